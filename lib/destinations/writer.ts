@@ -1,0 +1,83 @@
+import type { ConnectionTest } from '@/lib/model/connection';
+import type { BuiltDocument, Key, Rejection } from '@/lib/model/document';
+import type { ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
+import type { JsonObject } from '@/lib/model/primitives';
+
+/** An upsert has a body; a delete has none. */
+export type Operation = BuiltDocument | { key: Key; id: string; body?: undefined };
+
+/** Where writes go: the plan's own name, or a staging index. */
+export interface WriteTarget {
+  plan: IndexPlan;
+  name: string;
+  staging: boolean;
+}
+
+/** What became of one request. Every operation in neither list is confirmed. */
+export interface WriteResult {
+  rejected: Rejection[];
+  /** Refused for now, as by a 429 for one item. */
+  retry: Operation[];
+}
+
+export interface IndexedDocument {
+  id: string;
+  /** JSON text, with every digit that the engine gave. */
+  body: string;
+}
+
+export interface SearchRequest {
+  query: string;
+  /** Facet values that hits must have, by dotted field name. */
+  filters?: Record<string, string[]>;
+  limit: number;
+}
+
+export interface SearchResult {
+  total: number;
+  tookMs: number;
+  hits: IndexedDocument[];
+  facets: { field: string; values: { value: string; count: number }[] }[];
+  /** The same query as a command, with a variable in place of the key. */
+  curl: string;
+}
+
+/**
+ * The seam to an engine. A call makes one attempt: it throws `PassingError` where trying again may help, and
+ * `IndexloomError` where it cannot. Every call but `write` is safe to repeat after a crash or a lost reply.
+ */
+export interface Writer {
+  /** Names the server, without secrets. Ownership of an index is recorded against it. */
+  readonly address: string;
+  test(): Promise<ConnectionTest>;
+  inspect(name: string): Promise<ExistingIndex | undefined>;
+  /** Creates an index to be written under its own name. `token` is unique to the generation. */
+  create(plan: IndexPlan, token: string): Promise<void>;
+  /** Adds new fields to an existing index where the engine allows, and names an incompatible change. */
+  extend(plan: IndexPlan, existing: ExistingIndex): Promise<void>;
+  stagingName(name: string, token: string): string;
+  /**
+   * Creates a staging index. With `carryOver`, settings of the present index that Indexloom never wrote are
+   * kept: those that are neither in the plan nor in `written`, the mapping of the generation being replaced.
+   */
+  createStaging(plan: IndexPlan, stagingName: string, carryOver?: { written?: JsonObject }): Promise<void>;
+  /** Ids are distinct within one call. It never creates a missing index. */
+  write(target: WriteTarget, operations: Operation[], signal: AbortSignal): Promise<WriteResult>;
+  /** Makes what was written searchable, restores a staging index's settings, and counts the documents. */
+  settle(target: WriteTarget, signal: AbortSignal): Promise<number>;
+  /**
+   * Puts the staging index under the plan's name atomically, then drops what it replaced. It first finds out
+   * whether an earlier attempt took effect, so it swaps once however often it is called.
+   */
+  swap(plan: IndexPlan, stagingName: string): Promise<void>;
+  /** Drops the staging indexes of this name, but for those in `keep` and the one that is live. */
+  dropLeftovers(name: string, keep: string[]): Promise<void>;
+  clear(name: string): Promise<void>;
+  drop(name: string): Promise<void>;
+  /** Every document, in pages of bounded size. Confirmed writes are included. */
+  scan(target: WriteTarget, signal: AbortSignal): AsyncIterable<IndexedDocument[]>;
+  /** Those of the ids that exist. Confirmed writes are included. */
+  get(target: WriteTarget, ids: string[]): Promise<IndexedDocument[]>;
+  search(plan: IndexPlan, request: SearchRequest): Promise<SearchResult>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,68 @@
+import type { EngineType } from '../connection';
+import type { Destination } from '../destination';
+import type { Encoding } from '../encoding';
+import type { Problem } from '../errors';
+import type { IndexEntry } from '../pipeline';
+import type { JsonObject } from '../primitives';
+
+/** An entry with `allColumns` expanded. `key` is the source key; without a database it may be unknown. */
+export type MappedEntry = IndexEntry;
+
+/** One index of one destination, with the entries that fill it. */
+export interface IndexTarget {
+  /** The name that searches use. */
+  name: string;
+  destination: Destination;
+  entries: MappedEntry[];
+}
+
+/** What the engine holds under an index's name. */
+export interface ExistingIndex {
+  /** Where the documents are: the target of the alias, or the name itself. */
+  physicalName: string;
+  documents: number;
+  /** In the same form as a derived mapping. */
+  mapping: JsonObject;
+}
+
+export interface IndexPlan extends IndexTarget {
+  /** Exactly what the engine is sent. */
+  mapping: JsonObject;
+  /** One for each entry, in order. */
+  encodings: Encoding[];
+  /** Choices that users should see, such as which primary-key rule applied. */
+  notes: string[];
+  /** Paths start at the entry's position in `entries`. */
+  problems: Problem[];
+}
+
+export interface MappingDifference {
+  path: string;
+  change: 'added' | 'removed' | 'changed';
+  /** False when the existing index cannot take documents of the new mapping. */
+  compatible: boolean;
+  existing?: string;
+  derived?: string;
+}
+
+/** All that is known of an engine without a server. Pure, and safe in the browser. */
+export interface EngineDefinition {
+  type: EngineType;
+  label: string;
+  /** False for an engine that keeps nothing: it has no index to own, swap, count, search or verify. */
+  stores: boolean;
+  /** The destination keys that only this engine reads. */
+  optionKeys: (keyof Destination)[];
+  batchDefaults: Required<Pick<Destination, 'batchSize' | 'maxBatchBytes' | 'flushIntervalMs' | 'concurrency'>>;
+  /** Applied to a derived index name. */
+  foldName(name: string): string;
+  plan(target: IndexTarget, existing?: ExistingIndex): IndexPlan;
+  diff(derived: JsonObject, existing: JsonObject): MappingDifference[];
+  /** False when this destination's writes are accepted without being confirmed. */
+  confirms(destination: Destination): boolean;
+  /**
+   * A document in a form that survives the engine: equal for what was sent and what is read back, and unequal
+   * once a value has really changed. Takes and gives JSON text, with keys sorted.
+   */
+  normalize(document: string): string;
+}

@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import { connectionSchema } from './connection';
+import { destinationSchema } from './destination';
+import { fieldSchema } from './field';
+import { LIMITS } from './limits';
+import { exactName, jsonObject, label } from './primitives';
+import { filtersSchema, tableOf } from './relation';
+
+const onError = z.enum(['stop', 'skip']);
+export type OnError = z.infer<typeof onError>;
+
+export const indexSchema = z.strictObject({
+  name: label.optional(),
+  index: label.optional(),
+  schema: exactName.optional(),
+  table: exactName,
+  key: z.array(exactName).max(32).optional(),
+  keyDelimiter: z.string().min(1).max(8).optional(),
+  filters: filtersSchema.optional(),
+  softDelete: z
+    .strictObject({ column: exactName.optional(), field: exactName.optional(), when: filtersSchema.optional() })
+    .optional(),
+  cursor: exactName.optional(),
+  /** How far behind its last cursor an incremental run starts: seconds for a time, units for a number. */
+  lookBack: z.number().min(0).optional(),
+  allColumns: z.boolean().optional(),
+  exclude: z.array(exactName).optional(),
+  options: z
+    .strictObject({
+      opensearch: z.strictObject({ settings: jsonObject.optional(), mappings: jsonObject.optional() }).optional(),
+      meilisearch: z.strictObject({ primaryKey: exactName.optional(), settings: jsonObject.optional() }).optional(),
+      typesense: jsonObject.optional(),
+    })
+    .optional(),
+  onError: onError.optional(),
+  enabled: z.boolean().optional(),
+  fields: z.array(fieldSchema).optional(),
+});
+/** One entry of a pipeline's `indexes`. Schemas fill in no defaults, so what is stored is what was written. */
+export type IndexEntry = z.infer<typeof indexSchema>;
+
+export const pipelineSchema = z.strictObject({
+  name: label,
+  source: label,
+  onError: onError.optional(),
+  maxDocumentsPerSecond: z.number().positive().optional(),
+  maxSourceConnections: z.int().positive().max(64).optional(),
+  destinations: z.array(destinationSchema).max(LIMITS.destinations),
+  indexes: z.array(indexSchema).min(1).max(LIMITS.indexes),
+});
+export type Pipeline = z.infer<typeof pipelineSchema>;
+
+export const pipelineFileSchema = z.strictObject({
+  version: z.literal(1),
+  connections: z.record(label, connectionSchema).optional(),
+  pipeline: pipelineSchema,
+});
+export type PipelineFile = z.infer<typeof pipelineFileSchema>;
+
+export function entryName(entry: IndexEntry): string {
+  return entry.name ?? `${tableOf(entry).schema}.${entry.table}`;
+}
+
+export function enabledEntries(pipeline: Pipeline): IndexEntry[] {
+  return pipeline.indexes.filter((entry) => entry.enabled !== false);
+}
+
+export function errorPolicy(pipeline: Pipeline, entry: IndexEntry): OnError {
+  return entry.onError ?? pipeline.onError ?? 'stop';
+}

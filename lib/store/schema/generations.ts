@@ -1,0 +1,93 @@
+import { bigint, bigserial, boolean, index, integer, json, primaryKey, text, unique } from 'drizzle-orm/pg-core';
+import type { IndexPlan } from '@/lib/model/engines/definition';
+import { app, moment, now } from './namespace';
+import { pipelineId } from './pipelines';
+import { runId } from './runs';
+
+/** Which pipeline may write an index. */
+export const indexOwners = app.table(
+  'index_owners',
+  { address: text().notNull(), indexName: text().notNull(), pipelineId: pipelineId() },
+  (table) => [primaryKey({ columns: [table.address, table.indexName] })],
+);
+
+/** One physical index of one destination, filled by one version of the mapping. */
+export const generations = app.table(
+  'generations',
+  {
+    id: bigserial({ mode: 'number' }).primaryKey(),
+    pipelineId: pipelineId(),
+    /** The run that loaded it. Not a foreign key, since a generation outlives the history. */
+    runId: bigint({ mode: 'number' }).notNull(),
+    version: integer().notNull(),
+    destination: text().notNull(),
+    address: text().notNull(),
+    indexName: text().notNull(),
+    /** Unique across installs, for naming physical indexes. */
+    token: text().notNull(),
+    /** Null when the load writes to the index in place. */
+    stagingName: text(),
+    /** `swapping` records the intent to swap; a `current` generation is the one that searches reach. */
+    state: text({ enum: ['preparing', 'loading', 'swapping', 'current'] }).notNull(),
+    /** Fixed when the load starts, so that every worker builds the same documents. */
+    plan: json().$type<IndexPlan>().notNull(),
+    /** Why it can no longer be kept right by following changes. */
+    rebuildReason: text(),
+    /** Describes the source's catalog as the load found it. */
+    fingerprint: text(),
+    /** How far incremental runs have read, for each cursor column. */
+    cursors: json().$type<Record<string, string | null>>(),
+    createdAt: now(),
+    currentAt: moment(),
+  },
+  (table) => [index().on(table.pipelineId)],
+);
+
+const generationId = () =>
+  bigint({ mode: 'number' })
+    .notNull()
+    .references(() => generations.id, { onDelete: 'cascade' });
+
+/** A load's units of work, and its checkpoints. A null bound is an open end. */
+export const ranges = app.table(
+  'ranges',
+  {
+    id: bigserial({ mode: 'number' }).primaryKey(),
+    runId: runId(),
+    generationId: generationId(),
+    entry: text().notNull(),
+    after: text(),
+    upTo: text(),
+    workerId: text(),
+    attempt: integer().notNull().default(0),
+    done: boolean().notNull().default(false),
+    written: integer().notNull().default(0),
+  },
+  (table) => [index().on(table.generationId, table.done, table.id), index().on(table.runId)],
+);
+
+/** Documents that must be built and written again. */
+export const pendingKeys = app.table(
+  'pending_keys',
+  {
+    /** Rises on every change, so that a key which changes during its delivery stays pending. */
+    revision: bigserial({ mode: 'number' }).notNull(),
+    /** Kept when the key changes again, so that a busy key cannot starve. */
+    position: bigserial({ mode: 'number' }).primaryKey(),
+    generationId: generationId(),
+    entry: text().notNull(),
+    key: text().notNull(),
+    keyHash: text().notNull(),
+    /** Set before the key is sent, so that a worker which takes over knows what may still be in flight. */
+    sending: boolean().notNull().default(false),
+    /** A write of unknown outcome may land until then, so the key is delivered once more afterwards. */
+    repeatAt: moment(),
+    /** Delivered, and only waiting for `repeatAt`. */
+    resting: boolean().notNull().default(false),
+    changedAt: now(),
+  },
+  (table) => [
+    unique().on(table.generationId, table.entry, table.keyHash),
+    index().on(table.generationId, table.position),
+  ],
+);

@@ -1,0 +1,34 @@
+import { integer, json, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
+import type { Pipeline } from '@/lib/model/pipeline';
+import { app, now } from './namespace';
+
+export const pipelines = app.table('pipelines', {
+  id: uuid().primaryKey().defaultRandom(),
+  name: text().notNull().unique(),
+  /** The newest version. */
+  version: integer().notNull(),
+  createdAt: now(),
+  updatedAt: now(),
+});
+
+export const pipelineId = () =>
+  uuid()
+    .notNull()
+    .references(() => pipelines.id, { onDelete: 'cascade' });
+
+/** Rows are never updated. */
+export const pipelineVersions = app.table(
+  'pipeline_versions',
+  {
+    pipelineId: pipelineId(),
+    version: integer().notNull(),
+    // Not jsonb, which would reorder the keys of an exported file.
+    definition: json().$type<Pipeline>().notNull(),
+    /** The id behind each connection name in the definition, so that a rename leaves old versions whole. */
+    connectionIds: json().$type<Record<string, string>>().notNull(),
+    author: text().notNull(),
+    note: text(),
+    createdAt: now(),
+  },
+  (table) => [primaryKey({ columns: [table.pipelineId, table.version] })],
+);
