@@ -2,7 +2,8 @@ import { defineConfig } from 'drizzle-kit';
 
 export default defineConfig({
   dialect: 'postgresql',
-  schema: './lib/store/schema/*.ts',
+  // Without namespace.ts no migration creates the schema: the migrator does, to keep its journal there.
+  schema: './lib/store/schema/!(namespace).ts',
   out: './drizzle',
   casing: 'snake_case',
 });

@@ -1,0 +1,71 @@
+import { isEqual, omit, pick } from 'es-toolkit';
+import type { Connection } from './connection';
+import type { Setting } from './primitives';
+
+/** The keys that can hold a secret: whole, or as a password inside an address. */
+export const SECRET_KEYS = ['password', 'apiKey', 'url', 'hosts'] as const;
+export type SecretKey = (typeof SECRET_KEYS)[number];
+
+/** The full value of each key that holds a literal secret. */
+export type Secrets = Partial<Record<SecretKey, Setting | Setting[]>>;
+
+const ADDRESS_KEYS = ['type', 'url', 'host', 'port', 'hosts'] as const;
+type AnyKeys = Partial<Record<SecretKey | (typeof ADDRESS_KEYS)[number], unknown>>;
+
+const SECRET_PARAMETER = /(?<=[?&\s]|^)(?:(?:ssl)?password|api_?key)\s*=\s*(?:'[^']*'|[^&]*)&?/gi;
+
+/** Works on the text, since a password with an unescaped `#`, `/` or `@` misleads a URL parser. */
+export function withoutPassword(address: string): string {
+  const bare = address.replace(SECRET_PARAMETER, '');
+  const text = bare === address ? address : bare.replace(/[?&]$/, '');
+  const start = /^\s*[a-z][\w+.-]*:\/\//i.exec(text)?.[0].length ?? 0;
+  const colon = text.indexOf(':', start);
+  const at = text.lastIndexOf('@');
+  return colon >= 0 && colon < at ? text.slice(0, colon) + text.slice(at) : text;
+}
+
+function shown(address: Setting): Setting {
+  return typeof address === 'string' ? withoutPassword(address) : address;
+}
+
+/** Parts a connection into what may be shown and what must be encrypted. References are not secrets. */
+export function splitSecrets(connection: Connection): { settings: Connection; secrets: Secrets } {
+  const settings: Record<string, unknown> = { ...connection };
+  const secrets: Secrets = {};
+  for (const key of SECRET_KEYS) {
+    const value = (connection as Secrets)[key];
+    if (value === undefined) continue;
+    if (key === 'url' || key === 'hosts') settings[key] = Array.isArray(value) ? value.map(shown) : shown(value);
+    else if (typeof value === 'string') delete settings[key];
+    if (!isEqual(settings[key], value)) secrets[key] = value;
+  }
+  return { settings: settings as Connection, secrets };
+}
+
+export function joinSecrets(settings: Connection, secrets: Secrets): Connection {
+  return { ...settings, ...secrets } as Connection;
+}
+
+function addressOf(connection: Connection): string {
+  const address: AnyKeys = pick(splitSecrets(connection).settings as AnyKeys, ADDRESS_KEYS);
+  return JSON.stringify(address, (_, value: unknown) =>
+    typeof value === 'string' ? value.trim().replace(/\/$/, '') : value,
+  );
+}
+
+export function sameAddress(one: Connection, other: Connection): boolean {
+  return addressOf(one) === addressOf(other);
+}
+
+/**
+ * Completes an edit with the stored secrets that it neither replaces nor discards. None carries over to a new
+ * address, or editing a connection would be a way to have its secrets sent anywhere.
+ */
+export function keepSecrets(edited: Connection, stored: Connection, discard: SecretKey[] = []): Connection {
+  if (!sameAddress(edited, stored)) return edited;
+  const given = splitSecrets(edited).secrets;
+  const replaced = SECRET_KEYS.filter((key) =>
+    key === 'url' || key === 'hosts' ? key in given : (edited as Secrets)[key] !== undefined,
+  );
+  return joinSecrets(edited, omit(splitSecrets(stored).secrets, [...replaced, ...discard]));
+}

@@ -1,0 +1,1 @@
+export { createTestStore, TEST_SECRET, type TestStore } from './create-test-store';
