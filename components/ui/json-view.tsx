@@ -1,0 +1,62 @@
+'use client';
+import { useEffect, useMemo, useRef, type ReactNode } from 'react';
+import { cn } from './cn';
+import { jsonLines } from './json-lines';
+
+const MAX_LINES = 3000;
+
+interface JsonViewProps {
+  /** JSON text. */
+  text: string;
+  'aria-label': string;
+  /** Paths of field names, such as `[['reviews', 'stars']]`. Their lines are marked, and the first is scrolled to. */
+  highlight?: string[][];
+  className?: string;
+}
+
+function valueClass(value: string): string {
+  if (value.startsWith('"')) return 'text-success';
+  return /^[[\]{}n]/.test(value) ? 'text-muted' : 'text-accent';
+}
+
+export function JsonView({ text, highlight = [], className, ...props }: JsonViewProps): ReactNode {
+  const lines = useMemo(() => jsonLines(text, MAX_LINES), [text]);
+  const frame = useRef<HTMLDivElement>(null);
+  const highlighted = JSON.stringify(highlight);
+
+  useEffect(() => {
+    const box = frame.current;
+    const first = box?.querySelector<HTMLElement>('[data-highlighted]');
+    if (!box || !first) return;
+    const offset = first.offsetTop - box.scrollTop;
+    if (offset < 0 || offset > box.clientHeight - first.offsetHeight) box.scrollTop = first.offsetTop - 40;
+  }, [highlighted]);
+
+  return (
+    <div
+      ref={frame}
+      role="group"
+      tabIndex={0}
+      {...props}
+      className={cn('relative overflow-auto py-2 font-mono text-xs leading-5 -outline-offset-2', className)}
+    >
+      {lines.map(({ depth, names, key, value, comma }, position) => (
+        <div
+          key={position}
+          data-highlighted={highlight.some((path) => path.every((name, at) => name === names[at])) || undefined}
+          className="pr-3 -indent-[2ch] wrap-anywhere whitespace-pre-wrap data-highlighted:bg-accent-soft"
+          style={{ paddingLeft: `${depth * 2 + 4}ch` }}
+        >
+          {key && `${key}: `}
+          <span className={valueClass(value)}>{value}</span>
+          {comma && <span className="text-muted">,</span>}
+        </div>
+      ))}
+      {lines.length === MAX_LINES && (
+        <p className="px-4 pt-2 font-sans text-muted">
+          Only the first {MAX_LINES.toLocaleString('en')} lines are shown.
+        </p>
+      )}
+    </div>
+  );
+}
