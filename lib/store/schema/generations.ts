@@ -7,7 +7,15 @@ import { runId } from './runs';
 /** Which pipeline may write an index. */
 export const indexOwners = app.table(
   'index_owners',
-  { address: text().notNull(), indexName: text().notNull(), pipelineId: pipelineId() },
+  {
+    address: text().notNull(),
+    indexName: text().notNull(),
+    pipelineId: pipelineId(),
+    /** Whether the documents under this name are the pipeline's own. */
+    written: boolean().notNull().default(false),
+    /** False once the pipeline has run without this index, which frees the name for others. */
+    mapped: boolean().notNull().default(true),
+  },
   (table) => [primaryKey({ columns: [table.address, table.indexName] })],
 );
 
@@ -31,6 +39,10 @@ export const generations = app.table(
     state: text({ enum: ['preparing', 'loading', 'swapping', 'current'] }).notNull(),
     /** Fixed when the load starts, so that every worker builds the same documents. */
     plan: json().$type<IndexPlan>().notNull(),
+    /** Equal for two versions that give this index the same documents and mapping. */
+    signature: text().notNull(),
+    /** A write of unknown outcome may land until then, so a key delivered earlier is delivered again. */
+    unsureUntil: moment(),
     /** Why it can no longer be kept right by following changes. */
     rebuildReason: text(),
     /** Describes the source's catalog as the load found it. */
@@ -58,10 +70,15 @@ export const ranges = app.table(
     entry: text().notNull(),
     after: text(),
     upTo: text(),
+    /** Whether workers other than the run's own may take it. */
+    shared: boolean().notNull(),
     workerId: text(),
+    leasedUntil: moment(),
     attempt: integer().notNull().default(0),
     done: boolean().notNull().default(false),
-    written: integer().notNull().default(0),
+    /** What its latest attempt has added to the run's counts. */
+    written: bigint({ mode: 'number' }).notNull().default(0),
+    rejected: bigint({ mode: 'number' }).notNull().default(0),
   },
   (table) => [index().on(table.generationId, table.done, table.id), index().on(table.runId)],
 );
@@ -78,12 +95,8 @@ export const pendingKeys = app.table(
     entry: text().notNull(),
     key: text().notNull(),
     keyHash: text().notNull(),
-    /** Set before the key is sent, so that a worker which takes over knows what may still be in flight. */
-    sending: boolean().notNull().default(false),
-    /** A write of unknown outcome may land until then, so the key is delivered once more afterwards. */
+    /** Set on a key that has been delivered, and only waits to be delivered once more. */
     repeatAt: moment(),
-    /** Delivered, and only waiting for `repeatAt`. */
-    resting: boolean().notNull().default(false),
     changedAt: now(),
   },
   (table) => [
@@ -91,3 +104,11 @@ export const pendingKeys = app.table(
     index().on(table.generationId, table.position),
   ],
 );
+
+/** What a live pipeline has made in its source, recorded first so that it can always be released. */
+export const streams = app.table('streams', {
+  pipelineId: pipelineId().primaryKey(),
+  sourceId: text().notNull(),
+  slot: text().notNull(),
+  publication: text().notNull(),
+});

@@ -144,6 +144,8 @@ export const rejections = app.table(
     pipelineId: pipelineId(),
     /** The run that last rejected it. Not a foreign key, since a rejection outlives the history. */
     runId: bigint({ mode: 'number' }).notNull(),
+    /** An older generation's write does not clear it. */
+    generationId: bigint({ mode: 'number' }).notNull(),
     destination: text().notNull(),
     entry: text().notNull(),
     /** A JSON array of the key's parts; empty where the entry has no key. */
