@@ -1,0 +1,6 @@
+export { freePort } from '../ports';
+export { throwawayPostgres, type ThrowawayPostgres } from '../throwaway';
+export { waitFor } from '../wait-for';
+export { startPgBouncer } from './pgbouncer';
+export { createTestDatabase, uniqueName, type TestDatabase } from './test-database';
+export { testServers } from './test-servers';

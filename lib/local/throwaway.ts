@@ -1,0 +1,68 @@
+import { randomBytes } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { startMeilisearch } from './meilisearch';
+import { startOpenSearch } from './opensearch';
+import { freePort } from './ports';
+import { startPostgres, type PostgresSettings } from './postgres';
+import type { Placement, RunningServer } from './server-process';
+import { temporaryServerFolder } from './server-user';
+
+export interface ThrowawayPostgres extends RunningServer {
+  port: number;
+  /** Stops it and starts it again on the same port and data, with `settings` over those it began with. */
+  restart(settings?: PostgresSettings): Promise<void>;
+}
+
+export function randomKey(): string {
+  return randomBytes(24).toString('hex');
+}
+
+/** Runs a server on a free port, in a temporary folder that goes when it is stopped. */
+export async function throwaway<Server extends RunningServer>(
+  name: string,
+  start: (placement: Placement) => Promise<Server>,
+): Promise<Server> {
+  const folder = await temporaryServerFolder(name);
+  const server = await start({ folder, port: await freePort() });
+  return {
+    ...server,
+    async stop() {
+      await server.stop();
+      await rm(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+/** `settings` may be a function of the server's folder, for files such as certificates that must be put there first. */
+export function throwawayPostgres(
+  settings: PostgresSettings | ((folder: string) => Promise<PostgresSettings>) = {},
+): Promise<ThrowawayPostgres> {
+  return throwaway('postgres', async (placement) => {
+    const given = typeof settings === 'function' ? await settings(placement.folder) : settings;
+    const password = randomKey();
+    const start = (more?: PostgresSettings): Promise<RunningServer> =>
+      startPostgres({ ...placement, password, settings: { fsync: 'off', max_connections: 500, ...given, ...more } });
+    let server = await start();
+    return {
+      ...server,
+      port: placement.port,
+      stop: () => server.stop(),
+      async restart(more) {
+        await server.stop();
+        server = await start(more);
+      },
+    };
+  });
+}
+
+export function throwawayMeilisearch(): Promise<RunningServer & { apiKey: string }> {
+  const apiKey = randomKey();
+  return throwaway('meilisearch', async (placement) => ({
+    ...(await startMeilisearch({ ...placement, apiKey })),
+    apiKey,
+  }));
+}
+
+export function throwawayOpenSearch(javaOptions?: string): Promise<RunningServer> {
+  return throwaway('opensearch', (placement) => startOpenSearch({ ...placement, javaOptions }));
+}

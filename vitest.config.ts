@@ -1,0 +1,21 @@
+import { defineConfig } from 'vitest/config';
+
+const FOLDERS = '{app,bench,cli,components,lib,scripts,worker}';
+const NEEDS_SERVERS = `${FOLDERS}/**/*.pg.test.ts`;
+
+export default defineConfig({
+  resolve: { alias: [{ find: /^@\//, replacement: `${import.meta.dirname}/` }] },
+  test: {
+    testTimeout: 90_000,
+    hookTimeout: 90_000,
+    expect: { poll: { timeout: 30_000 } },
+    maxWorkers: 2,
+    projects: [
+      { extends: true, test: { name: 'unit', include: [`${FOLDERS}/**/*.test.{ts,tsx}`], exclude: [NEEDS_SERVERS] } },
+      {
+        extends: true,
+        test: { name: 'servers', include: [NEEDS_SERVERS], globalSetup: 'lib/local/testing/global-setup.ts' },
+      },
+    ],
+  },
+});
