@@ -32,7 +32,7 @@ export interface IndexPlan extends IndexTarget {
   encodings: Encoding[];
   /** Choices that users should see, such as which primary-key rule applied. */
   notes: string[];
-  /** Paths start at the entry's position in `entries`. */
+  /** Paths start at the entry's position in `entries`, or at `destination` for one of its keys. */
   problems: Problem[];
 }
 
@@ -45,6 +45,10 @@ export interface MappingDifference {
   derived?: string;
 }
 
+export type BatchDefaults = Required<
+  Pick<Destination, 'batchSize' | 'maxBatchBytes' | 'flushIntervalMs' | 'concurrency'>
+>;
+
 /** All that is known of an engine without a server. Pure, and safe in the browser. */
 export interface EngineDefinition {
   type: EngineType;
@@ -53,9 +57,11 @@ export interface EngineDefinition {
   stores: boolean;
   /** The destination keys that only this engine reads. */
   optionKeys: (keyof Destination)[];
-  batchDefaults: Required<Pick<Destination, 'batchSize' | 'maxBatchBytes' | 'flushIntervalMs' | 'concurrency'>>;
+  batchDefaults: BatchDefaults;
   /** Applied to a derived index name. */
   foldName(name: string): string;
+  /** What an index's name must be like, when this one is not. */
+  nameRule(name: string): string | undefined;
   plan(target: IndexTarget, existing?: ExistingIndex): IndexPlan;
   diff(derived: JsonObject, existing: JsonObject): MappingDifference[];
   /** False when this destination's writes are accepted without being confirmed. */

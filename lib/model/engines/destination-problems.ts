@@ -1,0 +1,46 @@
+import { uniqBy } from 'es-toolkit';
+import type { Destination } from '../destination';
+import type { Path, Problem } from '../errors';
+import type { Pipeline } from '../pipeline';
+import type { EngineDefinition, IndexPlan, MappedEntry } from './definition';
+import { ENGINES, engineOf } from './engine-of';
+import { indexTargets, type Naming } from './index-targets';
+import { planWarning } from './problem';
+
+/** All that can be said of one destination without a server. Paths start at the pipeline's root. */
+export function destinationProblems(pipeline: Pipeline, position: number, naming: Naming): Problem[] {
+  const destination = pipeline.destinations[position];
+  if (!destination) return [];
+  const engine = engineOf(naming.type);
+  const { targets, problems } = indexTargets(pipeline.indexes, destination, naming);
+  return uniqBy(
+    [
+      ...foreignKeys(engine, destination, ['destinations', position]),
+      ...problems.map((problem) => ({ ...problem, path: ['indexes', ...problem.path] })),
+      ...targets.flatMap((target) => planProblems(engine.plan(target), pipeline.indexes, position)),
+    ],
+    ({ code, path, message }) => JSON.stringify([code, path, message]),
+  );
+}
+
+/** A plan's problems with paths from the pipeline's root. `entries` holds the very objects that the plan was made of. */
+export function planProblems(plan: IndexPlan, entries: MappedEntry[], destinationPosition: number): Problem[] {
+  return plan.problems.map(({ path: [start, ...rest], ...problem }) => {
+    const entry = typeof start === 'number' ? plan.entries[start] : undefined;
+    const root = entry ? ['indexes', entries.indexOf(entry)] : ['destinations', destinationPosition];
+    return { ...problem, path: [...root, ...rest] };
+  });
+}
+
+function foreignKeys(engine: EngineDefinition, destination: Destination, path: Path): Problem[] {
+  return Object.values(ENGINES)
+    .filter((other) => other !== engine)
+    .flatMap((other) =>
+      other.optionKeys
+        .filter((key) => destination[key] !== undefined)
+        .map((key) => {
+          const message = `\`${key}\` is an option of ${other.label}, so ${engine.label} ignores it.`;
+          return planWarning('foreign_option', [...path, key], message, `Remove \`${key}\`.`);
+        }),
+    );
+}

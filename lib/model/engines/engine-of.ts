@@ -1,0 +1,12 @@
+import type { EngineType } from '../connection';
+import type { EngineDefinition } from './definition';
+import { meilisearch } from './meilisearch/meilisearch';
+import { opensearch } from './opensearch/opensearch';
+import { stdout } from './stdout';
+import { typesense } from './typesense/typesense';
+
+export const ENGINES: Record<EngineType, EngineDefinition> = { opensearch, meilisearch, typesense, stdout };
+
+export function engineOf(type: EngineType): EngineDefinition {
+  return ENGINES[type];
+}

@@ -1,0 +1,126 @@
+import { DESTINATION_DEFAULTS, type Destination } from '@/lib/model/destination';
+import type { Problem } from '@/lib/model/errors';
+import type { Json, JsonObject } from '@/lib/model/primitives';
+import { shapeOf, type Shape } from '@/lib/model/shape';
+import { canonicalJson } from '../canonical-json';
+import { compareParts } from '../compare-parts';
+import type { EngineDefinition, ExistingIndex, IndexPlan, IndexTarget, MappingDifference } from '../definition';
+import { indexShape } from '../index-shape';
+import { isJsonObject, mergeJson, objectAt } from '../merge-json';
+import { lacksEnumOrder, lacksNesting, missingFeatures, type Lack } from '../missing-features';
+import { planError } from '../problem';
+import { primaryKeyOf } from './primary-key';
+import { FIELD_OPTIONS, firstPoint, flagSettings, GEO_ATTRIBUTE } from './settings';
+
+/** Meilisearch allows 400; the rest is for a staging index's suffix. */
+const MAX_NAME_LENGTH = 360;
+
+export const DEFAULT_TASK_TIMEOUT_MS = 30 * 60_000;
+
+export const meilisearch: EngineDefinition = {
+  type: 'meilisearch',
+  label: 'Meilisearch',
+  stores: true,
+  optionKeys: ['primaryKey', 'gzip', 'waitForTasks', 'taskTimeoutMs'],
+  batchDefaults: { batchSize: 10_000, maxBatchBytes: 10_000_000, flushIntervalMs: 0, concurrency: 8 },
+  foldName: (name) => name,
+  nameRule: (name) =>
+    /^[A-Za-z0-9_-]+$/.test(name) && name.length <= MAX_NAME_LENGTH
+      ? undefined
+      : `be at most ${MAX_NAME_LENGTH} of the characters A-Z, a-z, 0-9, _ and -`,
+  plan,
+  diff,
+  confirms: (destination) => destination.waitForTasks ?? true,
+  normalize: (document) => canonicalJson(document, { round: Number }),
+};
+
+function plan(target: IndexTarget, existing?: ExistingIndex): IndexPlan {
+  const { shapes, problems } = indexShape(target.entries);
+  const primaryKey = primaryKeyOf(target, existing);
+  const points = target.entries.map((entry) => firstPoint(shapeOf(entry.fields ?? []))?.name);
+  const pointNames = new Set(points.filter((name) => name !== undefined));
+  const options = target.entries.map((entry) => entry.options?.meilisearch?.settings);
+  return {
+    ...target,
+    mapping: { primaryKey: primaryKey.name, settings: mergeJson(flagSettings(shapes, pointNames), ...options) },
+    encodings: primaryKey.rules.map((id, position) => ({
+      id,
+      nulls: 'write',
+      timeFormat: 'iso',
+      point: 'object',
+      ...(points[position] !== undefined && { geoAttribute: GEO_ATTRIBUTE }),
+    })),
+    notes: primaryKey.notes,
+    problems: [
+      ...problems,
+      ...primaryKey.problems,
+      ...unconfirmedSwap(target.destination),
+      ...(pointNames.size > 0 ? takenGeoName(shapes) : []),
+      ...missingFeatures('Meilisearch', shapes, [
+        lacksNesting,
+        lacksEnumOrder,
+        lacksVectors,
+        lacksOptions,
+        lacksPoints(pointNames),
+      ]),
+    ],
+  };
+}
+
+function unconfirmedSwap({ waitForTasks, dataMode = DESTINATION_DEFAULTS.dataMode }: Destination): Problem[] {
+  if (waitForTasks !== false || dataMode !== 'swap') return [];
+  const message = '`waitForTasks: false` cannot be combined with `dataMode: swap`, which must count documents first.';
+  const remedy = 'Wait for tasks, or set `dataMode` to `append` or `clear`.';
+  return [planError('unconfirmed_swap', ['destination', 'waitForTasks'], message, remedy)];
+}
+
+function takenGeoName(shapes: Shape[]): Problem[] {
+  const message = `Meilisearch gets the first point as "${GEO_ATTRIBUTE}", so no field can have that name.`;
+  return shapes
+    .filter((shape) => shape.name === GEO_ATTRIBUTE)
+    .map((shape) => planError('illegal_field_name', [...shape.path, 'name'], message, 'Rename the field.'));
+}
+
+const lacksVectors: Lack = (shape) =>
+  shape.node === 'leaf' &&
+  shape.type === 'vector' &&
+  shape.names[0] !== '_vectors' &&
+  'searches vectors only under `_vectors`, so it just stores';
+
+const lacksOptions: Lack = (shape) =>
+  Object.keys(shape.field.options?.meilisearch ?? {}).some((key) => !FIELD_OPTIONS.some((flag) => flag === key)) &&
+  `reads only ${FIELD_OPTIONS.join(', ')} from the options of`;
+
+function lacksPoints(points: Set<string>): Lack {
+  return (shape) =>
+    shape.node === 'leaf' &&
+    shape.type === 'geo' &&
+    !(shape.names.length === 1 && points.has(shape.name)) &&
+    'measures distance to the first top-level point only, and not to';
+}
+
+function diff(derived: JsonObject, existing: JsonObject): MappingDifference[] {
+  const defaults = { searchableAttributes: ['*'], filterableAttributes: [], sortableAttributes: [] };
+  const wanted = settingParts(mergeJson(defaults, objectAt(derived, 'settings')));
+  const found = [...settingParts(mergeJson(defaults, objectAt(existing, 'settings')))].filter(([path]) =>
+    wanted.has(path),
+  );
+  const key = ({ primaryKey }: JsonObject): Map<string, Json> =>
+    new Map(primaryKey ? [['primaryKey', primaryKey]] : []);
+  return [
+    ...compareParts(key(derived), key(existing), (_, present) => present === undefined),
+    ...compareParts(wanted, new Map(found)),
+  ];
+}
+
+const ORDERED = ['searchableAttributes', 'rankingRules', 'displayedAttributes'];
+
+/** Meilisearch sorts the lists whose order means nothing. */
+function settingParts(settings: JsonObject, prefix = 'settings.'): Map<string, Json> {
+  return new Map(
+    Object.entries(settings).flatMap(([key, value]): [string, Json][] => {
+      if (isJsonObject(value)) return [...settingParts(value, `${prefix}${key}.`)];
+      return [[prefix + key, Array.isArray(value) && !ORDERED.includes(key) ? value.toSorted() : value]];
+    }),
+  );
+}

@@ -1,0 +1,81 @@
+import { PLAIN_ENCODING } from '@/lib/model/encoding';
+import type { JsonObject } from '@/lib/model/primitives';
+import type { Shape } from '@/lib/model/shape';
+import { canonicalJson } from '../canonical-json';
+import type { EngineDefinition, IndexPlan, IndexTarget } from '../definition';
+import { allShapes, indexShape, placedLeaves } from '../index-shape';
+import { keyRule } from '../key-rule';
+import { defined, mergeJson } from '../merge-json';
+import { ANALYSIS } from './analysis';
+import { diffMappings, flatProperties } from './diff';
+import { fieldProblems } from './field-problems';
+import { propertiesOf, type Needs } from './properties';
+import { defaultFields } from './query-fields';
+import { mergeSettings } from './settings';
+
+/** OpenSearch allows 255 bytes; the rest is for the suffix of the index behind the alias. */
+const MAX_NAME_BYTES = 220;
+const DEFAULT_FIELD_LIMIT = 1000;
+/** A field, its `keyword` or `text` subfield, and its `sort` subfield. */
+const MOST_PER_FIELD = 3;
+
+export const opensearch: EngineDefinition = {
+  type: 'opensearch',
+  label: 'OpenSearch',
+  stores: true,
+  optionKeys: ['shards', 'replicas', 'refreshInterval', 'ingestPipeline', 'autoSubfields'],
+  batchDefaults: { batchSize: 2500, maxBatchBytes: 4_000_000, flushIntervalMs: 0, concurrency: 2 },
+  foldName: (name) => name.toLowerCase(),
+  nameRule,
+  plan,
+  diff: diffMappings,
+  confirms: () => true,
+  normalize: (document) => canonicalJson(document),
+};
+
+function nameRule(name: string): string | undefined {
+  if (name !== name.toLowerCase()) return 'be in lower case';
+  if (/[\\/*?"<>|,#:\s]/.test(name)) return 'have no spaces and none of \\ / * ? " < > | , # :';
+  if (/^[-_+.]/.test(name)) return 'not start with -, _, + or a dot';
+  return new TextEncoder().encode(name).length > MAX_NAME_BYTES ? `be at most ${MAX_NAME_BYTES} bytes long` : undefined;
+}
+
+function plan(target: IndexTarget): IndexPlan {
+  const { shapes, problems } = indexShape(target.entries);
+  const { ingestPipeline } = target.destination;
+  return {
+    ...target,
+    mapping: mappingOf(target, shapes),
+    encodings: target.entries.map((entry) => ({
+      ...PLAIN_ENCODING,
+      id: keyRule(target, entry, { maxBytes: PLAIN_ENCODING.id.maxBytes }),
+    })),
+    notes: ingestPipeline
+      ? [`Documents pass through the ingest pipeline "${ingestPipeline}". Verify reports what it changes as drift.`]
+      : [],
+    problems: [...problems, ...fieldProblems(shapes)],
+  };
+}
+
+function mappingOf({ destination, entries }: IndexTarget, shapes: Shape[]): JsonObject {
+  const needs: Needs = { autoSubfields: destination.autoSubfields ?? true, templates: [], analysis: [] };
+  const properties = propertiesOf(shapes, needs);
+  const options = entries.map((entry) => entry.options?.opensearch);
+  const mappings = mergeJson({ dynamic: 'strict', properties }, ...options.map((option) => option?.mappings));
+  // The entries' own templates come first, and leave those of `map` and `keyBy` in place.
+  const templates = [mappings.dynamic_templates ?? [], needs.templates].flat();
+  const mostFields = allShapes(shapes).length * MOST_PER_FIELD;
+  const settings = defined({
+    number_of_shards: destination.shards,
+    number_of_replicas: destination.replicas,
+    refresh_interval: destination.refreshInterval,
+    knn: [...flatProperties(mappings).values()].some((field) => field.type === 'knn_vector') || undefined,
+    'query.default_field': defaultFields(placedLeaves(shapes)),
+    'mapping.total_fields.limit': mostFields > DEFAULT_FIELD_LIMIT ? mostFields + DEFAULT_FIELD_LIMIT : undefined,
+    analysis: mergeJson(ANALYSIS, ...needs.analysis),
+  });
+  return {
+    settings: mergeSettings(settings, ...options.map((option) => option?.settings)),
+    mappings: templates.length > 0 ? { ...mappings, dynamic_templates: templates } : mappings,
+  };
+}

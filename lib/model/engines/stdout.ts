@@ -1,0 +1,28 @@
+import { PLAIN_ENCODING } from '../encoding';
+import { canonicalJson } from './canonical-json';
+import type { EngineDefinition } from './definition';
+import { indexShape } from './index-shape';
+import { keyRule } from './key-rule';
+
+export const stdout: EngineDefinition = {
+  type: 'stdout',
+  label: 'Standard output',
+  stores: false,
+  optionKeys: [],
+  batchDefaults: { batchSize: 1000, maxBatchBytes: 1_000_000, flushIntervalMs: 0, concurrency: 1 },
+  foldName: (name) => name,
+  nameRule: () => undefined,
+  plan: (target) => ({
+    ...target,
+    mapping: {},
+    encodings: target.entries.map((entry) => ({
+      ...PLAIN_ENCODING,
+      id: keyRule(target, entry, { maxBytes: PLAIN_ENCODING.id.maxBytes }),
+    })),
+    notes: [],
+    problems: indexShape(target.entries).problems,
+  }),
+  diff: () => [],
+  confirms: () => true,
+  normalize: (document) => canonicalJson(document),
+};

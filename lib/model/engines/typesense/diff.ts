@@ -1,0 +1,39 @@
+import { pick } from 'es-toolkit';
+import type { JsonObject } from '@/lib/model/primitives';
+import { compareParts } from '../compare-parts';
+import type { MappingDifference } from '../definition';
+import { isJsonObject } from '../merge-json';
+
+export function fieldsByName({ fields }: JsonObject): Map<string, JsonObject> {
+  return new Map(
+    (Array.isArray(fields) ? fields : []).filter(isJsonObject).map((field) => [String(field.name), field]),
+  );
+}
+
+/** Whether a declared object explains this field: Typesense adds such an object's keys to the schema itself. */
+export function isBelowObject(name: string, fields: Map<string, JsonObject>): boolean {
+  return [...name.matchAll(/\./g)].some(({ index }) =>
+    String(fields.get(name.slice(0, index))?.type).startsWith('object'),
+  );
+}
+
+export function diffSchemas(derived: JsonObject, existing: JsonObject): MappingDifference[] {
+  const wanted = new Map(
+    [...fieldsByName(derived)].map(([name, field]) => [name, { optional: false, facet: false, ...field }]),
+  );
+  const found = [...fieldsByName(existing)]
+    .filter(([name]) => wanted.has(name) || !isBelowObject(name, wanted))
+    .map(([name, field]): [string, JsonObject] => {
+      // Typesense reports every default too; only what the mapping speaks of is compared.
+      const keys = Object.keys(wanted.get(name) ?? { name, type: '' });
+      return [name, { optional: false, facet: false, ...pick(field, [...keys, 'optional', 'facet']) }];
+    });
+  return compareParts<JsonObject>(wanted, new Map(found), fits);
+}
+
+function fits(derived: JsonObject | undefined, existing: JsonObject | undefined): boolean {
+  if (!existing) return true;
+  if (!derived) return existing.optional === true;
+  const sameType = derived.type === existing.type || String(derived.type).replace('int32', 'int64') === existing.type;
+  return sameType && derived.num_dim === existing.num_dim && (existing.optional === true || derived.optional !== true);
+}

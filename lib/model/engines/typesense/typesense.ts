@@ -1,0 +1,70 @@
+import { isColumnField } from '@/lib/model/field';
+import type { Problem } from '@/lib/model/errors';
+import type { JsonObject } from '@/lib/model/primitives';
+import { canonicalJson } from '../canonical-json';
+import type { EngineDefinition, IndexPlan, IndexTarget, MappedEntry } from '../definition';
+import { indexShape } from '../index-shape';
+import { isKeyless, keyFields, keyRule } from '../key-rule';
+import { mergeJson } from '../merge-json';
+import { lacksEnumOrder, lacksNesting, missingFeatures } from '../missing-features';
+import { planError } from '../problem';
+import { diffSchemas, fieldsByName } from './diff';
+import { fieldsOf } from './fields';
+
+const ID_RULE = { maxBytes: 512, attribute: 'id' };
+
+/** A schema needs one field, and `id` does not count. */
+const PLACEHOLDER = { name: '_indexloom', type: 'string', optional: true };
+
+export const typesense: EngineDefinition = {
+  type: 'typesense',
+  label: 'Typesense',
+  stores: true,
+  optionKeys: [],
+  batchDefaults: { batchSize: 2500, maxBatchBytes: 4_000_000, flushIntervalMs: 0, concurrency: 2 },
+  foldName: (name) => name,
+  nameRule: (name) => (/^\.\.?$/.test(name) ? 'be more than dots' : undefined),
+  plan,
+  diff: diffSchemas,
+  confirms: () => true,
+  normalize: (document) => canonicalJson(document, { round: Number, dropsNullKeys: true }),
+};
+
+function plan(target: IndexTarget): IndexPlan {
+  const { shapes, problems } = indexShape(target.entries);
+  const fields = fieldsByName({ fields: fieldsOf(shapes, problems) });
+  const options = target.entries.map((entry) => entry.options?.typesense ?? {});
+  for (const [name, field] of options.flatMap((option) => [...fieldsByName(option)])) {
+    fields.set(name, mergeJson(fields.get(name), field));
+  }
+  const schema: JsonObject = { name: target.name, fields: fields.size > 0 ? [...fields.values()] : [PLACEHOLDER] };
+  return {
+    ...target,
+    mapping: mergeJson(schema, { enable_nested_fields: true }, ...options, schema),
+    encodings: target.entries.map((entry) => ({
+      id: keyRule(target, entry, ID_RULE),
+      nulls: 'omit',
+      timeFormat: 'unix',
+      point: 'array',
+    })),
+    notes: target.entries.some(isKeyless)
+      ? ['With no source key, Typesense assigns the ids and runs only add documents.']
+      : [],
+    problems: [
+      ...problems,
+      ...target.entries.flatMap(takenId),
+      ...missingFeatures('Typesense', shapes, [lacksNesting, lacksEnumOrder]),
+    ],
+  };
+}
+
+function takenId(entry: MappedEntry, position: number): Problem[] {
+  const at = entry.fields?.findIndex((field) => field.name === 'id') ?? -1;
+  const field = entry.fields?.[at];
+  if (!field) return [];
+  const mayBeKey = entry.key ? keyFields(entry).some((keyField) => keyField === field) : isColumnField(field);
+  if (mayBeKey) return [];
+  const message = 'Typesense keeps a document\'s id in "id", so a field that is not the key cannot have that name.';
+  const remedy = `Rename the field, for example to "${entry.table}_id".`;
+  return [planError('illegal_field_name', [position, 'fields', at, 'name'], message, remedy)];
+}

@@ -1,0 +1,29 @@
+/** A number as it was written, with every digit. */
+export class ExactNumber {
+  constructor(readonly text: string) {}
+}
+
+/** Objects are maps, so that any key is safe: lossless-json would take `__proto__` for the prototype. */
+export type ExactJson = null | boolean | string | ExactNumber | ExactJson[] | Map<string, ExactJson>;
+
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+/** Turns each string and number into a string tagged with its kind, which the built-in parser then reads. */
+export function parseExact(text: string): ExactJson {
+  const tagged = text.replace(STRING_OR_NUMBER, (token) => (token[0] === '"' ? `"s${token.slice(1)}` : `"n${token}"`));
+  return untag(JSON.parse(tagged));
+}
+
+function untag(value: unknown): ExactJson {
+  if (typeof value === 'string') return value[0] === 's' ? value.slice(1) : new ExactNumber(value.slice(1));
+  if (Array.isArray(value)) return value.map(untag);
+  if (value === null || typeof value === 'boolean') return value;
+  return new Map(Object.entries(value as object).map(([key, item]) => [key.slice(1), untag(item)]));
+}
+
+export function printExact(value: ExactJson): string {
+  if (value instanceof ExactNumber) return value.text;
+  if (Array.isArray(value)) return `[${value.map(printExact).join(',')}]`;
+  if (!(value instanceof Map)) return JSON.stringify(value);
+  return `{${[...value].map(([key, item]) => `${JSON.stringify(key)}:${printExact(item)}`).join(',')}}`;
+}
