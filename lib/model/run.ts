@@ -26,7 +26,7 @@ export const RUN_PHASES = [
 ] as const;
 export type RunPhase = (typeof RUN_PHASES)[number];
 
-export const TARGET_STATUSES = ['running', 'succeeded', 'failed', 'degraded', 'halted'] as const;
+export const TARGET_STATUSES = ['running', 'succeeded', 'failed', 'degraded', 'halted', 'stopped'] as const;
 export type TargetStatus = (typeof TARGET_STATUSES)[number];
 
 export const DRIFT_KINDS = ['missing', 'stale', 'extra'] as const;

@@ -1,0 +1,87 @@
+import { and, eq, isNull, lt, ne, sql, type SQL } from 'drizzle-orm';
+import { logEvent } from './run-log';
+import { generations, pendingKeys } from './schema/generations';
+import { rejections } from './schema/runs';
+import { fromNow, NOW } from './sql';
+import type { Db } from './store';
+
+export type Generation = typeof generations.$inferSelect;
+
+/** One index on one server, as one pipeline uses it. */
+export type IndexAddress = Pick<Generation, 'pipelineId' | 'address' | 'indexName'>;
+
+export function ofIndex({ pipelineId, address, indexName }: IndexAddress): SQL {
+  return sql`${generations.pipelineId} = ${pipelineId} and ${generations.address} = ${address} and ${generations.indexName} = ${indexName}`;
+}
+
+export function generationsOfIndex(db: Db, index: IndexAddress): Promise<Generation[]> {
+  return db.select().from(generations).where(ofIndex(index)).orderBy(generations.id);
+}
+
+export function generationsOfRun(db: Db, runId: number): Promise<Generation[]> {
+  return db.select().from(generations).where(eq(generations.runId, runId)).orderBy(generations.id);
+}
+
+export async function insertGeneration(db: Db, values: typeof generations.$inferInsert): Promise<Generation> {
+  const [generation] = (await db.insert(generations).values(values).returning()) as [Generation];
+  return generation;
+}
+
+export async function updateGeneration(db: Db, id: number, change: Partial<Generation>): Promise<void> {
+  await db.update(generations).set(change).where(eq(generations.id, id));
+}
+
+export async function deleteGeneration(db: Db, id: number): Promise<void> {
+  await db.delete(generations).where(eq(generations.id, id));
+}
+
+/** Makes it the generation that searches reach, and forgets those before it and what they rejected. */
+export function promoteGeneration(db: Db, generation: Generation): Promise<void> {
+  const { id, pipelineId, destination, plan } = generation;
+  const entries = plan.entries.map((entry) => entry.name);
+  return db.transaction(async (tx) => {
+    await tx.delete(generations).where(and(ofIndex(generation), lt(generations.id, id)));
+    await tx.update(generations).set({ state: 'current', currentAt: NOW }).where(eq(generations.id, id));
+    await tx
+      .delete(rejections)
+      .where(
+        and(
+          eq(rejections.pipelineId, pipelineId),
+          eq(rejections.destination, destination),
+          sql`${rejections.entry} in ${entries}`,
+          lt(rejections.generationId, id),
+        ),
+      );
+  });
+}
+
+/** The first reason stands, and is announced in the run's log. Only a newer generation is free of the mark. */
+export async function markForRebuild(db: Db, id: number, reason: string): Promise<void> {
+  const [marked] = await db
+    .update(generations)
+    .set({ rebuildReason: reason })
+    .where(and(eq(generations.id, id), isNull(generations.rebuildReason)))
+    .returning({ runId: generations.runId, indexName: generations.indexName });
+  if (marked) await logEvent(db, marked.runId, 'warning', `${marked.indexName} will be rebuilt. ${reason}`);
+}
+
+/** Records that a write may still land, for up to `ms` from now. */
+export async function markUnsure(db: Db, id: number, ms: number): Promise<void> {
+  await db
+    .update(generations)
+    .set({ unsureUntil: sql`greatest(${generations.unsureUntil}, ${fromNow(ms)})` })
+    .where(eq(generations.id, id));
+}
+
+export async function isUnsure(db: Db, id: number): Promise<boolean> {
+  return (await db.$count(generations, and(eq(generations.id, id), sql`${generations.unsureUntil} > now()`))) > 0;
+}
+
+/** What a live run leaves when it ends: indexes as they are, owing nothing. */
+export async function settleGenerationsOfRun(db: Db, runId: number): Promise<void> {
+  const ofRun = eq(generations.runId, runId);
+  await db.delete(generations).where(and(ofRun, ne(generations.state, 'current'), ne(generations.state, 'swapping')));
+  await db
+    .delete(pendingKeys)
+    .where(sql`${pendingKeys.generationId} in (select id from ${generations} where ${ofRun})`);
+}

@@ -1,0 +1,48 @@
+import { and, eq, sql } from 'drizzle-orm';
+import { IndexloomError } from '@/lib/model/errors';
+import type { IndexAddress } from './generations';
+import { indexOwners } from './schema/generations';
+import { pipelines } from './schema/pipelines';
+import { textArray } from './sql';
+import type { Db } from './store';
+
+const named = ({ address, indexName }: IndexAddress): ReturnType<typeof and> =>
+  and(eq(indexOwners.address, address), eq(indexOwners.indexName, indexName));
+
+/** Reserves the name for the pipeline, and tells whether the documents under it are the pipeline's own. */
+export async function claimIndex(db: Db, index: IndexAddress): Promise<{ written: boolean }> {
+  const { pipelineId, address, indexName } = index;
+  const ours = eq(indexOwners.pipelineId, pipelineId);
+  const [claim] = await db
+    .insert(indexOwners)
+    .values({ pipelineId, address, indexName })
+    .onConflictDoUpdate({
+      target: [indexOwners.address, indexOwners.indexName],
+      set: { pipelineId, mapped: true, written: sql`${indexOwners.written} and ${ours}` },
+      setWhere: sql`${ours} or not ${indexOwners.mapped}`,
+    })
+    .returning({ written: indexOwners.written });
+  if (claim) return claim;
+  const [owner] = await db
+    .select({ name: pipelines.name })
+    .from(indexOwners)
+    .innerJoin(pipelines, eq(pipelines.id, indexOwners.pipelineId))
+    .where(named(index));
+  throw new IndexloomError('index_owned', `The index ${indexName} belongs to the pipeline ${owner?.name}.`, {
+    remedy: 'Give this entry another index name. To take the index over, delete that pipeline and set adopt: true.',
+  });
+}
+
+export async function markIndexWritten(db: Db, index: IndexAddress): Promise<void> {
+  await db.update(indexOwners).set({ written: true }).where(named(index));
+}
+
+/** Frees the names that the pipeline no longer maps. */
+export async function keepOnlyIndexes(db: Db, pipelineId: string, kept: IndexAddress[]): Promise<void> {
+  const addresses = textArray(kept.map((index) => index.address));
+  const names = textArray(kept.map((index) => index.indexName));
+  await db
+    .update(indexOwners)
+    .set({ mapped: sql`(address, index_name) in (select * from unnest(${addresses}, ${names}))` })
+    .where(eq(indexOwners.pipelineId, pipelineId));
+}
