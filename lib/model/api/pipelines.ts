@@ -1,0 +1,142 @@
+import { z } from 'zod';
+import { pipelineSchema } from '../pipeline';
+import { label } from '../primitives';
+import { endpoint, timestamp, uuidParams, wholeNumber } from './endpoint';
+import { pageOf, pageQuery } from './page';
+
+const note = z.string().trim().max(1000).optional();
+const baseVersion = z.int().positive();
+const versionParams = uuidParams.extend({ version: wholeNumber });
+
+const versionSummarySchema = z.object({
+  version: z.int(),
+  author: z.string(),
+  note: z.string().nullable(),
+  createdAt: timestamp,
+});
+
+const pipelineViewSchema = z.object({
+  id: z.uuid(),
+  name: z.string(),
+  version: z.int(),
+  definition: pipelineSchema,
+  author: z.string().describe('Who saved this version.'),
+  createdAt: timestamp,
+  updatedAt: timestamp,
+});
+export type PipelineView = z.output<typeof pipelineViewSchema>;
+
+const savedSchema = pipelineViewSchema.extend({
+  changed: z.boolean().describe('False when the definition was already that of the newest version.'),
+});
+
+const deletionSchema = z.object({
+  versions: z.int(),
+  runs: z.int(),
+  unfinishedRuns: z.array(z.object({ id: z.int(), mode: z.string() })),
+  releasesReplication: z.boolean().describe("Whether the source is asked to drop live sync's slot and publication."),
+  indexesKept: z.array(z.object({ destination: z.string(), index: z.string() })),
+});
+export type PipelineDeletion = z.infer<typeof deletionSchema>;
+
+export const createPipeline = endpoint({
+  method: 'POST',
+  path: '/pipelines',
+  summary: 'Create a pipeline',
+  role: 'editor',
+  body: z.strictObject({ definition: pipelineSchema, note }),
+  response: savedSchema,
+  status: 201,
+});
+
+export const getPipeline = endpoint({
+  method: 'GET',
+  path: '/pipelines/{id}',
+  summary: 'Get a pipeline at its newest version',
+  role: 'viewer',
+  params: uuidParams,
+  response: pipelineViewSchema,
+});
+
+export const savePipeline = endpoint({
+  method: 'PUT',
+  path: '/pipelines/{id}',
+  summary: 'Save a new version',
+  description: 'Answers 409 `version_conflict` when `baseVersion` is no longer the newest.',
+  role: 'editor',
+  params: uuidParams,
+  body: z.strictObject({ definition: pipelineSchema, baseVersion, note }),
+  response: savedSchema,
+});
+
+export const renamePipeline = endpoint({
+  method: 'PATCH',
+  path: '/pipelines/{id}',
+  summary: 'Rename a pipeline, as a new version',
+  role: 'editor',
+  params: uuidParams,
+  body: z.strictObject({ name: label }),
+  response: savedSchema,
+});
+
+export const duplicatePipeline = endpoint({
+  method: 'POST',
+  path: '/pipelines/{id}/duplicate',
+  summary: 'Copy a pipeline',
+  description: 'The copy writes to indexes of its own, named after it.',
+  role: 'editor',
+  params: uuidParams,
+  body: z.strictObject({ name: label }),
+  response: savedSchema,
+  status: 201,
+});
+
+export const previewPipelineDeletion = endpoint({
+  method: 'GET',
+  path: '/pipelines/{id}/deletion',
+  summary: 'Say what deleting a pipeline would remove, and what would stay',
+  role: 'editor',
+  params: uuidParams,
+  response: deletionSchema,
+});
+
+export const deletePipeline = endpoint({
+  method: 'DELETE',
+  path: '/pipelines/{id}',
+  summary: 'Delete a pipeline and its history; its indexes stay',
+  description: 'Stops its unfinished runs first. With `force`, goes on when the source cannot release the slot.',
+  role: 'editor',
+  params: uuidParams,
+  query: z.object({ force: z.stringbool().default(false) }),
+  response: deletionSchema,
+});
+
+export const listVersions = endpoint({
+  method: 'GET',
+  path: '/pipelines/{id}/versions',
+  summary: 'List the versions, newest first',
+  role: 'viewer',
+  params: uuidParams,
+  query: pageQuery,
+  response: pageOf(versionSummarySchema),
+});
+
+export const getVersion = endpoint({
+  method: 'GET',
+  path: '/pipelines/{id}/versions/{version}',
+  summary: 'Get a version as it was saved',
+  role: 'viewer',
+  params: versionParams,
+  response: versionSummarySchema.extend({ definition: pipelineSchema }),
+});
+
+export const restoreVersion = endpoint({
+  method: 'POST',
+  path: '/pipelines/{id}/versions/{version}/restore',
+  summary: 'Save an earlier version as the newest',
+  description: 'The pipeline keeps its present name, and renamed connections are followed.',
+  role: 'editor',
+  params: versionParams,
+  body: z.strictObject({ baseVersion: baseVersion.optional() }),
+  response: savedSchema,
+});
