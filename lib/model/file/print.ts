@@ -1,0 +1,72 @@
+import { isPlainObject } from 'es-toolkit';
+import { Document, Pair, Scalar, YAMLMap, YAMLSeq, type Node } from 'yaml';
+import type { StringifyContext } from 'yaml/util';
+import { pipelineFileSchema, pipelineSchema, type Pipeline, type PipelineFile } from '../pipeline';
+
+const LINE_WIDTH = 120;
+/** These hold one thing on each line however short, so that a change to one is a change to one line. */
+const BLOCK_KEYS = ['connections', 'pipeline', 'destinations', 'indexes', 'fields'];
+
+/** Keys come in the schema's order, so equal files print alike. */
+export function printPipelineFile(file: PipelineFile): string {
+  return print(pipelineFileSchema.safeParse(file).data ?? file);
+}
+
+export function printPipeline(pipeline: Pipeline): string {
+  return print(pipelineSchema.safeParse(pipeline).data ?? pipeline);
+}
+
+function print(data: object): string {
+  const document = new Document();
+  document.contents = toNode(data, 0, 0, true);
+  return document.toString({ lineWidth: 0, blockQuote: 'literal' });
+}
+
+/** The library pads both kinds of bracket or neither; the house style is `{ a: [b] }`. */
+class PaddedMap extends YAMLMap {
+  override toString(context?: StringifyContext, onComment?: () => void, onChompKeep?: () => void): string {
+    return super.toString(context && { ...context, flowCollectionPadding: ' ' }, onComment, onChompKeep);
+  }
+}
+
+class TightSeq extends YAMLSeq {
+  override toString(context?: StringifyContext, onComment?: () => void, onChompKeep?: () => void): string {
+    return super.toString(context && { ...context, flowCollectionPadding: '' }, onComment, onChompKeep);
+  }
+}
+
+/** `indent` is where the value's own lines would start, and `column` where it starts if it stays on its key's line. */
+function toNode(data: unknown, indent: number, column: number, block = false): Node {
+  if (!Array.isArray(data) && !isPlainObject(data)) return new Scalar(data);
+  const node = Array.isArray(data) ? new TightSeq() : new PaddedMap();
+  node.flow = !block && column + flowWidth(data) <= LINE_WIDTH;
+  // Whatever is inside one line fits on it.
+  const [inner, start] = node.flow ? [-Infinity, -Infinity] : [indent + 2, indent];
+  node.items = Array.isArray(data)
+    ? data.map((item) => toNode(item, inner, start + 2))
+    : entriesOf(data).map(([key, value]) => {
+        const name = Object.assign(new Scalar(key), key === '<<' && { type: Scalar.QUOTE_DOUBLE });
+        return new Pair(name, toNode(value, inner, start + key.length + 2, isBlock(key, value)));
+      });
+  return node;
+}
+
+function isBlock(key: string, value: unknown): boolean {
+  return BLOCK_KEYS.includes(key) && typeof value === 'object' && value !== null && Object.keys(value).length > 0;
+}
+
+function flowWidth(data: unknown): number {
+  if (Array.isArray(data)) return data.reduce((width: number, item) => width + flowWidth(item) + 2, 0);
+  if (isPlainObject(data)) {
+    return entriesOf(data).reduce(
+      (width, [key, value]) => width + (isBlock(key, value) ? Infinity : key.length + flowWidth(value) + 4),
+      2,
+    );
+  }
+  const text = String(data);
+  return text.includes('\n') ? Infinity : text.length + (/^[\w .-]*$/.test(text) ? 0 : 2);
+}
+
+function entriesOf(data: object): [string, unknown][] {
+  return Object.entries(data).filter(([, value]) => value !== undefined);
+}

@@ -1,0 +1,36 @@
+import type { ConnectionType } from './connection';
+import type { Problem } from './errors';
+import { enabledEntries, type Pipeline } from './pipeline';
+import { errorAt, warningAt } from './problem';
+import { repeats } from './validation/repeats';
+import { validateEntries } from './validation/validate-entries';
+
+/** By connection name. The rules that need a type are skipped for a connection that is not listed. */
+export type ConnectionTypes = ReadonlyMap<string, ConnectionType>;
+
+/** Every rule that needs no server and that the schema does not hold. Paths start at the pipeline. */
+export function validatePipeline(pipeline: Pipeline, types: ConnectionTypes = new Map()): Problem[] {
+  const problems = [...validateConnections(pipeline, types), ...validateEntries(pipeline.indexes)];
+  if (enabledEntries(pipeline).length === 0) {
+    problems.push(warningAt(['indexes'], 'nothing_enabled', 'Every index is disabled, so a run has nothing to do'));
+  }
+  return problems;
+}
+
+function* validateConnections({ source, destinations }: Pipeline, types: ConnectionTypes): Generator<Problem> {
+  const sourceType = types.get(source);
+  if (sourceType && sourceType !== 'postgres') {
+    const message = `The source "${source}" is a ${sourceType} connection; a source must be postgres`;
+    yield errorAt(['source'], 'wrong_connection_type', message);
+  }
+  for (const [position, { connection }] of destinations.entries()) {
+    if (types.get(connection) !== 'postgres') continue;
+    const message = `The destination "${connection}" is a postgres connection; a destination must be a search engine or stdout`;
+    yield errorAt(['destinations', position, 'connection'], 'wrong_connection_type', message);
+  }
+  for (const [name, position] of repeats(destinations.map(({ connection }) => connection))) {
+    const remedy = 'To write to one server twice, give it a second connection.';
+    const path = ['destinations', position, 'connection'];
+    yield errorAt(path, 'duplicate_destination', `"${name}" is a destination twice`, remedy);
+  }
+}

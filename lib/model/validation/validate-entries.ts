@@ -1,0 +1,50 @@
+import type { Path, Problem } from '../errors';
+import { isColumnField } from '../field';
+import { entryName, type IndexEntry } from '../pipeline';
+import { errorAt, warningAt } from '../problem';
+import { repeats } from './repeats';
+import { validateFields } from './validate-fields';
+import { validateFilters } from './validate-filters';
+
+/** The rules that hold whatever the engine. Paths start at the pipeline. */
+export function validateEntries(entries: IndexEntry[]): Problem[] {
+  const duplicates = repeats(entries.map(entryName)).map(([name, position]) => {
+    const remedy = 'Give each entry its own "name". To fill one index from both, give them the same "index".';
+    return errorAt(['indexes', position, 'name'], 'duplicate_index', `Two indexes are named "${name}"`, remedy);
+  });
+  return [...duplicates, ...entries.flatMap((entry, position) => [...validateEntry(entry, ['indexes', position])])];
+}
+
+function* validateEntry(entry: IndexEntry, path: Path): Generator<Problem> {
+  if (!entry.allColumns && !entry.fields?.length) {
+    const remedy = 'Add a field, or set "allColumns: true".';
+    yield errorAt([...path, 'fields'], 'no_fields', `The index "${entryName(entry)}" has no fields`, remedy);
+  }
+  if (entry.exclude?.length && !entry.allColumns) {
+    yield warningAt([...path, 'exclude'], 'unused_key', '"exclude" does nothing without "allColumns"');
+  }
+  for (const [column, position] of repeats(entry.key ?? [])) {
+    yield errorAt([...path, 'key', position], 'duplicate_key_column', `The key names "${column}" twice`);
+  }
+  if (entry.lookBack !== undefined && !entry.cursor) {
+    yield warningAt([...path, 'lookBack'], 'unused_key', '"lookBack" does nothing without a "cursor"');
+  }
+  yield* validateFilters(entry.filters, [...path, 'filters']);
+  yield* validateSoftDelete(entry, [...path, 'softDelete']);
+  yield* validateFields(entry.fields ?? [], path);
+}
+
+function* validateSoftDelete({ softDelete, fields = [], allColumns }: IndexEntry, path: Path): Generator<Problem> {
+  if (!softDelete) return;
+  const { column, field: name, when } = softDelete;
+  if ((column === undefined) === (name === undefined)) {
+    yield errorAt(path, 'invalid_soft_delete', 'Soft delete needs either "column" or "field", and not both');
+  } else if (name !== undefined) {
+    const field = fields.find((candidate) => candidate.name === name);
+    if (field ? !isColumnField(field) : !allColumns) {
+      const message = `Soft delete names "${name}", which is not a column field at the top of this index`;
+      yield errorAt([...path, 'field'], 'invalid_soft_delete', message, 'Name such a field, or use "column".');
+    }
+  }
+  yield* validateFilters(when, [...path, 'when']);
+}
