@@ -1,0 +1,130 @@
+/** Stands for a large value that an update left alone, and which the log therefore leaves out. */
+export const UNCHANGED = Symbol('unchanged');
+
+/** Values stay Postgres's own text: a parsed time or number would lose digits. */
+export type Tuple = (string | null | typeof UNCHANGED)[];
+
+export interface RelationMessage {
+  type: 'relation';
+  oid: number;
+  columns: { name: string; inIdentity: boolean }[];
+}
+
+export interface RowMessage {
+  type: 'row';
+  oid: number;
+  /** Absent for an insert, and for an update that leaves the replica identity as it was. */
+  before?: Tuple;
+  /** Whether `before` is the whole row, and not just its replica identity. */
+  whole: boolean;
+  after?: Tuple;
+  inserted: boolean;
+}
+
+export type LogMessage =
+  | { type: 'begin'; xid: number; committedAt: Date }
+  | { type: 'commit'; position: bigint }
+  | { type: 'keepalive'; position: bigint; replyNow: boolean }
+  | { type: 'truncate'; oids: number[] }
+  | RelationMessage
+  | RowMessage;
+
+const POSTGRES_EPOCH_MS = Date.UTC(2000, 0, 1);
+
+class Reader {
+  private offset = 0;
+  constructor(private readonly bytes: Buffer) {}
+
+  skip(length: number): number {
+    this.offset += length;
+    return this.offset - length;
+  }
+
+  tag = (): string => String.fromCharCode(this.uint(1));
+  uint = (length: 1 | 2 | 4): number => this.bytes.readUIntBE(this.skip(length), length);
+  uint64 = (): bigint => this.bytes.readBigUInt64BE(this.skip(8));
+  text = (length: number): string => this.bytes.toString('utf8', this.skip(length), this.offset);
+
+  name(): string {
+    const name = this.text(this.bytes.indexOf(0, this.offset) - this.offset);
+    this.skip(1);
+    return name;
+  }
+
+  tuple(): Tuple {
+    const values: Tuple = [];
+    for (let left = this.uint(2); left > 0; left -= 1) {
+      const tag = this.tag();
+      values.push(tag === 't' ? this.text(this.uint(4)) : tag === 'u' ? UNCHANGED : null);
+    }
+    return values;
+  }
+}
+
+/** Decodes one frame of a replication connection that speaks version 1 of pgoutput. */
+export function decodeFrame(frame: Buffer): LogMessage | undefined {
+  const reader = new Reader(frame);
+  if (reader.tag() === 'k') {
+    const position = reader.uint64();
+    reader.skip(8);
+    return { type: 'keepalive', position, replyNow: reader.uint(1) === 1 };
+  }
+  reader.skip(24);
+  const tag = reader.tag();
+  switch (tag) {
+    case 'B': {
+      reader.skip(8);
+      const committedAt = new Date(POSTGRES_EPOCH_MS + Number(reader.uint64() / 1000n));
+      return { type: 'begin', committedAt, xid: reader.uint(4) };
+    }
+    case 'C':
+      reader.skip(9);
+      return { type: 'commit', position: reader.uint64() };
+    case 'R':
+      return decodeRelation(reader);
+    case 'I':
+    case 'U':
+    case 'D':
+      return decodeRow(reader, tag);
+    case 'T': {
+      const length = reader.uint(4);
+      reader.skip(1);
+      return { type: 'truncate', oids: Array.from({ length }, () => reader.uint(4)) };
+    }
+    default:
+      // Origins and type names say nothing about which rows changed.
+      return undefined;
+  }
+}
+
+function decodeRelation(reader: Reader): RelationMessage {
+  const oid = reader.uint(4);
+  reader.name();
+  reader.name();
+  reader.skip(1);
+  const columns = Array.from({ length: reader.uint(2) }, () => {
+    const column = { inIdentity: reader.uint(1) === 1, name: reader.name() };
+    reader.skip(8);
+    return column;
+  });
+  return { type: 'relation', oid, columns };
+}
+
+function decodeRow(reader: Reader, operation: 'I' | 'U' | 'D'): RowMessage {
+  const oid = reader.uint(4);
+  const first = reader.tag();
+  const tuple = reader.tuple();
+  if (first === 'N') return { type: 'row', oid, after: tuple, whole: false, inserted: operation === 'I' };
+  const after = operation === 'U' && reader.tag() === 'N' ? reader.tuple() : undefined;
+  return { type: 'row', oid, before: tuple, after, whole: first === 'O', inserted: false };
+}
+
+/** Tells the server that everything up to `position` is safe with us, and asks it for a sign of life. */
+export function encodeStatus(position: bigint): Buffer {
+  const frame = Buffer.alloc(34);
+  frame.write('r');
+  for (const offset of [1, 9, 17]) frame.writeBigUInt64BE(position, offset);
+  frame.writeBigInt64BE(BigInt(Date.now() - POSTGRES_EPOCH_MS) * 1000n, 25);
+  frame.writeUInt8(1, 33);
+  return frame;
+}

@@ -1,0 +1,85 @@
+import type { Client, ClientConfig } from 'pg';
+import type { ResolvedConnection } from '@/lib/model/connection';
+import { clientConfigs } from './connection/client-configs';
+import { createClientPool } from './connection/client-pool';
+import { connectClient } from './connection/connect-client';
+import { beginReadOnly } from './connection/settings';
+import { limitSilence } from './connection/socket';
+import { sourceError } from './connection/source-error';
+
+const DEFAULT_TIMEOUT_MS = 60_000;
+/** How long a healthy server may take over a statement that does no work. */
+const GRACE_MS = 10_000;
+
+/** An open read-only transaction. Its holder must call `release`, once. */
+export interface Transaction {
+  client: Client;
+  /** With `ended` false the connection is closed, since it may be in any state. */
+  release(ended: boolean): void;
+}
+
+export interface Source {
+  /**
+   * Runs `work` in a read-only transaction under the pinned settings, and maps errors with `sourceError`.
+   * `timeoutMs` limits each statement, and any pause between two.
+   */
+  read<Result>(work: (client: Client) => Promise<Result>, options?: { timeoutMs?: number }): Promise<Result>;
+  /** The same transaction, for a reader that ends it by itself. A timeout of zero is none. */
+  begin(timeoutMs: number): Promise<Transaction>;
+  /** A connected client outside the pool, with the same address and TLS. The caller ends it. */
+  connect(config?: ClientConfig & { replication?: 'database' }): Promise<Client>;
+  close(): Promise<void>;
+}
+
+export interface SourceOptions {
+  /** Shown in `pg_stat_activity`, after "indexloom". */
+  purpose: string;
+  maxConnections?: number;
+}
+
+/** Connects on first use. */
+export function openSource(
+  connection: ResolvedConnection<'postgres'>,
+  { purpose, maxConnections = 4 }: SourceOptions,
+): Source {
+  const configs = clientConfigs(connection);
+  const connect: Source['connect'] = (extra) =>
+    connectClient(configs.map((config) => ({ ...config, application_name: `indexloom ${purpose}`, ...extra })));
+  const pool = createClientPool(connect, maxConnections);
+
+  async function begin(timeoutMs: number): Promise<Transaction> {
+    const client = await pool
+      .acquire((candidate) => {
+        limitSilence(candidate, GRACE_MS);
+        return candidate.query(beginReadOnly(timeoutMs));
+      })
+      .catch((error: unknown) => Promise.reject(sourceError(error)));
+    limitSilence(client, timeoutMs && timeoutMs + GRACE_MS);
+    return {
+      client,
+      release(ended) {
+        limitSilence(client, 0);
+        pool.release(client, ended);
+      },
+    };
+  }
+
+  const read: Source['read'] = async (work, { timeoutMs = DEFAULT_TIMEOUT_MS } = {}) => {
+    const transaction = await begin(timeoutMs);
+    try {
+      return await work(transaction.client);
+    } catch (error) {
+      throw sourceError(error);
+    } finally {
+      await rollBack(transaction);
+    }
+  };
+
+  return { read, begin, connect, close: pool.close };
+}
+
+/** Rolling back, and never committing, also undoes any setting that a user's function has changed. */
+export async function rollBack({ client, release }: Transaction): Promise<void> {
+  limitSilence(client, GRACE_MS);
+  release(await client.query('rollback').then(Boolean, () => false));
+}
