@@ -6,6 +6,10 @@ export interface MeilisearchOptions extends Placement {
   apiKey: string;
 }
 
+export function meilisearchUrl(port: number): string {
+  return `http://${LOOPBACK}:${port}`;
+}
+
 /** True only for the server that knows this key. */
 export function meilisearchAnswers(url: string, apiKey: string): Promise<boolean> {
   return answersOk(`${url}/keys`, { authorization: `Bearer ${apiKey}` });
@@ -20,13 +24,20 @@ export async function startMeilisearch({ apiKey, ...placement }: MeilisearchOpti
         ? 'brew install meilisearch'
         : 'curl -L https://install.meilisearch.com | sh && sudo mv meilisearch /usr/local/bin/',
   });
-  const address = `${LOOPBACK}:${placement.port}`;
-  const url = `http://${address}`;
+  const url = meilisearchUrl(placement.port);
   const pid = await launchServer({
     ...placement,
     title: 'Meilisearch',
     command,
-    args: ['--http-addr', address, '--db-path', 'data', '--no-analytics', '--log-level', 'WARN'],
+    args: [
+      '--http-addr',
+      `${LOOPBACK}:${placement.port}`,
+      '--db-path',
+      'data',
+      '--no-analytics',
+      '--log-level',
+      'WARN',
+    ],
     env: { MEILI_MASTER_KEY: apiKey },
     isReady: () => meilisearchAnswers(url, apiKey),
   });

@@ -19,7 +19,7 @@ export interface PostgresOptions extends Placement {
   settings?: PostgresSettings;
 }
 
-export function postgresUrl({ port, password }: Pick<PostgresOptions, 'port' | 'password'>): string {
+export function postgresUrl(port: number, password: string): string {
   return `postgres://postgres:${password}@${LOOPBACK}:${port}/postgres`;
 }
 
@@ -49,7 +49,7 @@ export async function startPostgres(options: PostgresOptions): Promise<RunningSe
     max_connections: 200,
     ...options.settings,
   };
-  const url = postgresUrl(options);
+  const url = postgresUrl(options.port, options.password);
   const pid = await launchServer({
     ...options,
     title: 'Postgres',

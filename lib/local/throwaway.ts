@@ -1,9 +1,9 @@
-import { randomBytes } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { startMeilisearch } from './meilisearch';
 import { startOpenSearch } from './opensearch';
 import { freePort } from './ports';
 import { startPostgres, type PostgresSettings } from './postgres';
+import { randomKey } from './random-key';
 import type { Placement, RunningServer } from './server-process';
 import { temporaryServerFolder } from './server-user';
 
@@ -11,10 +11,6 @@ export interface ThrowawayPostgres extends RunningServer {
   port: number;
   /** Stops it and starts it again on the same port and data, with `settings` over those it began with. */
   restart(settings?: PostgresSettings): Promise<void>;
-}
-
-export function randomKey(): string {
-  return randomBytes(24).toString('hex');
 }
 
 /** Runs a server on a free port, in a temporary folder that goes when it is stopped. */

@@ -1,3 +1,4 @@
+export { bundleCommand as builtCommand } from '@/scripts/bundle-command.js';
 export { freePort } from '../ports';
 export { throwawayPostgres, type ThrowawayPostgres } from '../throwaway';
 export { waitFor } from '../wait-for';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import pg from 'pg';
 import { waitFor } from '../wait-for';
-import { databaseUrl, withClient } from '../with-client';
+import { ensureDatabase, withClient } from '../with-client';
 import { testServers } from './test-servers';
 
 export interface TestDatabase {
@@ -21,8 +21,7 @@ export function uniqueName(prefix = 'test'): string {
 /** A new database in which `sql` has been run, on the shared server unless another is given. */
 export async function createTestDatabase(sql?: string, serverUrl = testServers().postgres.url): Promise<TestDatabase> {
   const name = uniqueName();
-  await withClient(serverUrl, (client) => client.query(`CREATE DATABASE ${name}`));
-  const url = databaseUrl(serverUrl, name);
+  const url = await ensureDatabase(serverUrl, name);
   const pool = new pg.Pool({ connectionString: url, max: 5, allowExitOnIdle: true });
   pool.on('error', () => undefined);
 

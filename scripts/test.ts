@@ -1,0 +1,46 @@
+// `npm test`: every check, with the cheap ones first and the servers started once.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { provideChromium } from '@/e2e/support/chromium';
+import { providePgBouncer } from '@/lib/local/testing/pgbouncer';
+import { startTestServers } from '@/lib/local/testing/test-servers';
+
+const results: { step: string; seconds: number; passed: boolean }[] = [];
+let interrupted = false;
+// The step in progress gets the signal too; this process stays to stop the servers.
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => (interrupted = true));
+
+async function step(name: string, command: string, ...args: string[]): Promise<void> {
+  if (interrupted) return;
+  console.log(`\n> ${name}`);
+  const startedAt = Date.now();
+  const [status] = await once(spawn(command, args, { stdio: 'inherit' }), 'exit');
+  results.push({ step: name, seconds: Math.round((Date.now() - startedAt) / 1000), passed: status === 0 });
+}
+
+async function buildThenCheckTypes(): Promise<void> {
+  await step('build', process.execPath, 'scripts/build.js');
+  // The build writes the types of the routes.
+  await step('types', 'tsc');
+}
+
+async function checkStyle(): Promise<void> {
+  await step('format', 'prettier', '--check', '.');
+  await step('lint', 'eslint', '--max-warnings=0');
+}
+
+async function provideTools(): Promise<void> {
+  process.env.TEST_CHROMIUM = await provideChromium();
+  await providePgBouncer();
+}
+
+await Promise.all([buildThenCheckTypes(), checkStyle(), provideTools()]);
+const stopServers = await startTestServers();
+try {
+  await step('vitest', 'vitest', 'run');
+  await step('playwright', 'playwright', 'test');
+} finally {
+  await stopServers();
+}
+console.table(results);
+process.exitCode = interrupted || results.some(({ passed }) => !passed) ? 1 : 0;
