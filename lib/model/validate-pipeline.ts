@@ -1,12 +1,16 @@
+import { uniqBy } from 'es-toolkit';
 import type { ConnectionType } from './connection';
+import { destinationProblems } from './engines/destination-problems';
 import type { Problem } from './errors';
 import { enabledEntries, type Pipeline } from './pipeline';
-import { errorAt, warningAt } from './problem';
+import { errorAt, formatPath, warningAt } from './problem';
 import { repeats } from './validation/repeats';
 import { validateEntries } from './validation/validate-entries';
 
 /** By connection name. The rules that need a type are skipped for a connection that is not listed. */
 export type ConnectionTypes = ReadonlyMap<string, ConnectionType>;
+
+const UNPLANNABLE = ['too_many_fields', 'too_deep'];
 
 /** Every rule that needs no server and that the schema does not hold. Paths start at the pipeline. */
 export function validatePipeline(pipeline: Pipeline, types: ConnectionTypes = new Map()): Problem[] {
@@ -14,7 +18,21 @@ export function validatePipeline(pipeline: Pipeline, types: ConnectionTypes = ne
   if (enabledEntries(pipeline).length === 0) {
     problems.push(warningAt(['indexes'], 'nothing_enabled', 'Every index is disabled, so a run has nothing to do'));
   }
-  return problems;
+  if (problems.some(({ code }) => UNPLANNABLE.includes(code))) return problems;
+  // Where a rule has already faulted a place, an engine would only say the same in other words.
+  const faulted = new Set(problems.filter(({ severity }) => severity === 'error').map(({ path }) => formatPath(path)));
+  const planned = engineProblems(pipeline, types).filter(({ path }) => !faulted.has(formatPath(path)));
+  return [...problems, ...uniqBy(planned, ({ path, message }) => formatPath(path) + message)];
+}
+
+/** A prefix that is a reference is not read here; the source's name stands in for it. */
+function engineProblems(pipeline: Pipeline, types: ConnectionTypes): Problem[] {
+  return pipeline.destinations.flatMap(({ connection, indexPrefix }, position) => {
+    const type = types.get(connection);
+    if (!type || type === 'postgres') return [];
+    const prefix = (typeof indexPrefix === 'string' && indexPrefix.trim()) || pipeline.source;
+    return destinationProblems(pipeline, position, { type, prefix });
+  });
 }
 
 function* validateConnections({ source, destinations }: Pipeline, types: ConnectionTypes): Generator<Problem> {

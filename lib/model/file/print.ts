@@ -19,7 +19,7 @@ export function printPipeline(pipeline: Pipeline): string {
 function print(data: object): string {
   const document = new Document();
   document.contents = toNode(data, 0, 0, true);
-  return document.toString({ lineWidth: 0, blockQuote: 'literal' });
+  return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true });
 }
 
 /** The library pads both kinds of bracket or neither; the house style is `{ a: [b] }`. */
@@ -37,7 +37,7 @@ class TightSeq extends YAMLSeq {
 
 /** `indent` is where the value's own lines would start, and `column` where it starts if it stays on its key's line. */
 function toNode(data: unknown, indent: number, column: number, block = false): Node {
-  if (!Array.isArray(data) && !isPlainObject(data)) return new Scalar(data);
+  if (!Array.isArray(data) && !isPlainObject(data)) return toScalar(data);
   const node = Array.isArray(data) ? new TightSeq() : new PaddedMap();
   node.flow = !block && column + flowWidth(data) <= LINE_WIDTH;
   // Whatever is inside one line fits on it.
@@ -45,10 +45,21 @@ function toNode(data: unknown, indent: number, column: number, block = false): N
   node.items = Array.isArray(data)
     ? data.map((item) => toNode(item, inner, start + 2))
     : entriesOf(data).map(([key, value]) => {
-        const name = Object.assign(new Scalar(key), key === '<<' && { type: Scalar.QUOTE_DOUBLE });
+        const name = key === '<<' || key.includes('\n') ? quoted(key) : new Scalar(key);
         return new Pair(name, toNode(value, inner, start + key.length + 2, isBlock(key, value)));
       });
   return node;
+}
+
+/** A block of lines cannot show spaces at its start or at the end of a line, so such text is quoted. */
+function toScalar(data: unknown): Scalar {
+  return typeof data === 'string' && data.includes('\n') && /^\s|[^\S\n]\n|[^\S\n]$|\n\n$/.test(data)
+    ? quoted(data)
+    : new Scalar(data);
+}
+
+function quoted(text: string): Scalar {
+  return Object.assign(new Scalar(text), { type: Scalar.QUOTE_DOUBLE });
 }
 
 function isBlock(key: string, value: unknown): boolean {

@@ -143,6 +143,8 @@ class Reader {
 function scalarOf({ value, source }: Scalar.Parsed): unknown {
   if (typeof value !== 'number' || !/^[-+]?[\d.]+(e[-+]?\d+)?$/i.test(source)) return value;
   const digits = source.replace(/^\+/, '');
-  const isExact = /^-?\d+$/.test(digits) ? Number.isSafeInteger(value) : isSafeNumber(digits);
+  const isExact = /^-?\d+$/.test(digits)
+    ? Number.isSafeInteger(value)
+    : digits === String(value) || isSafeNumber(digits);
   return isExact && !/^-?0\d/.test(digits) ? value : digits;
 }
