@@ -27,3 +27,22 @@ export function startsWith(path: Path, prefix: Path): boolean {
 export function samePath(one: Path, other: Path): boolean {
   return one.length === other.length && startsWith(one, other);
 }
+
+/** Keys that only hold other settings, and go with the last of them. */
+const HOLDERS = new Set<unknown>([
+  'filters',
+  'when',
+  'orderBy',
+  'through',
+  'exclude',
+  'transforms',
+  'variants',
+  'options',
+]);
+
+export function unsetAt<Root>(root: Root, path: Path): Root {
+  const rest = setAt(root, path, undefined);
+  const parent = path.slice(0, -1);
+  const holds = HOLDERS.has(parent.at(-1)) || parent.at(-2) === 'options';
+  return holds && Object.keys(valueAt(rest, parent) ?? {}).length === 0 ? unsetAt(rest, parent) : rest;
+}

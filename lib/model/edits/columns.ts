@@ -1,0 +1,57 @@
+import { difference, union } from 'es-toolkit';
+import type { Column } from '../catalog';
+import type { Path } from '../errors';
+import { columnOf, isColumnField, isRelation, type Field } from '../field';
+import type { Pipeline } from '../pipeline';
+import { columnField } from '../suggestions/column-field';
+import { setAt } from './at-path';
+import { addFields, removeField, type Edited } from './fields';
+import { fieldsAt, fieldsOfLevel, levelAt, type Level } from './outline';
+
+/** The column of its own row that a field holds as it stands. */
+export function heldColumn(field: Field): string | undefined {
+  if (isColumnField(field)) return columnOf(field);
+  return field.kind === 'geo' ? field.column : undefined;
+}
+
+/** What a mirrored table leaves out; undefined where the level is not a mirror. */
+function exclusions({ node }: Level): string[] | undefined {
+  return 'allColumns' in node && node.allColumns ? (node.exclude ?? []) : undefined;
+}
+
+/** Which of a table's columns reach the document at a level, by a field or by `allColumns`. */
+export function includedColumns(pipeline: Pipeline, level: Level, columns: Column[]): Set<string> {
+  const excluded = exclusions(level);
+  const mirrored = excluded
+    ? difference(
+        columns.map((column) => column.name),
+        excluded,
+      )
+    : [];
+  return new Set([...mirrored, ...fieldsOfLevel(pipeline, level).flatMap(({ field }) => heldColumn(field) ?? [])]);
+}
+
+/** Columns go in front of the relations, where readers of a document expect them, unless told where. */
+export function includeColumns(pipeline: Pipeline, parent: Path, columns: Column[], position?: number): Edited {
+  const level = levelAt(pipeline, parent);
+  const excluded = exclusions(level);
+  if (excluded && position === undefined) {
+    const names = columns.map((column) => column.name);
+    return { pipeline: setExclusions(pipeline, level, difference(excluded, names)), path: parent };
+  }
+  const afterColumns = fieldsAt(pipeline, parent).findLastIndex((field) => !isRelation(field)) + 1;
+  const fields = columns.map((column) => columnField(column, { embedded: level.path.length > 2 }));
+  return addFields(pipeline, parent, fields, position ?? afterColumns);
+}
+
+export function excludeColumns(pipeline: Pipeline, level: Level, names: string[]): Edited {
+  const unwanted = new Set<string | undefined>(names);
+  const holders = fieldsOfLevel(pipeline, level).filter(({ field }) => unwanted.has(heldColumn(field)));
+  const removed = holders.reduceRight((rest, { path }) => removeField(rest, path).pipeline, pipeline);
+  const excluded = exclusions(level);
+  return { pipeline: excluded ? setExclusions(removed, level, union(excluded, names)) : removed, path: level.path };
+}
+
+function setExclusions(pipeline: Pipeline, level: Level, names: string[]): Pipeline {
+  return setAt(pipeline, [...level.path, 'exclude'], names.length > 0 ? names : undefined);
+}

@@ -1,0 +1,196 @@
+import { describe, expect, it } from 'vitest';
+import { fieldSchema, isParent } from '../field';
+import type { Pipeline } from '../pipeline';
+import { library } from '../suggestions/testing/catalog';
+import { validatePipeline } from '../validate-pipeline';
+import { setAt, unsetAt, valueAt } from './at-path';
+import { excludeColumns, includeColumns, includedColumns } from './columns';
+import { duplicateField, groupField, moveField, removeField, renameField, ungroupField } from './fields';
+import { record, redo, startHistory, undo } from './history';
+import { addHop, placeHops, removeHop } from './hops';
+import { changeKind, changeType, kindsFor } from './kinds';
+import { mergePipelines } from './merge';
+import { canNest, fieldAt, levelAt, outline, ownerOf } from './outline';
+
+const books: Pipeline = {
+  name: 'library',
+  source: 'db',
+  destinations: [],
+  indexes: [
+    {
+      table: 'books',
+      softDelete: { field: 'gone' },
+      options: { meilisearch: { primaryKey: 'id' } },
+      fields: [
+        { name: 'id', type: 'long' },
+        { name: 'gone', column: 'deleted_at', type: 'timestamp', format: 'unix' },
+        { name: 'about', kind: 'object', fields: [{ name: 'title', type: 'text' }] },
+        {
+          name: 'tags',
+          kind: 'many_to_many',
+          through: { table: 'book_tags', match: { id: 'book_id' } },
+          table: 'tags',
+          match: { tag_id: 'id' },
+          limit: 3,
+          fields: [
+            { name: 'id', type: 'long' },
+            { name: 'label', type: 'keyword', searchable: true },
+          ],
+        },
+      ],
+    },
+  ],
+};
+const root = ['indexes', 0];
+const at = (...positions: number[]) => [...root, ...positions.flatMap((position) => ['fields', position])];
+const names = ({ pipeline }: { pipeline: Pipeline }) =>
+  outline(pipeline, root)
+    .map((placed) => placed.names.join('.'))
+    .join(' ');
+
+describe('paths', () => {
+  it('leaves the original alone and shares what did not change', () => {
+    const edited = setAt(books, [...at(0), 'required'], true);
+    expect(fieldAt(books, at(0))).toEqual({ name: 'id', type: 'long' });
+    expect(fieldAt(edited, at(3))).toBe(fieldAt(books, at(3)));
+  });
+
+  it('takes any name as a key', () => {
+    expect(valueAt({}, ['constructor'])).toBeUndefined();
+    expect(JSON.stringify(setAt({}, ['__proto__', 'a'], 1))).toBe('{"__proto__":{"a":1}}');
+  });
+
+  it('removes a holder with its last setting', () => {
+    expect(unsetAt(books, [...root, 'options', 'meilisearch', 'primaryKey']).indexes[0]).not.toHaveProperty('options');
+  });
+
+  it('finds the field and the table behind a path', () => {
+    expect(ownerOf([...at(3), 'through', 'match', 'id'])).toEqual(at(3));
+    expect([at(2, 0), at(3), at(3, 1)].map((path) => levelAt(books, path).table.table)).toEqual([
+      'books',
+      'tags',
+      'tags',
+    ]);
+  });
+});
+
+describe('fields', () => {
+  it('renames without changing the column, and what named the field follows', () => {
+    const { pipeline } = renameField(books, at(0), 'key');
+    expect(fieldAt(pipeline, at(0))).toEqual({ name: 'key', column: 'id', type: 'long' });
+    expect(pipeline.indexes[0]?.options?.meilisearch?.primaryKey).toBe('key');
+    expect(renameField(pipeline, at(0), 'id').pipeline).toEqual(books);
+  });
+
+  it('keeps soft delete when its field is renamed, moved or removed', () => {
+    for (const { pipeline } of [renameField(books, at(1), 'x'), groupField(books, at(1)), removeField(books, at(1))]) {
+      expect(pipeline.indexes[0]?.softDelete).toEqual({ column: 'deleted_at' });
+    }
+  });
+
+  it.each([
+    [at(0), root, 2, 'gone id about about.title tags tags.id tags.label', at(1)],
+    [at(3), root, 0, 'tags tags.id tags.label id gone about about.title', at(0)],
+    [at(0), at(2), 1, 'gone about about.title about.id tags tags.id tags.label', at(1, 1)],
+    [at(2, 0), root, 4, 'id gone about tags tags.id tags.label title', at(4)],
+  ])('moves %j into %j at %i', (path, parent, position, expected, landing) => {
+    const moved = moveField(books, path, parent, position);
+    expect([names(moved), moved.path]).toEqual([expected, landing]);
+  });
+
+  it('nests a field only where it reads the same table', () => {
+    expect([at(2), at(3), at(1)].map((parent) => canNest(books, at(0), parent))).toEqual([true, false, false]);
+    expect(canNest(books, at(2), at(2))).toBe(false);
+  });
+
+  it('groups, ungroups and duplicates', () => {
+    expect(ungroupField(groupField(books, at(0)).pipeline, at(0)).pipeline).toEqual(books);
+    const { pipeline, path } = duplicateField(books, at(0));
+    expect(fieldAt(pipeline, path)).toEqual({ name: 'id_2', column: 'id', type: 'long' });
+  });
+});
+
+describe('columns', () => {
+  const { columns } = library.books;
+  const isbn = columns.filter(({ name }) => name === 'isbn');
+
+  it('adds a column in front of the relations, and removes one from an object but not from a relation', () => {
+    expect(names(includeColumns(books, root, isbn))).toBe('id gone about about.title isbn tags tags.id tags.label');
+    expect(names(excludeColumns(books, levelAt(books, root), ['id', 'title']))).toBe(
+      'gone about tags tags.id tags.label',
+    );
+  });
+
+  it('ticks and unticks the columns of a mirror through `exclude`', () => {
+    const mirror = { ...books, indexes: [{ table: 'books', allColumns: true }] };
+    const { pipeline } = excludeColumns(mirror, levelAt(mirror, root), ['isbn']);
+    expect(includedColumns(pipeline, levelAt(pipeline, root), columns).size).toBe(columns.length - 1);
+    expect(includeColumns(pipeline, root, isbn).pipeline).toEqual(mirror);
+  });
+});
+
+describe('kinds', () => {
+  const start = { column: 'id', type: 'long' as const, fields: [{ name: 'id', type: 'long' as const }] };
+
+  it('gives a valid field for every change of kind, and for every change from there', () => {
+    for (const first of [at(0), at(3)].map((path) => fieldAt(books, path)!)) {
+      for (const second of kindsFor(first).map((kind) => changeKind(first, kind, start))) {
+        for (const third of kindsFor(second).map((kind) => changeKind(second, kind, start))) {
+          expect(fieldSchema.parse(third)).toEqual(third);
+          const pipeline = { ...books, indexes: [{ table: 'books', fields: [third] }] };
+          expect(validatePipeline(pipeline)).toEqual([]);
+        }
+      }
+    }
+  });
+
+  it('flattens a relation to the values of its searched field, and keeps its join', () => {
+    const tags = fieldAt(books, at(3))!;
+    const { fields, ...join } = isParent(tags) ? tags : { fields: [] };
+    expect(changeKind(tags, 'values', start)).toEqual({ ...join, kind: 'values', column: 'label', type: 'keyword' });
+  });
+
+  it('drops the keys of the old type', () => {
+    expect(changeType(fieldAt(books, at(1))!, 'boolean')).toEqual({
+      name: 'gone',
+      column: 'deleted_at',
+      type: 'boolean',
+    });
+  });
+});
+
+it('adds and removes the hops of a relation', () => {
+  const tags = fieldAt(books, at(3));
+  const longer = addHop(tags, { table: 'aliases', match: { tag_id: 'id' } }, { real_id: 'id' });
+  const placed = placeHops(longer, { schema: 'public', table: 'books' });
+  expect(placed.map(({ near, hop, path }) => [near.table, hop.table, path])).toEqual([
+    ['books', 'book_tags', ['through', 0]],
+    ['book_tags', 'aliases', ['through', 1]],
+    ['aliases', 'tags', []],
+  ]);
+  expect(removeHop(longer, 1)).toEqual({ ...tags, match: { real_id: 'id' } });
+  expect(fieldSchema.parse(removeHop(tags, 0)).kind).toBe('has_many');
+});
+
+it('undoes a run of keystrokes as one step, and forgets the future after a new edit', () => {
+  const typed = record(record(record(startHistory(''), 'a', 'name'), 'ab', 'name'), 'ab!');
+  expect([undo(typed).present, undo(undo(typed)).present, redo(undo(typed)).present]).toEqual(['ab', '', 'ab!']);
+  expect(redo(record(undo(typed), 'x')).present).toBe('x');
+});
+
+describe('merging two edits', () => {
+  it('keeps both where they touch different things', () => {
+    const mine = removeField(setAt(books, [...at(3), 'limit'], 5), at(0)).pipeline;
+    const theirs = setAt(setAt(books, [...at(3, 1), 'facet'], true), at(4), { name: 'isbn', type: 'keyword' });
+    const merged = mergePipelines(books, mine, theirs);
+    expect(names(merged)).toBe('gone about about.title tags tags.id tags.label isbn');
+    expect(fieldAt(merged.pipeline, at(2))).toMatchObject({ limit: 5, fields: [{}, { facet: true }] });
+    expect(merged.clashes).toEqual([]);
+  });
+
+  it('names what both changed, and keeps mine', () => {
+    const limit = [...at(3), 'limit'];
+    const { pipeline, clashes } = mergePipelines(books, setAt(books, limit, 5), setAt(books, limit, 9));
+    expect([valueAt(pipeline, limit), clashes]).toEqual([5, ['public.books.tags.limit']]);
+  });
+});

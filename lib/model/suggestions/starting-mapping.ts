@@ -1,0 +1,65 @@
+import type { Column, Table } from '../catalog';
+import { named, unusedName } from '../edits/fields';
+import type { Field } from '../field';
+import type { IndexEntry } from '../pipeline';
+import { columnField } from './column-field';
+import { looksSecret, softDeleteColumn } from './column-names';
+import type { FoundRelation } from './relations';
+import { shortName, tableKeys } from './table-names';
+
+/** A mapping that loads as it stands: every column worth indexing, with types and search flags guessed. */
+export function startingEntry(table: Table): IndexEntry {
+  return { ...rootOf(table), fields: startingFields(table, { embedded: false }) };
+}
+
+/** The table as it is, now and when it gains columns, but for what looks secret. */
+export function mirrorEntry(table: Table): IndexEntry {
+  const exclude = table.columns.filter(looksSecret).map((column) => column.name);
+  return { ...rootOf(table), allColumns: true, ...(exclude.length > 0 && { exclude }) };
+}
+
+/** A relation embedded with the columns of its table, but for those that only point back. */
+export function embeddedRelation({ name, kind, relation }: FoundRelation, table: Table): Field {
+  const pointers = kind === 'has_many' || kind === 'has_one' ? Object.values(relation.match) : [];
+  // The name of a shared row, such as a brand or a tag, is what people narrow a search by.
+  const shared = kind === 'belongs_to' || kind === 'many_to_many';
+  const fields = startingFields(table, { embedded: true, without: pointers }).map((field) =>
+    shared && /^(name|label)$/i.test(field.name) ? { ...field, facet: true } : field,
+  );
+  return { name, kind, ...relation, fields } as Field;
+}
+
+export function startingFields(
+  table: Table,
+  { embedded, without = [] }: { embedded: boolean; without?: string[] },
+): Field[] {
+  const unwanted = new Set([...without, softDeleteColumn(table)?.name]);
+  const taken = new Set<string>();
+  return table.columns
+    .filter((column) => !unwanted.has(column.name) && isWorthIndexing(column))
+    .map((column) => {
+      const field = columnField(column, { embedded });
+      const name = unusedName(field.name, taken);
+      taken.add(name);
+      return name === field.name ? field : named(field, name);
+    });
+}
+
+function isWorthIndexing(column: Column): boolean {
+  return !looksSecret(column) && !['bytea', 'tsvector'].includes(column.type.base);
+}
+
+function rootOf(table: Table): IndexEntry {
+  return {
+    name: shortName(table),
+    ...tableKeys(table),
+    ...(table.primaryKey.length === 0 && { key: likelyKey(table) }),
+  };
+}
+
+/** A view has no constraints, so there a column called `id` is taken at its word. With nothing, rows are appended. */
+function likelyKey({ columns, indexes, kind }: Table): string[] {
+  const present = new Set(columns.filter((column) => !column.nullable || kind !== 'table').map(({ name }) => name));
+  const unique = indexes.find((index) => index.unique && index.columns.every((name) => present.has(name)));
+  return unique?.columns ?? [...present].filter((name) => kind !== 'table' && name.toLowerCase() === 'id');
+}

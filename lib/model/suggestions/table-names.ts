@@ -1,0 +1,20 @@
+import type { TableName } from '../relation';
+
+export function sameTable(one: TableName, other: TableName): boolean {
+  return one.schema === other.schema && one.table === other.table;
+}
+
+/** One text for each table, whatever its names hold. */
+export function tableId({ schema, table }: TableName): string {
+  return JSON.stringify([schema, table]);
+}
+
+/** How a mapping names a table: `public` is left unsaid. */
+export function tableKeys({ schema, table }: TableName): { schema?: string; table: string } {
+  return schema === 'public' ? { table } : { schema, table };
+}
+
+/** How people name it. */
+export function shortName({ schema, table }: TableName): string {
+  return schema === 'public' ? table : `${schema}.${table}`;
+}
