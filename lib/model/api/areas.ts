@@ -1,8 +1,28 @@
+import * as catalog from './catalog';
+import * as access from './access';
+import * as alerts from './alerts';
 import * as connections from './connections';
+import * as inspection from './inspection';
+import * as monitoring from './monitoring';
 import * as pipelines from './pipelines';
+import * as rejections from './rejections';
+import * as runs from './runs';
+import * as schedules from './schedules';
+import * as session from './session';
+import * as system from './system';
 
 /** The modules that declare endpoints, under their headings in the OpenAPI document. */
 export const AREAS: Record<string, object> = {
   Connections: connections,
+  Catalog: catalog,
   Pipelines: pipelines,
+  Runs: runs,
+  Monitoring: monitoring,
+  Inspection: inspection,
+  Rejections: rejections,
+  Schedules: schedules,
+  Alerts: alerts,
+  Session: session,
+  Access: access,
+  System: system,
 };

@@ -1,0 +1,55 @@
+import { uniqBy } from 'es-toolkit';
+import type { TableDetails } from '@/lib/model/api/catalog';
+import type { Table, TableSummary } from '@/lib/model/catalog';
+import { IndexloomError } from '@/lib/model/errors';
+import type { IndexEntry } from '@/lib/model/pipeline';
+import type { TableName } from '@/lib/model/relation';
+import { discoverRelations } from '@/lib/model/suggestions/relations';
+import { sameTable, tableId } from '@/lib/model/suggestions/table-names';
+import { mirrorEntry, startingEntry } from '@/lib/model/suggestions/starting-mapping';
+import { describeTables } from '@/lib/postgres/catalog/describe-tables';
+import { listTables } from '@/lib/postgres/catalog/list-tables';
+import type { Source } from '@/lib/postgres/source';
+import { withSource } from '../connections/with-source';
+import { requireRole, type Context } from '../context';
+
+export function listSourceTables(context: Context, id: string): Promise<TableSummary[]> {
+  return readCatalog(context, id, listTables);
+}
+
+export function getTable(context: Context, id: string, name: TableName): Promise<TableDetails> {
+  return readCatalog(context, id, async (source) => {
+    const table = pickTable(await describeTables(source, [name]), name);
+    const referrers = table.foreignKeys.filter((key) => sameTable(key.to, table)).map((key) => key.from);
+    const relations = discoverRelations(table, await describeTables(source, uniqBy(referrers, tableId)));
+    return { ...table, relations };
+  });
+}
+
+export function suggestIndexes(
+  context: Context,
+  id: string,
+  { tables, mirror }: { tables: TableName[]; mirror?: boolean },
+): Promise<IndexEntry[]> {
+  return readCatalog(context, id, async (source) => {
+    const described = await describeTables(source, tables);
+    return tables.map((name) => pickTable(described, name)).map(mirror ? mirrorEntry : startingEntry);
+  });
+}
+
+async function readCatalog<Result>(
+  context: Context,
+  id: string,
+  read: (source: Source) => Promise<Result>,
+): Promise<Result> {
+  requireRole(context, 'editor');
+  return withSource(context.store, { id, purpose: 'catalog' }, read);
+}
+
+function pickTable(tables: Table[], name: TableName): Table {
+  const table = tables.find((candidate) => sameTable(candidate, name));
+  if (table) return table;
+  throw new IndexloomError('not_found', `The source has no table or view "${name.table}" in schema "${name.schema}".`, {
+    remedy: 'Names are taken exactly as written, capitals included.',
+  });
+}
