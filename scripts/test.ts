@@ -42,5 +42,6 @@ try {
 } finally {
   await stopServers();
 }
+await step('install', 'tsx', 'scripts/check-install.ts', 'tarball');
 console.table(results);
 process.exitCode = interrupted || results.some(({ passed }) => !passed) ? 1 : 0;

@@ -62,7 +62,7 @@ export async function startPostgres(options: PostgresOptions): Promise<RunningSe
 }
 
 /** Existing data opens only with the major version that made it. */
-function providePostgres(dataVersion?: number): Promise<string> {
+export function providePostgres(dataVersion?: number): Promise<string> {
   const debianVersions = existsSync(DEBIAN_FOLDER) ? readdirSync(DEBIAN_FOLDER).sort().reverse() : [];
   const [apt, brew] = dataVersion ? [`-${dataVersion}`, `@${dataVersion}`] : ['', ''];
   return provideProgram({

@@ -4,17 +4,21 @@ import { startOpenSearch } from './opensearch';
 import { freePort } from './ports';
 import { startPostgres, type PostgresSettings } from './postgres';
 import { randomKey } from './random-key';
-import type { Placement, RunningServer } from './server-process';
+import { stopProcess, type Placement, type RunningServer } from './server-process';
 import { temporaryServerFolder } from './server-user';
 
-export interface ThrowawayPostgres extends RunningServer {
+type Stoppable = Omit<RunningServer, 'pid'>;
+
+export interface ThrowawayPostgres extends Stoppable {
   port: number;
+  /** Ends it without a checkpoint, as a crash would, and starts it again. */
+  crash(): Promise<void>;
   /** Stops it and starts it again on the same port and data, with `settings` over those it began with. */
   restart(settings?: PostgresSettings): Promise<void>;
 }
 
 /** Runs a server on a free port, in a temporary folder that goes when it is stopped. */
-export async function throwaway<Server extends RunningServer>(
+export async function throwaway<Server extends Stoppable>(
   name: string,
   start: (placement: Placement) => Promise<Server>,
 ): Promise<Server> {
@@ -40,9 +44,13 @@ export function throwawayPostgres(
       startPostgres({ ...placement, password, settings: { fsync: 'off', max_connections: 500, ...given, ...more } });
     let server = await start();
     return {
-      ...server,
+      url: server.url,
       port: placement.port,
       stop: () => server.stop(),
+      async crash() {
+        await stopProcess(server.pid, ['SIGQUIT', 'SIGKILL']);
+        server = await start();
+      },
       async restart(more) {
         await server.stop();
         server = await start(more);

@@ -1,4 +1,3 @@
-import type { RunningServer } from '../server-process';
 import { throwawayMeilisearch, throwawayOpenSearch, throwawayPostgres } from '../throwaway';
 
 /** The servers that this test run shares. Use unique names on them, and clean up. */
@@ -16,7 +15,9 @@ function variable(name: string): string {
   return value;
 }
 
-const STARTERS: Record<string, () => Promise<RunningServer>> = {
+type Server = { url: string; stop(): Promise<void> };
+
+const STARTERS: Record<string, () => Promise<Server>> = {
   TEST_POSTGRES_URL: () => throwawayPostgres({ full_page_writes: 'off', shared_buffers: '256MB' }),
   async TEST_MEILISEARCH_URL() {
     const server = await throwawayMeilisearch();
@@ -29,7 +30,7 @@ const STARTERS: Record<string, () => Promise<RunningServer>> = {
 
 /** Starts each server whose variable is unset, and sets it. Resolves to the function that stops them. */
 export async function startTestServers(): Promise<() => Promise<void>> {
-  const servers: RunningServer[] = [];
+  const servers: Server[] = [];
   const stop = async () => void (await Promise.all(servers.map((server) => server.stop())));
   const outcomes = await Promise.allSettled(
     Object.entries(STARTERS).map(async ([name, start]) => {
