@@ -1,4 +1,4 @@
-import { isEqual, omit, pick } from 'es-toolkit';
+import { isEqual, pick } from 'es-toolkit';
 import type { Connection } from './connection';
 import type { Setting } from './primitives';
 
@@ -58,14 +58,23 @@ export function sameAddress(one: Connection, other: Connection): boolean {
 }
 
 /**
- * Completes an edit with the stored secrets that it neither replaces nor discards. None carries over to a new
- * address, or editing a connection would be a way to have its secrets sent anywhere.
+ * The stored secrets that an edit neither replaces nor discards. None carries over to a new address, or editing
+ * a connection would be a way to have its secrets sent anywhere.
  */
-export function keepSecrets(edited: Connection, stored: Connection, discard: SecretKey[] = []): Connection {
-  if (!sameAddress(edited, stored)) return edited;
+export function keptSecretKeys(
+  edited: Connection,
+  stored: { settings: Connection; secretKeys: SecretKey[] },
+  discard: SecretKey[] = [],
+): SecretKey[] {
+  if (!sameAddress(edited, stored.settings)) return [];
   const given = splitSecrets(edited).secrets;
-  const replaced = SECRET_KEYS.filter((key) =>
-    key === 'url' || key === 'hosts' ? key in given : (edited as Secrets)[key] !== undefined,
-  );
-  return joinSecrets(edited, omit(splitSecrets(stored).secrets, [...replaced, ...discard]));
+  const isReplaced = (key: SecretKey): boolean =>
+    key === 'url' || key === 'hosts' ? key in given : (edited as Secrets)[key] !== undefined;
+  return stored.secretKeys.filter((key) => !isReplaced(key) && !discard.includes(key));
+}
+
+export function keepSecrets(edited: Connection, stored: Connection, discard?: SecretKey[]): Connection {
+  const { settings, secrets } = splitSecrets(stored);
+  const secretKeys = Object.keys(secrets) as SecretKey[];
+  return joinSecrets(edited, pick(secrets, keptSecretKeys(edited, { settings, secretKeys }, discard)));
 }

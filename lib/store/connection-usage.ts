@@ -1,4 +1,5 @@
 import { and, eq, exists, isNull, or } from 'drizzle-orm';
+import { streams } from './schema/generations';
 import { pipelines, pipelineVersions } from './schema/pipelines';
 import { runs } from './schema/runs';
 import type { Db } from './store';
@@ -9,19 +10,24 @@ export interface ConnectionUse {
   connectionIds: Record<string, string>;
 }
 
-/** The versions that still matter: each pipeline's newest, and any that an unfinished run works from. */
-export function connectionUses(db: Db): Promise<ConnectionUse[]> {
+/** What pipelines still need: for the newest version, for one that a run works from, and to release a slot. */
+export async function connectionUses(db: Db): Promise<ConnectionUse[]> {
   const { pipelineId, version, connectionIds } = pipelineVersions;
   const running = db
     .select({ id: runs.id })
     .from(runs)
     .where(and(eq(runs.pipelineId, pipelineId), eq(runs.version, version), isNull(runs.finishedAt)));
-  return db
+  const versions = await db
     .select({ id: pipelines.id, name: pipelines.name, connectionIds })
     .from(pipelines)
     .innerJoin(pipelineVersions, eq(pipelineId, pipelines.id))
     .where(or(eq(version, pipelines.version), exists(running)))
     .orderBy(pipelines.name);
+  const slots = await db
+    .select({ id: pipelines.id, name: pipelines.name, source: streams.sourceId })
+    .from(pipelines)
+    .innerJoin(streams, eq(streams.pipelineId, pipelines.id));
+  return [...versions, ...slots.map(({ id, name, source }) => ({ id, name, connectionIds: { source } }))];
 }
 
 export function usersOf(uses: ConnectionUse[], connectionId: string): ConnectionUse[] {

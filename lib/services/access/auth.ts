@@ -29,7 +29,8 @@ function optionsFor({ db, secret }: Store): BetterAuthOptions {
     advanced: {
       cookiePrefix: 'indexloom',
       useSecureCookies: url?.protocol === 'https:',
-      database: { generateId: 'uuid' },
+      // There is no table of verifications, since no flow that needs one is used.
+      database: { generateId: 'uuid', validateSchema: false },
       ipAddress: { disableIpTracking: true },
     },
     telemetry: { enabled: false },

@@ -1,5 +1,6 @@
 import { DrizzleQueryError } from 'drizzle-orm';
 import { IndexloomError, PassingError, toReport, type ErrorReport } from '@/lib/model/errors';
+import { isStoreOutage } from '@/lib/store/outage';
 import { webLog } from './web-log';
 
 /** The first match wins. Any other code is a request that was understood and cannot be done: 422. */
@@ -16,21 +17,20 @@ const STATUSES: [code: RegExp, status: number][] = [
   [/^store_unavailable$/, 503],
 ];
 
-/** Failures of the network, and Postgres's classes for a lost connection and for a shutdown. */
-const CONNECTION_LOST = /^(E[A-Z_]+|08...|57P..)$/;
 /** A NUL character in text, and a number beyond its column. */
 const UNSTORABLE = /^(22021|22P05|22003)$/;
 
 function reportOf(error: unknown): ErrorReport {
   if (error instanceof IndexloomError) return error.report;
-  const isQuery = error instanceof DrizzleQueryError;
-  const cause = isQuery ? error.cause : error;
-  const { code = isQuery ? 'ELOST' : '', stack } = Object(cause) as { code?: string; stack?: string };
-  if (isQuery && UNSTORABLE.test(code)) {
+  // A failed query's own message and stack quote its parameters.
+  const { code = '', stack } = Object(
+    error instanceof DrizzleQueryError ? error.cause : error,
+  ) as NodeJS.ErrnoException;
+  if (UNSTORABLE.test(code)) {
     return { code: 'invalid_request', message: 'The request holds a NUL character, or a number that is too large.' };
   }
   webLog.error({ stack }, toReport(error).message);
-  return CONNECTION_LOST.test(code)
+  return isStoreOutage(error)
     ? { code: 'store_unavailable', message: 'Indexloom cannot reach its own database.', remedy: 'Check that it is up.' }
     : {
         code: 'internal',

@@ -24,10 +24,8 @@ type Result<E extends Endpoint> = E extends { response: infer Schema extends z.Z
     ? TextReply
     : unknown;
 
-type Operation<Caller, E extends Endpoint> = (
-  caller: Caller,
-  input: Input<E>,
-) => Promise<Result<E> | Response> | Result<E>;
+/** An endpoint with nothing to send may give `Headers`, to set a cookie. */
+type Operation<Caller, E extends Endpoint> = (caller: Caller, input: Input<E>) => Promise<Result<E>> | Result<E>;
 
 export type RouteHandler = (request: Request, route: { params: Promise<unknown> }) => Promise<Response>;
 
@@ -74,10 +72,9 @@ function route<Caller, E extends Endpoint>(
 }
 
 function toResponse(endpoint: Endpoint, result: unknown): Response {
-  if (result instanceof Response) return result;
   const status = successStatus(endpoint);
   if (endpoint.response) return Response.json(endpoint.response.parse(result), { status });
-  if (!endpoint.produces) return new Response(null, { status });
+  if (!endpoint.produces) return new Response(null, { status, headers: result instanceof Headers ? result : {} });
 
   const { text, filename } = result as TextReply;
   const headers = new Headers({ 'content-type': `${endpoint.produces}; charset=utf-8` });

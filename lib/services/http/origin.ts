@@ -11,9 +11,12 @@ export function publicUrl(): URL | undefined {
   });
 }
 
-/** The start of a link that this request's sender can pass on. */
-export function originOf(headers: Headers): string {
-  return publicUrl()?.origin ?? headers.get('origin') ?? `http://${headers.get('host')}`;
+/** Completes a link, so that this request's sender can pass it on. */
+export function withUrl<Link extends { path: string }>(link: Link, { headers }: Request): Link & { url: string } {
+  return {
+    ...link,
+    url: (publicUrl()?.origin ?? headers.get('origin') ?? `http://${headers.get('host')}`) + link.path,
+  };
 }
 
 function hostnameOf(host: string): string {

@@ -1,5 +1,5 @@
 import { boolean, index, integer, text, uuid } from 'drizzle-orm/pg-core';
-import { ROLES } from '@/lib/model/access';
+import { LINK_KINDS, ROLES } from '@/lib/model/access';
 import { app, moment, now } from './namespace';
 
 const id = () => uuid().primaryKey().defaultRandom();
@@ -62,7 +62,7 @@ export const accounts = app.table(
 /** One-time links that let their holder choose a password. */
 export const links = app.table('links', {
   id: id(),
-  kind: text({ enum: ['setup', 'invitation', 'reset'] }).notNull(),
+  kind: text({ enum: LINK_KINDS }).notNull(),
   tokenHash: text().notNull().unique(),
   /** Null for `setup`, where the first admin gives it. */
   email: text(),

@@ -1,0 +1,5 @@
+import * as api from '@/lib/model/api/access';
+import { revokeKey } from '@/lib/services/access/keys';
+import { handle } from '@/lib/services/http/handle';
+
+export const DELETE = handle(api.revokeKey, (context, { params }) => revokeKey(context, params.id));

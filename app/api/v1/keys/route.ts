@@ -1,0 +1,7 @@
+import * as api from '@/lib/model/api/access';
+import { createKey, listKeys } from '@/lib/services/access/keys';
+import { handle } from '@/lib/services/http/handle';
+
+export const GET = handle(api.listKeys, async (context) => ({ items: await listKeys(context) }));
+
+export const POST = handle(api.createKey, (context, { body }) => createKey(context, body));

@@ -1,0 +1,15 @@
+import * as api from '@/lib/model/api/pipelines';
+import { handle } from '@/lib/services/http/handle';
+import { getPipeline } from '@/lib/services/pipelines/get-pipeline';
+import { renamePipeline } from '@/lib/services/pipelines/rename-pipeline';
+import { savePipeline } from '@/lib/services/pipelines/save-pipeline';
+
+export const GET = handle(api.getPipeline, (context, { params }) => getPipeline(context, params.id));
+
+export const PUT = handle(api.savePipeline, (context, { params, body }) =>
+  savePipeline(context, { ...params, ...body }),
+);
+
+export const PATCH = handle(api.renamePipeline, (context, { params, body }) =>
+  renamePipeline(context, params.id, body.name),
+);

@@ -1,0 +1,5 @@
+import * as api from '@/lib/model/api/pipelines';
+import { handle } from '@/lib/services/http/handle';
+import { getVersion } from '@/lib/services/pipelines/versions';
+
+export const GET = handle(api.getVersion, (context, { params }) => getVersion(context, params));

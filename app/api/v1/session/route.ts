@@ -1,0 +1,9 @@
+import * as api from '@/lib/model/api/session';
+import { signIn, signOut } from '@/lib/services/access/sign-in';
+import { handle, handlePublic } from '@/lib/services/http/handle';
+
+export const GET = handle(api.getSession, ({ actor }) => actor);
+
+export const POST = handlePublic(api.signIn, (store, { body }) => signIn(store, body));
+
+export const DELETE = handle(api.signOut, ({ store }, { request }) => signOut(store, request.headers));

@@ -1,0 +1,56 @@
+import { and, eq, isNull } from 'drizzle-orm';
+import { IndexloomError } from '@/lib/model/errors';
+import { renameConnections } from '@/lib/model/rename-connections';
+import type { ConnectionUse } from '@/lib/store/connection-usage';
+import type { StoredConnection } from '@/lib/store/connections';
+import { updateGeneration } from '@/lib/store/generations';
+import { getPipeline, loadVersion } from '@/lib/store/pipelines';
+import { savePipeline } from '@/lib/store/save-pipeline';
+import { generations } from '@/lib/store/schema/generations';
+import { rejections, runs } from '@/lib/store/schema/runs';
+import type { Db } from '@/lib/store/store';
+import type { Context } from '../context';
+
+/** Gives each pipeline that uses a renamed connection a version with the new name, and with its indexes where they were. */
+export async function followRename(
+  { store: { db }, actor }: Context,
+  connection: StoredConnection,
+  name: string,
+  users: ConnectionUse[],
+): Promise<void> {
+  for (const user of users) {
+    await getPipeline(db, user.id, { lock: true });
+    if (connection.settings.type !== 'postgres') await renameDestination(db, user, connection.name, name);
+    const { definition, connectionIds } = await loadVersion(db, user.id);
+    if (connectionIds[connection.name] !== connection.id) continue;
+    await savePipeline(db, {
+      id: user.id,
+      definition: renameConnections(definition, new Map([[connection.name, name]])),
+      author: actor.name,
+      note: `The connection "${connection.name}" was renamed to "${name}".`,
+    });
+  }
+}
+
+/** Runs record a destination by its name, so none may be at work while that changes. */
+async function renameDestination(db: Db, pipeline: ConnectionUse, from: string, to: string): Promise<void> {
+  if (await db.$count(runs, and(eq(runs.pipelineId, pipeline.id), isNull(runs.finishedAt)))) {
+    throw new IndexloomError('connection_in_use', `The pipeline "${pipeline.name}" is writing to "${from}".`, {
+      remedy: 'Rename it once that run has finished or been stopped.',
+    });
+  }
+  const current = await db
+    .select()
+    .from(generations)
+    .where(
+      and(eq(generations.pipelineId, pipeline.id), eq(generations.destination, from), eq(generations.state, 'current')),
+    );
+  for (const { id, plan } of current) {
+    const destination = { ...plan.destination, connection: to };
+    await updateGeneration(db, id, { destination: to, plan: { ...plan, destination } });
+  }
+  const rejectedBy = (name: string) => and(eq(rejections.pipelineId, pipeline.id), eq(rejections.destination, name));
+  // Any under the new name are left from a deleted connection, and would collide.
+  await db.delete(rejections).where(rejectedBy(to));
+  await db.update(rejections).set({ destination: to }).where(rejectedBy(from));
+}

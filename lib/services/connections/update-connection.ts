@@ -1,0 +1,41 @@
+import { isEqual, union } from 'es-toolkit';
+import type { ConnectionEdit } from '@/lib/model/api/connections';
+import { splitSecrets } from '@/lib/model/connection-secrets';
+import { IndexloomError } from '@/lib/model/errors';
+import { getConnection as getStored, saveConnection, type StoredConnection } from '@/lib/store/connections';
+import { atomically, audit, requireRole, type Context } from '../context';
+import { completeEdit } from './complete-edit';
+import { followRename } from './follow-rename';
+import { getConnection, type UsedConnection } from './list-connections';
+
+export async function updateConnection(caller: Context, id: string, edit: ConnectionEdit): Promise<UsedConnection> {
+  requireRole(caller, 'admin');
+  return atomically(caller, async (context) => {
+    const { store } = context;
+    const before = await getStored(store.db, id, { lock: true });
+    const { usedBy } = await getConnection(context, id);
+    if (before.settings.type !== edit.settings.type && usedBy.length > 0) {
+      throw new IndexloomError('connection_in_use', `"${before.name}" is in use, so its type cannot change.`, {
+        remedy: 'Add a new connection, and point the pipelines at it.',
+      });
+    }
+    const after = await saveConnection(store, { id, name: edit.name, connection: completeEdit(store, before, edit) });
+    if (after.name !== before.name) await followRename(context, before, after.name, usedBy);
+    await audit(context, 'connection.update', after, describeEdit(before, after, edit));
+    return getConnection(context, id);
+  });
+}
+
+/** Names what changed, and gives no values. */
+function describeEdit(before: StoredConnection, after: StoredConnection, edit: ConnectionEdit): string | undefined {
+  const [old, next] = [new Map(Object.entries(before.settings)), new Map(Object.entries(after.settings))];
+  const edited = union([...old.keys()], [...next.keys()]).filter((key) => !isEqual(old.get(key), next.get(key)));
+  const changed = union(edited, Object.keys(splitSecrets(edit.settings).secrets));
+  const discarded = before.secretKeys.filter((key) => !after.secretKeys.includes(key));
+  const parts = [
+    before.name !== after.name && `renamed from ${before.name}`,
+    changed.length > 0 && `changed ${changed.join(', ')}`,
+    discarded.length > 0 && `discarded the secret in ${discarded.join(', ')}`,
+  ];
+  return parts.filter(Boolean).join('; ') || undefined;
+}

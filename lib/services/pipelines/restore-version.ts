@@ -1,0 +1,24 @@
+import { renameConnections } from '@/lib/model/rename-connections';
+import { listConnections } from '@/lib/store/connections';
+import type { Context } from '../context';
+import { getPipeline } from './get-pipeline';
+import { savePipeline, type SavedPipeline } from './save-pipeline';
+import { getVersion, type VersionAddress } from './versions';
+
+/** The pipeline keeps its present name, and connections are found by id, since they may have been renamed. */
+export async function restoreVersion(
+  context: Context,
+  from: VersionAddress,
+  baseVersion?: number,
+): Promise<SavedPipeline> {
+  const { id, name } = await getPipeline(context, from.id);
+  const { definition, connectionIds } = await getVersion(context, from);
+  const nameById = new Map((await listConnections(context.store.db)).map((row) => [row.id, row.name]));
+  const newNames = new Map(Object.entries(connectionIds).map(([old, key]) => [old, nameById.get(key) ?? old]));
+  return savePipeline(context, {
+    id,
+    definition: { ...renameConnections(definition, newNames), name },
+    baseVersion,
+    note: `Restored version ${from.version}.`,
+  });
+}

@@ -1,0 +1,26 @@
+import { assertNoErrors } from '@/lib/model/errors';
+import { validatePipeline } from '@/lib/model/validate-pipeline';
+import { listConnections } from '@/lib/store/connections';
+import { savePipeline as saveVersion, type PipelineSave } from '@/lib/store/save-pipeline';
+import { atomically, audit, requireRole, type Context } from '../context';
+import { assertMayReference } from './assert-may-reference';
+import { getPipeline, type PipelineAtNewest } from './get-pipeline';
+
+export type SavedPipeline = PipelineAtNewest & { changed: boolean };
+
+/** Checks what needs no server, so that a pipeline can be saved while its source is down. Without `id`, creates one. */
+export async function savePipeline(caller: Context, save: Omit<PipelineSave, 'author'>): Promise<SavedPipeline> {
+  requireRole(caller, 'editor');
+  const { definition } = save;
+  await assertMayReference(caller, definition.destinations);
+  const connections = await listConnections(caller.store.db);
+  assertNoErrors(validatePipeline(definition, new Map(connections.map((row) => [row.name, row.settings.type]))));
+  return atomically(caller, async (context) => {
+    const note = save.note || undefined;
+    const { id, version, changed } = await saveVersion(context.store.db, { ...save, note, author: context.actor.name });
+    const detail = [`version ${version}`, note].filter(Boolean).join(': ');
+    if (changed)
+      await audit(context, save.id ? 'pipeline.save' : 'pipeline.create', { id, name: definition.name }, detail);
+    return { ...(await getPipeline(context, id)), changed };
+  });
+}
