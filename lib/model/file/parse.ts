@@ -47,6 +47,7 @@ function parse<Schema extends z.ZodType>(
   const yaml = readYaml(text);
   const place = (problems: Problem[], prefix: Path): Problem[] =>
     problems.map((problem) => {
+      if (problem.line !== undefined) return problem;
       const path = [...prefix, ...problem.path];
       return { ...problem, path, line: yaml.lineOf(path) };
     });

@@ -1,0 +1,45 @@
+import { existsSync } from 'node:fs';
+import { requirePipelineFile } from '@/lib/model/file/parse';
+import { RUN_MODES } from '@/lib/model/run';
+import { commandContext } from '@/lib/services/context';
+import { stopLive } from '@/lib/services/live/stop-live';
+import { cancelRun } from '@/lib/services/runs/control-run';
+import { findPipeline } from '@/lib/store/pipelines';
+import { findUnfinishedRun } from '@/lib/store/run-control';
+import { findStream } from '@/lib/store/streams';
+import { EXIT, type ExitStatus } from '../exit-status';
+import { say } from '../output/terminal';
+import { pipelineNamed } from '../pipeline-named';
+import { readText } from '../read-text';
+import { withStore } from '../with-store';
+
+export function stop(nameOrPath: string, { force }: { force?: boolean }): Promise<ExitStatus> {
+  return withStore('stop', async (store) => {
+    const { db } = store;
+    const isFile = !(await findPipeline(db, nameOrPath)) && (nameOrPath === '-' || existsSync(nameOrPath));
+    const name = isFile ? requirePipelineFile(await readText(nameOrPath)).value.pipeline.name : nameOrPath;
+    const pipeline = await pipelineNamed(db, name);
+    const stream = await findStream(db, pipeline.id);
+
+    const found = await Promise.all(RUN_MODES.map((mode) => findUnfinishedRun(db, pipeline.id, mode)));
+    const runs = found.filter((run) => run !== undefined);
+    for (const { id, mode } of runs) {
+      const { finishedAt, status } = await cancelRun(commandContext(store), id, force);
+      say(
+        'ok',
+        finishedAt ? `Run ${id} (${mode}) is ${status}.` : `The worker of run ${id} (${mode}) is asked to end it.`,
+      );
+    }
+    if (stream) {
+      // A live run that failed has ended, and may still have left its slot.
+      await stopLive(store, pipeline.id, { force });
+      say(
+        force ? 'warning' : 'ok',
+        force
+          ? `If the source could not be reached, it still has the slot ${stream.slot}.`
+          : `The slot ${stream.slot} is released.`,
+      );
+    } else if (runs.length === 0) say('info', `"${pipeline.name}" has no unfinished run and no slot.`);
+    return EXIT.success;
+  });
+}

@@ -1,0 +1,82 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { RUN_MODES } from '@/lib/model/run';
+import { lazily } from './lazily';
+
+const FILE = ['<file>', 'a pipeline file, in YAML or JSON; - for standard input'] as const;
+const INDEX = ['--index <name>', "an entry's name; may be left out when the file has only one"] as const;
+
+/** Only declares them. Each is loaded when it is used, so that no command waits for another's libraries. */
+export function registerFileCommands(program: Command): void {
+  program
+    .command('check')
+    .description('Check a pipeline file against its source and its destinations')
+    .argument(...FILE)
+    .addOption(modeOption('also check what this mode needs, and print the SQL that is missing'))
+    .option('--fix', 'run that SQL')
+    .option('--json', 'print the findings as JSON')
+    .action(lazily(async () => (await import('./commands/check')).check));
+
+  program
+    .command('preview')
+    .description('Print documents as NDJSON')
+    .argument(...FILE)
+    .option(...INDEX)
+    .option('--destination <connection>', "encode them for this destination's engine")
+    .option('--key <values...>', 'only these rows; a composite key takes one value for each column')
+    .option('--limit <count>', 'how many to print (default: 10)', parseCount)
+    .addOption(new Option('--all', 'print every document').conflicts('limit'))
+    .action(lazily(async () => (await import('./commands/preview')).preview));
+
+  program
+    .command('mapping')
+    .description("Print an engine's mapping as JSON")
+    .argument(...FILE)
+    .option(...INDEX)
+    .option('--destination <connection>', 'may be left out when the file has only one')
+    .action(lazily(async () => (await import('./commands/mapping')).mapping));
+
+  program
+    .command('run')
+    .description('Save a pipeline file, and run it in this process')
+    .argument(...FILE)
+    .addOption(modeOption('the kind of run'))
+    .option('--index <name>', 'only this entry, and those that share its index')
+    .option('--allow-shrink', 'swap even when an index would shrink by more than maxShrink')
+    .option('--json', 'print the outcome as one line of JSON')
+    .action(lazily(async () => (await import('./commands/run')).run));
+
+  program
+    .command('stop')
+    .description("Cancel a pipeline's unfinished runs, and release live sync's slot and publication")
+    .argument('<pipeline>', 'its name, or its file')
+    .option('--force', 'stop even when the source cannot be reached, which leaves the slot there')
+    .action(lazily(async () => (await import('./commands/stop')).stop));
+
+  program
+    .command('apply')
+    .description('Save the connections and the pipeline of a file')
+    .argument(...FILE)
+    .option('--dry-run', 'show what would change, and save nothing')
+    .option('--json', 'print the changes as JSON')
+    .action(lazily(async () => (await import('./commands/apply')).apply));
+
+  program
+    .command('export')
+    .description('Print a saved pipeline as a file, with references in place of its secrets')
+    .argument('<name>', "the pipeline's name")
+    .action(lazily(async () => (await import('./commands/export')).exportFile));
+
+  program
+    .command('schema')
+    .description('Print the JSON Schema of the pipeline file')
+    .action(lazily(async () => (await import('./commands/schema')).schema));
+}
+
+function modeOption(description: string): Option {
+  return new Option('--mode <mode>', description).choices(RUN_MODES).default('full');
+}
+
+function parseCount(text: string): number {
+  if (/^[1-9]\d{0,14}$/.test(text.trim())) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number above zero.');
+}

@@ -1,0 +1,103 @@
+import { uniqBy } from 'es-toolkit';
+import { toKey } from '@/lib/model/document';
+import type { ErrorReport } from '@/lib/model/errors';
+import type { ValidFile } from '@/lib/model/file/parse';
+import { countOf, formatCount, formatDuration } from '@/lib/model/format';
+import type { Context } from '@/lib/services/context';
+import { listRejections } from '@/lib/services/rejections/list-rejections';
+import { getRun } from '@/lib/services/runs/get-run';
+import { listDrift } from '@/lib/services/runs/list-drift';
+import { EXIT, type ExitStatus } from '../exit-status';
+import { printReport } from './print-error';
+import { printRejection } from './print-rejection';
+import { shellWord } from './shell-word';
+import { say, type Tone } from './terminal';
+
+/** Of rejections and of drift. The dashboard has the rest. */
+const LISTED = 100;
+const PRINTED = 20;
+
+type Outcome = Awaited<ReturnType<typeof getRun>> & {
+  rejections: Awaited<ReturnType<typeof listRejections>>['items'];
+  drift: Awaited<ReturnType<typeof listDrift>>['items'];
+};
+
+/** The run as the API gives it, with its first rejections and findings. */
+export async function readOutcome(context: Context, runId: number): Promise<Outcome> {
+  const run = await getRun(context, runId);
+  const rejections = await listRejections(context, run.pipelineId, { runId, limit: LISTED });
+  const drift = await listDrift(context, runId, { limit: LISTED });
+  return { ...run, rejections: rejections.items, drift: drift.items };
+}
+
+export function statusOf({ status, mode, finishedAt }: Outcome): ExitStatus {
+  if (status === 'rejections' || status === 'drift') return EXIT.incomplete;
+  const endedAsMeant = status === 'succeeded' || status === 'stopped' || (mode === 'live' && !finishedAt);
+  return endedAsMeant ? EXIT.success : EXIT.failure;
+}
+
+export function printOutcome(outcome: Outcome, file: ValidFile, path: string): void {
+  const { targets, rejections, drift, counts } = outcome;
+  for (const { key, reason, entry, destination } of rejections.slice(0, PRINTED)) {
+    printRejection({ key: key.length > 0 ? toKey(key) : '', reason }, `${entry} in ${destination}`);
+  }
+  if (rejections.length > PRINTED) say('info', `The dashboard lists all ${formatCount(counts.rejected)} rejections.`);
+  for (const { kind, documentId, entry, destination, differences } of drift.slice(0, PRINTED)) {
+    const details = differences
+      .slice(0, 5)
+      .map(
+        ({ path, source = 'nothing', indexed = 'nothing' }) =>
+          `${path}: ${source} in the source, ${indexed} in the index`,
+      );
+    say('warning', `Document ${documentId} of ${entry} in ${destination} is ${kind}`, ...details);
+  }
+  if (drift.length > PRINTED) say('info', "The run's page in the dashboard lists more of the drift.");
+
+  for (const target of targets) say(toneOf(target), describeTarget(target, outcome));
+  const errors = [...targets.map(({ error }) => error), outcome.error].filter((error) => error !== null);
+  for (const error of uniqBy(errors, ({ message }) => message)) printReport(forCommandLine(error, file), path);
+  console.error(`\n${verdictOf(outcome)}`);
+}
+
+type Target = Outcome['targets'][number];
+
+function toneOf({ status, rejected, missing, stale, extra }: Target): Tone {
+  if (status === 'failed' || status === 'halted') return 'error';
+  if (rejected + missing + stale + extra > 0) return 'warning';
+  return status === 'succeeded' ? 'ok' : 'info';
+}
+
+function describeTarget(target: Target, { mode }: Outcome): string {
+  const { entry, destination, indexName, read, written, confirmed, status } = target;
+  const compares = mode === 'verify' || mode === 'repair';
+  const others = (['missing', 'stale', 'extra', 'deleted', 'rejected'] as const).filter((count) => target[count] > 0);
+  const parts = [
+    compares && `${countOf(read, 'document')} compared`,
+    mode !== 'verify' && `${countOf(written, 'document')} ${confirmed ? 'written' : 'accepted, not confirmed'}`,
+    ...others.map((count) => `${formatCount(target[count])} ${count}`),
+    (status === 'failed' || status === 'halted') && status,
+  ];
+  return `${entry} in ${destination} (${indexName}): ${parts.filter(Boolean).join(', ')}`;
+}
+
+function forCommandLine(error: ErrorReport, { locate }: ValidFile): ErrorReport {
+  if (error.code === 'shrink') return { ...error, remedy: 'If that is meant, run again with --allow-shrink.' };
+  const isRooted = error.problems?.every(({ path }) => ['indexes', 'destinations'].includes(String(path[0])));
+  return isRooted ? { ...error, problems: locate(error.problems ?? []) } : error;
+}
+
+function verdictOf({ id, mode, status, counts, startedAt, finishedAt, pipelineName }: Outcome): string {
+  const stop = `indexloom stop ${shellWord(pipelineName)}`;
+  if (!finishedAt) {
+    return mode === 'live'
+      ? `Live sync is interrupted. Its replication slot stays, and the source keeps WAL for it until sync goes on.\nTo go on, run the same command. To release the slot: ${stop}`
+      : `Run ${id} is interrupted. To go on from its checkpoints, run the same command. To cancel it: ${stop}`;
+  }
+  const time = formatDuration(finishedAt.getTime() - (startedAt ?? finishedAt).getTime());
+  if (status === 'rejections')
+    return `Run ${id} finished in ${time}, with ${countOf(counts.rejected, 'rejected document')}.`;
+  if (status === 'drift') return `Run ${id} found drift in ${time}. To mend it, run again with --mode repair.`;
+  return status === 'succeeded'
+    ? `Run ${id} succeeded in ${time}.`
+    : `Run ${id} ${status === 'failed' ? '' : 'was '}${status} after ${time}.`;
+}

@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import { problemSchema } from '../errors';
+import { endpoint, uuidParams } from './endpoint';
+
+const action = z.enum(['create', 'update', 'none']);
+
+const connectionChangeSchema = z.object({
+  name: z.string(),
+  action,
+  keys: z.array(z.string()).describe('Those that change. Their values are not given, since they may be secrets.'),
+  sharedWith: z.array(z.string()).describe('The other pipelines that the change reaches.'),
+});
+export type ConnectionChange = z.infer<typeof connectionChangeSchema>;
+
+const appliedSchema = z.object({
+  dryRun: z.boolean(),
+  pipeline: z.object({
+    id: z.uuid().optional().describe('Absent when a dry run would create the pipeline.'),
+    name: z.string(),
+    version: z.int(),
+    action,
+  }),
+  connections: z.array(connectionChangeSchema),
+  changes: z.array(z.object({ change: z.enum(['added', 'removed', 'changed', 'moved']), text: z.string() })),
+  before: z.string().describe('The pipeline as YAML; empty when it is new.'),
+  after: z.string(),
+  rebuilds: z.array(z.string()).describe('The entries whose indexes must be built again.'),
+  liveRunId: z.int().optional().describe('The live run that takes up the new version, and does the rebuilding.'),
+  warnings: z.array(problemSchema),
+});
+export type Applied = z.infer<typeof appliedSchema>;
+
+export const applyFile = endpoint({
+  method: 'POST',
+  path: '/files/apply',
+  summary: 'Save the connections and the pipeline of a pipeline file',
+  description: 'The same file twice changes nothing. Only an admin may apply a file that adds or changes a connection.',
+  role: 'editor',
+  body: z.strictObject({ text: z.string().describe('YAML or JSON.'), dryRun: z.boolean().optional() }),
+  response: appliedSchema,
+});
+
+export const exportFile = endpoint({
+  method: 'GET',
+  path: '/pipelines/{id}/export',
+  summary: 'Get a pipeline as a file, with references in place of its secrets',
+  role: 'editor',
+  params: uuidParams,
+  produces: 'application/yaml',
+});
+
+export const getFileSchema = endpoint({
+  method: 'GET',
+  path: '/pipeline.schema.json',
+  summary: 'Get the JSON Schema of the pipeline file',
+  role: 'public',
+  response: z.record(z.string(), z.unknown()),
+});

@@ -1,0 +1,26 @@
+import { isEqual } from 'es-toolkit';
+import type { Connection } from '../connection';
+import { joinSecrets, sameAddress, splitSecrets, type SecretKey, type Secrets } from '../connection-secrets';
+import { overrideVariable } from '../resolve-connection';
+
+/** Puts a reference to its override variable in the place of each secret. */
+export function withReferences(name: string, settings: Connection, secretKeys: SecretKey[]): Connection {
+  return joinSecrets(settings, Object.fromEntries(secretKeys.map((key) => [key, referenceFor(name, key)])));
+}
+
+/**
+ * Undoes that for an export that comes home: a stored secret already gives way to its override variable, so it stays.
+ * It never follows the connection to another address.
+ */
+export function withStoredSecrets(name: string, declared: Connection, stored: Connection): Connection {
+  const kept = Object.entries(splitSecrets(stored).secrets).filter(([key]) =>
+    isEqual((declared as Secrets)[key as SecretKey], referenceFor(name, key as SecretKey)),
+  );
+  const restored = joinSecrets(declared, Object.fromEntries(kept));
+  return sameAddress(restored, stored) ? restored : declared;
+}
+
+function referenceFor(name: string, key: SecretKey): Secrets[SecretKey] {
+  const reference = { env: overrideVariable(name, key) };
+  return key === 'hosts' ? [reference] : reference;
+}

@@ -1,0 +1,62 @@
+import { isEqual, union } from 'es-toolkit';
+import { hasRole } from '@/lib/model/access';
+import type { ConnectionChange } from '@/lib/model/api/files';
+import type { Connection } from '@/lib/model/connection';
+import { sameAddress, splitSecrets } from '@/lib/model/connection-secrets';
+import { IndexloomError } from '@/lib/model/errors';
+import { withStoredSecrets } from '@/lib/model/file/secret-references';
+import { connectionUses, usersOf } from '@/lib/store/connection-usage';
+import { findConnection, saveConnection, unsealConnection } from '@/lib/store/connections';
+import { createConnection } from '../connections/create-connection';
+import { audit, type Context } from '../context';
+
+/** Makes the stored connection of that name what the file declares. `moved` says that it now reaches another server. */
+export async function applyConnection(
+  context: Context,
+  { name, declared, pipelineName }: { name: string; declared: Connection; pipelineName: string },
+): Promise<ConnectionChange & { moved: boolean }> {
+  const { store } = context;
+  const row = await findConnection(store.db, name);
+  // Refused before any comparing, or the answer would tell whether a guessed password is right.
+  if (!row || Object.keys(splitSecrets(declared).secrets).length > 0) requireAdmin(context, name);
+  if (!row) {
+    await createConnection(context, { name, settings: declared });
+    return { name, action: 'create', keys: [], sharedWith: [], moved: false };
+  }
+
+  const stored = unsealConnection(store, row);
+  const connection = withStoredSecrets(name, declared, stored);
+  const [before, after] = [new Map(Object.entries(stored)), new Map(Object.entries(connection))];
+  const keys = union([...after.keys()], [...before.keys()]).filter((key) => !isEqual(before.get(key), after.get(key)));
+  if (keys.length === 0) return { name, action: 'none', keys, sharedWith: [], moved: false };
+
+  requireAdmin(context, name);
+  const users = usersOf(await connectionUses(store.db), row.id).map((user) => user.name);
+  const sharedWith = users.filter((user) => user !== pipelineName);
+  if (sharedWith.length > 0 && (stored.type === 'postgres') !== (connection.type === 'postgres')) {
+    const message = `"${name}" cannot become a ${connection.type} connection, since "${sharedWith[0]}" uses it.`;
+    throw new IndexloomError('connection_in_use', message, {
+      remedy: 'Give the connection another name in this file.',
+    });
+  }
+  await saveConnection(store, { id: row.id, name, connection });
+  await audit(context, 'connection.update', row, `changed ${keys.join(', ')}`);
+  return {
+    name,
+    action: 'update',
+    keys,
+    sharedWith,
+    moved: !sameAddress(stored, connection) || keys.includes('database'),
+  };
+}
+
+function requireAdmin({ actor }: Context, name: string): void {
+  if (hasRole(actor, 'admin')) return;
+  throw new IndexloomError(
+    'forbidden',
+    `The file adds or changes the connection "${name}", which needs the admin role.`,
+    {
+      remedy: 'Leave it out of "connections" to use the stored one, or ask an admin to apply the file.',
+    },
+  );
+}

@@ -1,0 +1,95 @@
+import type { Writer } from '@/lib/destinations/writer';
+import { openWriter } from '@/lib/destinations/open-writer';
+import { DESTINATION_DEFAULTS, type Destination } from '@/lib/model/destination';
+import type { EngineDefinition, ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
+import { planProblems } from '@/lib/model/engines/destination-problems';
+import { engineOf } from '@/lib/model/engines/engine-of';
+import { indexTargets, type Naming } from '@/lib/model/engines/index-targets';
+import type { Path, Problem } from '@/lib/model/errors';
+import { countOf } from '@/lib/model/format';
+import type { Pipeline } from '@/lib/model/pipeline';
+import { errorAt } from '@/lib/model/problem';
+import { resolveConnection } from '@/lib/model/resolve-connection';
+import { engineConnection, namingOf, type Connections } from './connections';
+
+export interface Findings {
+  /** What was found in order, in words. */
+  passed: string[];
+  problems: Problem[];
+}
+
+/** Tests the connection, then sets each planned index beside what the engine holds. It changes no index. */
+export async function checkDestination(
+  pipeline: Pipeline,
+  destination: Destination,
+  connections: Connections,
+): Promise<Findings> {
+  const name = destination.connection;
+  const naming = namingOf(pipeline, destination, connections);
+  const writer = openWriter(
+    resolveConnection(name, engineConnection(destination, connections), process.env),
+    destination,
+  );
+  try {
+    const { version, steps } = await writer.test();
+    const failed = steps.find(({ status }) => status === 'failed');
+    if (failed) {
+      const path = ['destinations', pipeline.destinations.indexOf(destination), 'connection'];
+      const message = `The destination "${name}" is not ${failed.name}: ${failed.message}`;
+      return { passed: [], problems: [errorAt(path, `not_${failed.name}`, message, failed.remedy)] };
+    }
+    const { passed, problems } = await checkIndexes(writer, pipeline, destination, naming);
+    const server = [engineOf(naming.type).label, version].filter(Boolean).join(' ');
+    return { passed: [[`Destination "${name}": ${server}, writable`, ...passed].join('\n')], problems };
+  } finally {
+    await writer.close();
+  }
+}
+
+async function checkIndexes(
+  writer: Writer,
+  pipeline: Pipeline,
+  destination: Destination,
+  naming: Naming,
+): Promise<Findings> {
+  const engine = engineOf(naming.type);
+  const position = pipeline.destinations.indexOf(destination);
+  const findings: Findings = { passed: [], problems: [] };
+  for (const target of engine.stores ? indexTargets(pipeline.indexes, destination, naming).targets : []) {
+    const existing = await writer.inspect(target.name);
+    const plan = engine.plan(target, existing);
+    const state = existing ? `holds ${countOf(existing.documents, 'document')}` : 'does not exist yet';
+    findings.passed.push([`The index ${target.name} ${state}.`, ...plan.notes].join(' '));
+    findings.problems.push(
+      ...planProblems(plan, pipeline.indexes, position),
+      ...modeProblems(engine, plan, existing, ['destinations', position]),
+    );
+  }
+  return findings;
+}
+
+function modeProblems(
+  engine: EngineDefinition,
+  plan: IndexPlan,
+  existing: ExistingIndex | undefined,
+  path: Path,
+): Problem[] {
+  const { schemaMode, dataMode } = { ...DESTINATION_DEFAULTS, ...plan.destination };
+  if (!existing) {
+    const message = `The index ${plan.name} does not exist, and "schemaMode" is must_exist`;
+    return schemaMode === 'must_exist' ? [errorAt([...path, 'schemaMode'], 'index_missing', message)] : [];
+  }
+  if (dataMode === 'must_be_empty' && existing.documents > 0) {
+    const message = `The index ${plan.name} holds documents, and "dataMode" is must_be_empty`;
+    return [errorAt([...path, 'dataMode'], 'index_not_empty', message)];
+  }
+  if (dataMode === 'swap' || schemaMode === 'recreate') return [];
+  const remedy = 'Build it again with "dataMode: swap" or "schemaMode: recreate".';
+  return engine
+    .diff(plan.mapping, existing.mapping)
+    .filter(({ compatible }) => !compatible)
+    .map((difference) => {
+      const message = `The index ${plan.name} has ${difference.path} as ${difference.existing}, not ${difference.derived}`;
+      return errorAt(path, 'incompatible_mapping', message, remedy);
+    });
+}

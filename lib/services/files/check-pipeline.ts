@@ -1,0 +1,64 @@
+import { uniqBy } from 'es-toolkit';
+import type { Problem } from '@/lib/model/errors';
+import { countOf } from '@/lib/model/format';
+import { entryName, type Pipeline } from '@/lib/model/pipeline';
+import { formatPath, hasErrors } from '@/lib/model/problem';
+import { leavesOf, shapeOf } from '@/lib/model/shape';
+import { requireRole, type Context } from '../context';
+import { checkDestination, type Findings } from './check-destination';
+import { checkSource, failureAt, type SourceFindings } from './check-source';
+import { connectionNames, resolveSource, validateWith, type Connections } from './connections';
+import { storedConnections } from './stored-connections';
+import { usingSource } from './using-source';
+
+/** Everything short of a run: the rules, each entry against the source, and each destination. */
+export async function checkPipeline(pipeline: Pipeline, connections: Connections): Promise<Findings> {
+  let found: SourceFindings = { pipeline, problems: [] };
+  const sourceFailure = await failureAt(['source'], async () => {
+    found = await usingSource(resolveSource(pipeline, connections), 'check', (source) =>
+      checkSource(source, pipeline, { scan: true }),
+    );
+  });
+  const passed = sourceFailure.length > 0 ? [] : [`Source "${pipeline.source}": readable`, ...soundEntries(found)];
+  const problems = [...validateWith(pipeline, connections), ...sourceFailure, ...found.problems];
+  for (const [position, destination] of pipeline.destinations.entries()) {
+    const failure = await failureAt(['destinations', position], async () => {
+      const findings = await checkDestination(found.pipeline, destination, connections);
+      passed.push(...findings.passed);
+      problems.push(...findings.problems);
+    });
+    problems.push(...failure);
+  }
+  return { passed, problems: distinct(problems) };
+}
+
+/** Quick enough to follow each edit of an unsaved definition: it scans no table and asks no engine. */
+export async function checkStoredPipeline(
+  context: Context,
+  pipeline: Pipeline,
+  { index }: { index?: string } = {},
+): Promise<Problem[]> {
+  requireRole(context, 'editor');
+  const connections = await storedConnections(context.store, connectionNames(pipeline));
+  const offline = validateWith(pipeline, connections);
+  if (offline.some(({ code, path }) => path[0] === 'source' || ['too_deep', 'too_many_fields'].includes(code)))
+    return offline;
+  const { problems } = await usingSource(resolveSource(pipeline, connections), 'check', (source) =>
+    checkSource(source, pipeline, { index, scan: false }),
+  );
+  return distinct([...offline, ...problems]);
+}
+
+function soundEntries({ pipeline, problems }: SourceFindings): string[] {
+  return pipeline.indexes.flatMap((entry, position) => {
+    if (entry.enabled === false || hasErrors(problems.filter(({ path }) => path[1] === position))) return [];
+    const fields = countOf(leavesOf(shapeOf(entry.fields ?? [])).length, 'field');
+    return [
+      `Index "${entryName(entry)}": ${fields}, ${entry.key?.length ? `keyed by ${entry.key.join(', ')}` : 'no key'}`,
+    ];
+  });
+}
+
+function distinct(problems: Problem[]): Problem[] {
+  return uniqBy(problems, ({ path, message }) => `${formatPath(path)} ${message}`);
+}

@@ -1,0 +1,55 @@
+import type { Connection, ResolvedConnection } from '@/lib/model/connection';
+import type { Destination } from '@/lib/model/destination';
+import type { Naming } from '@/lib/model/engines/index-targets';
+import { IndexloomError, type Path, type Problem } from '@/lib/model/errors';
+import { nearest } from '@/lib/model/file/nearest';
+import type { Pipeline } from '@/lib/model/pipeline';
+import { errorAt } from '@/lib/model/problem';
+import { resolveConnection, resolveDestination } from '@/lib/model/resolve-connection';
+import { validatePipeline } from '@/lib/model/validate-pipeline';
+
+/** By name, and as written: a reference is read only when its connection is used. */
+export type Connections = ReadonlyMap<string, Connection>;
+
+export function connectionNames({ source, destinations }: Pipeline): string[] {
+  return [source, ...destinations.map(({ connection }) => connection)];
+}
+
+/** The offline rules with each connection's type known, and an error for each of `needed` that does not exist. */
+export function validateWith(
+  pipeline: Pipeline,
+  connections: Connections,
+  needed = connectionNames(pipeline),
+): Problem[] {
+  const unknown = connectionNames(pipeline).flatMap((name, position) => {
+    if (connections.has(name) || !needed.includes(name)) return [];
+    const path: Path = position === 0 ? ['source'] : ['destinations', position - 1, 'connection'];
+    const match = nearest(name, [...connections.keys()]);
+    const remedy = match?.close
+      ? `Did you mean "${match.word}"?`
+      : 'Declare it under "connections", or add it in the app.';
+    return [errorAt(path, 'unknown_connection', `There is no connection called "${name}"`, remedy)];
+  });
+  const types = new Map([...connections].map(([name, { type }]) => [name, type]));
+  return [...unknown, ...validatePipeline(pipeline, types)];
+}
+
+export function resolveSource({ source }: Pipeline, connections: Connections): ResolvedConnection<'postgres'> {
+  const connection = connections.get(source);
+  if (connection?.type === 'postgres') return resolveConnection(source, connection, process.env);
+  throw new IndexloomError('unknown_connection', `There is no postgres connection called "${source}"`);
+}
+
+export function engineConnection(
+  { connection: name }: Destination,
+  connections: Connections,
+): Exclude<Connection, { type: 'postgres' }> {
+  const connection = connections.get(name);
+  if (connection && connection.type !== 'postgres') return connection;
+  throw new IndexloomError('unknown_connection', `There is no engine's connection called "${name}"`);
+}
+
+export function namingOf(pipeline: Pipeline, destination: Destination, connections: Connections): Naming {
+  const prefix = resolveDestination(destination, process.env).indexPrefix ?? pipeline.source;
+  return { type: engineConnection(destination, connections).type, prefix };
+}

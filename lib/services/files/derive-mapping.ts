@@ -1,0 +1,32 @@
+import type { Destination } from '@/lib/model/destination';
+import type { IndexPlan, MappedEntry } from '@/lib/model/engines/definition';
+import type { IndexEntry, Pipeline } from '@/lib/model/pipeline';
+import { namingOf, resolveSource, type Connections } from './connections';
+import { bindOrThrow, planEntry, sharingIndex } from './plan-entry';
+import { usingSource } from './using-source';
+
+/** The entries of this one's index whose fields only the catalog knows. */
+export function mirroredEntries(pipeline: Pipeline, entry: IndexEntry): IndexEntry[] {
+  return sharingIndex(pipeline, entry).filter(({ allColumns }) => allColumns);
+}
+
+/** Reads no server, but for the source where an entry has `allColumns`. */
+export async function deriveMapping(
+  pipeline: Pipeline,
+  connections: Connections,
+  { entry, destination }: { entry: IndexEntry; destination: Destination },
+): Promise<IndexPlan> {
+  const bound = new Map<IndexEntry, MappedEntry>();
+  const mirrored = mirroredEntries(pipeline, entry);
+  if (mirrored.length > 0) {
+    await usingSource(resolveSource(pipeline, connections), 'mapping', async (source) => {
+      for (const each of mirrored) bound.set(each, (await bindOrThrow(source, pipeline, each)).entry);
+    });
+  }
+  const { indexPrefix, ...withoutPrefix } = destination;
+  const isUnset = typeof indexPrefix === 'object' && process.env[indexPrefix.env] === undefined;
+  const naming = namingOf(pipeline, isUnset ? withoutPrefix : destination, connections);
+  const plan = planEntry(pipeline, entry, { destination, naming, bound });
+  if (!isUnset || entry.index) return plan;
+  return { ...plan, notes: [...plan.notes, `${indexPrefix.env} is not set, so the index's name lacks its prefix.`] };
+}

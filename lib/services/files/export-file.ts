@@ -1,0 +1,21 @@
+import { printPipelineFile } from '@/lib/model/file/print';
+import { withReferences } from '@/lib/model/file/secret-references';
+import { getConnection } from '@/lib/store/connections';
+import { loadVersion } from '@/lib/store/pipelines';
+import { requireRole, type Context } from '../context';
+import { connectionNames } from './connections';
+
+/** The newest version with the connections that it uses. No secret is decrypted for it. */
+export async function exportFile(context: Context, pipelineId: string): Promise<{ text: string; filename: string }> {
+  requireRole(context, 'editor');
+  const { db } = context.store;
+  const { definition, connectionIds } = await loadVersion(db, pipelineId);
+  const connections = await Promise.all(
+    connectionNames(definition).map(async (name) => {
+      const { settings, secretKeys } = await getConnection(db, connectionIds[name]!);
+      return [name, withReferences(name, settings, secretKeys)] as const;
+    }),
+  );
+  const text = printPipelineFile({ version: 1, connections: Object.fromEntries(connections), pipeline: definition });
+  return { text, filename: `${definition.name}.yaml` };
+}

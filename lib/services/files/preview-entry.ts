@@ -1,0 +1,101 @@
+import { chunk } from 'es-toolkit';
+import type { Destination } from '@/lib/model/destination';
+import { toKey, type BuiltDocument, type Key, type Rejection } from '@/lib/model/document';
+import { PLAIN_ENCODING, type Encoding } from '@/lib/model/encoding';
+import type { MappedEntry } from '@/lib/model/engines/definition';
+import { IndexloomError } from '@/lib/model/errors';
+import { countOf } from '@/lib/model/format';
+import { entryName, type IndexEntry, type Pipeline } from '@/lib/model/pipeline';
+import type { BoundEntry } from '@/lib/postgres/bind/bind-entry';
+import { buildDocuments } from '@/lib/postgres/build/build-documents';
+import { previewDocuments } from '@/lib/postgres/check/preview-documents';
+import type { Source } from '@/lib/postgres/source';
+import { engineConnection, resolveSource, type Connections } from './connections';
+import { bindOrThrow, planEntry, sharingIndex } from './plan-entry';
+import { usingSource } from './using-source';
+
+export interface PreviewRequest {
+  entry: IndexEntry;
+  /** Without one, documents are encoded as for `stdout`. */
+  destination?: Destination;
+  /** The parts of one key after another. */
+  keyValues?: string[];
+  /** Without one, every document. */
+  limit?: number;
+}
+
+export interface PreviewReader {
+  /** Answers false to have no more. */
+  documents(batch: (BuiltDocument | Rejection)[]): Promise<boolean>;
+  /** A key that was asked for and has no document. */
+  absent(key: Key, reason: string): void;
+}
+
+/** Builds documents as a run would, from the source alone, and hands them over in batches of bounded size. */
+export function previewEntry(
+  pipeline: Pipeline,
+  connections: Connections,
+  request: PreviewRequest,
+  reader: PreviewReader,
+): Promise<void> {
+  return usingSource(resolveSource(pipeline, connections), 'preview', async (source) => {
+    const bound = await bindOrThrow(source, pipeline, request.entry);
+    const encoding = await encodingOf(source, pipeline, connections, request, bound);
+    const keys = request.keyValues && keysOf(bound, request.keyValues);
+    const unseen = new Set(keys);
+    for await (const batch of batchesOf(source, bound, encoding, keys, request.limit)) {
+      for (const { key } of batch) unseen.delete(key);
+      if (!(await reader.documents(batch))) return;
+    }
+    for (const key of unseen) {
+      const [found] = (await previewDocuments(source, bound, encoding, { key })).documents;
+      // A key may be spelt otherwise than Postgres prints it, as 07 is; its document has then been handed over.
+      if (!found || found.excluded) reader.absent(key, found?.excluded?.message ?? 'No row has this key.');
+    }
+  });
+}
+
+async function* batchesOf(
+  source: Source,
+  bound: BoundEntry,
+  encoding: Encoding,
+  keys: Key[] | undefined,
+  limit = Infinity,
+): AsyncGenerator<(BuiltDocument | Rejection)[]> {
+  let left = limit;
+  for await (const batch of buildDocuments(source, bound, encoding, keys ? { keys } : {})) {
+    yield batch.slice(0, left);
+    left -= batch.length;
+    if (left <= 0) return;
+  }
+}
+
+async function encodingOf(
+  source: Source,
+  pipeline: Pipeline,
+  connections: Connections,
+  { entry, destination }: PreviewRequest,
+  own: BoundEntry,
+): Promise<Encoding> {
+  if (!destination) return own.entry.key?.length ? PLAIN_ENCODING : { ...PLAIN_ENCODING, id: { from: 'none' } };
+  const bound = new Map<IndexEntry, MappedEntry>();
+  for (const each of sharingIndex(pipeline, entry)) {
+    bound.set(each, (each === entry ? own : await bindOrThrow(source, pipeline, each)).entry);
+  }
+  // An encoding does not depend on the index's name, so the prefix is not read.
+  const naming = { type: engineConnection(destination, connections).type, prefix: pipeline.source };
+  const plan = planEntry(pipeline, entry, { destination, naming, bound });
+  return plan.encodings[plan.entries.indexOf(own.entry)]!;
+}
+
+function keysOf({ entry }: BoundEntry, values: string[]): Key[] {
+  const columns = entry.key ?? [];
+  if (columns.length > 0 && values.length % columns.length === 0) return chunk(values, columns.length).map(toKey);
+  const message =
+    columns.length === 0
+      ? `"${entryName(entry)}" has no key, so its rows cannot be picked by one.`
+      : `The key of "${entryName(entry)}" is (${columns.join(', ')}), but ${countOf(values.length, 'value')} came.`;
+  throw new IndexloomError('invalid_usage', message, {
+    remedy: columns.length > 0 ? 'Give one value for each column.' : undefined,
+  });
+}
