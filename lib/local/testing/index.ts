@@ -5,3 +5,4 @@ export { waitFor } from '../wait-for';
 export { startPgBouncer } from './pgbouncer';
 export { createTestDatabase, uniqueName, type TestDatabase } from './test-database';
 export { testServers } from './test-servers';
+export { startTcpProxy, type TcpProxy } from './tcp-proxy';
