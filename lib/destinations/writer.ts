@@ -1,6 +1,7 @@
-import type { ConnectionTest } from '@/lib/model/connection';
+import type { ConnectionTest, EngineType } from '@/lib/model/connection';
 import type { BuiltDocument, Key, Rejection } from '@/lib/model/document';
 import type { ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
+import type { PassingError } from '@/lib/model/errors';
 import type { JsonObject } from '@/lib/model/primitives';
 
 /** An upsert has a body; a delete has none. */
@@ -18,6 +19,16 @@ export interface WriteResult {
   rejected: Rejection[];
   /** Refused for now, as by a 429 for one item. */
   retry: Operation[];
+  /** The engine's words for that. */
+  retryReason?: string;
+}
+
+/** A passing failure, and the wait before the next attempt. */
+export interface Retry {
+  error: PassingError;
+  /** 1 for the first. */
+  retry: number;
+  delayMs: number;
 }
 
 export interface IndexedDocument {
@@ -47,6 +58,7 @@ export interface SearchResult {
  * `IndexloomError` where it cannot. Every call but `write` is safe to repeat after a crash or a lost reply.
  */
 export interface Writer {
+  readonly type: EngineType;
   /** Names the server, without secrets. Ownership of an index is recorded against it. */
   readonly address: string;
   test(): Promise<ConnectionTest>;
@@ -61,8 +73,16 @@ export interface Writer {
    * kept: those that are neither in the plan nor in `written`, the mapping of the generation being replaced.
    */
   createStaging(plan: IndexPlan, stagingName: string, carryOver?: { written?: JsonObject }): Promise<void>;
-  /** Ids are distinct within one call. It never creates a missing index. */
-  write(target: WriteTarget, operations: Operation[], signal: AbortSignal): Promise<WriteResult>;
+  /**
+   * Ids are distinct within one call. A missing index is `index_missing`, and is never created. `onRetry` hears of
+   * failures while waiting for a write that the engine has accepted.
+   */
+  write(
+    target: WriteTarget,
+    operations: Operation[],
+    signal: AbortSignal,
+    onRetry?: (retry: Retry) => void,
+  ): Promise<WriteResult>;
   /** Makes what was written searchable, restores a staging index's settings, and counts the documents. */
   settle(target: WriteTarget, signal: AbortSignal): Promise<number>;
   /**
@@ -79,5 +99,6 @@ export interface Writer {
   /** Those of the ids that exist. Confirmed writes are included. */
   get(target: WriteTarget, ids: string[]): Promise<IndexedDocument[]>;
   search(plan: IndexPlan, request: SearchRequest): Promise<SearchResult>;
+  /** Ends every request and every wait. What the engine has accepted goes on. */
   close(): Promise<void>;
 }

@@ -21,9 +21,14 @@ function untag(value: unknown): ExactJson {
   return new Map(Object.entries(value as object).map(([key, item]) => [key.slice(1), untag(item)]));
 }
 
-export function printExact(value: ExactJson): string {
+/** On one line, unless `indent` gives the text that indents one level. */
+export function printExact(value: ExactJson, indent = '', margin = ''): string {
   if (value instanceof ExactNumber) return value.text;
-  if (Array.isArray(value)) return `[${value.map(printExact).join(',')}]`;
-  if (!(value instanceof Map)) return JSON.stringify(value);
-  return `{${[...value].map(([key, item]) => `${JSON.stringify(key)}:${printExact(item)}`).join(',')}}`;
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  const inner = margin + indent;
+  const items = Array.isArray(value)
+    ? value.map((item) => printExact(item, indent, inner))
+    : [...value].map(([key, item]) => `${JSON.stringify(key)}:${indent && ' '}${printExact(item, indent, inner)}`);
+  const text = indent && items.length > 0 ? `\n${inner}${items.join(`,\n${inner}`)}\n${margin}` : items.join(',');
+  return Array.isArray(value) ? `[${text}]` : `{${text}}`;
 }

@@ -5,7 +5,7 @@ import type { Pipeline } from '../pipeline';
 import type { EngineDefinition, IndexPlan, MappedEntry } from './definition';
 import { ENGINES, engineOf } from './engine-of';
 import { indexTargets, type Naming } from './index-targets';
-import { planWarning } from './problem';
+import { warningAt } from '../problem';
 
 /** All that can be said of one destination without a server. Paths start at the pipeline's root. */
 export function destinationProblems(pipeline: Pipeline, position: number, naming: Naming): Problem[] {
@@ -40,7 +40,7 @@ function foreignKeys(engine: EngineDefinition, destination: Destination, path: P
         .filter((key) => destination[key] !== undefined)
         .map((key) => {
           const message = `\`${key}\` is an option of ${other.label}, so ${engine.label} ignores it.`;
-          return planWarning('foreign_option', [...path, key], message, `Remove \`${key}\`.`);
+          return warningAt([...path, key], 'foreign_option', message, `Remove \`${key}\`.`);
         }),
     );
 }

@@ -1,7 +1,7 @@
 import type { Problem } from '../errors';
 import { shapeOf, type LeafShape, type ObjectShape, type Shape } from '../shape';
 import type { MappedEntry } from './definition';
-import { planError } from './problem';
+import { errorAt } from '../problem';
 
 export function dottedName(shape: Shape): string {
   return shape.names.join('.');
@@ -23,7 +23,7 @@ function mergeShapes(earlier: Shape[], later: Shape[], problems: Problem[]): Sha
     const neverNull = shape.neverNull && other.neverNull;
     if (describe(shape) !== describe(other)) {
       const message = `"${dottedName(shape)}" is ${describe(other)} here, but ${describe(shape)} in another entry of the same index.`;
-      problems.push(planError('type_conflict', other.path, message, 'Give both the same type, or rename one.'));
+      problems.push(errorAt(other.path, 'type_conflict', message, 'Give both the same type, or rename one.'));
     } else if (shape.node === 'object' && other.node === 'object') {
       return { ...shape, neverNull, children: mergeShapes(shape.children, other.children, problems) };
     } else if (shape.node === 'leaf' && other.node === 'leaf') {

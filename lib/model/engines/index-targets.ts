@@ -4,7 +4,7 @@ import type { Problem } from '../errors';
 import { entryName } from '../pipeline';
 import type { IndexTarget, MappedEntry } from './definition';
 import { engineOf } from './engine-of';
-import { planError } from './problem';
+import { errorAt } from '../problem';
 
 export interface Naming {
   type: EngineType;
@@ -34,14 +34,14 @@ export function indexTargets(
     const rule = name === '' ? 'hold a letter or a digit from A to Z or 0 to 9' : engine.nameRule(name);
     if (rule) {
       const message = `"${name}" cannot name an index in ${engine.label}: a name must ${rule}.`;
-      problems.push(planError('illegal_index_name', path, message, 'Set `index` to a name that the engine accepts.'));
+      problems.push(errorAt(path, 'illegal_index_name', message, 'Set `index` to a name that the engine accepts.'));
     }
     const target = targets.get(name) ?? { name, destination, entries: [] };
     const [first] = target.entries;
     if (first && (first.index === undefined || entry.index === undefined)) {
       const message = `"${entryName(first)}" and "${entryName(entry)}" would both fill the index "${name}".`;
       const remedy = 'Rename one of them, or set the same `index` on both to share it on purpose.';
-      problems.push(planError('index_name_collision', path, message, remedy));
+      problems.push(errorAt(path, 'index_name_collision', message, remedy));
     }
     target.entries.push(entry);
     targets.set(name, target);

@@ -1,7 +1,7 @@
 import type { Problem } from '../errors';
 import type { Shape } from '../shape';
 import { allShapes, dottedName } from './index-shape';
-import { planWarning } from './problem';
+import { warningAt } from '../problem';
 
 /** Says what an engine cannot do with a field, as the rest of a sentence that starts with the engine's name. */
 export type Lack = (shape: Shape) => string | false | undefined;
@@ -16,9 +16,7 @@ export function missingFeatures(engine: string, shapes: Shape[], lacks: Lack[]):
   return allShapes(shapes).flatMap((shape) =>
     lacks.flatMap((lack) => {
       const words = lack(shape);
-      return words
-        ? [planWarning('unsupported_feature', shape.path, `${engine} ${words} "${dottedName(shape)}".`)]
-        : [];
+      return words ? [warningAt(shape.path, 'unsupported_feature', `${engine} ${words} "${dottedName(shape)}".`)] : [];
     }),
   );
 }

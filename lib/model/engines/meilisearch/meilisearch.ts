@@ -8,7 +8,7 @@ import type { EngineDefinition, ExistingIndex, IndexPlan, IndexTarget, MappingDi
 import { indexShape } from '../index-shape';
 import { isJsonObject, mergeJson, objectAt } from '../merge-json';
 import { lacksEnumOrder, lacksNesting, missingFeatures, type Lack } from '../missing-features';
-import { planError } from '../problem';
+import { errorAt } from '@/lib/model/problem';
 import { primaryKeyOf } from './primary-key';
 import { FIELD_OPTIONS, firstPoint, flagSettings, GEO_ATTRIBUTE } from './settings';
 
@@ -71,14 +71,14 @@ function unconfirmedSwap({ waitForTasks, dataMode = DESTINATION_DEFAULTS.dataMod
   if (waitForTasks !== false || dataMode !== 'swap') return [];
   const message = '`waitForTasks: false` cannot be combined with `dataMode: swap`, which must count documents first.';
   const remedy = 'Wait for tasks, or set `dataMode` to `append` or `clear`.';
-  return [planError('unconfirmed_swap', ['destination', 'waitForTasks'], message, remedy)];
+  return [errorAt(['destination', 'waitForTasks'], 'unconfirmed_swap', message, remedy)];
 }
 
 function takenGeoName(shapes: Shape[]): Problem[] {
   const message = `Meilisearch gets the first point as "${GEO_ATTRIBUTE}", so no field can have that name.`;
   return shapes
     .filter((shape) => shape.name === GEO_ATTRIBUTE)
-    .map((shape) => planError('illegal_field_name', [...shape.path, 'name'], message, 'Rename the field.'));
+    .map((shape) => errorAt([...shape.path, 'name'], 'illegal_field_name', message, 'Rename the field.'));
 }
 
 const lacksVectors: Lack = (shape) =>

@@ -5,7 +5,7 @@ import { entryName } from '@/lib/model/pipeline';
 import { shapeOf, type LeafShape } from '@/lib/model/shape';
 import type { ExistingIndex, IndexTarget, MappedEntry } from '../definition';
 import { isKeyless, keyFields, keyRule } from '../key-rule';
-import { planError, planWarning } from '../problem';
+import { errorAt, warningAt } from '@/lib/model/problem';
 
 export const GENERATED_ID = '_id';
 export const ID_LIMITS = { maxBytes: 511, legal: '^[A-Za-z0-9_-]+$' };
@@ -38,8 +38,8 @@ export function primaryKeyOf(target: IndexTarget, existing?: ExistingIndex): Pri
     .map(({ name, path = [] }) => {
       const message = `The primary key is "${choice.name}", ${choice.why}, and not "${name}".`;
       return kept
-        ? planWarning('primary_key_ignored', path, message, 'Set `schemaMode: recreate` to change it.')
-        : planError('primary_key_conflict', path, message, 'Give the entries of one index the same `primaryKey`.');
+        ? warningAt(path, 'primary_key_ignored', message, 'Set `schemaMode: recreate` to change it.')
+        : errorAt(path, 'primary_key_conflict', message, 'Give the entries of one index the same `primaryKey`.');
     });
   const rules = target.entries.map((entry, position): IdRule => {
     const generated =
@@ -50,7 +50,7 @@ export function primaryKeyOf(target: IndexTarget, existing?: ExistingIndex): Pri
       const remedy = kept
         ? `Map a field named "${choice.name}", or set \`schemaMode: recreate\`.`
         : 'Set `primaryKey` to a top-level field whose values are unique.';
-      problems.push(planError('bad_primary_key', choice.path ?? [position], message, remedy));
+      problems.push(errorAt(choice.path ?? [position], 'bad_primary_key', message, remedy));
     }
     return generated
       ? keyRule(target, entry, { ...ID_LIMITS, attribute: GENERATED_ID })

@@ -2,7 +2,7 @@ import type { Problem } from '@/lib/model/errors';
 import type { Shape } from '@/lib/model/shape';
 import { allShapes, dottedName } from '../index-shape';
 import { missingFeatures } from '../missing-features';
-import { planError } from '../problem';
+import { errorAt } from '@/lib/model/problem';
 
 const METADATA_FIELDS = new Set([
   '_data_stream_timestamp',
@@ -25,7 +25,7 @@ export function fieldProblems(shapes: Shape[]): Problem[] {
     const fault = nameFault(shape, leafNames);
     if (!fault) return [];
     const message = `OpenSearch cannot have a field named "${dottedName(shape)}": ${fault}.`;
-    return [planError('illegal_field_name', [...shape.path, 'name'], message, 'Rename the field.')];
+    return [errorAt([...shape.path, 'name'], 'illegal_field_name', message, 'Rename the field.')];
   });
   return [...illegal, ...missingFeatures('OpenSearch', shapes, [storedOnly])];
 }

@@ -28,7 +28,18 @@ export function diffSchemas(derived: JsonObject, existing: JsonObject): MappingD
       const keys = Object.keys(wanted.get(name) ?? { name, type: '' });
       return [name, { optional: false, facet: false, ...pick(field, [...keys, 'optional', 'facet']) }];
     });
-  return compareParts<JsonObject>(wanted, new Map(found), fits);
+  const differences = compareParts<JsonObject>(wanted, new Map(found), fits);
+  // It is fixed at creation, and without it a nested value is stored but never indexed.
+  if (existing.enable_nested_fields === false && [...wanted.keys()].some((name) => name.includes('.'))) {
+    differences.push({
+      path: 'enable_nested_fields',
+      change: 'changed',
+      compatible: false,
+      existing: 'false',
+      derived: 'true',
+    });
+  }
+  return differences;
 }
 
 function fits(derived: JsonObject | undefined, existing: JsonObject | undefined): boolean {

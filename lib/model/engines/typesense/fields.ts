@@ -3,7 +3,7 @@ import type { JsonObject } from '@/lib/model/primitives';
 import { leavesOf, type LeafShape, type ObjectShape, type Shape } from '@/lib/model/shape';
 import { dottedName } from '../index-shape';
 import { defined, mergeJson } from '../merge-json';
-import { planError, planWarning } from '../problem';
+import { errorAt, warningAt } from '@/lib/model/problem';
 
 /**
  * Only leaves are declared, by their dotted names. Declaring a parent would add every key below it to the schema,
@@ -100,27 +100,23 @@ function fieldProblems(shape: Shape, field: JsonObject, derived: JsonObject | un
   const leaves = leavesOf([shape]);
   if (name.includes('.*')) {
     const message = `Typesense reads "${name}" as a pattern, since it holds ".*".`;
-    return [planError('illegal_field_name', [...shape.path, 'name'], message, 'Rename the field.')];
+    return [errorAt([...shape.path, 'name'], 'illegal_field_name', message, 'Rename the field.')];
   }
   if (String(field.type).startsWith('int32') && String(derived?.type).startsWith('int64')) {
     const message = `"${name}" can exceed an int32, and Typesense would index the overflow as another number.`;
-    return [planError('integer_overflow', shape.path, message, 'Give the field the type `integer`, which is checked.')];
+    return [errorAt(shape.path, 'integer_overflow', message, 'Give the field the type `integer`, which is checked.')];
   }
   if (field.type === undefined) {
     const plain = shape.node === 'leaf' && (shape.type === 'json' || shape.type === 'binary');
     if (plain && !shape.searchable && !shape.filterable && !shape.sortable) return [];
     const message = `Typesense stores, but cannot search, filter or sort, "${name}".`;
     return [
-      planWarning('unsupported_feature', shape.path, message, 'To index it, give it a `type` in `options.typesense`.'),
+      warningAt(shape.path, 'unsupported_feature', message, 'To index it, give it a `type` in `options.typesense`.'),
     ];
   }
   if (leaves.some((leaf) => leaf.sortable) && !field.sort && field.type !== 'geopoint[]') {
     return [
-      planWarning(
-        'unsupported_feature',
-        shape.path,
-        `Typesense cannot sort by a list or an object, such as "${name}".`,
-      ),
+      warningAt(shape.path, 'unsupported_feature', `Typesense cannot sort by a list or an object, such as "${name}".`),
     ];
   }
   return [];

@@ -1,13 +1,14 @@
+import { DESTINATION_DEFAULTS } from '@/lib/model/destination';
 import { isColumnField } from '@/lib/model/field';
 import type { Problem } from '@/lib/model/errors';
 import type { JsonObject } from '@/lib/model/primitives';
 import { canonicalJson } from '../canonical-json';
-import type { EngineDefinition, IndexPlan, IndexTarget, MappedEntry } from '../definition';
+import type { EngineDefinition, ExistingIndex, IndexPlan, IndexTarget, MappedEntry } from '../definition';
 import { indexShape } from '../index-shape';
 import { isKeyless, keyFields, keyRule } from '../key-rule';
 import { mergeJson } from '../merge-json';
 import { lacksEnumOrder, lacksNesting, missingFeatures } from '../missing-features';
-import { planError } from '../problem';
+import { errorAt } from '@/lib/model/problem';
 import { diffSchemas, fieldsByName } from './diff';
 import { fieldsOf } from './fields';
 
@@ -30,7 +31,7 @@ export const typesense: EngineDefinition = {
   normalize: (document) => canonicalJson(document, { round: Number, dropsNullKeys: true }),
 };
 
-function plan(target: IndexTarget): IndexPlan {
+function plan(target: IndexTarget, existing?: ExistingIndex): IndexPlan {
   const { shapes, problems } = indexShape(target.entries);
   const fields = fieldsByName({ fields: fieldsOf(shapes, problems) });
   const options = target.entries.map((entry) => entry.options?.typesense ?? {});
@@ -47,15 +48,25 @@ function plan(target: IndexTarget): IndexPlan {
       timeFormat: 'unix',
       point: 'array',
     })),
-    notes: target.entries.some(isKeyless)
-      ? ['With no source key, Typesense assigns the ids and runs only add documents.']
-      : [],
+    notes: notesOf(target, existing),
     problems: [
       ...problems,
       ...target.entries.flatMap(takenId),
       ...missingFeatures('Typesense', shapes, [lacksNesting, lacksEnumOrder]),
     ],
   };
+}
+
+function notesOf({ name, entries, destination }: IndexTarget, existing?: ExistingIndex): string[] {
+  const notes = entries.some(isKeyless)
+    ? ['With no source key, Typesense assigns the ids and runs only add documents.']
+    : [];
+  if (existing?.physicalName === name && (destination.dataMode ?? DESTINATION_DEFAULTS.dataMode) === 'swap') {
+    notes.push(
+      `"${name}" is a collection, and Typesense gives no alias the name of one. The first swap drops it and then makes the alias, so searches fail for that moment.`,
+    );
+  }
+  return notes;
 }
 
 function takenId(entry: MappedEntry, position: number): Problem[] {
@@ -66,5 +77,5 @@ function takenId(entry: MappedEntry, position: number): Problem[] {
   if (mayBeKey) return [];
   const message = 'Typesense keeps a document\'s id in "id", so a field that is not the key cannot have that name.';
   const remedy = `Rename the field, for example to "${entry.table}_id".`;
-  return [planError('illegal_field_name', [position, 'fields', at, 'name'], message, remedy)];
+  return [errorAt([position, 'fields', at, 'name'], 'illegal_field_name', message, remedy)];
 }

@@ -1,0 +1,68 @@
+import type { ConnectionTest, ResolvedConnection } from '@/lib/model/connection';
+import type { Destination } from '@/lib/model/destination';
+import type { BatchOptions } from '@/lib/model/engines/batch-options';
+import { assertCompatible } from '../assert-compatible';
+import { unless } from '../failures';
+import { physicalName } from '../physical-name';
+import { testSteps } from '../test-steps';
+import type { Writer } from '../writer';
+import { connect, type MeilisearchApi } from './api';
+import { clear, count, create, createStaging, drop, dropLeftovers, inspect } from './indexes';
+import { get, scan } from './read';
+import { search } from './search';
+import { swap } from './swap';
+import { write } from './write';
+
+/** A test does not wait out a long queue: its index is deleted when the queue gets there. */
+const TEST_WAIT_MS = 5000;
+
+export function openMeilisearch(
+  connection: ResolvedConnection<'meilisearch'>,
+  options: BatchOptions & Partial<Destination>,
+): Writer {
+  const api = connect(connection, options);
+  return {
+    type: 'meilisearch',
+    address: api.wire.address,
+    test: () => test(api),
+    inspect: (name) => inspect(api, name),
+    create: ({ name, mapping }) => create(api, name, mapping),
+    // Documents bring their own fields, and an existing index's settings are never changed.
+    extend: async (plan, existing) => void assertCompatible('meilisearch', plan, existing),
+    stagingName: physicalName,
+    createStaging: (...staging) => createStaging(api, ...staging),
+    write: (...writing) => write(api, ...writing),
+    settle: ({ name }) => count(api, name),
+    swap: ({ name }, stagingName) => swap(api, name, stagingName),
+    dropLeftovers: (name, keep) => dropLeftovers(api, name, keep),
+    clear: (name) => clear(api, name),
+    drop: (name) => drop(api, name),
+    scan: (target, signal) => scan(api, target, signal),
+    get: (target, ids) => get(api, target, ids),
+    search: (plan, request) => search(api, plan, request, Boolean(connection.apiKey)),
+    close: async () => api.wire.close(),
+  };
+}
+
+function test({ client, wire, tasks }: MeilisearchApi): Promise<ConnectionTest> {
+  return testSteps({
+    async reachable() {
+      if ((await unless([400, 404], client.health()))?.status !== 'available') throw wire.stranger();
+    },
+    async authenticated() {
+      // `/health` answers any key. Every run reads tasks, while a key need not be allowed to ask for the version.
+      await client.tasks.getTasks({ limit: 1 });
+      return (await unless([403], client.getVersion()))?.pkgVersion;
+    },
+    async writable(name) {
+      await client.deleteIndex(name);
+      await client.createIndex(name, { primaryKey: 'id' });
+      try {
+        await client.index(name).addDocuments([{ id: 1 }]);
+      } finally {
+        const patience = AbortSignal.timeout(TEST_WAIT_MS);
+        await tasks.finished(await client.deleteIndex(name), patience).catch(() => undefined);
+      }
+    },
+  });
+}

@@ -1,0 +1,51 @@
+import type { IndexPlan } from '@/lib/model/engines/definition';
+import { dottedName } from '@/lib/model/engines/index-shape';
+import { parseExact, type ExactJson } from '@/lib/model/exact-json';
+import { onIndex } from '../failures';
+import { at, listAt, textAt } from '../reading';
+import { chosenFacets, curlCommand, FACET_VALUES, facetLeaves } from '../search-parts';
+import type { SearchRequest, SearchResult } from '../writer';
+import { ENGINE, type MeilisearchApi } from './api';
+import { documentOf } from './read';
+
+export async function search(
+  { wire, client }: MeilisearchApi,
+  plan: IndexPlan,
+  request: SearchRequest,
+  hasKey: boolean,
+): Promise<SearchResult> {
+  // An index that was there first keeps its own settings, and asking it for a facet that it lacks is an error.
+  const filterable = await onIndex(ENGINE, plan.name, client.index(plan.name).getFilterableAttributes());
+  const facets = facetLeaves(plan)
+    .map(({ leaf }) => dottedName(leaf))
+    .filter((field) => filterable?.some((name) => typeof name !== 'string' || `${field}.`.startsWith(`${name}.`)));
+  const filter = chosenFacets(plan, request).map(([{ leaf }, values]) =>
+    values.map((value) => `${quote(dottedName(leaf))} = ${quote(value)}`),
+  );
+  const body = {
+    q: request.query,
+    limit: request.limit,
+    ...(facets.length > 0 && { facets }),
+    ...(filter.length > 0 && { filter }),
+  };
+  const path = `/indexes/${plan.name}/search`;
+  const headers = { 'content-type': 'application/json' };
+  const reply = parseExact(await wire.text({ method: 'POST', path, headers, body: JSON.stringify(body) }));
+  return {
+    total: Number(textAt(reply, 'estimatedTotalHits')),
+    tookMs: Number(textAt(reply, 'processingTimeMs')),
+    hits: listAt(reply, 'hits').map((hit) => documentOf(hit, plan)),
+    facets: facets.map((field) => ({ field, values: commonest(at(reply, 'facetDistribution', field)) })),
+    curl: curlCommand(wire.address + path, hasKey ? '-H "Authorization: Bearer $MEILISEARCH_KEY"' : undefined, body),
+  };
+}
+
+function quote(text: string): string {
+  return `"${text.replaceAll('"', '\\"')}"`;
+}
+
+function commonest(counts: ExactJson): SearchResult['facets'][number]['values'] {
+  const values =
+    counts instanceof Map ? [...counts].map(([value, count]) => ({ value, count: Number(textAt(count)) })) : [];
+  return values.sort((a, b) => b.count - a.count).slice(0, FACET_VALUES);
+}

@@ -1,0 +1,95 @@
+import { promisify } from 'node:util';
+import { gzip } from 'node:zlib';
+import type { EnqueuedTask, Task } from 'meilisearch';
+import { ID_LIMITS } from '@/lib/model/engines/meilisearch/primary-key';
+import { BatchRefused, indexMissing, refusedWith, rejectionOf } from '../failures';
+import { ndjson } from '../ndjson';
+import { withRetries } from '../with-retries';
+import type { Operation, Writer, WriteResult, WriteTarget } from '../writer';
+import { ENGINE, findIndex, type MeilisearchApi } from './api';
+
+const LEGAL_ID = new RegExp(ID_LIMITS.legal);
+
+/** One such document fails its whole task. */
+const DOCUMENT_FAULT =
+  /^(invalid_document_(id|geo_field|geojson_field)|missing_document_id|malformed_payload|invalid_vector|too_many_vectors|document_fields_limit_reached|max_fields_limit_exceeded)/;
+
+export async function write(
+  api: MeilisearchApi,
+  ...[target, operations, signal, onRetry]: Parameters<Writer['write']>
+): Promise<WriteResult> {
+  const { name, plan } = target;
+  const isLegal = ({ id }: Operation): boolean => id.length <= ID_LIMITS.maxBytes && LEGAL_ID.test(id);
+  const reason = `An id in Meilisearch is at most ${ID_LIMITS.maxBytes} of the characters A-Z, a-z, 0-9, _ and -.`;
+  const rejected = operations
+    .filter((operation) => operation.body && !isLegal(operation))
+    .map((operation) => rejectionOf(operation, { code: 'invalid_id', reason, field: String(plan.mapping.primaryKey) }));
+  const legal = operations.filter(isLegal);
+  const bodies = legal.flatMap(({ body }) => body ?? []);
+  const deleted = legal.filter(({ body }) => !body).map(({ id }) => id);
+
+  // Adding documents creates a missing index, with none of its settings.
+  if (!(await findIndex(api, name))) throw indexMissing(ENGINE, name);
+  const enqueued: EnqueuedTask[] = [];
+  if (deleted.length > 0) enqueued.push(await api.client.index(name).deleteDocuments(deleted));
+  if (bodies.length > 0) enqueued.push(await addDocuments(api, target, bodies, signal));
+  if (plan.destination.waitForTasks === false) return { rejected, retry: [] };
+
+  const tasks = await Promise.all(enqueued.map((task) => api.tasks.finished(task, signal, onRetry)));
+  const last = tasks.at(-1);
+  if (last) await withRetries(() => assertSameIndex(api, name, last), { maxRetries: api.maxRetries, signal, onRetry });
+  const failed = tasks.find(({ status }) => status !== 'succeeded');
+  if (!failed) return { rejected, retry: [] };
+  if (!failed.error || !DOCUMENT_FAULT.test(failed.error.code)) throw api.tasks.errorOf(failed);
+  if (operations.length === 1 && (await sharedItsFailure(api, failed))) {
+    return { rejected, retry: operations, retryReason: failed.error.message };
+  }
+  throw new BatchRefused(failed.error.code, failed.error.message);
+}
+
+async function addDocuments(
+  { wire }: MeilisearchApi,
+  { name, plan }: WriteTarget,
+  bodies: Uint8Array[],
+  signal: AbortSignal,
+): Promise<EnqueuedTask> {
+  const compress = plan.destination.gzip ?? true;
+  try {
+    return await wire.json({
+      method: 'POST',
+      path: `/indexes/${name}/documents?${new URLSearchParams({ primaryKey: String(plan.mapping.primaryKey) })}`,
+      headers: { 'content-type': 'application/x-ndjson', ...(compress && { 'content-encoding': 'gzip' }) },
+      body: [compress ? await promisify(gzip)(ndjson(bodies), { level: 1 }) : ndjson(bodies)],
+      signal,
+    });
+  } catch (error) {
+    if (refusedWith(error, 400) && DOCUMENT_FAULT.test(error.words.code ?? '')) {
+      throw new BatchRefused(String(error.words.code), error.words.message);
+    }
+    throw error;
+  }
+}
+
+/** An index that is younger than the task is not the one that it was sent to. */
+async function assertSameIndex(api: MeilisearchApi, name: string, task: Task): Promise<void> {
+  const createdAt = Date.parse((await findIndex(api, name))?.createdAt ?? '');
+  if (createdAt < Date.parse(task.enqueuedAt)) return;
+  // The task itself made it. Left there, it would pass for the real one with every other writer.
+  if (createdAt >= Date.parse(task.startedAt ?? '') && createdAt <= Date.parse(task.finishedAt ?? '')) {
+    await api.tasks.succeeded(api.client.deleteIndex(name), 'index_not_found');
+  }
+  throw indexMissing(ENGINE, name);
+}
+
+/** Meilisearch merges queued tasks, and some faults fail them all, so this one's document may be innocent. */
+async function sharedItsFailure({ client }: MeilisearchApi, task: Task): Promise<boolean> {
+  const { results } = await client.tasks.getTasks({
+    indexUids: [String(task.indexUid)],
+    statuses: ['failed'],
+    limit: 100,
+  });
+  return results.some(
+    (other) =>
+      other.uid !== task.uid && other.startedAt === task.startedAt && other.error?.message === task.error?.message,
+  );
+}

@@ -1,0 +1,31 @@
+import type { Writable } from 'node:stream';
+import type { EngineType, ResolvedConnection } from '@/lib/model/connection';
+import type { Destination } from '@/lib/model/destination';
+import { batchOptions } from '@/lib/model/engines/batch-options';
+import { openMeilisearch } from './meilisearch/open-meilisearch';
+import { openOpenSearch } from './opensearch/open-opensearch';
+import { openStdout } from './stdout-writer';
+import { openTypesense } from './typesense/open-typesense';
+import type { Writer } from './writer';
+
+/** Without a destination the caller is someone waiting for a test, a search or a mapping. */
+const INTERACTIVE = { requestTimeoutMs: 15_000, maxRetries: 2 };
+
+/** Connects on first use. `output` is where a `stdout` connection writes. */
+export function openWriter(
+  connection: ResolvedConnection<EngineType>,
+  destination: Partial<Destination> = INTERACTIVE,
+  { output = process.stdout }: { output?: Writable } = {},
+): Writer {
+  const options = { ...destination, ...batchOptions(connection.type, destination) };
+  switch (connection.type) {
+    case 'opensearch':
+      return openOpenSearch(connection, options);
+    case 'meilisearch':
+      return openMeilisearch(connection, options);
+    case 'typesense':
+      return openTypesense(connection, options);
+    case 'stdout':
+      return openStdout(connection, output);
+  }
+}

@@ -1,0 +1,117 @@
+import { randomUUID } from 'node:crypto';
+import { IndexloomError } from '@/lib/model/errors';
+import { EngineUnavailable, indexMissing, onIndex, rejectionOf } from '../failures';
+import { ndjson } from '../ndjson';
+import { statusError } from '../wire-errors';
+import type { Operation, Writer, WriteResult, WriteTarget } from '../writer';
+import { ENGINE, indexPath, reasonOf, writeAlias, type Cause, type OpenSearchApi } from './api';
+
+/** One longer id fails a whole request. */
+const MAX_ID_BYTES = 512;
+/** A 400 of these kinds is about the index or the request, and would be the same for every document. */
+const NOT_THE_DOCUMENT =
+  /^(index_closed_exception|invalid_index_name_exception|illegal_argument_exception: (pipeline with id|no write index))/;
+
+interface BulkReply {
+  errors?: boolean;
+  items?: Partial<Record<'index' | 'delete', { status: number; error?: Cause }>>[];
+}
+
+export function bulkWriter({ wire }: OpenSearchApi): Writer['write'] {
+  /** Names that turned out to be no alias: indexes that were there before the pipeline. */
+  const concrete = new Set<string>();
+  /** Kept for the operation's retries, which would otherwise add a keyless row twice. */
+  const madeUpIds = new WeakMap<Operation, string>();
+
+  function action(operation: Operation): string {
+    if (operation.id === '' && !madeUpIds.has(operation)) madeUpIds.set(operation, randomUUID());
+    const id = JSON.stringify(operation.id || madeUpIds.get(operation));
+    return operation.body ? `{"index":{"_id":${id}}}` : `{"delete":{"_id":${id}}}`;
+  }
+
+  async function post(target: WriteTarget, operations: Operation[], signal: AbortSignal): Promise<BulkReply> {
+    const { ingestPipeline } = target.plan.destination;
+    const guarded = target.staging || !concrete.has(target.name);
+    if (!guarded) await assertExists(target.name, signal);
+    const query = new URLSearchParams({
+      filter_path: 'errors,items.*.status,items.*.error',
+      ...(guarded && { require_alias: 'true' }),
+      ...(ingestPipeline && { pipeline: ingestPipeline }),
+    });
+    const reply = await wire.json<BulkReply>({
+      method: 'POST',
+      path: indexPath(target.staging ? writeAlias(target.name) : target.name, `_bulk?${query}`),
+      headers: { 'content-type': 'application/x-ndjson' },
+      body: [
+        ndjson(
+          operations.flatMap((operation) =>
+            operation.body ? [action(operation), operation.body] : [action(operation)],
+          ),
+        ),
+      ],
+      signal,
+    });
+    if (
+      !reply.errors ||
+      !reply.items?.some((item) => (item.index ?? item.delete)?.error?.type === 'index_not_found_exception')
+    )
+      return reply;
+    if (target.staging || !guarded) throw indexMissing(ENGINE, target.name);
+    concrete.add(target.name);
+    return post(target, operations, signal);
+  }
+
+  async function assertExists(name: string, signal: AbortSignal): Promise<void> {
+    await onIndex(ENGINE, name, wire.text({ method: 'HEAD', path: `/${encodeURIComponent(name)}`, signal }));
+  }
+
+  function sortOut({ errors, items }: BulkReply, operations: Operation[], piped: boolean, result: WriteResult): void {
+    if (errors === false) return;
+    if (items?.length !== operations.length) {
+      const message = `${wire.label} did not answer for each of ${operations.length} documents.`;
+      throw new EngineUnavailable('engine_unavailable', message, 'Check what stands in front of it.', {
+        uncertain: true,
+      });
+    }
+    for (const [position, operation] of operations.entries()) {
+      const { status = 0, error } = items[position]?.index ?? items[position]?.delete ?? {};
+      if (!error) continue;
+      const [code, reason] = [error.type ?? 'rejected', reasonOf(error)];
+      if (status === 401 || status === 403 || NOT_THE_DOCUMENT.test(`${code}: ${reason}`)) {
+        throw wholeRequestError({ status, code, message: reason });
+      }
+      // A failed ingest processor is a 500, though the document is at fault.
+      if (status === 400 || (status === 500 && piped)) {
+        result.rejected.push(rejectionOf(operation, { code, reason, field: fieldIn(reason) }));
+      } else {
+        result.retry.push(operation);
+        result.retryReason = `${status} ${code}: ${reason}`;
+      }
+    }
+  }
+
+  function wholeRequestError(words: Parameters<typeof statusError>[1]): IndexloomError {
+    if (words.code !== 'cluster_block_exception') return statusError(wire.label, words);
+    return new IndexloomError('engine_refused', `${wire.label} blocks writes: ${words.message}`, {
+      remedy: 'Lift the block in the `index.blocks` settings of the index, and run again.',
+    });
+  }
+
+  return async (target, all, signal) => {
+    const result: WriteResult = { rejected: [], retry: [] };
+    const operations = all.filter((operation) => {
+      const fits = Buffer.byteLength(operation.id) <= MAX_ID_BYTES;
+      const reason = `OpenSearch takes no id longer than ${MAX_ID_BYTES} bytes.`;
+      if (!fits && operation.body) result.rejected.push(rejectionOf(operation, { code: 'invalid_id', reason }));
+      return fits;
+    });
+    if (operations.length === 0) return result;
+    const piped = target.plan.destination.ingestPipeline !== undefined;
+    sortOut(await post(target, operations, signal), operations, piped, result);
+    return result;
+  };
+}
+
+function fieldIn(reason: string): string | undefined {
+  return /field \[(.+?)\] of type|term in field="(.+?)"/.exec(reason)?.slice(1).find(Boolean);
+}

@@ -1,0 +1,62 @@
+import type { IndexPlan } from '@/lib/model/engines/definition';
+import { dottedName, holdsText, keyedParent, searchedLeaves } from '@/lib/model/engines/index-shape';
+import { fieldsByName } from '@/lib/model/engines/typesense/diff';
+import { IndexloomError } from '@/lib/model/errors';
+import { parseExact, printExact } from '@/lib/model/exact-json';
+import { onIndex } from '../failures';
+import { at, listAt, textAt } from '../reading';
+import { chosenFacets, curlCommand, FACET_VALUES, facetLeaves, leavesOfPlan } from '../search-parts';
+import type { SearchRequest, SearchResult } from '../writer';
+import { documentsPath, withQuery, type TypesenseApi } from './api';
+import { ENGINE } from './hosts';
+
+const MAX_HITS = 250;
+
+export async function search({ hosts }: TypesenseApi, plan: IndexPlan, request: SearchRequest): Promise<SearchResult> {
+  const declared = fieldsByName(plan.mapping);
+  const leaves = leavesOfPlan(plan);
+  // Their order is their rank.
+  const searched = (searchedLeaves(leaves) ?? leaves)
+    .filter(({ leaf }) => holdsText(leaf))
+    .map((placed) => dottedName(keyedParent(placed) ?? placed.leaf))
+    .filter((name) => declared.has(name) && declared.get(name)?.index !== false);
+  const facets = facetLeaves(plan)
+    .map(({ leaf }) => dottedName(leaf))
+    .filter((name) => declared.has(name));
+  const filter = chosenFacets(plan, request).map(([{ leaf }, values]) => {
+    const list = values.map((value) => literal(value, String(declared.get(dottedName(leaf))?.type)));
+    return `${dottedName(leaf)}:=[${list.join(',')}]`;
+  });
+  const path = withQuery(documentsPath(plan.name, 'search'), {
+    q: request.query.trim() || '*',
+    per_page: Math.min(request.limit, MAX_HITS),
+    ...(searched.length > 0 && { query_by: [...new Set(searched)].join(',') }),
+    ...(facets.length > 0 && { facet_by: facets.join(','), max_facet_values: FACET_VALUES }),
+    ...(filter.length > 0 && { filter_by: filter.join(' && ') }),
+  });
+  const reply = parseExact(await onIndex(ENGINE, plan.name, hosts.text({ method: 'GET', path })));
+  return {
+    total: Number(textAt(reply, 'found')),
+    tookMs: Number(textAt(reply, 'search_time_ms')),
+    hits: listAt(reply, 'hits').map((hit) => ({
+      id: textAt(hit, 'document', 'id'),
+      body: printExact(at(hit, 'document')),
+    })),
+    facets: listAt(reply, 'facet_counts').map((facet) => ({
+      field: textAt(facet, 'field_name'),
+      values: listAt(facet, 'counts').map((count) => ({
+        value: textAt(count, 'value'),
+        count: Number(textAt(count, 'count')),
+      })),
+    })),
+    curl: curlCommand(hosts.current.address + path, '-H "X-TYPESENSE-API-KEY: $TYPESENSE_API_KEY"'),
+  };
+}
+
+function literal(value: string, type: string): string {
+  const isText = type.startsWith('string');
+  if (isText ? !/`|\\$/.test(value) : /^[\w.+-]+$/.test(value)) return isText ? `\`${value}\`` : value;
+  throw new IndexloomError('invalid_request', `A Typesense filter cannot hold the value ${JSON.stringify(value)}.`, {
+    remedy: 'Search for its words instead.',
+  });
+}
