@@ -34,7 +34,10 @@ const deletionSchema = z.object({
   versions: z.int(),
   runs: z.int(),
   unfinishedRuns: z.array(z.object({ id: z.int(), mode: z.string() })),
-  releasesReplication: z.boolean().describe("Whether the source is asked to drop live sync's slot and publication."),
+  replication: z
+    .object({ slot: z.string(), publication: z.string() })
+    .nullable()
+    .describe('What live sync has made in the source.'),
   indexesKept: z.array(z.object({ destination: z.string(), index: z.string() })),
 });
 export type PipelineDeletion = z.infer<typeof deletionSchema>;

@@ -1,0 +1,48 @@
+import { useState } from 'react';
+import type { ConnectionEdit, ConnectionView } from '@/lib/model/api/connections';
+import type { Connection, ConnectionType } from '@/lib/model/connection';
+import { keptSecretKeys, sameAddress, type SecretKey } from '@/lib/model/connection-secrets';
+import type { FieldValue } from './connection-field';
+import { FIELDS } from './connection-types';
+
+export interface Draft {
+  name: string;
+  type: ConnectionType;
+  values: Record<string, FieldValue>;
+  discardSecrets: SecretKey[];
+}
+
+export interface ConnectionDraft extends Draft {
+  change(change: Partial<Draft>): void;
+  /** What a save or a test sends. */
+  edit: Required<ConnectionEdit>;
+  /** The stored secrets that a save would keep. */
+  kept: string[];
+  losesSecrets: boolean;
+}
+
+function toSettings({ type, values }: Draft): Connection {
+  const filled = FIELDS[type].flatMap(({ key }) => {
+    const value = values[key];
+    const cleaned = Array.isArray(value) ? value.filter((item) => item !== '') : value;
+    return cleaned === undefined || cleaned === '' ? [] : [[key, cleaned]];
+  });
+  return { type, ...Object.fromEntries(filled) };
+}
+
+export function useConnectionDraft(type: ConnectionType, stored?: ConnectionView): ConnectionDraft {
+  const [draft, setDraft] = useState<Draft>({
+    name: stored?.name ?? '',
+    type,
+    values: { ...stored?.settings },
+    discardSecrets: [],
+  });
+  const settings = toSettings(draft);
+  return {
+    ...draft,
+    change: (change) => setDraft({ ...draft, ...change }),
+    edit: { name: draft.name, settings, discardSecrets: draft.discardSecrets },
+    kept: stored ? keptSecretKeys(settings, stored, draft.discardSecrets) : [],
+    losesSecrets: stored !== undefined && stored.secretKeys.length > 0 && !sameAddress(settings, stored.settings),
+  };
+}
