@@ -8,10 +8,10 @@ export function quoteTable({ schema, table }: TableName): string {
   return `${quoteName(schema)}.${quoteName(table)}`;
 }
 
-/** A string literal that means the same whatever `standard_conforming_strings` says. */
+/** A string literal on one line, which means the same whatever `standard_conforming_strings` says. */
 export function quoteText(text: string): string {
   const quoted = `'${text.replaceAll("'", "''")}'`;
-  return text.includes('\\') ? `E${quoted.replaceAll('\\', '\\\\')}` : quoted;
+  return /[\\\n]/.test(text) ? `E${quoted.replaceAll('\\', '\\\\').replaceAll('\n', '\\n')}` : quoted;
 }
 
 /** A table's name for messages. */

@@ -1,3 +1,4 @@
+import type { Client } from 'pg';
 import type { TableSummary } from '@/lib/model/catalog';
 import type { Source } from '../source';
 
@@ -23,5 +24,9 @@ const TABLES = `
 
 /** What the role may read, without partitions, the tables of extensions and Indexloom's own. */
 export function listTables(source: Source): Promise<TableSummary[]> {
-  return source.read(async (client) => (await client.query<TableSummary>(TABLES)).rows);
+  return source.read(readTableList);
+}
+
+export async function readTableList(client: Client): Promise<TableSummary[]> {
+  return (await client.query<TableSummary>(TABLES)).rows;
 }

@@ -1,0 +1,84 @@
+import type { Client } from 'pg';
+import { PLAIN_ENCODING } from '@/lib/model/encoding';
+import { IndexloomError, type Problem } from '@/lib/model/errors';
+import type { Field } from '@/lib/model/field';
+import type { IndexEntry } from '@/lib/model/pipeline';
+import { hasErrors } from '@/lib/model/problem';
+import { tableOf, type TableName } from '@/lib/model/relation';
+import { validateEntries } from '@/lib/model/validation/validate-entries';
+import { readTables, type SourceTable } from '../catalog/describe-tables';
+import type { SourceType } from '../catalog/describe-types';
+import { compileQuery } from '../compile/compile-query';
+import { quoteTable, tableLabel } from '../quote';
+import type { Source } from '../source';
+import { withAllColumns } from './all-columns';
+import { findViewIndexes } from './find-view-indexes';
+import { nameProblems } from './name-problems';
+import { sqlKey, tryConstants, tryExpressions } from './try-expressions';
+import { usesOf } from './uses';
+
+/** An index entry, with all that the compiler needs to know of the database. */
+export interface BoundEntry {
+  /** With `allColumns` expanded, and the key filled in: `[]` where the table has none. */
+  entry: IndexEntry & { key: string[]; fields: Field[] };
+  /** Throws for a table that does not exist. */
+  table(name: TableName): SourceTable;
+  sqlType(table: TableName, sql: string): SourceType;
+  caseCollation: string;
+  /** The role that reads. */
+  role: string;
+  /** Errors that keep any document from being built. Paths start at the entry. */
+  problems: Problem[];
+}
+
+const SESSION = `
+  select current_user as role,
+    case when to_regcollation('pg_catalog."und-x-icu"') is null then '"default"' else '"und-x-icu"' end as "caseCollation"`;
+
+/** Reads no rows. A mapping that does not fit the database gives `problems`, and does not throw. */
+export function bindEntry(source: Source, entry: IndexEntry): Promise<BoundEntry> {
+  return source.read((client) => bind(client, entry));
+}
+
+async function bind(client: Client, written: IndexEntry): Promise<BoundEntry> {
+  const names = [...usesOf(written)].filter(({ kind }) => kind === 'root' || kind === 'join').map(({ table }) => table);
+  const tables = new Map((await readTables(client, names)).map((table) => [quoteTable(table), table]));
+  const find = (name: TableName): SourceTable | undefined => tables.get(quoteTable(name));
+  const table = (name: TableName): SourceTable => find(name) ?? missing(name);
+  const root = find(tableOf(written));
+  const entry = { ...written, key: written.key ?? root?.primaryKey ?? [], fields: withAllColumns(written, root) };
+  const session = (await client.query<Pick<BoundEntry, 'role' | 'caseCollation'>>(SESSION)).rows[0]!;
+
+  const uses = [...usesOf(entry)];
+  const problems = await nameProblems(client, uses, find, session.role);
+  const blocked = new Set(problems.map(({ path }) => path.join()));
+  const usable = uses.filter(
+    (use) => find(use.table)?.columns.some(({ readable }) => readable) && !blocked.has(use.path.join()),
+  );
+  const tried = await tryExpressions(client, usable, table);
+  problems.push(...tried.problems);
+  const sqlType: BoundEntry['sqlType'] = (name, sql) => tried.types.get(sqlKey(name, sql))!;
+  const bound = { entry, table, sqlType, ...session, problems };
+  if (hasErrors(problems)) return bound;
+  problems.push(...brokenRules(entry));
+  if (hasErrors(problems)) return bound;
+
+  const joins = uses.flatMap((use) =>
+    use.kind === 'join' ? [{ table: table(use.table), columns: Object.values(use.hop.match) }] : [],
+  );
+  await findViewIndexes(client, [{ table: root!, columns: entry.key }, ...joins]);
+  const query = compileQuery(bound, PLAIN_ENCODING);
+  problems.push(...query.problems, ...(await tryConstants(client, query)));
+  return bound;
+}
+
+/** The compiler relies on the model's rules, and a draft in the editor may still break them. Having no fields is harmless. */
+function brokenRules(entry: IndexEntry): Problem[] {
+  return validateEntries([entry])
+    .filter(({ severity, code }) => severity === 'error' && code !== 'no_fields')
+    .map((problem) => ({ ...problem, path: problem.path.slice(2) }));
+}
+
+function missing(name: TableName): never {
+  throw new IndexloomError('table_missing', `There is no table or view ${tableLabel(name)}.`);
+}

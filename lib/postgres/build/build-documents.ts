@@ -1,0 +1,138 @@
+import type { Key } from '@/lib/model/document';
+import type { Encoding } from '@/lib/model/encoding';
+import { assertNoErrors, IndexloomError } from '@/lib/model/errors';
+import type { Field } from '@/lib/model/field';
+import { entryName } from '@/lib/model/pipeline';
+import type { BoundEntry } from '../bind/bind-entry';
+import { compileQuery, type CompiledQuery } from '../compile/compile-query';
+import { isRange, keyOperands, rangeSql, selectionSql, type KeyRange, type Selection } from '../compile/selection';
+import { databaseError } from '../connection/source-error';
+import type { Source } from '../source';
+import { copyRows } from './copy-rows';
+import { rowDecoder, type Built } from './decode-row';
+import { findCulprit } from './find-culprit';
+import { fitsKey, idsOfKeys } from './ids-of-keys';
+import { isDataError, listKeys } from './list-keys';
+
+export type { Selection };
+
+const KEYS_TIMEOUT_MS = 5 * 60_000;
+const RANGE_TIMEOUT_MS = 30 * 60_000;
+/** After an error, the rest of a range is built from lists of this many keys. */
+const RECOVERY_KEYS = 1000;
+
+const compiled = new WeakMap<BoundEntry, Map<string, CompiledQuery>>();
+
+interface Build {
+  source: Source;
+  bound: BoundEntry;
+  encoding: Encoding;
+  signal?: AbortSignal;
+  /** The fields that have raised errors so far. */
+  suspects: Set<Field>;
+}
+
+/**
+ * Builds the selected documents, each once. A range comes in key order. A document that cannot be built comes as a
+ * rejection; a key that has no row, or whose row is filtered out, gives nothing.
+ */
+export async function* buildDocuments(
+  source: Source,
+  bound: BoundEntry,
+  encoding: Encoding,
+  selection: Selection,
+  signal?: AbortSignal,
+): AsyncGenerator<Built[]> {
+  const build = { source, bound, encoding, signal, suspects: new Set<Field>() };
+  compiledQuery(bound, encoding);
+  const key = keyOperands(bound);
+  if ('keys' in selection)
+    yield* buildKeys(
+      build,
+      selection.keys.filter((value) => fitsKey(key, value)),
+      new Set(),
+    );
+  else if (isRange(selection) && key.length > 0) yield* buildRange(build, selection);
+  else yield* buildKeyless(build, selection);
+}
+
+/** Throws the entry's errors, if it has any. */
+export function compiledQuery(bound: BoundEntry, encoding: Encoding): CompiledQuery {
+  assertNoErrors(bound.problems, 'invalid_mapping');
+  const queries = compiled.get(bound) ?? new Map<string, CompiledQuery>();
+  const query = queries.get(JSON.stringify(encoding)) ?? compileQuery(bound, encoding);
+  compiled.set(bound, queries.set(JSON.stringify(encoding), query));
+  return query;
+}
+
+function run({ source, bound, encoding, signal }: Build, selection: Selection): AsyncGenerator<Built[]> {
+  const { sql, faults } = compiledQuery(bound, encoding);
+  const everything = isRange(selection) && !selection.after && !selection.upTo;
+  const timeoutMs = everything ? 0 : isRange(selection) ? RANGE_TIMEOUT_MS : KEYS_TIMEOUT_MS;
+  return copyRows(source, { sql: sql(selection), decode: rowDecoder(bound, encoding, faults), timeoutMs, signal });
+}
+
+async function* buildKeyless(build: Build, selection: Selection): AsyncGenerator<Built[]> {
+  try {
+    yield* run(build, selection);
+  } catch (error) {
+    if (!isDataError(error)) throw error;
+    const message = `A row of "${entryName(build.bound.entry)}" cannot be built: ${databaseError(error)?.message}`;
+    const remedy = 'Correct the value or the SQL. With a "key", only that one document would be rejected.';
+    throw new IndexloomError('value_error', message, { remedy, cause: error });
+  }
+}
+
+async function* buildRange(build: Build, { after, upTo }: KeyRange): AsyncGenerator<Built[]> {
+  try {
+    for await (const batch of run(build, { after, upTo })) {
+      after = batch.at(-1)!.key;
+      yield batch;
+    }
+  } catch (error) {
+    if (!isDataError(error)) throw error;
+    for (let more = true; more;) {
+      // Without the filters, since one of them may be what raised the error.
+      const conditions = rangeSql(keyOperands(build.bound), { after, upTo });
+      const keys = await listKeys(build.source, build.bound, { conditions, limit: RECOVERY_KEYS });
+      yield* buildKeys(build, [...new Set(keys)], new Set());
+      after = keys.at(-1);
+      more = keys.length === RECOVERY_KEYS;
+    }
+  }
+}
+
+/** An error that no guard foresaw fails a whole query, so the keys are halved until one is left to blame. */
+async function* buildKeys(build: Build, keys: Key[], done: Set<Key>): AsyncGenerator<Built[]> {
+  if (keys.length === 0) return;
+  try {
+    for await (const batch of run(build, { keys })) {
+      const fresh = batch.filter(({ key }) => !done.has(key));
+      for (const { key } of fresh) done.add(key);
+      if (fresh.length > 0) yield fresh;
+    }
+  } catch (error) {
+    if (!isDataError(error)) throw error;
+    const left = keys.filter((key) => !done.has(key));
+    if (keys.length === 1) return yield* reject(build, keys[0]!, error, done);
+    const half = Math.ceil(left.length / 2);
+    yield* buildKeys(build, left.slice(0, half), done);
+    yield* buildKeys(build, left.slice(half), done);
+  }
+}
+
+async function* reject(build: Build, requested: Key, error: unknown, done: Set<Key>): AsyncGenerator<Built[]> {
+  const { source, bound, encoding } = build;
+  const conditions = selectionSql(keyOperands(bound), { keys: [requested] });
+  // Text that is not valid for the key's type names no row.
+  const [key] = await listKeys(source, bound, { conditions, limit: 1 }).catch((cause: unknown) => {
+    if (isDataError(cause)) return [];
+    throw cause;
+  });
+  if (key === undefined || done.has(key)) return;
+  done.add(key);
+  const id = (await idsOfKeys(source, bound, encoding, [key])).get(key) ?? '';
+  const field = await findCulprit(source, bound, key, build.suspects);
+  const reason = `${field ? `"${field}"` : 'The document'} cannot be built: ${databaseError(error)?.message}`;
+  yield [{ key, id, code: 'value_error', reason, ...(field && { field }) }];
+}

@@ -1,0 +1,123 @@
+import { clamp, sumBy } from 'es-toolkit';
+import { isRejection, toKey, type Key } from '@/lib/model/document';
+import type { Encoding } from '@/lib/model/encoding';
+import { tableOf } from '@/lib/model/relation';
+import type { BoundEntry } from '../bind/bind-entry';
+import { rootConditions, where } from '../compile/filter-sql';
+import { isIndexedInOrder } from '../compile/join';
+import { keyList, keyOperands, rangeSql, type KeyRange } from '../compile/selection';
+import { databaseError } from '../connection/source-error';
+import { quoteTable } from '../quote';
+import type { Source } from '../source';
+import { buildDocuments, compiledQuery } from './build-documents';
+import { isDataError, listKeys } from './list-keys';
+
+const RANGE_DOCUMENTS = 5000;
+const RANGE_BYTES = 6 * 1024 * 1024;
+const SAMPLE_DOCUMENTS = 8;
+/** Each query of the walk passes at most this many rows, so that it is short. */
+const ROWS_PER_QUERY = 500_000;
+/** Where no index serves the key every range reads the whole table, so their number must not grow with it. */
+const UNINDEXED_RANGES = 8;
+const SCAN_TIMEOUT_MS = 30 * 60_000;
+const COUNT_TIMEOUT_MS = 5000;
+
+export interface Ranges {
+  /** In key order. The first and the last are open, so every key that may ever exist is in exactly one. */
+  ranges: KeyRange[];
+  /** How many documents there are now. An estimate where counting them takes more than a few seconds. */
+  expected: number;
+}
+
+/** `pageSize` fixes the rows in a range; otherwise it follows from the size of some documents. */
+export async function cutRanges(
+  source: Source,
+  bound: BoundEntry,
+  encoding: Encoding,
+  options: { pageSize?: number } = {},
+): Promise<Ranges> {
+  compiledQuery(bound, encoding);
+  const table = bound.table(tableOf(bound.entry));
+  const { key } = bound.entry;
+  const counting = countDocuments(source, bound);
+  if (key.length === 0) return { ranges: [{}], expected: (await counting) ?? table.rows ?? 0 };
+
+  async function findEnds(): Promise<{ ends: Key[]; rows: number }> {
+    const indexed = isIndexedInOrder(table, key.slice(0, 1));
+    const size = options.pageSize ?? (indexed ? await pageSizeOf(source, bound, encoding) : RANGE_DOCUMENTS);
+    const ends = indexed ? await walkIndex(source, bound, size) : await scanOnce(source, bound, size, options.pageSize);
+    return { ends, rows: table.rows ?? ends.length * size };
+  }
+  const [{ ends, rows }, counted] = await Promise.all([findEnds(), counting]);
+  const ranges = [undefined, ...ends].map((after, at) => ({
+    ...(after && { after }),
+    ...(ends[at] && { upTo: ends[at] }),
+  }));
+  return { ranges, expected: counted ?? rows };
+}
+
+async function countDocuments(source: Source, bound: BoundEntry): Promise<number | undefined> {
+  const conditions = where(rootConditions(bound).map(({ sql }) => sql));
+  const text = `select count(*)::float8 as count from ${quoteTable(tableOf(bound.entry))}${conditions}`;
+  try {
+    const { rows } = await source.read((client) => client.query<{ count: number }>(text), {
+      timeoutMs: COUNT_TIMEOUT_MS,
+    });
+    return rows[0]!.count;
+  } catch (error) {
+    if (isDataError(error) || databaseError(error)?.code === '57014') return undefined;
+    throw error;
+  }
+}
+
+/** Samples both ends, since old rows and new ones often differ. A range that turns out larger is still streamed. */
+async function pageSizeOf(source: Source, bound: BoundEntry, encoding: Encoding): Promise<number> {
+  const first = await listKeys(source, bound, { conditions: [], limit: SAMPLE_DOCUMENTS });
+  const last = await listKeys(source, bound, { conditions: [], limit: SAMPLE_DOCUMENTS, descending: true });
+  let [documents, bytes] = [0, 0];
+  for await (const batch of buildDocuments(source, bound, encoding, { keys: [...first, ...last] })) {
+    documents += batch.length;
+    bytes += sumBy(batch, (built) => (isRejection(built) ? 0 : built.body.length));
+  }
+  return bytes === 0 ? RANGE_DOCUMENTS : clamp(Math.floor((RANGE_BYTES * documents) / bytes), 1, RANGE_DOCUMENTS);
+}
+
+async function walkIndex(source: Source, bound: BoundEntry, size: number): Promise<Key[]> {
+  const key = keyOperands(bound);
+  const columns = key.map((_, at) => ({ sql: `_end$.k${at}` }));
+  const steps = clamp(Math.floor(ROWS_PER_QUERY / size), 1, 1000);
+  const present = key.map(({ sql }) => `${sql} is not null`);
+  const next = (conditions: string[]): string =>
+    `select ${keyList(key)} from ${quoteTable(tableOf(bound.entry))}${where([...conditions, ...present])}
+    order by ${keyList(key)} offset ${size - 1} limit 1`;
+
+  const ends: Key[] = [];
+  for (let found = steps; found === steps;) {
+    const text = `with recursive _end$ (${key.map((_, at) => `k${at}`).join(', ')}) as (
+        (${next(rangeSql(key, { after: ends.at(-1) }))})
+        union all select _next.* from _end$, lateral (${next([`(${keyList(key)}) > (${keyList(columns)})`])}) _next
+      ) select ${keyList(columns, '::text')} from _end$ limit ${steps}`;
+    const page = await readKeys(source, text);
+    ends.push(...page);
+    found = page.length;
+  }
+  return ends;
+}
+
+async function scanOnce(source: Source, bound: BoundEntry, size: number, exact?: number): Promise<Key[]> {
+  const key = keyOperands(bound);
+  const columns = key.map((_, at) => ({ sql: `_key.k${at}` }));
+  const step = exact ?? `greatest(${size}, total / ${UNINDEXED_RANGES} + 1)`;
+  const text = `select ${keyList(columns, '::text')} from (
+      select ${key.map(({ sql }, at) => `${sql} as k${at}`).join(', ')},
+        row_number() over (order by ${keyList(key)}) as position, count(*) over () as total
+      from ${quoteTable(tableOf(bound.entry))}${where(key.map(({ sql }) => `${sql} is not null`))}
+    ) _key where position % ${step} = 0 order by position`;
+  return [...new Set(await readKeys(source, text))];
+}
+
+async function readKeys(source: Source, text: string): Promise<Key[]> {
+  const query = { text, rowMode: 'array' } as const;
+  const { rows } = await source.read((client) => client.query<string[]>(query), { timeoutMs: SCAN_TIMEOUT_MS });
+  return rows.map(toKey);
+}

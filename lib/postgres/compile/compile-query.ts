@@ -1,0 +1,70 @@
+import type { Encoding } from '@/lib/model/encoding';
+import { IndexloomError } from '@/lib/model/errors';
+import { tableOf } from '@/lib/model/relation';
+import { shapeOf, type LeafShape, type Shape } from '@/lib/model/shape';
+import type { BoundEntry } from '../bind/bind-entry';
+import { quoteTable } from '../quote';
+import type { Compilation } from './compilation';
+import { memberOf } from './field-json';
+import { rootConditions, where } from './filter-sql';
+import { leafJson } from './leaf-json';
+import { objectJson } from './object-json';
+import { joinedSql, relatedSql } from './related-sql';
+import { createScope, outputList, project, type Scope } from './scope';
+import { keyList, keyOperands, selectionSql, type Selection } from './selection';
+
+export interface CompiledQuery extends Pick<Compilation, 'faults' | 'problems' | 'constants'> {
+  /**
+   * Gives, in key order: the text of each key column, then the JSON of the field that is the id, if one is, and then
+   * the document as one line of JSON.
+   */
+  sql(selection: Selection): string;
+}
+
+export function compileQuery(bound: BoundEntry, encoding: Encoding): CompiledQuery {
+  const compilation: Compilation = { bound, encoding, faults: [], problems: [], constants: [], relations: 0 };
+  const root = createScope('_root', bound.table(tableOf(bound.entry)));
+  const key = keyOperands(bound);
+  const keyOutputs = key.map((column) => project(root, column));
+  const columns = [...keyOutputs.map(({ sql }) => `${sql}::text`), ...documentColumns(compilation, root)];
+  const conditions = rootConditions(bound).map(({ sql }) => sql);
+
+  function sql(selection: Selection): string {
+    const scan =
+      `select ${['true as present', ...outputList(root)].join(', ')}\n  from ${quoteTable(root.table)}` +
+      where([...selectionSql(key, selection), ...conditions]) +
+      ('limit' in selection
+        ? ` limit ${selection.limit} offset ${selection.offset}`
+        : root.computed
+          ? ' offset 0'
+          : '');
+    return [
+      `with ${[`_root as (\n  ${scan}\n)`, ...relatedSql({ bound, selection, root }, root)].join(', ')}`,
+      `select ${columns.join(', ')} as document`,
+      `from ${joinedSql(root)}`,
+      // A range also reads the related rows of root rows that are not documents.
+      'where coalesce(_root.present, false)',
+      ...(key.length > 0 ? [`order by ${keyList(keyOutputs)}`] : []),
+    ].join('\n');
+  }
+
+  const { faults, problems, constants } = compilation;
+  return { sql, faults, problems, constants };
+}
+
+function documentColumns(compilation: Compilation, root: Scope): string[] {
+  const { id, geoAttribute, nulls } = compilation.encoding;
+  const shapes = shapeOf(compilation.bound.entry.fields);
+  const point =
+    geoAttribute && shapes.find((shape): shape is LeafShape => shape.node === 'leaf' && shape.type === 'geo');
+  const replaced = (shape: Shape): boolean =>
+    (id.from === 'key' && shape.name === id.attribute) || (Boolean(point) && shape.name === geoAttribute);
+  const members = shapes.filter((shape) => !replaced(shape)).map((shape) => memberOf(compilation, root, shape));
+  if (point) members.push({ name: geoAttribute, json: leafJson(compilation, root, point, 'lng') });
+  const document = objectJson(members, nulls);
+  if (id.from !== 'field') return [document];
+  const member = members.find(({ name }) => name === id.field);
+  if (!member)
+    throw new IndexloomError('id_field_missing', `The id is taken from "${id.field}", which is not a field.`);
+  return [member.json, document];
+}
