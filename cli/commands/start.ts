@@ -1,9 +1,7 @@
 import type { Command } from 'commander';
-import { addSample } from '../add-sample';
 import { addWebOptions, assertCanListen, type WebOptions } from '../address';
 import { onInterrupt } from '../interrupted';
 import { supervise, type Child } from '../supervise';
-import { withStore } from '../with-store';
 
 export function registerStart(program: Command): void {
   addWebOptions(program.command('start').description('Start the web app and a worker')).action(start);
@@ -13,6 +11,8 @@ async function start(options: WebOptions): Promise<void> {
   await assertCanListen(options);
   const stop = onInterrupt();
   stop.addEventListener('abort', () => console.error('\nStopping. Press Ctrl-C again to stop at once.'));
+  const { withStore } = await import('../with-store');
+  const { addSample } = await import('../add-sample');
   await withStore('start', async (store, { url, secret, localHome }) => {
     if (localHome) {
       console.error(`Local data is in ${localHome}`);

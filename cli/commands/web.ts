@@ -2,10 +2,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { Command } from 'commander';
 import { PACKAGE_ROOT } from '@/lib/local/package-root';
-import { createSetupLink } from '@/lib/services/access/create-setup-link';
 import { addWebOptions, assertCanListen, browserUrl, type WebOptions } from '../address';
 import { untilInterrupted } from '../interrupted';
-import { withStore } from '../with-store';
 
 /** Requests in progress get this long to finish. An event stream never would. */
 const DRAIN_MS = 3_000;
@@ -16,6 +14,8 @@ export function registerWeb(program: Command): void {
 
 async function web(options: WebOptions): Promise<void> {
   await assertCanListen(options);
+  const { withStore } = await import('../with-store');
+  const { createSetupLink } = await import('@/lib/services/access/create-setup-link');
   await withStore('web', async (store, { url, secret }) => {
     Object.assign(process.env, {
       INDEXLOOM_DATABASE_URL: url,

@@ -7,6 +7,8 @@ import { IS_CHECKOUT, PACKAGE_ROOT } from './package-root';
 import { randomKey } from './random-key';
 import { withLock } from './with-lock';
 
+const SECRET_FILE = 'secret';
+
 /** Creates the folder for local data. A checkout has its own; an installed package never writes into itself. */
 export async function openHome(): Promise<string> {
   const given = process.env.INDEXLOOM_HOME?.trim().replace(/^~(?=\/|$)/, homedir());
@@ -29,11 +31,15 @@ export async function writePrivateFile(path: string, text: string): Promise<void
   await rename(`${path}.new`, path);
 }
 
+export function replaceKeptSecret(home: string, secret: string): Promise<void> {
+  return writePrivateFile(join(home, SECRET_FILE), `${secret}\n`);
+}
+
 /** The secret kept in `home`, generated the first time. */
 export function keptSecret(home: string): Promise<string> {
-  const path = join(home, 'secret');
+  const path = join(home, SECRET_FILE);
   return withLock(home, async () => {
-    if (!existsSync(path)) await writePrivateFile(path, `${randomKey()}\n`);
+    if (!existsSync(path)) await replaceKeptSecret(home, randomKey());
     return (await readFile(path, 'utf8')).trim();
   });
 }
