@@ -12,15 +12,24 @@ export type Secrets = Partial<Record<SecretKey, Setting | Setting[]>>;
 const ADDRESS_KEYS = ['type', 'url', 'host', 'port', 'hosts'] as const;
 type AnyKeys = Partial<Record<SecretKey | (typeof ADDRESS_KEYS)[number], unknown>>;
 
-const SECRET_PARAMETER = /(?<=[?&\s]|^)(?:(?:ssl)?password|api_?key)\s*=\s*(?:'[^']*'|[^&]*)&?/gi;
+const SECRET_PARAMETER = /^(ssl)?password=|^api_?key=/i;
+/** libpq's other notation is refused when it is used, but people paste it and save it first. */
+const SECRET_KEYWORD = /(?<=^|\s)(ssl)?password\s*=\s*('[^']*'|\S*)/gi;
+
+function withoutSecretParameters(address: string): string {
+  if (!address.includes('://')) return address.replace(SECRET_KEYWORD, '');
+  const [base = '', query] = address.split(/\?(.*)/s);
+  const kept = query?.split('&').filter((parameter) => !SECRET_PARAMETER.test(parameter)) ?? [];
+  return kept.length > 0 ? `${base}?${kept.join('&')}` : base;
+}
 
 /** Works on the text, since a password with an unescaped `#`, `/` or `@` misleads a URL parser. */
 export function withoutPassword(address: string): string {
-  const bare = address.replace(SECRET_PARAMETER, '');
-  const text = bare === address ? address : bare.replace(/[?&]$/, '');
+  const text = withoutSecretParameters(address);
   const start = /^\s*[a-z][\w+.-]*:\/\//i.exec(text)?.[0].length ?? 0;
   const colon = text.indexOf(':', start);
-  const at = text.lastIndexOf('@');
+  const query = URL.canParse(text) ? /\?\w+=/.exec(text)?.index : undefined;
+  const at = text.lastIndexOf('@', query);
   return colon >= 0 && colon < at ? text.slice(0, colon) + text.slice(at) : text;
 }
 
@@ -46,11 +55,16 @@ export function joinSecrets(settings: Connection, secrets: Secrets): Connection 
   return { ...settings, ...secrets } as Connection;
 }
 
+/** Drops a password only where no parser could read a host out of it. */
+function comparable(address: string): string {
+  return withoutSecretParameters(address.trim())
+    .replace(/^(\w+:\/\/[^:/?#\\,]*):[^/?#\\,]*@/, '$1@')
+    .replace(/\/$/, '');
+}
+
 function addressOf(connection: Connection): string {
-  const address: AnyKeys = pick(splitSecrets(connection).settings as AnyKeys, ADDRESS_KEYS);
-  return JSON.stringify(address, (_, value: unknown) =>
-    typeof value === 'string' ? value.trim().replace(/\/$/, '') : value,
-  );
+  const address = pick(connection as AnyKeys, ADDRESS_KEYS);
+  return JSON.stringify(address, (_, value: unknown) => (typeof value === 'string' ? comparable(value) : value));
 }
 
 export function sameAddress(one: Connection, other: Connection): boolean {

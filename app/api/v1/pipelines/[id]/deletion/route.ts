@@ -1,0 +1,5 @@
+import * as api from '@/lib/model/api/pipelines';
+import { handle } from '@/lib/services/http/handle';
+import { previewDeletion } from '@/lib/services/pipelines/preview-deletion';
+
+export const GET = handle(api.previewPipelineDeletion, (context, { params }) => previewDeletion(context, params.id));

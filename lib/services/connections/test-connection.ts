@@ -1,0 +1,34 @@
+import { openWriter } from '@/lib/destinations/open-writer';
+import type { ConnectionEdit } from '@/lib/model/api/connections';
+import type { ConnectionTest, ResolvedConnection } from '@/lib/model/connection';
+import { resolveConnection } from '@/lib/model/resolve-connection';
+import { testSource } from '@/lib/postgres/test-source';
+import { getConnection, loadConnection } from '@/lib/store/connections';
+import { requireRole, type Context } from '../context';
+import { completeEdit } from './complete-edit';
+
+export async function testConnection(context: Context, id: string): Promise<ConnectionTest> {
+  requireRole(context, 'editor');
+  return testResolved(await loadConnection(context.store, id));
+}
+
+/** Tests exactly what a save would store, so a stored secret goes to no new address. */
+export async function testUnsavedConnection(
+  context: Context,
+  edit: ConnectionEdit & { id?: string },
+): Promise<ConnectionTest> {
+  requireRole(context, 'admin');
+  const { store } = context;
+  const connection = edit.id ? completeEdit(store, await getConnection(store.db, edit.id), edit) : edit.settings;
+  return testResolved(resolveConnection(edit.name, connection, process.env));
+}
+
+async function testResolved(connection: ResolvedConnection): Promise<ConnectionTest> {
+  if (connection.type === 'postgres') return testSource(connection);
+  const writer = openWriter(connection);
+  try {
+    return await writer.test();
+  } finally {
+    await writer.close();
+  }
+}
