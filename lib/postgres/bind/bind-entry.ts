@@ -21,6 +21,7 @@ import { usesOf } from './uses';
 export interface BoundEntry {
   /** With `allColumns` expanded, and the key filled in: `[]` where the table has none. */
   entry: IndexEntry & { key: string[]; fields: Field[] };
+  keyDeclared: boolean;
   /** Throws for a table that does not exist. */
   table(name: TableName): SourceTable;
   sqlType(table: TableName, sql: string): SourceType;
@@ -58,7 +59,7 @@ async function bind(client: Client, written: IndexEntry): Promise<BoundEntry> {
   const tried = await tryExpressions(client, usable, table);
   problems.push(...tried.problems);
   const sqlType: BoundEntry['sqlType'] = (name, sql) => tried.types.get(sqlKey(name, sql))!;
-  const bound = { entry, table, sqlType, ...session, problems };
+  const bound = { entry, keyDeclared: written.key !== undefined, table, sqlType, ...session, problems };
   if (hasErrors(problems)) return bound;
   problems.push(...brokenRules(entry));
   if (hasErrors(problems)) return bound;

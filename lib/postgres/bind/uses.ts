@@ -19,7 +19,7 @@ export type Use = { table: TableName; path: Path } & (
   | { kind: 'column'; column: string; role: 'value' | 'key' | 'join' | 'order' | 'cursor' | 'marker' }
   | { kind: 'column'; column: string; role: 'filter'; filter: ColumnFilter }
   | { kind: 'sql'; sql: string; role: 'value' | 'filter' }
-  | { kind: 'field'; field: Field; names: string[] }
+  | { kind: 'field'; field: Field; near: TableName }
 );
 
 export function* usesOf(entry: IndexEntry): Generator<Use> {
@@ -35,17 +35,16 @@ export function* usesOf(entry: IndexEntry): Generator<Use> {
   }
   yield* filterUses(table, entry.softDelete?.when, ['softDelete', 'when']);
   yield* filterUses(table, entry.filters, ['filters']);
-  yield* fieldUses(table, entry.fields ?? [], [], []);
+  yield* fieldUses(table, entry.fields ?? [], []);
 }
 
 /** A field's use names the table that its own columns come from: for a relation, the related one. */
-function* fieldUses(near: TableName, fields: Field[], parent: Path, parentNames: string[]): Generator<Use> {
+function* fieldUses(near: TableName, fields: Field[], parent: Path): Generator<Use> {
   for (const [position, field] of fields.entries()) {
     const path = [...parent, 'fields', position];
-    const names = [...parentNames, field.name];
     const table = isRelation(field) ? tableOf(field) : near;
     if (isRelation(field)) yield* relationUses(near, field, path);
-    yield { kind: 'field', field, names, table, path };
+    yield { kind: 'field', field, near, table, path };
 
     const named: Partial<Record<'column' | 'lat' | 'lon' | 'keyBy' | 'sql' | 'name', string>> = field;
     if (isColumnField(field)) {
@@ -65,7 +64,7 @@ function* fieldUses(near: TableName, fields: Field[], parent: Path, parentNames:
     for (const [at, { column }] of (('orderBy' in field && field.orderBy) || []).entries()) {
       yield { kind: 'column', role: 'order', table, column, path: [...path, 'orderBy', at, 'column'] };
     }
-    if (isParent(field)) yield* fieldUses(table, field.fields, path, names);
+    if (isParent(field)) yield* fieldUses(table, field.fields, path);
   }
 }
 

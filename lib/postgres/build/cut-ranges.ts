@@ -12,7 +12,7 @@ import type { Source } from '../source';
 import { buildDocuments, compiledQuery } from './build-documents';
 import { isDataError, listKeys } from './list-keys';
 
-const RANGE_DOCUMENTS = 5000;
+export const RANGE_DOCUMENTS = 5000;
 const RANGE_BYTES = 6 * 1024 * 1024;
 const SAMPLE_DOCUMENTS = 8;
 /** Each query of the walk passes at most this many rows, so that it is short. */

@@ -1,0 +1,62 @@
+import type { Problem } from '@/lib/model/errors';
+import { hasErrors, warningAt } from '@/lib/model/problem';
+import { analyzeSql } from '../analyze-sql';
+import type { BoundEntry } from '../bind/bind-entry';
+import { usesOf, type Use } from '../bind/uses';
+import { quoteName, tableLabel } from '../quote';
+import type { Source } from '../source';
+import { fieldProblems } from './field-problems';
+import { joinProblems } from './join-problems';
+import { rootProblems } from './root-problems';
+
+/** Everything that the database has against an entry, the binding's errors included. Paths start at the entry. */
+export async function checkEntry(source: Source, bound: BoundEntry): Promise<Problem[]> {
+  if (hasErrors(bound.problems)) return bound.problems;
+  const problems = [...bound.problems, ...(await rootProblems(source, bound))];
+  for (const use of usesOf(bound.entry)) {
+    if (use.kind === 'root' || use.kind === 'join') problems.push(...rowSecurityProblems(bound, use));
+    if (use.kind === 'join') problems.push(...joinProblems(bound, use));
+    if (use.kind === 'field') problems.push(...fieldProblems(bound, use));
+    if (use.kind === 'sql') problems.push(...(await sqlProblems(use)));
+  }
+  return problems;
+}
+
+function rowSecurityProblems({ table, role }: BoundEntry, use: Use): Problem[] {
+  if (!table(use.table).rowSecurity) return [];
+  const message = `Row-level security on ${tableLabel(use.table)} may hide rows from "${role}", without any error`;
+  const remedy =
+    'If every row should be indexed, let the role bypass it, or give the role a policy that shows them all.';
+  return [
+    {
+      ...warningAt([...use.path, 'table'], 'row_security', message, remedy),
+      sql: `ALTER ROLE ${quoteName(role)} BYPASSRLS;`,
+    },
+  ];
+}
+
+async function sqlProblems({ sql, path }: Use & { kind: 'sql' }): Promise<Problem[]> {
+  const { readsOtherTables, volatile } = await analyzeSql(sql);
+  const unfollowed = (code: string, what: string, remedy: string): Problem =>
+    warningAt(path, code, `This SQL ${what}, which live sync and incremental runs cannot follow`, remedy);
+  return [
+    ...(readsOtherTables
+      ? [
+          unfollowed(
+            'sql_reads_tables',
+            'reads other tables',
+            'Use a relation or an "exists" filter, or schedule a repair.',
+          ),
+        ]
+      : []),
+    ...(volatile
+      ? [
+          unfollowed(
+            'sql_volatile',
+            'depends on the clock, the session or chance',
+            'Index the column and filter when searching, or schedule a repair.',
+          ),
+        ]
+      : []),
+  ];
+}

@@ -1,0 +1,79 @@
+import { toReport, type Problem } from '@/lib/model/errors';
+import { errorAt, warningAt } from '@/lib/model/problem';
+import { tableOf } from '@/lib/model/relation';
+import type { BoundEntry } from '../bind/bind-entry';
+import { assertKeyIsUnique, keyIsProven } from '../build/assert-key-is-unique';
+import { isDataError } from '../build/list-keys';
+import type { SourceTable } from '../catalog/describe-tables';
+import { softDeleteMarker } from '../compile/filter-sql';
+import { isIndexedInOrder } from '../compile/join';
+import { familyOf, findColumn } from '../compile/operand';
+import { tableLabel } from '../quote';
+import type { Source } from '../source';
+import { createIndexSql } from './create-index';
+
+/** The editor checks on every edit. A load looks at every row, however long that takes. */
+const QUICK_SCAN_MS = 1500;
+
+/** What may be wrong with the key, soft delete and `exclude`. */
+export async function rootProblems(source: Source, bound: BoundEntry): Promise<Problem[]> {
+  const table = bound.table(tableOf(bound.entry));
+  const unknown = (bound.entry.exclude ?? []).flatMap((name, at) => {
+    if (table.columns.some((column) => column.name === name)) return [];
+    const remedy = 'Check the spelling: a column that was meant to be left out may be going to the index.';
+    return [
+      warningAt(['exclude', at], 'exclude_unknown', `${tableLabel(table)} has no column "${name}" to exclude`, remedy),
+    ];
+  });
+  return [
+    ...keyProblems(bound, table),
+    ...(await uniquenessProblems(source, bound)),
+    ...markerProblems(bound, table),
+    ...unknown,
+  ];
+}
+
+function keyProblems({ entry: { key }, keyDeclared }: BoundEntry, table: SourceTable): Problem[] {
+  if (key.length === 0 && !keyDeclared) {
+    const message = `${tableLabel(table)} has no primary key, so it takes only full runs, which cannot resume`;
+    return [
+      warningAt(['key'], 'no_key', message, 'Set "key" to columns that identify a row, or to [] to accept this.'),
+    ];
+  }
+  if (key.length === 0 || isIndexedInOrder(table, key.slice(0, 1))) return [];
+  const message = `No index serves the key (${key.join(', ')}), so every batch and preview reads all of ${tableLabel(table)}`;
+  return [
+    { ...warningAt(['key'], 'key_not_indexed', message, 'Index those columns.'), sql: createIndexSql(table, key) },
+  ];
+}
+
+async function uniquenessProblems(source: Source, bound: BoundEntry): Promise<Problem[]> {
+  if (keyIsProven(bound)) return [];
+  try {
+    await assertKeyIsUnique(source, bound, [], QUICK_SCAN_MS);
+    return [];
+  } catch (error) {
+    const { code, message, remedy } = toReport(error);
+    if (code === 'key_not_unique' || code === 'key_is_null') return [errorAt(['key'], code, message, remedy)];
+    if (code !== 'source_timeout' && !isDataError(error)) throw error;
+    const unproven =
+      'No constraint says that the key is unique and never null, so every load first reads the table to find out';
+    return [warningAt(['key'], 'key_unproven', unproven, 'Use columns that are NOT NULL and have a unique index.')];
+  }
+}
+
+function markerProblems({ entry }: BoundEntry, table: SourceTable): Problem[] {
+  const marker = softDeleteMarker(entry);
+  if (!marker || marker.boolean || entry.softDelete?.when?.length) return [];
+  const { nullable, type } = findColumn(table, marker.column);
+  if (nullable || familyOf(type) === 'boolean') return [];
+  const remedy = 'Add "when" to say which values mean deleted, or name a field of type boolean.';
+  return [
+    warningAt(
+      ['softDelete'],
+      'always_deleted',
+      `"${marker.column}" is never null, so every row counts as deleted`,
+      remedy,
+    ),
+  ];
+}
