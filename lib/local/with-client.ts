@@ -14,12 +14,13 @@ export async function withClient<Result>(url: string, work: (client: pg.Client) 
 }
 
 /** Creates the database unless it is there, and resolves to its URL. */
-export function ensureDatabase(serverUrl: string, database: string): Promise<string> {
+export function ensureDatabase(serverUrl: string, database: string, template = 'template1'): Promise<string> {
   return withClient(serverUrl, async (client) => {
     // Held until the connection ends, so that processes which start together take turns.
     await client.query('SELECT pg_advisory_lock(hashtext($1))', [database]);
     const { rowCount } = await client.query('SELECT FROM pg_database WHERE datname = $1', [database]);
-    if (!rowCount) await client.query(`CREATE DATABASE ${pg.escapeIdentifier(database)}`);
+    if (!rowCount)
+      await client.query(`CREATE DATABASE ${pg.escapeIdentifier(database)} TEMPLATE ${pg.escapeIdentifier(template)}`);
     return databaseUrl(serverUrl, database);
   });
 }

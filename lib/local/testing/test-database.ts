@@ -19,9 +19,13 @@ export function uniqueName(prefix = 'test'): string {
 }
 
 /** A new database in which `sql` has been run, on the shared server unless another is given. */
-export async function createTestDatabase(sql?: string, serverUrl = testServers().postgres.url): Promise<TestDatabase> {
+export async function createTestDatabase(
+  sql?: string,
+  serverUrl = testServers().postgres.url,
+  template?: string,
+): Promise<TestDatabase> {
   const name = uniqueName();
-  const url = await ensureDatabase(serverUrl, name);
+  const url = await ensureDatabase(serverUrl, name, template);
   const pool = new pg.Pool({ connectionString: url, max: 5, allowExitOnIdle: true });
   pool.on('error', () => undefined);
 
@@ -38,7 +42,7 @@ export async function createTestDatabase(sql?: string, serverUrl = testServers()
   return database;
 }
 
-async function dropDatabase(client: pg.Client, name: string): Promise<true> {
+export async function dropDatabase(client: pg.Client, name: string): Promise<true> {
   await client.query('SELECT pg_terminate_backend(active_pid) FROM pg_replication_slots WHERE database = $1', [name]);
   await client.query(`DROP DATABASE IF EXISTS ${name} WITH (FORCE)`);
   return true;
