@@ -1,4 +1,4 @@
-import { Meilisearch, type IndexObject } from 'meilisearch';
+import { Meilisearch, MeilisearchRequestError, type IndexObject } from 'meilisearch';
 import type { ResolvedConnection } from '@/lib/model/connection';
 import type { Destination } from '@/lib/model/destination';
 import type { BatchOptions } from '@/lib/model/engines/batch-options';
@@ -9,9 +9,12 @@ import { Tasks } from './tasks';
 
 export const ENGINE = 'Meilisearch';
 
+/** Calls the client, and throws the wire's own error instead of the client's wrapping of it. */
+export type Ask = <Reply>(call: (client: Meilisearch) => Promise<Reply>) => Promise<Reply>;
+
 export interface MeilisearchApi {
   wire: Wire;
-  client: Meilisearch;
+  ask: Ask;
   tasks: Tasks;
   maxRetries: number;
 }
@@ -38,15 +41,22 @@ export function connect(
         body: typeof body === 'string' ? body : undefined,
       }),
   });
-  const tasks = new Tasks(client, wire, {
+  const ask: Ask = (call) =>
+    call(client).catch((error: unknown) => {
+      throw error instanceof MeilisearchRequestError ? error.cause : error;
+    });
+  const tasks = new Tasks(ask, wire, {
     maxRetries: options.maxRetries,
     timeoutMs: options.taskTimeoutMs ?? DEFAULT_TASK_TIMEOUT_MS,
   });
-  return { wire, client, tasks, maxRetries: options.maxRetries };
+  return { wire, ask, tasks, maxRetries: options.maxRetries };
 }
 
-export async function findIndex({ client, wire }: MeilisearchApi, name: string): Promise<IndexObject | undefined> {
-  const index = await unless([404], client.getRawIndex(name));
+export async function findIndex({ ask, wire }: MeilisearchApi, name: string): Promise<IndexObject | undefined> {
+  const index = await unless(
+    [404],
+    ask((client) => client.getRawIndex(name)),
+  );
   if (index && !index.createdAt) throw wire.stranger();
   return index;
 }

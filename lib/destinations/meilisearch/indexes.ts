@@ -13,7 +13,11 @@ const INDEXES_A_PAGE = 1000;
 export async function inspect(api: MeilisearchApi, name: string): Promise<ExistingIndex | undefined> {
   const index = await findIndex(api, name);
   if (!index) return undefined;
-  const settings = (await onIndex(ENGINE, name, api.client.index(name).getSettings())) as JsonObject;
+  const settings = (await onIndex(
+    ENGINE,
+    name,
+    api.ask((client) => client.index(name).getSettings()),
+  )) as JsonObject;
   return {
     physicalName: name,
     documents: await count(api, name),
@@ -22,17 +26,26 @@ export async function inspect(api: MeilisearchApi, name: string): Promise<Existi
 }
 
 /** From the documents themselves: an index's statistics are updated only after its task has finished. */
-export async function count({ client }: MeilisearchApi, name: string): Promise<number> {
-  return (await onIndex(ENGINE, name, client.index(name).getDocuments({ limit: 0 }))).total;
+export async function count({ ask }: MeilisearchApi, name: string): Promise<number> {
+  return (
+    await onIndex(
+      ENGINE,
+      name,
+      ask((client) => client.index(name).getDocuments({ limit: 0 })),
+    )
+  ).total;
 }
 
 export async function create(api: MeilisearchApi, name: string, mapping: JsonObject): Promise<void> {
-  const { client, tasks } = api;
+  const { ask, tasks } = api;
   const settings = objectAt(mapping, 'settings');
-  await tasks.succeeded(client.createIndex(name, { primaryKey: String(mapping.primaryKey) }), 'index_already_exists');
+  await tasks.succeeded(
+    ask((client) => client.createIndex(name, { primaryKey: String(mapping.primaryKey) })),
+    'index_already_exists',
+  );
   if (Object.keys(settings).length === 0) return;
   try {
-    await tasks.succeeded(client.index(name).updateSettings(settings));
+    await tasks.succeeded(ask((client) => client.index(name).updateSettings(settings)));
   } catch (error) {
     // An existing index's settings are never changed, so an empty one left here would stay without them.
     if (!(error instanceof PassingError) && (await count(api, name)) === 0) await drop(api, name);
@@ -45,7 +58,11 @@ export async function createStaging(
   ...[plan, stagingName, carryOver]: Parameters<Writer['createStaging']>
 ): Promise<void> {
   const present =
-    carryOver && ((await unless([404], api.client.index(plan.name).getSettings())) as JsonObject | undefined);
+    carryOver &&
+    ((await unless(
+      [404],
+      api.ask((client) => client.index(plan.name).getSettings()),
+    )) as JsonObject | undefined);
   const kept = present && handMade(present, objectAt(carryOver.written ?? {}, 'settings'));
   if (kept) assertNoHiddenKeys(plan, kept);
   await create(api, stagingName, mergeJson({ settings: kept ?? {} }, plan.mapping));
@@ -80,18 +97,21 @@ function assertNoHiddenKeys(plan: IndexPlan, kept: JsonObject): void {
   );
 }
 
-export async function clear({ client, tasks }: MeilisearchApi, name: string): Promise<void> {
-  await tasks.succeeded(client.index(name).deleteAllDocuments());
+export async function clear({ ask, tasks }: MeilisearchApi, name: string): Promise<void> {
+  await tasks.succeeded(ask((client) => client.index(name).deleteAllDocuments()));
 }
 
-export async function drop({ client, tasks }: MeilisearchApi, name: string): Promise<void> {
-  await tasks.succeeded(client.deleteIndex(name), 'index_not_found');
+export async function drop({ ask, tasks }: MeilisearchApi, name: string): Promise<void> {
+  await tasks.succeeded(
+    ask((client) => client.deleteIndex(name)),
+    'index_not_found',
+  );
 }
 
 export async function dropLeftovers(api: MeilisearchApi, name: string, keep: string[]): Promise<void> {
   const names: string[] = [];
   for (let offset = 0; offset === names.length; offset += INDEXES_A_PAGE) {
-    const { results } = await api.client.getRawIndexes({ offset, limit: INDEXES_A_PAGE });
+    const { results } = await api.ask((client) => client.getRawIndexes({ offset, limit: INDEXES_A_PAGE }));
     names.push(...results.map(({ uid }) => uid));
   }
   for (const leftover of leftovers(name, names, keep)) await drop(api, leftover);

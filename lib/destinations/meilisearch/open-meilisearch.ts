@@ -44,24 +44,37 @@ export function openMeilisearch(
   };
 }
 
-function test({ client, wire, tasks }: MeilisearchApi): Promise<ConnectionTest> {
+function test({ ask, wire, tasks }: MeilisearchApi): Promise<ConnectionTest> {
   return testSteps({
     async reachable() {
-      if ((await unless([400, 404], client.health()))?.status !== 'available') throw wire.stranger();
+      if (
+        (
+          await unless(
+            [400, 404],
+            ask((client) => client.health()),
+          )
+        )?.status !== 'available'
+      )
+        throw wire.stranger();
     },
     async authenticated() {
       // `/health` answers any key. Every run reads tasks, while a key need not be allowed to ask for the version.
-      await client.tasks.getTasks({ limit: 1 });
-      return (await unless([403], client.getVersion()))?.pkgVersion;
+      await ask((client) => client.tasks.getTasks({ limit: 1 }));
+      return (
+        await unless(
+          [403],
+          ask((client) => client.getVersion()),
+        )
+      )?.pkgVersion;
     },
     async writable(name) {
-      await client.deleteIndex(name);
-      await client.createIndex(name, { primaryKey: 'id' });
+      await ask((client) => client.deleteIndex(name));
+      await ask((client) => client.createIndex(name, { primaryKey: 'id' }));
       try {
-        await client.index(name).addDocuments([{ id: 1 }]);
+        await ask((client) => client.index(name).addDocuments([{ id: 1 }]));
       } finally {
         const patience = AbortSignal.timeout(TEST_WAIT_MS);
-        await tasks.finished(await client.deleteIndex(name), patience).catch(() => undefined);
+        await tasks.finished(await ask((client) => client.deleteIndex(name)), patience).catch(() => undefined);
       }
     },
   });

@@ -29,20 +29,31 @@ export async function* scan(
 }
 
 /** One request for each: only newer versions can fetch several ids at once. */
-export async function get({ wire }: MeilisearchApi, { name }: WriteTarget, ids: string[]): Promise<IndexedDocument[]> {
+export async function get(api: MeilisearchApi, target: WriteTarget, ids: string[]): Promise<IndexedDocument[]> {
   const legal = new RegExp(ID_LIMITS.legal);
   const limit = pLimit(GETS_AT_ONCE);
-  const found = await limit.map(
-    ids.filter((id) => legal.test(id)),
-    async (id): Promise<IndexedDocument[]> => {
-      try {
-        return [{ id, body: await wire.text({ method: 'GET', path: `/indexes/${name}/documents/${id}` }) }];
-      } catch (error) {
-        if (refusedWith(error, 404) && error.words.code === 'document_not_found') return [];
-        limit.clearQueue();
-        throw refusedWith(error, 404) ? indexMissing(ENGINE, name) : error;
-      }
-    },
-  );
-  return found.flat();
+  try {
+    const found = await limit.map(
+      ids.filter((id) => legal.test(id)),
+      (id) => getOne(api, target, id),
+    );
+    return found.filter((document) => document !== undefined);
+  } finally {
+    limit.clearQueue();
+  }
+}
+
+async function getOne(api: MeilisearchApi, target: WriteTarget, id: string): Promise<IndexedDocument | undefined> {
+  try {
+    return { id, body: await api.wire.text({ method: 'GET', path: `/indexes/${target.name}/documents/${id}` }) };
+  } catch (error) {
+    if (!refusedWith(error, 404, 405)) throw error;
+    if (error.words.code === 'document_not_found') return undefined;
+    if (error.words.status === 404) throw indexMissing(ENGINE, target.name);
+  }
+  // An id such as `fetch` is also the name of a route, so its document has to be looked for.
+  for await (const page of scan(api, target, api.wire.closed)) {
+    const found = page.find((document) => document.id === id);
+    if (found) return found;
+  }
 }

@@ -9,13 +9,17 @@ import { ENGINE, type MeilisearchApi } from './api';
 import { documentOf } from './read';
 
 export async function search(
-  { wire, client }: MeilisearchApi,
+  { wire, ask }: MeilisearchApi,
   plan: IndexPlan,
   request: SearchRequest,
   hasKey: boolean,
 ): Promise<SearchResult> {
   // An index that was there first keeps its own settings, and asking it for a facet that it lacks is an error.
-  const filterable = await onIndex(ENGINE, plan.name, client.index(plan.name).getFilterableAttributes());
+  const filterable = await onIndex(
+    ENGINE,
+    plan.name,
+    ask((client) => client.index(plan.name).getFilterableAttributes()),
+  );
   const facets = facetLeaves(plan)
     .map(({ leaf }) => dottedName(leaf))
     .filter((field) => filterable?.some((name) => typeof name !== 'string' || `${field}.`.startsWith(`${name}.`)));

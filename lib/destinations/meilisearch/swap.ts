@@ -14,8 +14,14 @@ export async function swap(api: MeilisearchApi, name: string, stagingName: strin
   if (!(await hasSwapped(api, stagingName, live, staging))) {
     if (!staging) throw indexMissing(ENGINE, stagingName);
     // Both must exist. This one has no primary key, by which it is told from a staging index.
-    if (!live) await api.tasks.succeeded(api.client.createIndex(name), 'index_already_exists');
-    await api.client.httpRequest.post({ path: 'swap-indexes', body: [{ indexes: [name, stagingName] }] });
+    if (!live)
+      await api.tasks.succeeded(
+        api.ask((client) => client.createIndex(name)),
+        'index_already_exists',
+      );
+    await api.ask((client) =>
+      client.httpRequest.post({ path: 'swap-indexes', body: [{ indexes: [name, stagingName] }] }),
+    );
     await drain(api, stagingName);
     if ((await findIndex(api, name))?.createdAt !== staging.createdAt) throw await swapError(api, name, stagingName);
   }
@@ -23,8 +29,8 @@ export async function swap(api: MeilisearchApi, name: string, stagingName: strin
 }
 
 /** An index's tasks run in order, so once this one, which deletes nothing, has finished, all before it have. */
-async function drain({ client, tasks }: MeilisearchApi, name: string): Promise<void> {
-  await tasks.finished(await client.index(name).deleteDocuments([]));
+async function drain({ ask, tasks }: MeilisearchApi, name: string): Promise<void> {
+  await tasks.finished(await ask((client) => client.index(name).deleteDocuments([])));
 }
 
 async function hasSwapped(
@@ -41,19 +47,19 @@ async function hasSwapped(
   return exchanged && !(await seesSwaps(api));
 }
 
-async function swapsOf({ client }: MeilisearchApi, stagingName: string): Promise<Task[]> {
+async function swapsOf({ ask }: MeilisearchApi, stagingName: string): Promise<Task[]> {
   const swaps: Task[] = [];
   for (let from: number | null | undefined; from !== null && swaps.length === 0;) {
-    const { results, next } = await client.tasks.getTasks({ types: ['indexSwap'], limit: 1000, from });
+    const { results, next } = await ask((client) => client.tasks.getTasks({ types: ['indexSwap'], limit: 1000, from }));
     swaps.push(...results.filter((task) => task.details?.swaps?.some(({ indexes }) => indexes.includes(stagingName))));
     from = next;
   }
   return swaps;
 }
 
-async function seesSwaps({ client }: MeilisearchApi): Promise<boolean> {
-  const { taskUid } = await client.swapIndexes([]);
-  return (await client.tasks.getTasks({ uids: [taskUid] })).results.length > 0;
+async function seesSwaps({ ask }: MeilisearchApi): Promise<boolean> {
+  const { taskUid } = await ask((client) => client.swapIndexes([]));
+  return (await ask((client) => client.tasks.getTasks({ uids: [taskUid] }))).results.length > 0;
 }
 
 async function swapError(api: MeilisearchApi, name: string, stagingName: string): Promise<IndexloomError> {

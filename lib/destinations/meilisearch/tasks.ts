@@ -1,10 +1,11 @@
 import { clamp } from 'es-toolkit';
-import type { Meilisearch, Task } from 'meilisearch';
+import type { Task } from 'meilisearch';
 import { IndexloomError } from '@/lib/model/errors';
 import { EngineUnavailable } from '../failures';
 import type { Wire } from '../wire';
 import { pause, withRetries } from '../with-retries';
 import type { Retry } from '../writer';
+import type { Ask } from './api';
 
 const SHORTEST_POLL_MS = 5;
 const LONGEST_POLL_MS = 250;
@@ -25,7 +26,7 @@ export class Tasks {
   private lastFinishedAt = 0;
 
   constructor(
-    private readonly client: Meilisearch,
+    private readonly ask: Ask,
     private readonly wire: Wire,
     private readonly options: { maxRetries: number; timeoutMs: number },
   ) {}
@@ -92,7 +93,9 @@ export class Tasks {
   private async poll(): Promise<void> {
     const asked = [...this.waiters];
     if (asked.length === 0) return;
-    const { results } = await this.client.tasks.getTasks({ uids: asked.map(([uid]) => uid), limit: asked.length });
+    const { results } = await this.ask((client) =>
+      client.tasks.getTasks({ uids: asked.map(([uid]) => uid), limit: asked.length }),
+    );
     const now = performance.now();
     if (results.some(isFinished)) this.lastFinishedAt = now;
     for (const [uid, waiter] of asked) {

@@ -31,7 +31,7 @@ export async function write(
   // Adding documents creates a missing index, with none of its settings.
   if (!(await findIndex(api, name))) throw indexMissing(ENGINE, name);
   const enqueued: EnqueuedTask[] = [];
-  if (deleted.length > 0) enqueued.push(await api.client.index(name).deleteDocuments(deleted));
+  if (deleted.length > 0) enqueued.push(await api.ask((client) => client.index(name).deleteDocuments(deleted)));
   if (bodies.length > 0) enqueued.push(await addDocuments(api, target, bodies, signal));
   if (plan.destination.waitForTasks === false) return { rejected, retry: [] };
 
@@ -76,18 +76,23 @@ async function assertSameIndex(api: MeilisearchApi, name: string, task: Task): P
   if (createdAt < Date.parse(task.enqueuedAt)) return;
   // The task itself made it. Left there, it would pass for the real one with every other writer.
   if (createdAt >= Date.parse(task.startedAt ?? '') && createdAt <= Date.parse(task.finishedAt ?? '')) {
-    await api.tasks.succeeded(api.client.deleteIndex(name), 'index_not_found');
+    await api.tasks.succeeded(
+      api.ask((client) => client.deleteIndex(name)),
+      'index_not_found',
+    );
   }
   throw indexMissing(ENGINE, name);
 }
 
 /** Meilisearch merges queued tasks, and some faults fail them all, so this one's document may be innocent. */
-async function sharedItsFailure({ client }: MeilisearchApi, task: Task): Promise<boolean> {
-  const { results } = await client.tasks.getTasks({
-    indexUids: [String(task.indexUid)],
-    statuses: ['failed'],
-    limit: 100,
-  });
+async function sharedItsFailure({ ask }: MeilisearchApi, task: Task): Promise<boolean> {
+  const { results } = await ask((client) =>
+    client.tasks.getTasks({
+      indexUids: [String(task.indexUid)],
+      statuses: ['failed'],
+      limit: 100,
+    }),
+  );
   return results.some(
     (other) =>
       other.uid !== task.uid && other.startedAt === task.startedAt && other.error?.message === task.error?.message,

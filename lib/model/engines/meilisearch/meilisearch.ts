@@ -10,6 +10,7 @@ import { isJsonObject, mergeJson, objectAt } from '../merge-json';
 import { lacksEnumOrder, lacksNesting, missingFeatures, type Lack } from '../missing-features';
 import { errorAt } from '@/lib/model/problem';
 import { primaryKeyOf } from './primary-key';
+import { settledNumber } from './settled-number';
 import { FIELD_OPTIONS, firstPoint, flagSettings, GEO_ATTRIBUTE } from './settings';
 
 /** Meilisearch allows 400; the rest is for a staging index's suffix. */
@@ -31,7 +32,7 @@ export const meilisearch: EngineDefinition = {
   plan,
   diff,
   confirms: (destination) => destination.waitForTasks ?? true,
-  normalize: (document) => canonicalJson(document, { round: Number }),
+  normalize: (document) => canonicalJson(document, { round: settledNumber }),
 };
 
 function plan(target: IndexTarget, existing?: ExistingIndex): IndexPlan {

@@ -1,0 +1,118 @@
+import { describe, expect, test } from 'vitest';
+import type { Field } from '@/lib/model/field';
+import { STORING_ENGINES, type StoringEngine, type TestEngine } from './testing/engines';
+import { useWriters } from './testing/writer-fixture';
+
+const FIELDS: Field[] = [
+  { name: 'title', type: 'text', searchable: true, weight: 3 },
+  { name: 'blurb', type: 'text' },
+  { name: 'price', type: 'decimal', filterable: true, sortable: true },
+  { name: 'colour', type: 'keyword', facet: true },
+  { name: 'place', kind: 'geo', lat: 'lat', lon: 'lon', filterable: true },
+  {
+    name: 'reviews',
+    kind: 'has_many',
+    table: 'reviews',
+    match: { id: 'thing_id' },
+    fields: [{ name: 'body', type: 'text', searchable: true }],
+  },
+];
+
+const THINGS = [
+  {
+    title: 'Trail shoe',
+    blurb: 'waterproof',
+    price: 80,
+    colour: 'red',
+    at: [59.91, 10.75],
+    reviews: [{ body: 'grippy on ice' }],
+  },
+  { title: 'Road shoe', blurb: 'light', price: 120, colour: 'blue "navy"', at: [59.95, 10.7], reviews: [] },
+  {
+    title: 'Wool sock',
+    blurb: 'warm',
+    price: 9.5,
+    colour: 'red',
+    at: [41.9, 12.5],
+    reviews: [{ body: 'fits any shoe' }],
+  },
+];
+
+type Question = 'filter' | 'sort' | 'radius';
+
+/** Each engine's own way to ask, giving the hits' titles. */
+const ASK: Record<StoringEngine, (engine: TestEngine, index: string, question: Question) => Promise<string[]>> = {
+  async opensearch({ call }, index, question) {
+    const body = {
+      filter: { query: { range: { price: { gt: 100 } } } },
+      sort: { sort: [{ price: 'asc' }] },
+      radius: { query: { geo_distance: { distance: '20km', place: { lat: 41.89, lon: 12.49 } } } },
+    }[question];
+    const { hits } = await call<{ hits: { hits: { _source: { title: string } }[] } }>(
+      'POST',
+      `/${index}/_search`,
+      body,
+    );
+    return hits.hits.map((hit) => hit._source.title);
+  },
+  async meilisearch({ call }, index, question) {
+    const body = {
+      filter: { filter: 'price > 100' },
+      sort: { sort: ['price:asc'] },
+      radius: { filter: '_geoRadius(41.89, 12.49, 20000)' },
+    }[question];
+    return (await call<{ hits: { title: string }[] }>('POST', `/indexes/${index}/search`, body)).hits.map(
+      (hit) => hit.title,
+    );
+  },
+  async typesense({ call }, index, question) {
+    const query = {
+      filter: 'filter_by=price:>100',
+      sort: 'sort_by=price:asc',
+      radius: 'filter_by=place:(41.89,12.49,20 km)',
+    }[question];
+    const { hits } = await call<{ hits: { document: { title: string } }[] }>(
+      'GET',
+      `/collections/${index}/documents/search?q=*&${query}`,
+    );
+    return hits.map((hit) => hit.document.title);
+  },
+};
+
+describe.each(STORING_ENGINES)('%s', (type) => {
+  const { servers, index } = useWriters(type);
+
+  test('documents are found by a nested value, a filter, a sort, a facet and a radius', async () => {
+    const { create, upsert, writer, plan, name } = index({ fields: FIELDS });
+    await create(
+      THINGS.map(({ at: [lat, lon], ...thing }, id) => {
+        const place = type === 'typesense' ? [lat, lon] : { lat, lon };
+        return upsert(id, { ...thing, place, ...(type === 'meilisearch' && { _geo: { lat, lng: lon } }) });
+      }),
+    );
+    const find = async (query: string, filters?: Record<string, string[]>) =>
+      (await writer.search(plan, { query, filters, limit: 10 })).hits.map(({ body }) => JSON.parse(body).title);
+    expect(await find('grippy')).toEqual(['Trail shoe']);
+    expect(await find('waterproof')).toEqual([]);
+    expect(await find('', { colour: ['blue "navy"'] })).toEqual(['Road shoe']);
+    await expect(find('', { title: ['x'] })).rejects.toMatchObject({ code: 'invalid_request' });
+
+    const result = await writer.search(plan, { query: '', limit: 1 });
+    expect(result).toMatchObject({ total: 3, hits: [{ id: expect.stringMatching(/^[012]$/) }] });
+    const values = [
+      { value: 'red', count: 2 },
+      { value: 'blue "navy"', count: 1 },
+    ];
+    expect(result.facets).toEqual([{ field: 'colour', values }]);
+    expect(result.curl).toContain(name);
+    expect(result.curl).not.toContain(String(Reflect.get(servers.engine.connection(), 'apiKey')));
+
+    const ask = (question: Question) => ASK[type](servers.engine, name, question);
+    expect(await ask('filter')).toEqual(['Road shoe']);
+    expect(await ask('sort')).toEqual(['Wool sock', 'Trail shoe', 'Road shoe']);
+    // The stand-in neither ranks nor measures.
+    if (!servers.engine.real) return;
+    expect(await ask('radius')).toEqual(['Wool sock']);
+    expect((await find('shoe')).at(-1)).toBe('Wool sock');
+  });
+});
