@@ -1,0 +1,76 @@
+import { afterAll, beforeAll } from 'vitest';
+import { createTestDatabase, type TestDatabase } from '@/lib/local/testing';
+import { isRejection, type Rejection } from '@/lib/model/document';
+import { PLAIN_ENCODING, type Encoding } from '@/lib/model/encoding';
+import type { Field } from '@/lib/model/field';
+import { indexSchema, type IndexEntry } from '@/lib/model/pipeline';
+import { bindEntry, type BoundEntry } from '../bind/bind-entry';
+import { buildDocuments, type Selection } from '../build/build-documents';
+import { openSource, type Source } from '../source';
+
+export interface Outcome {
+  key: string;
+  id: string;
+  /** Absent for a rejection. */
+  json?: string;
+  rejection?: Rejection;
+}
+
+export function sourceAt(url: string, maxConnections?: number): Source {
+  return openSource({ type: 'postgres', name: 'library', url }, { purpose: 'test', maxConnections });
+}
+
+export async function collect(
+  source: Source,
+  bound: BoundEntry,
+  encoding: Encoding,
+  selection: Selection,
+): Promise<Outcome[]> {
+  const outcomes: Outcome[] = [];
+  for await (const batch of buildDocuments(source, bound, encoding, selection)) {
+    for (const built of batch) {
+      const { key, id } = built;
+      outcomes.push(
+        isRejection(built) ? { key, id, rejection: built } : { key, id, json: Buffer.from(built.body).toString() },
+      );
+    }
+  }
+  return outcomes;
+}
+
+/** One database for the tests of a file, with short ways to build from it. */
+export function useDatabase(sql?: string) {
+  let database: TestDatabase;
+  let source: Source;
+  beforeAll(async () => {
+    database = await createTestDatabase(sql);
+    source = sourceAt(database.url);
+  });
+  afterAll(async () => {
+    await source.close();
+    await database.drop();
+  });
+
+  const bind = (entry: IndexEntry) => bindEntry(source, indexSchema.parse(entry));
+  const build = async (entry: IndexEntry, encoding: Partial<Encoding> = {}, selection: Selection = {}) =>
+    collect(source, await bind(entry), { ...PLAIN_ENCODING, ...encoding }, selection);
+  /** Parsed documents in key order, with the code in place of each that is rejected. */
+  const documents = async (entry: IndexEntry, encoding?: Partial<Encoding>) =>
+    (await build(entry, encoding)).map(({ json, rejection }) => (json ? JSON.parse(json) : rejection!.code));
+
+  return {
+    get database() {
+      return database;
+    },
+    get source() {
+      return source;
+    },
+    query: (text: string) => database.query(text),
+    bind,
+    build,
+    documents,
+    /** One field's value in each document of a table. */
+    values: async (table: string, field: object, encoding?: Partial<Encoding>) =>
+      (await documents({ table, fields: [{ name: 'v', ...field } as Field] }, encoding)).map((document) => document.v),
+  };
+}
