@@ -1,4 +1,5 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Argument, InvalidArgumentError, Option, type Command } from 'commander';
+import { IMPORT_TOOLS } from '@/lib/model/import/conversion';
 import { RUN_MODES } from '@/lib/model/run';
 import { lazily } from './lazily';
 
@@ -65,6 +66,15 @@ export function registerFileCommands(program: Command): void {
     .description('Print a saved pipeline as a file, with references in place of its secrets')
     .argument('<name>', "the pipeline's name")
     .action(lazily(async () => (await import('./commands/export')).exportFile));
+
+  program
+    .command('import')
+    .description("Print another tool's configuration as a pipeline file, and list what cannot be carried over")
+    .addArgument(new Argument('<tool>').choices(IMPORT_TOOLS))
+    .argument('<file>', "PGSync's schema.json; or flusso.toml, or one of flusso's schema files")
+    .option('--source <url>', 'a database to read types and joins from')
+    .option('--name <name>', 'for the pipeline')
+    .action(lazily(async () => (await import('./commands/import')).importFile));
 
   program
     .command('schema')

@@ -1,5 +1,5 @@
 import type { Applied } from '@/lib/model/api/files';
-import { changesNothing, describeConnectionChange, describeRebuild } from '@/lib/model/file/describe-applied';
+import { changesNothing, describeRebuild, listChanges } from '@/lib/model/file/describe-applied';
 import { requirePipelineFile } from '@/lib/model/file/parse';
 import { commandContext } from '@/lib/services/context';
 import { applyFile } from '@/lib/services/files/apply-file';
@@ -9,7 +9,7 @@ import { emit, emitJson, printable } from '../output/terminal';
 import { readText } from '../read-text';
 import { withStore } from '../with-store';
 
-const SIGNS = { added: '+', create: '+', removed: '-', changed: '~', moved: '~', update: '~', none: ' ' };
+const SIGNS = { added: '+', removed: '-', changed: '~', moved: '~' };
 
 export async function apply(path: string, { dryRun, json }: { dryRun?: boolean; json?: boolean }): Promise<ExitStatus> {
   const text = await readText(path);
@@ -22,15 +22,11 @@ export async function apply(path: string, { dryRun, json }: { dryRun?: boolean; 
 }
 
 function describe(applied: Applied): string[] {
-  const { pipeline, connections, changes, dryRun } = applied;
+  const { pipeline, dryRun } = applied;
   const current = `"${pipeline.name}" is at version ${pipeline.version}.`;
-  if (changesNothing(applied) && applied.liveRunId === undefined) return [`No changes: ${current}`];
+  if (changesNothing(applied)) return [`No changes: ${current}`];
   return [
-    ...connections
-      .filter(({ action }) => action !== 'none')
-      .map((change) => `${SIGNS[change.action]} ${describeConnectionChange(change)}`),
-    ...(pipeline.action === 'create' ? [`+ pipeline ${pipeline.name} added`] : []),
-    ...changes.map(({ change, text }) => `${SIGNS[change]} ${text}`),
+    ...listChanges(applied).map(({ change, text }) => `${SIGNS[change]} ${text}`),
     '',
     describeRebuild(applied),
     dryRun ? 'This was a dry run: nothing was saved.' : `Saved: ${current}`,

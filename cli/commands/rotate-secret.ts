@@ -1,3 +1,4 @@
+import { openHome, replaceKeptSecret } from '@/lib/local/home';
 import { IndexloomError } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import { rotateSecret as reseal } from '@/lib/services/access/rotate-secret';
@@ -16,7 +17,11 @@ export async function rotateSecret(): Promise<ExitStatus> {
     throw new IndexloomError('invalid_usage', message, { remedy: 'Make one with: openssl rand -base64 32' });
   }
   const count = await withStore('rotate-secret', (store) => reseal(commandContext(store), next));
-  const advice = 'Now start every Indexloom process with INDEXLOOM_SECRET set to the new secret.';
+  const isKept = !process.env.INDEXLOOM_SECRET?.trim();
+  if (isKept) await replaceKeptSecret(await openHome(), next);
+  const advice = isKept
+    ? 'The new secret is kept with the local data. Now start Indexloom again.'
+    : 'Now start every Indexloom process again, with INDEXLOOM_SECRET set to the new secret.';
   say('ok', `Encrypted ${countOf(count, 'stored secret')} again, and signed everyone out.`, advice);
   return EXIT.success;
 }

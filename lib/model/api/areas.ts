@@ -2,6 +2,7 @@ import * as catalog from './catalog';
 import * as access from './access';
 import * as alerts from './alerts';
 import * as connections from './connections';
+import * as files from './files';
 import * as inspection from './inspection';
 import * as monitoring from './monitoring';
 import * as pipelines from './pipelines';
@@ -16,6 +17,7 @@ export const AREAS: Record<string, object> = {
   Connections: connections,
   Catalog: catalog,
   Pipelines: pipelines,
+  Files: files,
   Runs: runs,
   Monitoring: monitoring,
   Inspection: inspection,

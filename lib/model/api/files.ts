@@ -1,5 +1,8 @@
 import { z } from 'zod';
 import { problemSchema } from '../errors';
+import { foreignFileSchema, IMPORT_TOOLS, importNoteSchema } from '../import/conversion';
+import { LIMITS } from '../limits';
+import { label } from '../primitives';
 import { endpoint, uuidParams } from './endpoint';
 
 const action = z.enum(['create', 'update', 'none']);
@@ -55,4 +58,33 @@ export const getFileSchema = endpoint({
   summary: 'Get the JSON Schema of the pipeline file',
   role: 'public',
   response: z.record(z.string(), z.unknown()),
+});
+
+const importRequestSchema = z.strictObject({
+  tool: z.enum(IMPORT_TOOLS),
+  files: z
+    .array(foreignFileSchema)
+    .min(1)
+    .max(LIMITS.indexes + 1)
+    .describe("PGSync's `schema.json`; or `flusso.toml` with its schema files, or schema files alone."),
+  name: label.optional().describe('For the pipeline.'),
+  source: label.optional().describe('A stored connection: it supplies types and joins, and becomes the source.'),
+  destination: label.optional().describe("A stored connection, to take the place of the tool's own."),
+});
+export type ImportRequest = z.output<typeof importRequestSchema>;
+
+const importedSchema = z.object({
+  text: z.string().describe('A pipeline file. The notes stand at its top, as comments.'),
+  notes: z.array(importNoteSchema),
+  problems: z.array(problemSchema).describe('What must still be mended in the file.'),
+});
+export type Imported = z.output<typeof importedSchema>;
+
+export const importFiles = endpoint({
+  method: 'POST',
+  path: '/files/import',
+  summary: "Convert PGSync's or flusso's configuration to a pipeline file; nothing is saved",
+  role: 'editor',
+  body: importRequestSchema,
+  response: importedSchema,
 });

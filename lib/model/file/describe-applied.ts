@@ -1,12 +1,22 @@
-import type { Applied, ConnectionChange } from '../api/files';
+import type { Applied } from '../api/files';
 
-export function changesNothing({ pipeline, connections }: Applied): boolean {
-  return [pipeline, ...connections].every(({ action }) => action === 'none');
+export function changesNothing({ pipeline, connections, liveRunId }: Applied): boolean {
+  return liveRunId === undefined && [pipeline, ...connections].every(({ action }) => action === 'none');
 }
 
-export function describeConnectionChange({ name, action, keys, sharedWith }: ConnectionChange): string {
-  const reach = sharedWith.length > 0 ? ` (also used by ${sharedWith.join(', ')})` : '';
-  return action === 'create' ? `connection ${name} added` : `connection ${name}: ${keys.join(', ')} changed${reach}`;
+/** Those of the connections, then those of the pipeline. */
+export function listChanges({ pipeline, connections, changes, liveRunId }: Applied): Applied['changes'] {
+  const listed = connections.flatMap(({ name, action, keys, sharedWith }): Applied['changes'] => {
+    if (action === 'create') return [{ change: 'added', text: `connection ${name}` }];
+    const reach = sharedWith.length > 0 ? ` (also used by ${sharedWith.join(', ')})` : '';
+    return action === 'update' ? [{ change: 'changed', text: `connection ${name}: ${keys.join(', ')}${reach}` }] : [];
+  });
+  if (pipeline.action === 'create') listed.push({ change: 'added', text: `pipeline ${pipeline.name}` });
+  if (pipeline.action === 'update' && changes.length === 0) {
+    listed.push({ change: 'changed', text: `pipeline ${pipeline.name}: only how it is written` });
+  }
+  const live = { change: 'changed' as const, text: `live sync moves to version ${pipeline.version}` };
+  return [...listed, ...changes, ...(liveRunId === undefined ? [] : [live])];
 }
 
 export function describeRebuild({ pipeline, rebuilds, liveRunId }: Applied): string {

@@ -34,7 +34,10 @@ export function validateWith(
   return [...unknown, ...validatePipeline(pipeline, types)];
 }
 
-export function resolveSource({ source }: Pipeline, connections: Connections): ResolvedConnection<'postgres'> {
+export function resolveSource(
+  { source }: Pick<Pipeline, 'source'>,
+  connections: Connections,
+): ResolvedConnection<'postgres'> {
   const connection = connections.get(source);
   if (connection?.type === 'postgres') return resolveConnection(source, connection, process.env);
   throw new IndexloomError('unknown_connection', `There is no postgres connection called "${source}"`);

@@ -7,7 +7,10 @@ import { IndexloomError } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import { entryName, type IndexEntry, type Pipeline } from '@/lib/model/pipeline';
 import type { BoundEntry } from '@/lib/postgres/bind/bind-entry';
+import { assertKeyIsUnique } from '@/lib/postgres/build/assert-key-is-unique';
 import { buildDocuments } from '@/lib/postgres/build/build-documents';
+import { buildFirst } from '@/lib/postgres/build/build-first';
+import { cutRanges } from '@/lib/postgres/build/cut-ranges';
 import { previewDocuments } from '@/lib/postgres/check/preview-documents';
 import type { Source } from '@/lib/postgres/source';
 import { engineConnection, resolveSource, type Connections } from './connections';
@@ -41,7 +44,7 @@ export function previewEntry(
   return usingSource(resolveSource(pipeline, connections), 'preview', async (source) => {
     const bound = await bindOrThrow(source, pipeline, request.entry);
     const encoding = await encodingOf(source, pipeline, connections, request, bound);
-    const keys = request.keyValues && keysOf(bound, request.keyValues);
+    const keys = request.keyValues && keysOf(bound, request.keyValues).slice(0, request.limit);
     const unseen = new Set(keys);
     for await (const batch of batchesOf(source, bound, encoding, keys, request.limit)) {
       for (const { key } of batch) unseen.delete(key);
@@ -60,14 +63,13 @@ async function* batchesOf(
   bound: BoundEntry,
   encoding: Encoding,
   keys: Key[] | undefined,
-  limit = Infinity,
+  limit: number | undefined,
 ): AsyncGenerator<(BuiltDocument | Rejection)[]> {
-  let left = limit;
-  for await (const batch of buildDocuments(source, bound, encoding, keys ? { keys } : {})) {
-    yield batch.slice(0, left);
-    left -= batch.length;
-    if (left <= 0) return;
-  }
+  if (keys) return yield* buildDocuments(source, bound, encoding, { keys });
+  if (limit) return yield* buildFirst(source, bound, encoding, limit);
+  await assertKeyIsUnique(source, bound, [encoding]);
+  for (const range of (await cutRanges(source, bound, encoding)).ranges)
+    yield* buildDocuments(source, bound, encoding, range);
 }
 
 async function encodingOf(

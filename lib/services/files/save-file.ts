@@ -40,7 +40,10 @@ export function saveFile(caller: Context, { value: file, locate }: ValidFile): P
     return {
       pipeline: { id, name: definition.name, version, action: !existing ? 'create' : changed ? 'update' : 'none' },
       connections: connections.map(({ moved, ...change }) => change),
-      changes: changes.map((change) => ({ change: change.change, text: describeChange(change) })),
+      changes: changes.map((change) => ({
+        change: change.change,
+        text: change.key === undefined ? change.subject : describeChange(change),
+      })),
       before: before ? printPipeline(before) : '',
       after: printPipeline(definition),
       rebuilds: before && !moved ? entriesToRebuild(before, definition) : enabledEntries(definition).map(entryName),

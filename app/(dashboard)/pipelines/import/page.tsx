@@ -1,0 +1,3 @@
+export { ImportPage as default } from '@/components/files/import-page';
+
+export const metadata = { title: 'Import' };

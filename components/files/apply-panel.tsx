@@ -1,0 +1,104 @@
+'use client';
+import { keepPreviousData } from '@tanstack/react-query';
+import { FileText } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { toast } from 'sonner';
+import { useApiMutation, useApiQuery } from '@/components/api/hooks';
+import { useDebounced } from '@/components/editor/state/use-debounced';
+import { Button } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { EmptyState } from '@/components/ui/empty-state';
+import { ErrorNotice } from '@/components/ui/error-notice';
+import { Textarea } from '@/components/ui/input';
+import { Skeleton } from '@/components/ui/skeleton';
+import { applyFile } from '@/lib/model/api/files';
+import { toReport } from '@/lib/model/errors';
+import { changesNothing } from '@/lib/model/file/describe-applied';
+import type { ImportNote } from '@/lib/model/import/conversion';
+import { ApplyPlan } from './apply-plan';
+import { FilePicker } from './file-picker';
+import { FileProblems } from './file-problems';
+import { ImportNotes } from './import-notes';
+
+const PAUSE_MS = 400;
+
+interface ApplyPanelProps {
+  text: string;
+  notes: ImportNote[];
+  /** `notes` is given when they no longer belong to the text. */
+  onChange(text: string, notes?: ImportNote[]): void;
+}
+
+/** A dry run follows each edit, and only a text whose dry run is on show can be applied. */
+export function ApplyPanel({ text, notes, onChange }: ApplyPanelProps): ReactNode {
+  const router = useRouter();
+  const settled = useDebounced(text, PAUSE_MS);
+  const isEmpty = settled.trim() === '';
+  const plan = useApiQuery(
+    applyFile,
+    { body: { text: settled, dryRun: true } },
+    { enabled: !isEmpty, gcTime: 0, placeholderData: keepPreviousData },
+  );
+  const apply = useApiMutation(applyFile, {
+    onSuccess({ pipeline }) {
+      toast.success(`Applied: ${pipeline.name} is at version ${pipeline.version}`);
+      router.push(`/pipelines/${pipeline.id}`);
+    },
+  });
+  const problems = plan.error ? toReport(plan.error).problems : undefined;
+  const isShown = !isEmpty && settled === text && plan.isSuccess && !plan.isPlaceholderData;
+
+  function outcome(): ReactNode {
+    if (isEmpty) {
+      return (
+        <EmptyState icon={<FileText />} title="No file yet">
+          Choose or paste one to see what it would change. Nothing is saved until you apply it.
+        </EmptyState>
+      );
+    }
+    if (plan.error) return problems ? <FileProblems problems={problems} /> : <ErrorNotice error={plan.error} />;
+    return plan.data ? <ApplyPlan plan={plan.data} /> : <Skeleton />;
+  }
+
+  return (
+    <div className="grid items-start gap-4 lg:grid-cols-[3fr_2fr]">
+      <Card
+        title="Pipeline file"
+        description="YAML or JSON. Connections and the pipeline are matched by name."
+        actions={<FilePicker accept=".yaml,.yml,.json" onPick={([file]) => onChange(file?.text ?? '', [])} />}
+      >
+        <Textarea
+          aria-label="Text of the pipeline file"
+          rows={28}
+          wrap="off"
+          className="font-mono text-xs"
+          value={text}
+          onChange={({ target }) => onChange(target.value)}
+        />
+      </Card>
+      <div className="min-w-0 space-y-4">
+        <Card
+          title="What it changes"
+          actions={
+            <Button
+              variant="primary"
+              size="sm"
+              disabled={!isShown || changesNothing(plan.data)}
+              loading={apply.isPending || apply.isSuccess}
+              onClick={() => apply.mutate({ body: { text } })}
+            >
+              Apply
+            </Button>
+          }
+        >
+          <div className="space-y-3">
+            {apply.error && <ErrorNotice error={apply.error} />}
+            {outcome()}
+          </div>
+        </Card>
+        {notes.length > 0 && <ImportNotes notes={notes} />}
+      </div>
+    </div>
+  );
+}

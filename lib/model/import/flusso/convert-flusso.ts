@@ -1,0 +1,92 @@
+import { IndexloomError } from '@/lib/model/errors';
+import type { IndexEntry } from '@/lib/model/pipeline';
+import { tableOf } from '@/lib/model/relation';
+import { tableKeys } from '@/lib/model/suggestions/table-names';
+import type { Catalog, Converter, ForeignFile, Notes } from '../conversion';
+import { isToml, readForeign } from '../read-foreign';
+import { convertSink, convertSource } from './convert-connections';
+import { convertFields } from './convert-field';
+import { convertFilters } from './convert-filters';
+import { configSchema, indexSchema, type FlussoConfig } from './schema';
+
+/** The schema files that a `flusso.toml` names, relative to itself. */
+export function schemaPathsOf(main: ForeignFile): string[] {
+  return isToml(main) ? [...new Set(readForeign(main, configSchema).index.map(({ schema }) => schema))] : [];
+}
+
+export const convertFlusso: Converter = (files, catalog, notes) => {
+  const toml = files.find(isToml);
+  const {
+    source,
+    sinks,
+    index,
+    on_error: onError,
+    prefix,
+    ...rest
+  } = toml ? readForeign(toml, configSchema) : impliedConfig(files);
+  notes.leftOver(rest);
+  const sourceName = Object.hasOwn(sinks, 'source') ? 'source_database' : 'source';
+  const sourceConnection = convertSource(sourceName, source, notes.at('source'));
+  const outputs = Object.entries(Object.keys(sinks).length > 0 ? sinks : { stdout: { type: 'stdout' } }).flatMap(
+    ([name, sink]) => convertSink(name, sink, notes.at(`sinks.${name}`)) ?? [],
+  );
+
+  const indexes = index.map(({ name, schema: path, enabled, on_error: onError, ...rest }): IndexEntry => {
+    notes.at(name).leftOver(rest);
+    const entry = convertIndex(fileAt(files, path), catalog, notes.at(name));
+    return { name, index: prefix + name, ...entry, onError, enabled: enabled === false ? false : undefined };
+  });
+  notes.add(
+    'differs',
+    "The analyzers and subfields are Indexloom's own, and an index's physical name has no hash of its schema.",
+  );
+
+  const connections = outputs.map(({ connection, destination }) => [destination.connection, connection]);
+  return {
+    version: 1,
+    connections: { [sourceName]: sourceConnection, ...Object.fromEntries(connections) },
+    pipeline: {
+      name: indexes.length === 1 ? index[0]!.name : 'flusso',
+      source: sourceName,
+      onError,
+      destinations: outputs.map(({ destination }) => destination),
+      indexes,
+    },
+  };
+};
+
+function convertIndex(file: ForeignFile, catalog: Catalog, notes: Notes): IndexEntry {
+  const given = readForeign(file, indexSchema);
+  const { version, table, schema, primary_key: key, soft_delete: softDelete, filters, fields, ...rest } = given;
+  notes.leftOver(rest);
+  return {
+    ...tableKeys(tableOf(given)),
+    key: key ? [key] : undefined,
+    filters: convertFilters(filters),
+    softDelete: softDelete && { ...softDelete, when: convertFilters(softDelete.when) },
+    fields: convertFields(fields, { ...tableOf(given), key, catalog, notes }),
+  };
+}
+
+/** Schema files alone: each is an index named after its file. */
+function impliedConfig(files: ForeignFile[]): FlussoConfig {
+  const index = files.map(({ name }) => ({
+    name: /^(.+?)(\.schema)?\.ya?ml$/i.exec(baseName(name))?.[1]?.toLowerCase() ?? 'documents',
+    schema: name,
+  }));
+  return { source: {}, sinks: { search: { type: 'opensearch' } }, index, prefix: '' };
+}
+
+/** A browser gives the names of files without their folders. */
+function fileAt(files: ForeignFile[], path: string): ForeignFile {
+  const namesakes = files.filter(({ name }) => baseName(name) === baseName(path));
+  const file = files.find(({ name }) => name === path) ?? (namesakes.length === 1 ? namesakes[0] : undefined);
+  if (file) return file;
+  throw new IndexloomError('invalid_file', `The configuration names ${path}, which is not among the files.`, {
+    remedy: 'Give flusso.toml together with each of its schema files, under distinct names.',
+  });
+}
+
+function baseName(path: string): string {
+  return path.split(/[/\\]/).at(-1) ?? path;
+}

@@ -1,0 +1,35 @@
+import { omit, pick } from 'es-toolkit';
+import type { Imported, ImportRequest } from '@/lib/model/api/files';
+import { printImport } from '@/lib/model/import/print-import';
+import type { PipelineFile } from '@/lib/model/pipeline';
+import { requireRole, type Context } from '../context';
+import { connectionNames, engineConnection, resolveSource } from '../files/connections';
+import { storedConnections } from '../files/stored-connections';
+import { convertFiles } from './convert-files';
+
+/** Reads only stored connections, so that an editor cannot aim the server at an address of their own. */
+export async function importFiles(
+  context: Context,
+  { source, destination, ...request }: ImportRequest,
+): Promise<Imported> {
+  requireRole(context, 'editor');
+  const chosen = [source, destination].filter((name) => name !== undefined);
+  const stored = await storedConnections(context.store, chosen);
+  if (destination) engineConnection({ connection: destination }, stored);
+  const { file, notes } = await convertFiles(request, source ? resolveSource({ source }, stored) : undefined);
+
+  const { destinations } = file.pipeline;
+  for (const { connection } of destination ? destinations.slice(1) : []) {
+    notes.push({ kind: 'dropped', place: connection, message: `This destination, since ${destination} was chosen.` });
+  }
+  const pipeline: PipelineFile['pipeline'] = {
+    ...file.pipeline,
+    source: source ?? file.pipeline.source,
+    destinations: destination ? [{ ...destinations[0], connection: destination }] : destinations,
+  };
+  const connections = omit(pick(file.connections ?? {}, connectionNames(pipeline)), chosen);
+  return printImport(
+    { version: 1, connections: Object.keys(connections).length > 0 ? connections : undefined, pipeline },
+    notes,
+  );
+}
