@@ -69,6 +69,7 @@ export function ConnectionDialog({ type, stored, onClose }: ConnectionDialogProp
   return (
     <Dialog
       title={stored ? `Edit ${stored.name}` : 'Add a connection'}
+      description="Secrets are stored encrypted. Use { } to read a value from an environment variable instead."
       onClose={onClose}
       footer={footer}
       onSubmit={() =>

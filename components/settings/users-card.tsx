@@ -12,28 +12,24 @@ import { QueryState } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { Select } from '@/components/ui/select';
 import { Table, type Column } from '@/components/ui/table';
+import { toastError } from '@/components/ui/toast-error';
 import { ROLES } from '@/lib/model/access';
 import * as api from '@/lib/model/api/access';
 import type { Reply } from '@/lib/model/api/endpoint';
-import { toReport } from '@/lib/model/errors';
 import { InviteButton } from './invite-button';
 import { RemoveButton } from './remove-button';
 import { ShownOnce } from './shown-once';
 
 type User = Reply<typeof api.changeRole>;
 
-function onError(error: Error): void {
-  toast.error(error.message, { description: toReport(error).remedy });
-}
-
 export function UsersCard(): ReactNode {
   const router = useRouter();
   const actor = useActor();
   const query = useApiQuery(api.listUsers, {});
   const remove = useApiMutation(api.removeUser);
-  const reset = useApiMutation(api.createResetLink, { onError });
+  const reset = useApiMutation(api.createResetLink, { onError: toastError });
   const changeRole = useApiMutation(api.changeRole, {
-    onError,
+    onError: toastError,
     onSuccess({ id, email, role }) {
       toast.success(`${email} now has the ${role} role`);
       if (id === actor.id) router.refresh();
