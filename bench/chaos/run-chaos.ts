@@ -1,0 +1,142 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { chunk } from 'es-toolkit';
+import { createTestDatabase, startTcpProxy, throwawayPostgres, uniqueName, waitFor } from '@/lib/local/testing';
+import type { TestDatabase } from '@/lib/local/testing';
+import { getRun } from '@/lib/store/run-control';
+import { runEvents } from '@/lib/store/schema/runs';
+import { withCleanUp, type Defer } from '../clean-up';
+import { dropMeilisearchIndexes, dropOpenSearchIndexes } from '../engine-client';
+import { createRig, isFollowing } from '../rig';
+import { wrongDocuments, type Engines, type WrongDocument } from './compare';
+import { FAULTS, startRebuild, type FaultName, type Scene } from './faults';
+import { BOOKS, EXPECTED_DOCUMENTS, SCHEMA } from './library';
+import { createRandom } from '@/lib/postgres/testing/random';
+import { writeUntil } from './writes';
+
+const FAULTS_PER_ROUND = 5;
+const CONVERGE_WITHIN_MS = 180_000;
+
+export interface ChaosOptions {
+  seed: number;
+  faults: FaultName[];
+  engines: Engines;
+  signal?: AbortSignal;
+  onRound?(round: Round): void;
+}
+
+export interface Round {
+  faults: FaultName[];
+  rebuilt: boolean;
+  transactions: number;
+  /** In each engine. */
+  documents: number;
+  /** From the last write until both indexes were right. */
+  convergedMs: number;
+  wrong: WrongDocument[];
+}
+
+type Stage = Scene & { source: TestDatabase; index: string };
+
+/** Live sync under random writes and these faults. After each round both indexes must equal the source. */
+export function runChaos(options: ChaosOptions): Promise<Round[]> {
+  return withCleanUp(async (defer) => {
+    const stage = await setStage(options, defer);
+    const rounds: Round[] = [];
+    try {
+      for (const faults of chunk(options.faults, FAULTS_PER_ROUND)) {
+        options.signal?.throwIfAborted();
+        const round = await playRound(stage, faults, rounds.length, options);
+        rounds.push(round);
+        options.onRound?.(round);
+        if (round.wrong.length > 0) throw new Error(describeWrong(round.wrong));
+      }
+    } catch (error) {
+      if (!options.signal?.aborted) await printLogs(stage);
+      throw error;
+    }
+    return rounds;
+  });
+}
+
+async function setStage({ seed, engines }: ChaosOptions, defer: Defer): Promise<Stage> {
+  const [sourceServer, appServer] = await Promise.all([throwawayPostgres(), throwawayPostgres()]);
+  const [opensearch, meilisearch] = await Promise.all([
+    startTcpProxy(engines.opensearch.url),
+    startTcpProxy(engines.meilisearch.url),
+  ]);
+  for (const server of [sourceServer, appServer, opensearch, meilisearch]) defer(server.stop);
+  const index = uniqueName('chaos');
+  defer(() => dropOpenSearchIndexes(engines.opensearch, index));
+  defer(() => dropMeilisearchIndexes(engines.meilisearch, index));
+
+  const source = await createTestDatabase(SCHEMA, sourceServer.url);
+  const rig = await createRig(
+    appServer.url,
+    {
+      name: 'chaos',
+      source: 'library',
+      destinations: [
+        { connection: 'opensearch', replicas: 0, batchSize: 250 },
+        { connection: 'meilisearch', batchSize: 1_000 },
+      ],
+      indexes: [{ ...BOOKS, index }],
+    },
+    {
+      library: { type: 'postgres', url: source.url },
+      opensearch: { type: 'opensearch', url: opensearch.url },
+      meilisearch: { type: 'meilisearch', url: meilisearch.url, apiKey: engines.meilisearch.apiKey },
+    },
+  );
+  defer(rig.close);
+  await Promise.all([rig.startWorker(), rig.startWorker()]);
+  const run = await rig.waitForRun(await rig.startRun('live'), isFollowing);
+  const random = createRandom(seed);
+  return { rig, run, source, index, sourceServer, appServer, engineProxies: [opensearch, meilisearch], random };
+}
+
+async function playRound(stage: Stage, faults: FaultName[], number: number, options: ChaosOptions): Promise<Round> {
+  const stopWriting = new AbortController();
+  const writing = writeUntil(stopWriting.signal, stage.source, createRandom(options.seed + 1 + number));
+  // Only now and then, since a rebuild also mends whatever live sync has lost.
+  const rebuilt = number % 3 === 1;
+  try {
+    if (rebuilt) await startRebuild(stage);
+    for (const fault of faults) {
+      await sleep(stage.random.int(200, 2_000));
+      await FAULTS[fault](stage);
+    }
+  } finally {
+    stopWriting.abort();
+  }
+  const transactions = await writing;
+
+  const startedAt = Date.now();
+  const expected = await waitFor(() => stage.source.query<{ id: number }>(EXPECTED_DOCUMENTS));
+  const compare = (): Promise<WrongDocument[]> => wrongDocuments(expected, options.engines, stage.index);
+  const hasConverged = async (): Promise<boolean> =>
+    isFollowing(await getRun(stage.rig.store.db, stage.run.id)) && (await compare()).length === 0;
+  const wrong = await waitFor(hasConverged, {
+    timeoutMs: CONVERGE_WITHIN_MS,
+    intervalMs: 1_000,
+    what: 'live sync',
+  }).then(
+    () => [],
+    async (error: unknown) => {
+      const found = await compare();
+      return found.length > 0 ? found : Promise.reject(error);
+    },
+  );
+  return { faults, rebuilt, transactions, documents: expected.length, convergedMs: Date.now() - startedAt, wrong };
+}
+
+function describeWrong(wrong: WrongDocument[]): string {
+  const examples = wrong.slice(0, 5).map((document) => JSON.stringify(document));
+  return `${wrong.length} documents are wrong. The first:\n${examples.join('\n')}`;
+}
+
+async function printLogs({ rig }: Stage): Promise<void> {
+  const events = await rig.store.db.select().from(runEvents).orderBy(runEvents.id);
+  for (const { at, level, message } of events.slice(-40)) console.error(at.toISOString(), level, message);
+  for (const worker of rig.workers.slice(-3))
+    console.error(`Worker ${worker.child.pid}:\n${worker.output().slice(-3_000)}`);
+}

@@ -1,0 +1,39 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { providePostgres } from '@/lib/local/postgres';
+import { databaseUrl, ensureDatabase, withClient } from '@/lib/local/with-client';
+
+export const WORKLOAD = join(import.meta.dirname, 'workload');
+
+/** Runs one of the workload's scripts. Its output is thrown away unless `onLine` is given. */
+export async function psql(url: string, args: string[], onLine?: (line: string) => void): Promise<void> {
+  const program = join(dirname(await providePostgres()), 'psql');
+  const address = new URL(url);
+  const env = { ...process.env, PGPASSWORD: address.password };
+  address.password = '';
+  const child = spawn(program, ['-XqAt', '-v', 'ON_ERROR_STOP=1', ...args, address.href], {
+    cwd: WORKLOAD,
+    env,
+    stdio: ['ignore', onLine ? 'pipe' : 'ignore', 'inherit'],
+  });
+  if (child.stdout && onLine) createInterface(child.stdout).on('line', onLine);
+  const [status] = await once(child, 'close');
+  if (status !== 0) throw new Error(`psql ${args.join(' ')} ended with status ${status}.`);
+}
+
+/** The URL of a shop with this many products. It is generated once, and kept for later invocations. */
+export async function cachedShop(serverUrl: string, products: number): Promise<string> {
+  const name = `shop_${products}`;
+  const draft = `${name}_draft`;
+  await withClient(serverUrl, async (client) => {
+    await client.query('SELECT pg_advisory_lock(hashtext($1))', [name]);
+    if ((await client.query('SELECT FROM pg_database WHERE datname = $1', [name])).rowCount) return;
+    console.error(`Generating ${products.toLocaleString('en')} products, once`);
+    await client.query(`DROP DATABASE IF EXISTS ${draft} WITH (FORCE)`);
+    await psql(await ensureDatabase(serverUrl, draft), ['-v', `products=${products}`, '-f', 'shop.sql']);
+    await client.query(`ALTER DATABASE ${draft} RENAME TO ${name}`);
+  });
+  return databaseUrl(serverUrl, name);
+}

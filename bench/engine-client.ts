@@ -1,0 +1,34 @@
+export interface EngineAddress {
+  url: string;
+  apiKey?: string;
+}
+
+/** A plain request, with none of the product's code in it. A buffer is sent as NDJSON, and anything else as JSON. */
+export async function request<Reply>(
+  { url, apiKey }: EngineAddress,
+  method: string,
+  path: string,
+  body?: Buffer<ArrayBuffer> | object,
+): Promise<Reply> {
+  const isReady = Buffer.isBuffer(body);
+  const response = await fetch(url + path, {
+    method,
+    headers: {
+      'content-type': isReady ? 'application/x-ndjson' : 'application/json',
+      ...(apiKey && { authorization: `Bearer ${apiKey}` }),
+    },
+    body: isReady ? (body as Buffer<ArrayBuffer>) : JSON.stringify(body),
+  });
+  if (!response.ok) throw new Error(`${method} ${path} answered ${response.status}: ${await response.text()}`);
+  return response.json();
+}
+
+export async function dropOpenSearchIndexes(engine: EngineAddress, prefix: string): Promise<void> {
+  const indexes = await request<object>(engine, 'GET', `/${prefix}*/_alias`);
+  for (const name of Object.keys(indexes)) await request(engine, 'DELETE', `/${name}`);
+}
+
+export async function dropMeilisearchIndexes(engine: EngineAddress, prefix: string): Promise<void> {
+  const { results } = await request<{ results: { uid: string }[] }>(engine, 'GET', '/indexes?limit=10000');
+  for (const { uid } of results) if (uid.startsWith(prefix)) await request(engine, 'DELETE', `/indexes/${uid}`);
+}

@@ -1,0 +1,41 @@
+import { toKey } from '@/lib/model/document';
+import { PLAIN_ENCODING } from '@/lib/model/encoding';
+import { bindEntry } from '@/lib/postgres/bind/bind-entry';
+import { previewDocuments } from '@/lib/postgres/check/preview-documents';
+import { usingSource } from '@/lib/services/files/using-source';
+import { cachedShop } from './datasets';
+import { count, percentile, timeMs, type Figure } from './figures';
+import { CATALOGUE, type Workbench } from './workbench';
+
+const PREVIEWS = 50;
+
+export async function preview(bench: Workbench): Promise<Figure[]> {
+  const products = bench.products * 10;
+  const url = await cachedShop(bench.serverUrl, products);
+  const times: number[] = [];
+  for (let turn = 1; turn <= PREVIEWS * bench.repeats; turn++) {
+    const key = toKey([String(1 + ((turn * 104_729) % products))]);
+    times.push(
+      await timeMs(() =>
+        usingSource({ type: 'postgres', name: 'shop', url }, 'preview', async (source) => {
+          const { documents } = await previewDocuments(
+            source,
+            await bindEntry(source, CATALOGUE.indexes[0]!),
+            PLAIN_ENCODING,
+            { key },
+          );
+          if (!documents[0]?.json) throw new Error(`No document for ${key}.`);
+        }),
+      ),
+    );
+  }
+  const p95 = percentile(times, 95);
+  return [
+    {
+      work: `Preview of one document among ${count(products)}`,
+      measured: `p95 ${Math.round(p95)} ms`,
+      target: 'p95 100 ms',
+      met: p95 <= 100,
+    },
+  ];
+}
