@@ -44,3 +44,14 @@ export const DESTINATION_DEFAULTS = {
   maxRetries: 8,
   requestTimeoutMs: 60_000,
 } as const satisfies Partial<Destination>;
+
+/** A change to one of these changes the index itself, so it takes a rebuild. */
+export const INDEX_SHAPING_KEYS: (keyof Destination)[] = [
+  'indexPrefix',
+  'shards',
+  'replicas',
+  'refreshInterval',
+  'ingestPipeline',
+  'autoSubfields',
+  'primaryKey',
+];

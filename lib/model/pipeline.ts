@@ -68,3 +68,6 @@ export function enabledEntries(pipeline: Pipeline): IndexEntry[] {
 export function errorPolicy(pipeline: Pipeline, entry: IndexEntry): OnError {
   return entry.onError ?? pipeline.onError ?? 'stop';
 }
+
+/** Keys that steer how a run reads, and leave its documents as they are. */
+export const RUN_KEYS: (keyof IndexEntry)[] = ['onError', 'cursor', 'lookBack'];

@@ -14,12 +14,20 @@ export function ofIndex({ pipelineId, address, indexName }: IndexAddress): SQL {
   return sql`${generations.pipelineId} = ${pipelineId} and ${generations.address} = ${address} and ${generations.indexName} = ${indexName}`;
 }
 
+export function isGeneration(id: number): SQL {
+  return eq(generations.id, id);
+}
+
+export function ofRun(runId: number): SQL {
+  return eq(generations.runId, runId);
+}
+
 export function generationsOfIndex(db: Db, index: IndexAddress): Promise<Generation[]> {
   return db.select().from(generations).where(ofIndex(index)).orderBy(generations.id);
 }
 
 export function generationsOfRun(db: Db, runId: number): Promise<Generation[]> {
-  return db.select().from(generations).where(eq(generations.runId, runId)).orderBy(generations.id);
+  return db.select().from(generations).where(ofRun(runId)).orderBy(generations.id);
 }
 
 export async function insertGeneration(db: Db, values: typeof generations.$inferInsert): Promise<Generation> {
@@ -65,6 +73,10 @@ export async function markForRebuild(db: Db, id: number, reason: string): Promis
   if (marked) await logEvent(db, marked.runId, 'warning', `${marked.indexName} will be rebuilt. ${reason}`);
 }
 
+export async function isMarked(db: Db, id: number): Promise<boolean> {
+  return (await db.$count(generations, and(eq(generations.id, id), isNull(generations.rebuildReason)))) === 0;
+}
+
 /** Records that a write may still land, for up to `ms` from now. */
 export async function markUnsure(db: Db, id: number, ms: number): Promise<void> {
   await db
@@ -79,9 +91,10 @@ export async function isUnsure(db: Db, id: number): Promise<boolean> {
 
 /** What a live run leaves when it ends: indexes as they are, owing nothing. */
 export async function settleGenerationsOfRun(db: Db, runId: number): Promise<void> {
-  const ofRun = eq(generations.runId, runId);
-  await db.delete(generations).where(and(ofRun, ne(generations.state, 'current'), ne(generations.state, 'swapping')));
+  await db
+    .delete(generations)
+    .where(and(ofRun(runId), ne(generations.state, 'current'), ne(generations.state, 'swapping')));
   await db
     .delete(pendingKeys)
-    .where(sql`${pendingKeys.generationId} in (select id from ${generations} where ${ofRun})`);
+    .where(sql`${pendingKeys.generationId} in (select id from ${generations} where ${ofRun(runId)})`);
 }

@@ -47,9 +47,9 @@ export async function retryPending(db: Db, which: SQL, rejectionIds?: number[]):
 export interface PendingSelection {
   limit: number;
   /** Positions that are being delivered already. */
-  except: number[];
+  except?: number[];
   only?: number[];
-  /** Leaves out keys that became pending after this position, and those that only wait to be repeated. */
+  after?: number;
   upTo?: number;
 }
 
@@ -57,13 +57,13 @@ export interface PendingSelection {
 export async function readPending(
   db: Db,
   generationId: number,
-  { limit, except, only, upTo }: PendingSelection,
+  { limit, except = [], only, after = 0, upTo }: PendingSelection,
 ): Promise<{ keys: PendingKey[]; repeat: boolean }> {
   const { rows } = await db.execute<Record<keyof PendingKey, string> & { repeat: boolean | null }>(sql`
     select position, revision, entry, key,
       (select unsure_until > now() from ${generations} where id = ${generationId}) as repeat
     from ${pendingKeys}
-    where generation_id = ${generationId} and (repeat_at is null or repeat_at <= now())
+    where generation_id = ${generationId} and position > ${after} and (repeat_at is null or repeat_at <= now())
       and position not in (select unnest(${bigintArray(except)}))
       ${only ? sql`and position = any(${bigintArray(only)})` : sql``}
       ${upTo === undefined ? sql`` : sql`and position <= ${upTo}`}

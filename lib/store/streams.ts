@@ -1,5 +1,4 @@
 import { eq } from 'drizzle-orm';
-import { settleGenerationsOfRun } from './generations';
 import { streams } from './schema/generations';
 import type { Db } from './store';
 
@@ -18,7 +17,6 @@ export async function recordStream(db: Db, wanted: Stream): Promise<Stream> {
   return stream;
 }
 
-export async function forgetStream(db: Db, pipelineId: string, runId?: number): Promise<void> {
-  if (runId !== undefined) await settleGenerationsOfRun(db, runId);
+export async function forgetStream(db: Db, pipelineId: string): Promise<void> {
   await db.delete(streams).where(eq(streams.pipelineId, pipelineId));
 }

@@ -24,7 +24,7 @@ export interface RowMessage {
 export type LogMessage =
   | { type: 'begin'; xid: number; committedAt: Date }
   | { type: 'commit'; position: bigint }
-  | { type: 'keepalive'; position: bigint; replyNow: boolean }
+  | { type: 'keepalive'; position: bigint }
   | { type: 'truncate'; oids: number[] }
   | RelationMessage
   | RowMessage;
@@ -64,11 +64,7 @@ class Reader {
 /** Decodes one frame of a replication connection that speaks version 1 of pgoutput. */
 export function decodeFrame(frame: Buffer): LogMessage | undefined {
   const reader = new Reader(frame);
-  if (reader.tag() === 'k') {
-    const position = reader.uint64();
-    reader.skip(8);
-    return { type: 'keepalive', position, replyNow: reader.uint(1) === 1 };
-  }
+  if (reader.tag() === 'k') return { type: 'keepalive', position: reader.uint64() };
   reader.skip(24);
   const tag = reader.tag();
   switch (tag) {

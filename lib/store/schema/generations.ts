@@ -36,7 +36,9 @@ export const generations = app.table(
     /** Null when the load writes to the index in place. */
     stagingName: text(),
     /** `swapping` records the intent to swap; a `current` generation is the one that searches reach. */
-    state: text({ enum: ['preparing', 'loading', 'swapping', 'current'] }).notNull(),
+    state: text({ enum: ['preparing', 'loading', 'loaded', 'swapping', 'current'] }).notNull(),
+    /** A rebuild in place, which must also delete the documents that it did not write. */
+    sweep: boolean().notNull().default(false),
     /** Fixed when the load starts, so that every worker builds the same documents. */
     plan: json().$type<IndexPlan>().notNull(),
     /** Equal for two versions that give this index the same documents and mapping. */

@@ -63,6 +63,7 @@ export const runs = app.table(
       .on(table.pipelineId, table.mode)
       .where(sql`finished_at is null`),
     index().on(table.pipelineId, table.id),
+    index().on(table.pipelineId, table.mode, table.id),
     index().on(table.status, table.id),
     index().on(table.mode, table.id),
     index().on(table.createdAt),

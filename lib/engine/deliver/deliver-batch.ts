@@ -1,0 +1,72 @@
+import { partition, uniq } from 'es-toolkit';
+import { IndexloomError } from '@/lib/model/errors';
+import { settlePending, type PendingKey } from '@/lib/store/pending-keys';
+import { clearRejections } from '@/lib/store/rejection-log';
+import { addCounts } from '@/lib/store/run-progress';
+import { confess, type Channel } from '../channel';
+import { Interruption } from '../interruption';
+import { whileHeld, type Job } from '../job';
+import { listRejections, rejectionScope, stopError } from '../rejections';
+import { writeKeys } from './write-keys';
+
+export interface Batch {
+  keys: PendingKey[];
+  repeat: boolean;
+  /** These keys were rejected before, and counted then. */
+  retry?: boolean;
+}
+
+/** Rejected keys under `onError: stop`. They stay pending. */
+export class Blocked extends IndexloomError {
+  constructor(
+    { report }: IndexloomError,
+    readonly positions: number[],
+  ) {
+    super(report.code, report.message, report);
+  }
+}
+
+/** Keys leave the pending set only after the engine has confirmed them, and only by the run's holder. */
+export async function deliverBatch(job: Job, channel: Channel, batch: Batch): Promise<void> {
+  const { lane, generation } = channel;
+  for (const entry of uniq(batch.keys.map((key) => key.entry))) {
+    const pending = batch.keys.filter((key) => key.entry === entry);
+    const part = channel.parts.find((candidate) => candidate.name === entry);
+    const keys = pending.map((one) => one.key);
+    if (!part) {
+      await settlePending(job.db, generation.id, pending, false);
+      continue;
+    }
+    try {
+      const { counts, rejected, settled } = await writeKeys(job, channel, part, keys);
+      await listRejections(job, channel, part, rejected);
+      const error = stopError(job, part, rejected);
+      const done = new Set(settled);
+      const [delivered, blocked] = partition(pending, (one) => !error || done.has(one.key));
+      const refused = batch.retry ? 0 : rejected.length;
+      await whileHeld(job, async (tx) => {
+        await settlePending(tx, generation.id, delivered, batch.repeat);
+        await clearRejections(
+          tx,
+          rejectionScope(lane, part),
+          settled,
+          job.run.mode === 'live' ? generation.id : undefined,
+        );
+        await addCounts(
+          tx,
+          { ...lane, entries: [entry] },
+          { ...counts, rejected: refused, read: counts.written + refused },
+        );
+      });
+      if (error)
+        throw new Blocked(
+          error,
+          blocked.map((one) => one.position),
+        );
+    } catch (error) {
+      if (Interruption.is(error, 'lost') || Interruption.is(job.brake.aborted.reason, 'lost'))
+        await confess(job, lane, entry, keys);
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,63 @@
+import { IndexloomError } from '@/lib/model/errors';
+import { markForRebuild, type Generation } from '@/lib/store/generations';
+import { readPending } from '@/lib/store/pending-keys';
+import { openChannel, type Channel } from '../channel';
+import { deliverForever } from '../deliver/deliver';
+import { Blocked, deliverBatch } from '../deliver/deliver-batch';
+import { Doorbell } from '../doorbell';
+import { Brake, Interruption } from '../interruption';
+import type { Job } from '../job';
+import type { Lane } from '../lane';
+import { bindPlan } from '../plan-index';
+import type { Live } from './live';
+
+export const INDEX_DELETED = 'The index was deleted from the engine.';
+
+export interface Delivery {
+  generation: Generation;
+  /** Lets the writes in flight finish. */
+  stop(): Promise<void>;
+}
+
+/** Keeps a current generation fresh, in the background. It gives up only on what ends the whole stretch of work. */
+export function startDelivery(job: Job, live: Live, lane: Lane, generation: Generation): Delivery {
+  const brake = new Brake().follow(job.brake.stopping);
+  const inner = { ...job, brake };
+  const activity = { name: 'Delivery', lane };
+  const doorbell = live.following.generations.get(generation.id)?.doorbell ?? new Doorbell();
+
+  async function deliver(): Promise<never> {
+    let channel: Channel | undefined;
+    for (let blocked: number[] = []; ;) {
+      try {
+        channel ??= openChannel(inner, lane, generation, await bindPlan(job.source, generation.plan));
+        // Under `onError: stop` nothing else is delivered until the rejected documents have gone through.
+        if (blocked.length > 0) {
+          await deliverBatch(inner, channel, {
+            ...(await readPending(job.db, generation.id, { limit: blocked.length, only: blocked })),
+            retry: true,
+          });
+          blocked = [];
+        }
+        await deliverForever(inner, channel, doorbell, () => live.troubles.clear(activity));
+      } catch (error) {
+        if (error instanceof Blocked) blocked = error.positions;
+        if (error instanceof IndexloomError && error.code === 'index_missing')
+          await markForRebuild(job.db, generation.id, INDEX_DELETED);
+        await live.troubles.endure(inner, activity, error);
+      }
+    }
+  }
+
+  const ended = deliver()
+    .catch((error: unknown) => brake.stopping.aborted || job.brake.stop(error))
+    .finally(() => brake.release());
+  return {
+    generation,
+    async stop() {
+      brake.stop(new Interruption('restart'));
+      await ended;
+      if (!job.brake.stopping.aborted) await live.troubles.forget(activity);
+    },
+  };
+}

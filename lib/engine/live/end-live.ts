@@ -1,0 +1,63 @@
+import { backoffMs, pause } from '@/lib/destinations/with-retries';
+import type { ResolvedConnection } from '@/lib/model/connection';
+import { toReport } from '@/lib/model/errors';
+import { releaseReplication } from '@/lib/postgres/replication/slot';
+import { openSource } from '@/lib/postgres/source';
+import { generationsOfRun, settleGenerationsOfRun } from '@/lib/store/generations';
+import { isStoreOutage } from '@/lib/store/outage';
+import type { Run } from '@/lib/store/run-control';
+import { setLiveStatus, type Outcome } from '@/lib/store/run-lease';
+import { logEvent } from '@/lib/store/run-log';
+import { findStream, forgetStream, type Stream } from '@/lib/store/streams';
+import { readConnections } from '../connections';
+import type { Host } from '../host';
+import { Brake } from '../interruption';
+import { withJob } from '../job';
+import { laneOf } from '../lane';
+
+const RETRY = 5;
+
+/**
+ * Whether the run may end with this outcome. It may not while its slot is still in the source, where it would hold
+ * WAL unseen; nor may a mistake in a later version or connection end a run that has indexes to keep.
+ */
+export async function endLive(host: Host, run: Run, outcome: Outcome): Promise<boolean> {
+  const { db } = host.store;
+  let { error } = outcome;
+  const serving = (await generationsOfRun(db, run.id)).some(({ state }) => state === 'current');
+  try {
+    if (outcome.status === 'stopped' || !serving) {
+      const stream = await findStream(db, run.pipelineId);
+      if (stream) await releaseStream(host, run, stream);
+      await dropUnfinished(host, run);
+      await settleGenerationsOfRun(db, run.id);
+      return true;
+    }
+  } catch (cause) {
+    if (isStoreOutage(cause)) throw cause;
+    error = toReport(cause);
+  }
+  await setLiveStatus(db, run, { status: 'degraded', error });
+  await pause(backoffMs(RETRY), host.stopping).catch(() => undefined);
+  return false;
+}
+
+export async function releaseStream(host: Host, run: Run, stream: Stream): Promise<void> {
+  const [connection] = (await readConnections(host, { source: stream.sourceId })).values();
+  const source = openSource(connection as ResolvedConnection<'postgres'>, { purpose: `run ${run.id}` });
+  const message = await releaseReplication(source, stream).finally(() => source.close());
+  await forgetStream(host.store.db, run.pipelineId);
+  await logEvent(host.store.db, run.id, 'info', message);
+}
+
+/** Where that cannot be done now, the next load of the index does it. */
+async function dropUnfinished(host: Host, run: Run): Promise<void> {
+  const generations = await generationsOfRun(host.store.db, run.id);
+  const staged = generations.filter(
+    ({ state, stagingName }) => stagingName && state !== 'current' && state !== 'swapping',
+  );
+  if (staged.length === 0) return;
+  await withJob(host, run, new Brake(), async ({ lanes }) => {
+    for (const generation of staged) await laneOf(lanes, generation)?.writer.dropLeftovers(generation.indexName, []);
+  }).catch((error: unknown) => host.warn(`Run ${run.id} left a staging index behind`, error));
+}

@@ -1,0 +1,75 @@
+import { isEqual } from 'es-toolkit';
+import pLimit from 'p-limit';
+import { backoffMs, pause } from '@/lib/destinations/with-retries';
+import { toReport } from '@/lib/model/errors';
+import { setLiveStatus } from '@/lib/store/run-lease';
+import { updateTargets } from '@/lib/store/run-progress';
+import { isFinal, logLine, rethrowUnlessOwn } from '../failures';
+import type { Job } from '../job';
+import { describeLane, type Lane } from '../lane';
+
+/** Retries are at most about four seconds apart, so that recovery is soon noticed. */
+const LONGEST_BACKOFF = 5;
+
+/** One loop of a live run, which is either well or in trouble. */
+export interface Activity {
+  name: string;
+  lane?: Lane;
+}
+
+/** Keeps the run's status true: it is degraded for as long as any of its loops is in trouble. */
+export class Troubles {
+  private readonly open = new Map<Activity, { error: unknown; failures: number }>();
+  private readonly inOrder = pLimit(1);
+
+  constructor(private readonly job: Job) {}
+
+  /** Reports the failure, and waits until it is time to try again. */
+  async endure(job: Job, activity: Activity, error: unknown): Promise<void> {
+    rethrowUnlessOwn(job, error);
+    const before = this.open.get(activity);
+    const failures = (before?.failures ?? 0) + 1;
+    this.open.set(activity, { error, failures });
+    if (!before || !isEqual(toReport(before.error), toReport(error))) {
+      // An outage words itself in many ways, and one line in the log is enough.
+      if (!before || isFinal(error))
+        await job.log(isFinal(error) ? 'error' : 'warning', `${describe(activity)}: ${logLine(error)}`);
+      await this.show(activity.lane);
+    }
+    await pause(backoffMs(Math.min(failures, LONGEST_BACKOFF)), job.brake.stopping);
+  }
+
+  async clear(activity: Activity): Promise<void> {
+    if (!this.open.delete(activity)) return;
+    await this.job.log('info', `${describe(activity)} has recovered.`);
+    await this.show(activity.lane);
+  }
+
+  forget(activity: Activity): Promise<void> {
+    return this.open.delete(activity) ? this.show(activity.lane) : Promise.resolve();
+  }
+
+  show(lane?: Lane): Promise<void> {
+    return this.inOrder(async () => {
+      const { db, run } = this.job;
+      // The newest speaks for the rest: a failed rebuild explains more than the delivery that failed before it.
+      const troubles = [...this.open].reverse();
+      const worst = troubles[0]?.[1].error;
+      const status = run.request === 'pause' ? 'paused' : worst ? 'degraded' : 'running';
+      await setLiveStatus(db, run, { status, error: worst ? toReport(worst) : undefined });
+      if (!lane) return;
+      const own = troubles.find(([activity]) => activity.lane === lane)?.[1].error;
+      await updateTargets(
+        db,
+        lane,
+        own
+          ? { status: isFinal(own) ? 'halted' : 'degraded', error: toReport(own) }
+          : { status: 'running', error: null },
+      );
+    });
+  }
+}
+
+function describe({ name, lane }: Activity): string {
+  return lane ? `${name} of ${describeLane(lane)}` : name;
+}

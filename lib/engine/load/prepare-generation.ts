@@ -1,0 +1,107 @@
+import { randomBytes } from 'node:crypto';
+import { isKeyless } from '@/lib/model/engines/key-rule';
+import { assertKeyIsUnique } from '@/lib/postgres/build/assert-key-is-unique';
+import { cutRanges } from '@/lib/postgres/build/cut-ranges';
+import {
+  deleteGeneration,
+  generationsOfIndex,
+  insertGeneration,
+  updateGeneration,
+  type Generation,
+} from '@/lib/store/generations';
+import { markIndexWritten } from '@/lib/store/index-owners';
+import { insertRanges } from '@/lib/store/ranges';
+import { expectDocuments, resetCounts } from '@/lib/store/run-progress';
+import { inspectIndex } from '../call-engine';
+import { readCursors } from '../cursors';
+import { whileHeld, type Job } from '../job';
+import { describeLane, type Lane } from '../lane';
+import { bindLane, planIndex, type Part } from '../plan-index';
+import type { LoadHooks } from './load-hooks';
+import { assertMayLoad, prepareIndex } from './prepare-index';
+
+/** Checks all that can be checked, and only then touches the engine. Gives a generation whose ranges await loading. */
+export async function prepareGeneration(
+  job: Job,
+  lane: Lane,
+  hooks: LoadHooks,
+): Promise<{ generation: Generation; parts: Part[] }> {
+  await job.enter(lane, 'preparing');
+  const bound = await bindLane(job, lane);
+  const existing = await inspectIndex(job, lane);
+  const { plan, parts } = planIndex(lane, bound, existing);
+  const earlier = await generationsOfIndex(job.db, lane);
+  const staged = lane.engine.stores && lane.settings.dataMode === 'swap';
+  // A live run never empties an index that it has already filled: it overwrites it, and deletes what is left over.
+  const refill = earlier.some((old) => old.runId === job.run.id && (old.sweep || old.state !== 'preparing'));
+  const sweep = job.run.mode === 'live' && lane.engine.stores && !staged && refill;
+  await assertMayLoad(job, lane, existing, sweep);
+  const fingerprint = await hooks.admit?.(parts);
+  for (const part of parts) await assertKeyIsUnique(job.source, part.bound, [part.encoding]);
+  const cuts = await cutParts(job, parts);
+
+  const token = randomBytes(4).toString('hex');
+  if (!staged) await hooks.retire?.();
+  const generation = await whileHeld(job, async (tx) => {
+    for (const old of earlier) if (!staged || old.state !== 'current') await deleteGeneration(tx, old.id);
+    if (job.run.mode !== 'live') await resetCounts(tx, lane);
+    return insertGeneration(tx, {
+      pipelineId: lane.pipelineId,
+      runId: job.run.id,
+      version: job.run.version,
+      destination: lane.destination,
+      address: lane.address,
+      indexName: lane.indexName,
+      signature: lane.signature,
+      stagingName: staged ? lane.writer.stagingName(lane.indexName, token) : null,
+      state: 'preparing',
+      token,
+      sweep,
+      plan,
+      fingerprint,
+    });
+  });
+  await hooks.follow?.(generation, parts);
+  const cursors = await readCursors(job, parts);
+  await prepareIndex(job, lane, generation, { existing, replaced: earlier.find((old) => old.state === 'current') });
+
+  await whileHeld(job, async (tx) => {
+    for (const { part, ranges, expected } of cuts) {
+      const shared = isShareable(job, lane, part);
+      await insertRanges(
+        tx,
+        ranges.map((range) => ({ ...range, runId: job.run.id, generationId: generation.id, entry: part.name, shared })),
+      );
+      await expectDocuments(tx, { ...lane, entries: [part.name] }, expected);
+    }
+    if (!staged) await markIndexWritten(tx, lane);
+    await updateGeneration(tx, generation.id, { state: 'loading', cursors });
+  });
+  for (const note of plan.notes) await job.log('info', `${describeLane(lane)}: ${note}`);
+  for (const { message } of [...plan.problems, ...bound.flatMap((entry) => entry.problems)])
+    await job.log('warning', message);
+  return { generation: { ...generation, state: 'loading', cursors }, parts };
+}
+
+/** At this rate an ordinary range takes no more than a second. */
+const FAST_RATE = 5000;
+
+type Cut = Awaited<ReturnType<typeof cutRanges>> & { part: Part };
+
+/** Under a rate limit, a range is at most a second's worth, so that the load is even. */
+export async function cutParts(job: Job, parts: Part[]): Promise<Cut[]> {
+  const rate = job.pipeline.maxDocumentsPerSecond;
+  const pageSize = rate && rate < FAST_RATE ? Math.ceil(rate) : undefined;
+  const cuts: Cut[] = [];
+  for (const part of parts) {
+    job.brake.stopping.throwIfAborted();
+    cuts.push({ part, ...(await cutRanges(job.source, part.bound, part.encoding, { pageSize })) });
+  }
+  return cuts;
+}
+
+/** Limits hold within one process, stdout belongs to one, and a stream with no key cannot be taken over. */
+function isShareable({ pipeline }: Job, lane: Lane, part: Part): boolean {
+  const limited = pipeline.maxDocumentsPerSecond !== undefined || pipeline.maxSourceConnections !== undefined;
+  return !limited && lane.engine.stores && !isKeyless(part.bound.entry);
+}

@@ -1,0 +1,85 @@
+import type { ExistingIndex } from '@/lib/model/engines/definition';
+import { IndexloomError } from '@/lib/model/errors';
+import { countOf, formatCount } from '@/lib/model/format';
+import { generationsOfIndex, promoteGeneration, updateGeneration, type Generation } from '@/lib/store/generations';
+import { markIndexWritten } from '@/lib/store/index-owners';
+import { callEngine, inspectIndex } from '../call-engine';
+import type { Channel } from '../channel';
+import { deliverBacklog } from '../deliver/deliver';
+import { whileHeld, type Job } from '../job';
+import { describeLane, type Lane } from '../lane';
+import type { LoadHooks } from './load-hooks';
+import { assertMayLoad } from './prepare-index';
+
+/** A small index may halve for innocent reasons. */
+const MIN_GUARDED_DOCUMENTS = 100;
+
+/** Catches a loaded generation up with what changed meanwhile, and puts it where searches reach it. */
+export async function publishGeneration(job: Job, channel: Channel, hooks: LoadHooks): Promise<void> {
+  const { lane, generation } = channel;
+  await deliverBacklog(job, channel);
+  const documents = await settleIndex(job, channel);
+  if (!generation.stagingName) return whileHeld(job, (tx) => promoteGeneration(tx, generation));
+
+  // The load may have taken hours, in which someone else could have filled an index of this name.
+  const existing = await inspectIndex(job, lane);
+  await assertMayLoad(job, lane, existing);
+  await guardShrink(job, channel, existing, documents);
+  await hooks.retire?.();
+  if (await deliverBacklog(job, channel)) await settleIndex(job, channel);
+
+  job.brake.stopping.throwIfAborted();
+  await job.enter(lane, 'swapping');
+  await whileHeld(job, async (tx) => {
+    await markIndexWritten(tx, lane);
+    await updateGeneration(tx, generation.id, { state: 'swapping' });
+  });
+  await swap(job, lane, generation);
+}
+
+/** A swap that was intended is carried through by whichever run next comes to the index, since it may have happened. */
+export async function finishSwaps(job: Job, lane: Lane): Promise<void> {
+  for (const generation of await generationsOfIndex(job.db, lane)) {
+    if (generation.state === 'swapping') await swap(job, lane, generation);
+  }
+}
+
+/** Makes writes searchable and counts the documents, where the destination can vouch for a count. */
+export async function settleIndex(job: Job, { lane, target }: Channel): Promise<number | undefined> {
+  if (!lane.engine.stores || !lane.engine.confirms(lane.target.destination)) return undefined;
+  return callEngine(job, lane, () => lane.writer.settle(target, job.brake.stopping));
+}
+
+async function swap(job: Job, lane: Lane, generation: Generation): Promise<void> {
+  try {
+    await callEngine(job, lane, () => lane.writer.swap(generation.plan, generation.stagingName as string));
+  } catch (error) {
+    // With the staging index gone there is nothing to carry through, and the next attempt must start afresh.
+    if (error instanceof IndexloomError && error.code === 'index_missing') {
+      await updateGeneration(job.db, generation.id, { state: 'preparing' });
+    }
+    throw error;
+  }
+  await whileHeld(job, (tx) => promoteGeneration(tx, generation));
+  await job.log('info', `${describeLane(lane)} now serves version ${generation.version}.`);
+}
+
+async function guardShrink(
+  job: Job,
+  { lane }: Channel,
+  existing: ExistingIndex | undefined,
+  documents = Infinity,
+): Promise<void> {
+  const before = existing?.documents ?? 0;
+  if (job.run.options.allowShrink || before < MIN_GUARDED_DOCUMENTS) return;
+  if (before - documents <= before * lane.settings.maxShrink) return;
+  // Live sync follows deletes without asking, so a rebuild of the same mapping, as after TRUNCATE, may shrink too.
+  const following = (await generationsOfIndex(job.db, lane)).some(
+    (old) => old.state === 'current' && old.runId === job.run.id && old.signature === lane.signature,
+  );
+  if (following) return;
+  const message = `${describeLane(lane)} would shrink from ${countOf(before, 'document')} to ${formatCount(documents)}, so it was left as it is.`;
+  throw new IndexloomError('shrink', message, {
+    remedy: 'That is usually a mistaken filter. If it is intended, swap anyway (--allow-shrink), or raise maxShrink.',
+  });
+}

@@ -1,0 +1,42 @@
+import { keyParts, type Rejection } from '@/lib/model/document';
+import { IndexloomError } from '@/lib/model/errors';
+import { entryName, errorPolicy } from '@/lib/model/pipeline';
+import { recordRejections, type RejectionScope } from '@/lib/store/rejection-log';
+import type { Channel } from './channel';
+import type { Job } from './job';
+import type { Lane } from './lane';
+import type { Part } from './plan-index';
+
+export function rejectionScope({ pipelineId, destination }: Lane, part: Part): RejectionScope {
+  return { pipelineId, destination, entry: part.name };
+}
+
+export function listRejections(
+  job: Job,
+  { lane, generation, target }: Channel,
+  part: Part,
+  rejected: Rejection[],
+): Promise<void> {
+  const emptied = generation.state !== 'current' && startsEmpty(lane, generation);
+  const origin = {
+    runId: job.run.id,
+    generationId: generation.id,
+    earlierVersionStays: lane.engine.stores && !target.staging && !emptied,
+  };
+  return recordRejections(job.db, { ...rejectionScope(lane, part), ...origin }, rejected);
+}
+
+/** Whether a load begins with nothing in its physical index. */
+export function startsEmpty({ settings }: Lane, generation: Channel['generation']): boolean {
+  return !generation.sweep && (settings.dataMode !== 'append' || settings.schemaMode === 'recreate');
+}
+
+/** The error that ends the work, when there is a rejection and the policy is `stop`. */
+export function stopError(job: Job, part: Part, [first]: Rejection[]): IndexloomError | undefined {
+  const entry = job.pipeline.indexes.find((candidate) => entryName(candidate) === part.name) ?? part.bound.entry;
+  if (!first || errorPolicy(job.pipeline, entry) === 'skip') return undefined;
+  const subject = first.key ? `The document with the key ${keyParts(first.key).join(', ')}` : 'A document';
+  return new IndexloomError('document_rejected', `${subject} of ${part.name} was rejected: ${first.reason}`, {
+    remedy: 'Correct the row or the mapping, or set onError to skip, which lists such documents and carries on.',
+  });
+}

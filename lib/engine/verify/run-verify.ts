@@ -1,0 +1,94 @@
+import { IndexloomError } from '@/lib/model/errors';
+import { countOf } from '@/lib/model/format';
+import { clearDrift, recordDrift } from '@/lib/store/comparisons';
+import { generationsOfIndex, type Generation } from '@/lib/store/generations';
+import { rejectedAmong } from '@/lib/store/rejection-log';
+import { addCounts, expectDocuments, resetCounts } from '@/lib/store/run-progress';
+import { inspectIndex } from '../call-engine';
+import type { Job } from '../job';
+import { describeLane, type Lane } from '../lane';
+import { assertKeyed, bindLane, bindPlan, planIndex, type Part } from '../plan-index';
+import { rejectionScope } from '../rejections';
+import { undeliveredBy } from './beside-live';
+import { compare } from './compare';
+import { recheck, type Finding } from './recheck';
+import { suspectsOf } from './suspects';
+
+/** Per index and destination. The counts go on beyond it. */
+const MAX_REPORTED = 1000;
+
+/** Given each page of findings, with the documents that cannot be built among them. */
+export type Mend = (part: Part, findings: Pick<Finding, 'id' | 'key'>[]) => Promise<void>;
+
+export async function currentGeneration(job: Job, lane: Lane): Promise<Generation | undefined> {
+  return (await generationsOfIndex(job.db, lane)).find((generation) => generation.state === 'current');
+}
+
+/** Compares the index with a fresh build of the mapping that loaded it, and reports what differs. */
+export async function runVerify(job: Job, lane: Lane, mend?: Mend): Promise<void> {
+  if (!lane.engine.stores) return job.log('info', `${describeLane(lane)} keeps no documents to compare.`);
+  await job.enter(lane, 'comparing');
+  const generation = await currentGeneration(job, lane);
+  const existing = await inspectIndex(job, lane);
+  if (!existing) {
+    throw new IndexloomError('index_missing', `The index ${describeLane(lane)} does not exist.`, {
+      remedy: 'Start a full run.',
+    });
+  }
+  const { plan, parts } = generation
+    ? { plan: generation.plan, parts: await bindPlan(job.source, generation.plan) }
+    : planIndex(lane, await bindLane(job, lane), existing);
+  for (const part of parts) assertKeyed(part, `a ${job.run.mode} run`);
+  if (generation && generation.signature !== lane.signature) {
+    await job.log(
+      'warning',
+      `${describeLane(lane)} is compared with version ${generation.version}, which loaded it. A full run applies the newer mapping.`,
+    );
+  }
+
+  await resetCounts(job.db, lane);
+  await clearDrift(job.db, job.run.id, lane.destination, lane.entries);
+  const index = { lane, target: { plan, name: lane.indexName, staging: false } };
+  const scopeOf = (part: Part): Lane => ({ ...lane, entries: [part.name] });
+  let [reported, changing] = [0, 0];
+
+  await compare(job, {
+    ...index,
+    parts,
+    contents: true,
+    onExpect: (part, documents) => expectDocuments(job.db, scopeOf(part), documents),
+    onRead: (part, { documents, rejected, sourceMs }) =>
+      addCounts(job.db, scopeOf(part), { read: documents.length + rejected.length, sourceMs }),
+    async onMismatches(page) {
+      for (const [part, suspects] of await suspectsOf(job, parts, page)) {
+        const verdicts = await recheck(job, index, part, suspects, undeliveredBy(job, generation));
+        // A listed rejection is a known gap, and not drift.
+        const listed = await rejectedAmong(
+          job.db,
+          rejectionScope(lane, part),
+          verdicts.findings.flatMap(({ key }) => key ?? []),
+        );
+        const drifted = verdicts.findings.filter(({ key = '' }) => !listed.has(key));
+        const count = (kind: Finding['kind']): number => drifted.filter((finding) => finding.kind === kind).length;
+        const rejected = mend ? 0 : listed.size + verdicts.rejected.length;
+        await addCounts(job.db, scopeOf(part), {
+          missing: count('missing'),
+          stale: count('stale'),
+          extra: count('extra'),
+          rejected,
+        });
+        const origin = { runId: job.run.id, destination: lane.destination, entry: part.name };
+        const shown = drifted.slice(0, Math.max(0, MAX_REPORTED - reported));
+        await recordDrift(
+          job.db,
+          shown.map(({ id, ...finding }) => ({ ...origin, ...finding, documentId: id })),
+        );
+        reported += shown.length;
+        changing += verdicts.changing;
+        await mend?.(part, [...verdicts.findings, ...verdicts.rejected]);
+      }
+    },
+  });
+  if (changing > 0)
+    await job.log('info', `${describeLane(lane)}: left out ${countOf(changing, 'document')} with changes under way.`);
+}

@@ -1,0 +1,113 @@
+import { once } from 'node:events';
+import type { Client, Connection } from 'pg';
+import { PassingError } from '@/lib/model/errors';
+import { PINNED_SETTINGS } from '../connection/settings';
+import { sourceError } from '../connection/source-error';
+import { quoteName, quoteText } from '../quote';
+import type { Source } from '../source';
+import { decodeFrame, encodeStatus, type LogMessage } from './pgoutput';
+
+/** Status goes out on our own timer, since a paused reader sees no pings. It is far inside any server timeout. */
+const STATUS_INTERVAL_MS = 1000;
+
+export interface ChangeStream {
+  /** Rejects when the connection fails or falls silent, and never resolves. */
+  failed: Promise<never>;
+  /** Lets the slot move past everything up to this position. */
+  acknowledge(position: bigint): void;
+  resume(): void;
+  close(): Promise<void>;
+}
+
+export interface StreamOptions {
+  slot: string;
+  publication: string;
+  /** How long either side may be silent before the other gives it up. */
+  silenceMs: number;
+  /** Returning false pauses the stream until `resume`. */
+  onMessage(message: LogMessage): boolean;
+}
+
+/** Follows a slot from where it was last acknowledged. Resolves once the server has begun to stream. */
+export async function openChangeStream(source: Source, options: StreamOptions): Promise<ChangeStream> {
+  const { slot, publication, silenceMs, onMessage } = options;
+  const client: Client = await source.connect({ replication: 'database' });
+  const connection = client.connection as Connection & { sendCopyFromChunk(frame: Buffer): void };
+  const socket = connection.stream;
+  let acknowledged = 0n;
+  let silentTicks = 0;
+  let timer: NodeJS.Timeout | undefined;
+
+  const sendStatus = (): void => connection.sendCopyFromChunk(encodeStatus(acknowledged));
+
+  function tick(): void {
+    // Ticks are counted, and not the clock, so that a process which was itself frozen does not blame the server.
+    silentTicks = socket.isPaused() ? 0 : silentTicks + 1;
+    if (silentTicks * STATUS_INTERVAL_MS <= silenceMs) return sendStatus();
+    socket.destroy(new PassingError('source_unavailable', 'The replication connection has fallen silent.'));
+  }
+
+  connection.on('copyData', ({ chunk }: { chunk: Buffer }) => {
+    silentTicks = 0;
+    try {
+      const message = decodeFrame(chunk);
+      if (message && !onMessage(message)) socket.pause();
+    } catch (error) {
+      // Nothing after a change that could not be handled may be acknowledged.
+      connection.removeAllListeners('copyData');
+      socket.destroy(error as Error);
+    }
+  });
+
+  const settings = {
+    ...PINNED_SETTINGS,
+    wal_sender_timeout: Math.max(silenceMs, 4 * STATUS_INTERVAL_MS),
+    statement_timeout: 0,
+  };
+  const setUp = Object.entries(settings).map(([name, value]) => `set ${name} = ${quoteText(String(value))}`);
+  const publications = `'${quoteName(publication).replaceAll("'", "''")}'`;
+  const failed = client
+    .query(setUp.join('; '))
+    .then(() =>
+      client.query(
+        `START_REPLICATION SLOT ${quoteName(slot)} LOGICAL 0/0 (proto_version '1', publication_names ${publications})`,
+      ),
+    )
+    .then(
+      () => Promise.reject(new PassingError('source_unavailable', 'The server ended the replication stream.')),
+      (error: unknown) => Promise.reject(sourceError(error)),
+    );
+
+  async function close(): Promise<void> {
+    clearInterval(timer);
+    connection.removeAllListeners('copyData');
+    if (timer && socket.writable) {
+      sendStatus();
+      // Closing with unread input resets the connection, which would lose that last status.
+      socket.resume().end();
+      await once(socket, 'close', { signal: AbortSignal.timeout(500) }).catch(() => undefined);
+    }
+    socket.destroy();
+  }
+
+  const slowStart = setTimeout(
+    () => socket.destroy(new PassingError('source_unavailable', 'Replication did not start.')),
+    silenceMs,
+  );
+  try {
+    await Promise.race([new Promise((started) => connection.once('replicationStart', started)), failed]);
+  } catch (error) {
+    await close();
+    throw error;
+  } finally {
+    clearTimeout(slowStart);
+  }
+  timer = setInterval(tick, STATUS_INTERVAL_MS);
+
+  return {
+    failed,
+    acknowledge: (position) => void (acknowledged = position > acknowledged ? position : acknowledged),
+    resume: () => void socket.resume(),
+    close,
+  };
+}

@@ -1,0 +1,60 @@
+import type { PreflightCheck } from '@/lib/model/preflight';
+import type { BoundEntry } from '../bind/bind-entry';
+import type { Source } from '../source';
+import { assertPassed } from './check-results';
+import { readMembers } from './members';
+import type { ReplicationNames } from './names';
+import { publicationCheck } from './publication-check';
+import { routesOf } from './routes';
+import { runStatement } from './run-statement';
+import { serverChecks } from './server-checks';
+import { entryChecks, tableChecks } from './table-checks';
+
+/** Everything that live sync needs. It changes nothing. */
+export async function preflight(
+  source: Source,
+  entries: BoundEntry[],
+  names: ReplicationNames,
+): Promise<PreflightCheck[]> {
+  return [...(await serverChecks(source, names.slot)), ...(await mappingChecks(source, entries, names.publication))];
+}
+
+/** Runs what preflight can mend. A table is never published before its replica identity is right. */
+export async function fixPreflight(
+  source: Source,
+  entries: BoundEntry[],
+  { publication }: ReplicationNames,
+): Promise<void> {
+  for (const { status, fixable, sql } of await mappingChecks(source, entries, publication)) {
+    if (status === 'failed' && fixable && sql) await runStatement(source, sql);
+  }
+  const checks = await mappingChecks(source, entries, publication);
+  if (checks.every((check) => check.status !== 'failed')) await publish(source, checks);
+}
+
+/** Brings the publication in step with these entries, or throws rather than let a change be missed. */
+export async function publishEntries(source: Source, entries: BoundEntry[], publication: string): Promise<void> {
+  const checks = await mappingChecks(source, entries, publication);
+  assertPassed(checks);
+  await publish(source, checks);
+}
+
+async function publish(source: Source, checks: PreflightCheck[]): Promise<void> {
+  for (const { status, sql } of checks) if (status === 'ok' && sql) await runStatement(source, sql);
+}
+
+async function mappingChecks(source: Source, entries: BoundEntry[], publication: string): Promise<PreflightCheck[]> {
+  const routes = entries.flatMap(routesOf);
+  const members = await source.read((client) =>
+    readMembers(
+      client,
+      routes.map((route) => route.table),
+      publication,
+    ),
+  );
+  return [
+    ...(await Promise.all(entries.map(entryChecks))).flat(),
+    ...tableChecks(routes, members),
+    await publicationCheck(source, publication, members),
+  ];
+}

@@ -1,0 +1,101 @@
+import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import { hostname } from 'node:os';
+import type { Writable } from 'node:stream';
+import type { Host } from '@/lib/engine/host';
+import { Interruption } from '@/lib/engine/interruption';
+import { IndexloomError } from '@/lib/model/errors';
+import type { Environment } from '@/lib/model/resolve-connection';
+import type { Store } from '@/lib/store/store';
+import { beat, LEASE_MS, reapWorkers, registerWorker, retireWorker } from '@/lib/store/worker-presence';
+import { warn } from './log';
+
+export interface WorkerOptions {
+  store: Store;
+  /** Where references and the worker's own settings are read from. */
+  env?: Environment;
+  output?: Writable;
+}
+
+/** One lease on life. A worker that loses it must start another, under a new id. */
+export interface Presence {
+  host: Host;
+  /** The queue's name for this worker, once it has one. */
+  poolId?: string;
+  /** Asks the work to stop. */
+  stop(): void;
+  /** Gives back the runs that the worker still holds. Call it once their work has ended. */
+  leave(): Promise<void>;
+}
+
+const BEATS_PER_LEASE = 6;
+
+export async function joinWorkers(
+  { store, env = process.env, output }: WorkerOptions,
+  foreground: boolean,
+): Promise<Presence> {
+  const id = randomUUID();
+  const leaseMs = positiveSetting(env, 'INDEXLOOM_LEASE_MS', LEASE_MS);
+  const stopper = new AbortController();
+  setMaxListeners(0, stopper.signal);
+  let beatenAt = Date.now();
+  let graceUntil = 0;
+  let beating: Promise<void> | undefined;
+  await registerWorker(store.db, {
+    id,
+    host: hostname(),
+    pid: process.pid,
+    foreground,
+    memoryBytes: process.memoryUsage.rss(),
+  });
+
+  async function beatOnce(): Promise<void> {
+    const startedAt = Date.now();
+    if (!(await beat(store.db, id, { poolId: presence.poolId, memoryBytes: process.memoryUsage.rss() }))) {
+      stopper.abort(new Interruption('lost'));
+      throw new Interruption('lost');
+    }
+    // After an outage of the database everyone looks dead, so the others get time to beat again.
+    if (Date.now() - beatenAt > leaseMs / 2) graceUntil = Date.now() + leaseMs / 2;
+    beatenAt = startedAt;
+  }
+
+  const renew = (): Promise<void> => (beating ??= beatOnce().finally(() => (beating = undefined)));
+
+  async function tick(): Promise<void> {
+    await renew();
+    if (Date.now() >= graceUntil) await reapWorkers(store.db, leaseMs);
+  }
+
+  const timer = setInterval(() => {
+    tick().catch((error: unknown) => error instanceof Interruption || warn('The heartbeat failed', error));
+  }, leaseMs / BEATS_PER_LEASE);
+
+  const presence: Presence = {
+    host: {
+      id,
+      foreground,
+      store,
+      leaseMs,
+      env,
+      output,
+      warn,
+      stopping: stopper.signal,
+      confirmLease: () => (Date.now() - beatenAt < leaseMs / 2 ? Promise.resolve() : renew()),
+    },
+    stop: () => stopper.abort(new Interruption('shutdown')),
+    async leave() {
+      clearInterval(timer);
+      await retireWorker(store.db, id).catch((error: unknown) =>
+        warn('Could not hand over; the lease will run out', error),
+      );
+    },
+  };
+  return presence;
+}
+
+export function positiveSetting(env: Environment, name: string, fallback: number): number {
+  const value = Number(env[name]?.trim() || fallback);
+  if (Number.isInteger(value) && value > 0) return value;
+  throw new IndexloomError('invalid_setting', `${name} must be a whole number above zero.`);
+}
