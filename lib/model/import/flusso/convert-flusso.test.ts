@@ -1,0 +1,60 @@
+import { expect, test } from 'vitest';
+import { convert } from '../testing/convert';
+import { fixture } from '../testing/fixtures';
+import { convertFlusso } from './convert-flusso';
+
+const toml = fixture('flusso/flusso.toml');
+const books = fixture('flusso/schemas/books.schema.yml');
+const withToml = (text: string) => convert(convertFlusso, { ...toml, text }, books);
+
+test("the deployment's settings are carried over, whatever its line ends", () => {
+  const { connections, pipeline } = withToml(`\uFEFF${toml.text.replaceAll('\n', '\r\n')}`);
+  expect(connections).toEqual({
+    source: { type: 'postgres', url: { env: 'LIBRARY_URL' } },
+    primary: { type: 'opensearch', url: { env: 'SEARCH_URL' } },
+  });
+  expect(pipeline).toMatchObject({
+    onError: 'skip',
+    destinations: [{ connection: 'primary', requestTimeoutMs: 20_000, replicas: 0 }],
+    indexes: [{ name: 'books', index: 'dev_books', table: 'books', key: ['id'] }],
+  });
+});
+
+test('literal secrets become references, and are listed without their values', () => {
+  const { connections, text } = withToml(
+    toml.text
+      .replace('{ env = "LIBRARY_URL" }', '{ database = "library", password = "first-secret" }')
+      .replace('timeout_secs', 'password = "second-secret"\ntimeout_secs'),
+  );
+  expect(connections?.source).toMatchObject({
+    host: '127.0.0.1',
+    user: 'postgres',
+    password: { env: 'INDEXLOOM_CONN_SOURCE_PASSWORD' },
+  });
+  expect(text).toContain('Set INDEXLOOM_CONN_PRIMARY_PASSWORD to it.');
+  expect(text).not.toContain('-secret');
+});
+
+test('one schema file is an index named after it, and its unknown parts are listed', () => {
+  const text =
+    'version: 1\ntable: items\nschema: shop\ndoc_id: sku\nfields:\n  - script: score\n  - { keyword: Sku, boost: 2 }\n  - { count: lines, table: lines, foreign_key: item_id }\n';
+  const { pipeline, notes } = convert(convertFlusso, { name: 'config/stock.schema.yml', text });
+  expect(pipeline.indexes).toMatchObject([
+    {
+      name: 'stock',
+      schema: 'shop',
+      fields: [
+        { name: 'Sku', column: 'sku' },
+        { schema: 'shop', match: { id: 'item_id' } },
+      ],
+    },
+  ]);
+  expect(notes.join('\n')).toMatch(
+    /"doc_id"[^]*keys script[^]*\(stock.Sku\): "boost"[^]*Guessed \(stock.lines\): The key of items/,
+  );
+});
+
+test('a missing schema file, and broken TOML, are named', () => {
+  expect(() => convert(convertFlusso, toml)).toThrow('schemas/books.schema.yml, which is not among the files');
+  expect(() => withToml('\npassword = "first-secret')).toThrow(/^flusso\/flusso.toml:2: (?!.*secret)/s);
+});

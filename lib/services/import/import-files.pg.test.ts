@@ -1,0 +1,64 @@
+import { afterAll, expect, test } from 'vitest';
+import { createTestDatabase } from '@/lib/local/testing';
+import { applyFile, importFiles } from '@/lib/model/api/files';
+import { requirePipelineFile } from '@/lib/model/file/parse';
+import { fixture, LIBRARY_SQL } from '@/lib/model/import/testing/fixtures';
+import { saveConnection } from '@/lib/store/connections';
+import { startTestApi } from '../http/testing/test-api';
+
+const SERIES_SQL = `create table series (id int primary key, first_id bigint references books, last_id bigint references books);
+  create table sequels (earlier bigint references books, later bigint references books)`;
+
+const [api, database] = await Promise.all([startTestApi(), createTestDatabase(LIBRARY_SQL + SERIES_SQL)]);
+await saveConnection(api.store, { name: 'library', connection: { type: 'postgres', url: database.url } });
+await saveConnection(api.store, { name: 'out', connection: { type: 'stdout' } });
+afterAll(() => Promise.all([api.close(), database.drop()]));
+
+async function importNode(node: object) {
+  const files = [{ name: 'schema.json', text: JSON.stringify(node) }];
+  const { text, notes } = await api.editor.call(importFiles, { body: { tool: 'pgsync', files, source: 'library' } });
+  const fields = requirePipelineFile(text).value.pipeline.indexes[0]?.fields;
+  return {
+    field: fields?.at(-1),
+    guesses: notes.filter(({ kind }) => kind === 'guessed').map(({ message }) => message),
+  };
+}
+
+test('with stored connections, an editor can apply what was imported', async () => {
+  const files = [fixture('flusso/schemas/books.schema.yml'), fixture('flusso/flusso.toml')];
+  const body = { tool: 'flusso' as const, files, source: 'library', destination: 'out', name: 'shelf' };
+  const { text, notes } = await api.editor.call(importFiles, { body });
+  expect(notes.filter(({ kind }) => kind === 'guessed')).toEqual([]);
+  expect(await api.editor.call(applyFile, { body: { text } })).toMatchObject({
+    pipeline: { name: 'shelf', action: 'create' },
+    connections: [],
+  });
+});
+
+test('a junction that is not named is found', async () => {
+  expect(await importNode({ table: 'books', children: [{ table: 'tags' }] })).toMatchObject({
+    field: {
+      kind: 'many_to_many',
+      through: { table: 'book_tags', match: { id: 'book_id' } },
+      match: { tag_no: 'tag_no' },
+    },
+    guesses: [],
+  });
+});
+
+test('a junction from a table to itself uses each of its keys once, and the choice is listed', async () => {
+  const child = {
+    table: 'books',
+    columns: ['title'],
+    relationship: { type: 'one_to_many', through_tables: ['sequels'] },
+  };
+  expect(await importNode({ table: 'books', children: [child] })).toMatchObject({
+    field: { through: { match: { id: 'earlier' } }, match: { later: 'id' } },
+    guesses: [expect.stringContaining('sequels_earlier_fkey is used')],
+  });
+});
+
+test('a table that the source lacks is listed', async () => {
+  const { guesses } = await importNode({ table: 'series', children: [{ table: 'prizes', columns: ['name'] }] });
+  expect(guesses).toContain('All of public.prizes, which the source does not have.');
+});
