@@ -38,7 +38,7 @@ function caller(url: string, headers: Record<string, string>): Call {
     });
     const text = await response.text();
     if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${text}`);
-    const reply = JSON.parse(text);
+    const reply = JSON.parse(text || '{}');
     if (response.status === 202) {
       const finished = () =>
         call<{ finishedAt: string | null }>('GET', `/tasks/${reply.taskUid}`).then((task) => task.finishedAt);
