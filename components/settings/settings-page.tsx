@@ -1,6 +1,7 @@
 'use client';
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
+import { WebhooksCard } from '@/components/alerts/webhooks-card';
 import { useActor } from '@/components/shell/use-actor';
 import { Page } from '@/components/ui/page-frame';
 import { Tabs } from '@/components/ui/tabs';
@@ -15,6 +16,7 @@ const TABS = [
   { value: 'account', label: 'Account', role: 'viewer', panels: [AccountPanel] },
   { value: 'users', label: 'Users', role: 'admin', panels: [UsersCard, InvitationsCard] },
   { value: 'keys', label: 'API keys', role: 'admin', panels: [KeysCard] },
+  { value: 'alerts', label: 'Alerts', role: 'admin', panels: [WebhooksCard] },
   { value: 'audit', label: 'Audit log', role: 'admin', panels: [AuditCard] },
 ] as const;
 

@@ -16,9 +16,8 @@ export const schedules = app.table(
     /** The worker that moves this forward is the one that fires the tick. */
     nextAt: moment().notNull(),
     lastTickAt: moment(),
-    lastOutcome: text({ enum: ['started', 'skipped', 'failed'] }),
     /** Why the last tick started no run. */
-    lastReason: text(),
+    skipReason: text(),
     createdAt: now(),
   },
   (table) => [index().on(table.pipelineId), index().on(table.nextAt)],

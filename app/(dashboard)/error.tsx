@@ -1,0 +1,3 @@
+'use client';
+// Repeated at this level, so that the rail stays when a page fails.
+export { default } from '../error';

@@ -1,0 +1,58 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { ActivityCard } from '@/components/charts/activity-card';
+import { liveStats } from '@/components/runs/live-stats';
+import { Card } from '@/components/ui/card';
+import { Stats, type Stat } from '@/components/ui/stats';
+import type { IndexView, PipelineStatus } from '@/lib/model/api/monitoring';
+import { formatCount } from '@/lib/model/format';
+import { CheckRow } from './check-row';
+import { Freshness } from './freshness';
+import { IndexesCard } from './indexes-card';
+import { TimelineCard } from './timeline-card';
+
+export function HealthPanel({ status }: { status: PipelineStatus & { indexes: IndexView[] } }): ReactNode {
+  const { id, live, rejections, checks, indexes, version, source, destinations } = status;
+  const sync = live ? (
+    <Link href={`/runs/${live.runId}`} className="link">
+      Live sync #{live.runId}
+    </Link>
+  ) : (
+    'Live sync is off'
+  );
+  const stats: Stat[] = [
+    { label: 'Freshness', value: <Freshness status={status} />, hint: sync },
+    ...(live
+      ? liveStats(live)
+      : [
+          { label: 'Mapping', value: `Version ${version}`, hint: `From ${source}` },
+          {
+            label: 'Indexes',
+            value: formatCount(indexes.length),
+            hint: destinations[0] && `In ${destinations.join(', ')}`,
+          },
+        ]),
+    { label: 'Rejected', value: formatCount(rejections), hint: 'Not yet written', tone: rejections > 0 && 'warning' },
+  ];
+  return (
+    <>
+      <Stats stats={stats} />
+      <div className="grid items-start gap-4 lg:grid-cols-5">
+        <div className="min-w-0 space-y-4 lg:col-span-2">
+          <Card title="Health checks" flush>
+            <ul className="divide-y">
+              {checks.map((check) => (
+                <CheckRow key={check.name} pipelineId={id} check={check} />
+              ))}
+            </ul>
+          </Card>
+          <IndexesCard pipelineId={id} indexes={indexes} />
+        </div>
+        <div className="min-w-0 space-y-4 lg:col-span-3">
+          <ActivityCard pipelineId={id} />
+          <TimelineCard pipelineId={id} />
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,90 @@
+'use client';
+import { GitCommitVertical } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useApiPages } from '@/components/api/hooks';
+import { RunResult } from '@/components/runs/run-figures';
+import { lookOf } from '@/components/runs/run-status';
+import { RunLink } from '@/components/runs/runs-table';
+import { Card } from '@/components/ui/card';
+import { cn } from '@/components/ui/cn';
+import { QueryState } from '@/components/ui/query-state';
+import { RelativeTime } from '@/components/ui/relative-time';
+import { ShowMore } from '@/components/ui/show-more';
+import { TONE_TEXT } from '@/components/ui/tone';
+import { listTimeline } from '@/lib/model/api/monitoring';
+import type { RunView } from '@/lib/model/api/runs';
+
+export function TimelineCard({ pipelineId }: { pipelineId: string }): ReactNode {
+  const query = useApiPages(
+    listTimeline,
+    { params: { id: pipelineId }, query: { limit: 10 } },
+    { refetchInterval: 3000 },
+  );
+  return (
+    <Card title="Timeline" flush>
+      <QueryState query={query}>
+        {(entries) => (
+          <ol className="px-4 pt-3">
+            {entries.map((entry) =>
+              entry.kind === 'run' ? (
+                <RunEntry key={`run ${entry.run.id}`} run={entry.run} />
+              ) : (
+                <Entry
+                  key={entry.version}
+                  icon={<GitCommitVertical className="text-muted" />}
+                  title={<span className="font-medium">Version {entry.version} saved</span>}
+                  detail={entry.note}
+                  by={entry.author}
+                  at={entry.at}
+                />
+              ),
+            )}
+          </ol>
+        )}
+      </QueryState>
+      <ShowMore query={query} label="Show earlier" />
+    </Card>
+  );
+}
+
+function RunEntry({ run }: { run: RunView }): ReactNode {
+  const { icon: Icon, tone, label } = lookOf(run);
+  const title = (
+    <>
+      <RunLink run={run} /> <span className={cn('ml-1 text-xs', TONE_TEXT[tone])}>{label}</span>
+    </>
+  );
+  return (
+    <Entry
+      icon={<Icon className={TONE_TEXT[tone]} />}
+      title={title}
+      detail={<RunResult run={run} />}
+      by={run.startedBy}
+      at={run.createdAt}
+    />
+  );
+}
+
+function Entry({
+  icon,
+  title,
+  detail,
+  by,
+  at,
+}: Record<'icon' | 'title' | 'detail', ReactNode> & { by: string; at: string }): ReactNode {
+  return (
+    <li className="group flex gap-3">
+      <div className="flex flex-col items-center gap-1 py-0.5 [&_svg]:size-4 [&_svg]:shrink-0">
+        {icon}
+        <div className="w-px flex-1 bg-line group-last:hidden" />
+      </div>
+      <div className="flex min-w-0 flex-1 flex-wrap items-baseline gap-x-3 pb-3.5">
+        <p className="mr-auto">{title}</p>
+        <p className="text-xs wrap-anywhere text-muted">
+          {by} · <RelativeTime time={at} />
+        </p>
+        <div className="w-full text-xs wrap-anywhere text-muted">{detail}</div>
+      </div>
+    </li>
+  );
+}

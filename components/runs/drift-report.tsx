@@ -1,0 +1,87 @@
+'use client';
+import { Wrench } from 'lucide-react';
+import Link from 'next/link';
+import { parseAsStringLiteral, useQueryState } from 'nuqs';
+import type { ReactNode } from 'react';
+import { useApiPages } from '@/components/api/hooks';
+import { Differences } from '@/components/inspection/differences';
+import { traceHref } from '@/components/inspection/trace-params';
+import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { EmptyState } from '@/components/ui/empty-state';
+import { QueryState } from '@/components/ui/query-state';
+import { Select } from '@/components/ui/select';
+import { ShowMore } from '@/components/ui/show-more';
+import { listDrift, type RunView } from '@/lib/model/api/runs';
+import { countOf, formatCount } from '@/lib/model/format';
+import { DRIFT_KINDS } from '@/lib/model/run';
+import { useStartRun } from './use-start-run';
+
+const KIND_LABELS = { missing: 'Missing', stale: 'Stale', extra: 'Extra' };
+
+export function DriftReport({ run }: { run: RunView }): ReactNode {
+  const { id, pipelineId, counts, options } = run;
+  const [kind, setKind] = useQueryState('kind', parseAsStringLiteral(DRIFT_KINDS));
+  const query = useApiPages(
+    listDrift,
+    { params: { id }, query: { kind } },
+    { refetchInterval: !run.finishedAt && 3000 },
+  );
+  const start = useStartRun();
+  const found = kind ? counts[kind] : counts.missing + counts.stale + counts.extra;
+  const listed = query.data?.length ?? 0;
+
+  const actions = (
+    <>
+      <Select
+        aria-label="Kind of drift"
+        className="w-32"
+        value={kind ?? ''}
+        onChange={(next) => void setKind(next || null)}
+        options={[
+          { value: '', label: 'Every kind' },
+          ...DRIFT_KINDS.map((value) => ({ value, label: KIND_LABELS[value] })),
+        ]}
+      />
+      {run.status === 'drift' && (
+        <Button
+          variant="primary"
+          loading={start.isPending}
+          onClick={() => start.mutate({ pipelineId, mode: 'repair', index: options.index })}
+        >
+          <Wrench /> Repair
+        </Button>
+      )}
+    </>
+  );
+  const description = `${countOf(found, 'document')} differed from a fresh build.${listed > 0 && listed < found ? ` Here are the first ${formatCount(listed)}.` : ''}`;
+  return (
+    <Card title="Drift" description={description} actions={actions} flush>
+      <QueryState query={query} empty={<EmptyState title="None of this kind is listed" />}>
+        {(findings) => (
+          <ul className="divide-y">
+            {findings.map((finding) => (
+              <li key={finding.id} className="space-y-2 px-4 py-2.5">
+                <p className="flex flex-wrap items-center gap-x-3 gap-y-1 wrap-anywhere">
+                  <Badge tone="warning">{KIND_LABELS[finding.kind]}</Badge>
+                  <span className="font-mono text-xs font-medium">{finding.documentId}</span>
+                  <span className="mr-auto text-xs text-muted">
+                    {finding.entry} → {finding.destination}
+                  </span>
+                  {finding.key && (
+                    <Link className="link text-xs" href={traceHref(pipelineId, { ...finding, key: finding.key })}>
+                      Trace
+                    </Link>
+                  )}
+                </p>
+                <Differences differences={finding.differences} />
+              </li>
+            ))}
+          </ul>
+        )}
+      </QueryState>
+      <ShowMore query={query} />
+    </Card>
+  );
+}

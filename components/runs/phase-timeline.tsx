@@ -1,0 +1,80 @@
+import { sumBy } from 'es-toolkit';
+import type { ReactNode } from 'react';
+import { cn } from '@/components/ui/cn';
+import type { RunDetail } from '@/lib/model/api/runs';
+import { formatDuration } from '@/lib/model/format';
+import { RUN_PHASES, type RunMode, type RunPhase } from '@/lib/model/run';
+import { Elapsed } from './run-figures';
+
+export const PHASE_LABELS: Record<RunPhase, string> = {
+  queued: 'Queued',
+  preparing: 'Preparing',
+  loading: 'Loading',
+  waiting: 'Waiting for the engine',
+  swapping: 'Swapping',
+  following: 'Following changes',
+  comparing: 'Comparing',
+  repairing: 'Repairing',
+};
+
+const STILL_TO_COME: Record<RunMode, RunPhase[]> = {
+  full: ['preparing', 'loading', 'waiting', 'swapping'],
+  incremental: ['preparing', 'loading'],
+  live: ['preparing', 'loading', 'waiting', 'swapping', 'following'],
+  verify: ['preparing', 'comparing'],
+  repair: ['preparing', 'repairing'],
+};
+
+/** The phases since the run was last queued, with the time spent in each. */
+export function PhaseTimeline({ run }: { run: RunDetail }): ReactNode {
+  const entered = run.phases.slice(
+    Math.max(
+      0,
+      run.phases.findLastIndex(({ phase }) => phase === 'queued'),
+    ),
+  );
+  const spans = entered.map(({ phase, at }, position) => {
+    const end = entered[position + 1]?.at ?? run.finishedAt ?? at;
+    return { phase, ms: Date.parse(end) - Date.parse(at) };
+  });
+  const cutShort = run.status === 'failed' || run.status === 'cancelled';
+  const complete = run.finishedAt !== null && !cutShort;
+  const reached = RUN_PHASES.indexOf(run.phase);
+  const shown = RUN_PHASES.filter(
+    (phase, position) =>
+      phase === run.phase ||
+      spans.some((span) => span.phase === phase) ||
+      (!complete && position > reached && STILL_TO_COME[run.mode].includes(phase)),
+  );
+
+  return (
+    <ol aria-label="Phases" className="grid grid-cols-2 gap-x-1.5 gap-y-3 sm:flex">
+      {shown.map((phase) => {
+        const own = spans.filter((span) => span.phase === phase);
+        const current = phase === run.phase && !complete;
+        const done = !current && own.length > 0;
+        return (
+          <li key={phase} aria-current={current ? 'step' : undefined} className="min-w-0 flex-1">
+            <div
+              className={cn(
+                'mb-2 h-1 rounded-full bg-hover',
+                done && (complete && run.status === 'succeeded' ? 'bg-success/70' : 'bg-primary/45'),
+                current && (run.status === 'failed' ? 'bg-danger' : cutShort ? 'bg-muted' : 'bg-primary'),
+              )}
+            />
+            <p className={cn('truncate text-xs font-medium', !current && !done && 'text-muted')}>
+              {PHASE_LABELS[phase]}
+            </p>
+            <p className="h-4 text-xs text-muted tabular-nums">
+              {current && !run.finishedAt ? (
+                <Elapsed from={entered.at(-1)?.at ?? null} />
+              ) : (
+                own.length > 0 && formatDuration(sumBy(own, (span) => span.ms))
+              )}
+            </p>
+          </li>
+        );
+      })}
+    </ol>
+  );
+}

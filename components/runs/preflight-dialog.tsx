@@ -1,0 +1,101 @@
+'use client';
+import { useQueryClient } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { apiKey, useApiMutation, useApiQuery } from '@/components/api/hooks';
+import { Button } from '@/components/ui/button';
+import { CopyBox } from '@/components/ui/copy-box';
+import { Dialog } from '@/components/ui/dialog';
+import { ErrorNotice } from '@/components/ui/error-notice';
+import { Notice, ToneIcon } from '@/components/ui/notice';
+import { QueryState } from '@/components/ui/query-state';
+import { fixPreflight, getPreflight } from '@/lib/model/api/inspection';
+import { INCREMENTAL_BLIND_SPOTS } from '@/lib/model/monitoring/run-modes';
+import type { PreflightCheck } from '@/lib/model/preflight';
+import { useStartRun } from './use-start-run';
+
+const TONES = { ok: 'success', warning: 'warning', failed: 'danger' } as const;
+
+const WORDS = {
+  live: {
+    title: 'Start live sync',
+    description: 'It loads every document, then follows the changes through a replication slot in the source.',
+  },
+  incremental: {
+    title: 'Start an incremental run',
+    description: 'It writes the rows whose cursor has advanced. The first one is a full load.',
+  },
+};
+
+interface PreflightDialogProps {
+  pipelineId: string;
+  mode: keyof typeof WORDS;
+  onClose(): void;
+}
+
+export function PreflightDialog({ pipelineId, mode, onClose }: PreflightDialogProps): ReactNode {
+  const client = useQueryClient();
+  const request = { params: { id: pipelineId }, query: { mode } };
+  const query = useApiQuery(getPreflight, request, { gcTime: 0 });
+  const fix = useApiMutation(fixPreflight, {
+    refresh: false,
+    onSuccess: (checklist) => client.setQueryData(apiKey(getPreflight, request), checklist),
+  });
+  const start = useStartRun();
+  const checks = query.data?.items;
+  const fixable = checks?.some((check) => check.fixable && check.status !== 'ok');
+  const ready = checks?.every((check) => check.status !== 'failed');
+
+  const footer = (
+    <>
+      <Button variant="ghost" className="mr-auto" loading={query.isFetching} onClick={() => void query.refetch()}>
+        Check again
+      </Button>
+      {fixable && (
+        <Button loading={fix.isPending} onClick={() => fix.mutate({ params: request.params })}>
+          Run the marked SQL
+        </Button>
+      )}
+      <Button
+        variant="primary"
+        disabled={!ready}
+        loading={start.isPending}
+        onClick={() => start.mutate({ pipelineId, mode }, { onSuccess: onClose })}
+      >
+        {WORDS[mode].title}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog {...WORDS[mode]} size="lg" onClose={onClose} footer={footer}>
+      {mode === 'incremental' && <Notice>{INCREMENTAL_BLIND_SPOTS}</Notice>}
+      {fix.error && <ErrorNotice error={fix.error} />}
+      <QueryState query={query}>
+        {({ items }) => (
+          <ul aria-label="Preflight checks" className="divide-y rounded-lg border empty:hidden">
+            {items.map((check, position) => (
+              <CheckItem key={position} check={check} />
+            ))}
+          </ul>
+        )}
+      </QueryState>
+    </Dialog>
+  );
+}
+
+function CheckItem({ check: { name, status, message, remedy, sql, fixable } }: { check: PreflightCheck }): ReactNode {
+  return (
+    <li className="flex gap-2.5 px-3 py-2.5">
+      <ToneIcon tone={TONES[status]} />
+      <div className="min-w-0 flex-1 space-y-1.5 wrap-anywhere">
+        <p>
+          <span className="mr-2 font-medium">{name}</span>
+          <span className="sr-only">{status}: </span>
+          <span className={status === 'ok' ? 'text-muted' : undefined}>{message}</span>
+        </p>
+        {remedy && <p className="text-muted">{remedy}</p>}
+        {sql && <CopyBox label="SQL" text={sql} />}
+        {sql && fixable && <p className="text-xs text-accent">Marked: Indexloom can run this in the source for you.</p>}
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,112 @@
+'use client';
+import { Ban, CircleStop, Pause, Play, RotateCw } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { useApiMutation } from '@/components/api/hooks';
+import { Button } from '@/components/ui/button';
+import { Checkbox } from '@/components/ui/checkbox';
+import { ConfirmDialog } from '@/components/ui/confirm-dialog';
+import { toastError } from '@/components/ui/toast-error';
+import { cancelRun, pauseRun, type RunDetail } from '@/lib/model/api/runs';
+import { PreflightDialog } from './preflight-dialog';
+import { useResumeRun, useStartRun } from './use-start-run';
+
+export function RunActions({ run }: { run: RunDetail }): ReactNode {
+  if (run.finishedAt) return <FinishedActions run={run} />;
+  return run.mode === 'live' ? <LiveActions run={run} /> : <CancelButton run={run} />;
+}
+
+function FinishedActions({ run }: { run: RunDetail }): ReactNode {
+  const { id, pipelineId, mode, options } = run;
+  const [start, resume] = [useStartRun(), useResumeRun()];
+  const [checking, setChecking] = useState(false);
+  const again = (): void =>
+    mode === 'live' ? setChecking(true) : start.mutate({ pipelineId, mode, index: options.index });
+  return (
+    <>
+      {!options.rejectedOnly && (
+        <Button loading={start.isPending} onClick={again}>
+          <RotateCw /> Run again
+        </Button>
+      )}
+      {run.resumable && (
+        <Button
+          variant="primary"
+          title="Goes on from its checkpoints"
+          loading={resume.isPending}
+          onClick={() => resume.mutate({ id })}
+        >
+          <Play /> Resume
+        </Button>
+      )}
+      {checking && <PreflightDialog pipelineId={pipelineId} mode="live" onClose={() => setChecking(false)} />}
+    </>
+  );
+}
+
+function CancelButton({ run }: { run: RunDetail }): ReactNode {
+  const cancel = useApiMutation(cancelRun, { onError: toastError });
+  return (
+    <Button
+      loading={cancel.isPending || run.request === 'cancel'}
+      onClick={() => cancel.mutate({ params: { id: run.id } })}
+    >
+      <Ban /> Cancel run
+    </Button>
+  );
+}
+
+function LiveActions({ run: { id, request } }: { run: RunDetail }): ReactNode {
+  const pause = useApiMutation(pauseRun, { onError: toastError });
+  const resume = useResumeRun();
+  const [stopping, setStopping] = useState(false);
+  return (
+    <>
+      {request === 'pause' ? (
+        <Button variant="primary" loading={resume.isPending} onClick={() => resume.mutate({ id })}>
+          <Play /> Resume
+        </Button>
+      ) : (
+        <Button
+          disabled={request === 'cancel'}
+          loading={pause.isPending}
+          onClick={() => pause.mutate({ params: { id } })}
+        >
+          <Pause /> Pause
+        </Button>
+      )}
+      <Button onClick={() => setStopping(true)}>
+        <CircleStop /> Stop
+      </Button>
+      {stopping && <StopDialog id={id} onClose={() => setStopping(false)} />}
+    </>
+  );
+}
+
+function StopDialog({ id, onClose }: { id: number; onClose(): void }): ReactNode {
+  const [force, setForce] = useState(false);
+  const stop = useApiMutation(cancelRun);
+  return (
+    <ConfirmDialog
+      title="Stop live sync?"
+      confirmLabel="Stop live sync"
+      danger
+      onClose={onClose}
+      onConfirm={() => stop.mutateAsync({ params: { id }, query: { force } })}
+    >
+      <ul className="list-disc space-y-1 pl-4">
+        <li>In the source, the replication slot and the publication are dropped.</li>
+        <li>In Indexloom, changes that have not been delivered are discarded.</li>
+        <li>In the engine, the indexes stay as they are, and stop following the source.</li>
+      </ul>
+      <p className="text-muted">Starting again takes a new load. To hold delivery for a while, pause instead.</p>
+      {(stop.isError || force) && (
+        <Checkbox
+          checked={force}
+          onChange={setForce}
+          label="Stop even if the source cannot be reached"
+          hint="You must then drop the slot yourself, or the source keeps its WAL for ever."
+        />
+      )}
+    </ConfirmDialog>
+  );
+}

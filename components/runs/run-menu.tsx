@@ -1,0 +1,95 @@
+'use client';
+import { ChevronDown, FastForward, GitCompareArrows, Play, Radio, RefreshCw, Upload, Wrench } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { useApiQuery } from '@/components/api/hooks';
+import { Button } from '@/components/ui/button';
+import { Menu, MenuItem } from '@/components/ui/menu';
+import { toastError } from '@/components/ui/toast-error';
+import { getPipelineStatus } from '@/lib/model/api/monitoring';
+import { MODES } from '@/lib/model/monitoring/run-modes';
+import { RUN_MODES, type RunMode } from '@/lib/model/run';
+import { PreflightDialog } from './preflight-dialog';
+import { useApplyVersion, useRebuild, useStartRun } from './use-start-run';
+
+const ICONS: Record<RunMode, ReactNode> = {
+  full: <Play />,
+  incremental: <FastForward />,
+  live: <Radio />,
+  verify: <GitCompareArrows />,
+  repair: <Wrench />,
+};
+
+interface RunMenuProps {
+  pipelineId: string;
+  /** Called first, to save for instance. When it answers false, nothing is run. */
+  beforeRun?(): Promise<boolean>;
+  disabled?: boolean;
+}
+
+/** A button for a full load, with the other modes beside it. During live sync it offers what can work with that. */
+export function RunMenu({ pipelineId, beforeRun, disabled }: RunMenuProps): ReactNode {
+  const live = useApiQuery(getPipelineStatus, { params: { id: pipelineId } }).data?.live;
+  const [start, rebuild, apply] = [useStartRun(), useRebuild(), useApplyVersion()];
+  const [checking, setChecking] = useState<'live' | 'incremental'>();
+  const busy = start.isPending || rebuild.isPending || apply.isPending;
+
+  function prepared(action: () => void): () => void {
+    return () => void (beforeRun?.() ?? Promise.resolve(true)).then((ready) => ready && action(), toastError);
+  }
+
+  function run(mode: RunMode): () => void {
+    return prepared(() =>
+      mode === 'live' || mode === 'incremental' ? setChecking(mode) : start.mutate({ pipelineId, mode }),
+    );
+  }
+
+  const trigger = live ? (
+    <Button variant="primary" disabled={disabled} loading={busy}>
+      Run <ChevronDown />
+    </Button>
+  ) : (
+    <Button
+      variant="primary"
+      aria-label="More ways to run"
+      disabled={disabled || busy}
+      className="rounded-l-none px-1.5"
+    >
+      <ChevronDown />
+    </Button>
+  );
+  return (
+    <div className="flex gap-px">
+      {!live && (
+        <Button variant="primary" disabled={disabled} loading={busy} onClick={run('full')} className="rounded-r-none">
+          <Play /> Run
+        </Button>
+      )}
+      <Menu trigger={trigger}>
+        {live && (
+          <>
+            <MenuItem
+              icon={<Upload />}
+              hint="Live sync builds the new index while the old one stays fresh, then swaps."
+              onSelect={prepared(() => apply.mutate({ id: live.runId }))}
+            >
+              Apply the newest version
+            </MenuItem>
+            <MenuItem
+              icon={<RefreshCw />}
+              hint={MODES.full.explanation}
+              onSelect={() => rebuild.mutate({ pipelineId })}
+            >
+              Rebuild every index
+            </MenuItem>
+          </>
+        )}
+        {(live ? (['verify', 'repair'] as const) : RUN_MODES).map((mode) => (
+          <MenuItem key={mode} icon={ICONS[mode]} hint={MODES[mode].explanation} onSelect={run(mode)}>
+            {MODES[mode].label}
+          </MenuItem>
+        ))}
+      </Menu>
+      {checking && <PreflightDialog pipelineId={pipelineId} mode={checking} onClose={() => setChecking(undefined)} />}
+    </div>
+  );
+}

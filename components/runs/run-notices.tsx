@@ -1,0 +1,79 @@
+'use client';
+import { uniqBy } from 'es-toolkit';
+import Link from 'next/link';
+import { useState, type ReactNode } from 'react';
+import { useCan } from '@/components/shell/use-actor';
+import { Button } from '@/components/ui/button';
+import { ConfirmDialog } from '@/components/ui/confirm-dialog';
+import { ErrorNotice } from '@/components/ui/error-notice';
+import { Notice } from '@/components/ui/notice';
+import type { RunDetail } from '@/lib/model/api/runs';
+import type { ErrorReport } from '@/lib/model/errors';
+import { START_A_WORKER } from '@/lib/model/monitoring/health-checks';
+import { INCREMENTAL_BLIND_SPOTS } from '@/lib/model/monitoring/run-modes';
+import { STATUSES } from './run-status';
+import { useApplyVersion, useResumeRun } from './use-start-run';
+
+/** All that stands between this run and a correct index, each with its way out. */
+export function RunNotices({ run }: { run: RunDetail }): ReactNode {
+  const canEdit = useCan('editor');
+  const apply = useApplyVersion();
+  const reports = [run.error, ...run.targets.map((target) => target.error)].filter((error) => error !== null);
+  const applyButton = canEdit && (
+    <Button size="sm" loading={apply.isPending} onClick={() => apply.mutate({ id: run.id })}>
+      Apply version {run.newestVersion}
+    </Button>
+  );
+  return (
+    <>
+      {run.unattended && (
+        <Notice tone="warning" title="No worker is alive to work on this run.">
+          <p>{START_A_WORKER}</p>
+        </Notice>
+      )}
+      {uniqBy(reports, (error) => error.message).map((error) => (
+        <ErrorNotice key={error.message} error={error} actions={canEdit && <WayOut run={run} error={error} />} />
+      ))}
+      {run.status === 'paused' && <Notice tone="warning" title={STATUSES.paused.explanation} />}
+      {run.live && run.version < run.newestVersion && (
+        <Notice
+          tone="accent"
+          title={`Live sync follows version ${run.version}, and there is a newer one.`}
+          actions={applyButton}
+        >
+          <p>Where the documents change, it builds the new index while the old one stays fresh, then swaps.</p>
+        </Notice>
+      )}
+      {run.mode === 'incremental' && <Notice>{INCREMENTAL_BLIND_SPOTS}</Notice>}
+    </>
+  );
+}
+
+function WayOut({ run, error }: { run: RunDetail; error: ErrorReport }): ReactNode {
+  const [apply, resume] = [useApplyVersion(), useResumeRun()];
+  const [confirming, setConfirming] = useState(false);
+  const swappable = run.resumable || (run.live !== null && run.version === run.newestVersion);
+  return (
+    <>
+      {error.code === 'shrink' && swappable && (
+        <Button size="sm" onClick={() => setConfirming(true)}>
+          Swap anyway
+        </Button>
+      )}
+      <Button size="sm" asChild>
+        <Link href={`/pipelines/${run.pipelineId}/edit`}>Open the editor</Link>
+      </Button>
+      <ConfirmDialog
+        open={confirming}
+        title="Swap in the smaller index?"
+        confirmLabel="Swap anyway"
+        danger
+        onClose={() => setConfirming(false)}
+        onConfirm={() => (run.live ? apply : resume).mutate({ id: run.id, allowShrink: true })}
+      >
+        <p>{error.message}</p>
+        <p>The present index is dropped from the engine, and searches then find only the documents of this run.</p>
+      </ConfirmDialog>
+    </>
+  );
+}

@@ -1,0 +1,89 @@
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { Card } from '@/components/ui/card';
+import { Table, type Column } from '@/components/ui/table';
+import type { RunDetail } from '@/lib/model/api/runs';
+import { formatCount, formatDuration } from '@/lib/model/format';
+import { PHASE_LABELS } from './phase-timeline';
+import { compares } from './run-figures';
+import { StatusBadge } from './run-status';
+
+type Target = RunDetail['targets'][number];
+
+function countColumn(header: string, key: keyof RunDetail['counts'], wide = true): Column<Target> {
+  return { header, numeric: true, wide, cell: (target) => formatCount(target[key] ?? 0) };
+}
+
+const INDEX_COLUMNS: Column<Target>[] = [
+  {
+    header: 'Index',
+    cell: ({ indexName, entry, destination }) => (
+      <div className="min-w-28 wrap-anywhere">
+        <p className="font-mono text-xs font-medium">{indexName}</p>
+        <p className="text-xs text-muted">
+          {entry} → {destination}
+        </p>
+      </div>
+    ),
+  },
+  {
+    header: 'Status',
+    cell: (target) =>
+      target.status === 'running' ? (
+        <Badge tone="accent">{PHASE_LABELS[target.phase]}</Badge>
+      ) : (
+        <StatusBadge run={target} />
+      ),
+  },
+];
+
+const WRITE_COLUMNS = [
+  countColumn('Read', 'read'),
+  countColumn('Written', 'written', false),
+  countColumn('Rejected', 'rejected'),
+  countColumn('Deleted', 'deleted'),
+];
+
+const DRIFT_COLUMNS = [
+  countColumn('Compared', 'read', false),
+  countColumn('Missing', 'missing'),
+  countColumn('Stale', 'stale'),
+  countColumn('Extra', 'extra'),
+];
+
+const TIME_COLUMN: Column<Target> = {
+  header: 'Where the time went',
+  wide: true,
+  className: 'w-64 pl-8',
+  cell: (target) => <TimeSplit {...target} />,
+};
+
+export function RunTargets({ run }: { run: RunDetail }): ReactNode {
+  if (run.targets.length === 0) return null;
+  return (
+    <Card title="Indexes" flush>
+      <Table
+        aria-label="Progress by index"
+        columns={[...INDEX_COLUMNS, ...(compares(run) ? DRIFT_COLUMNS : WRITE_COLUMNS), TIME_COLUMN]}
+        rows={run.targets}
+        rowKey={({ destination, entry }) => JSON.stringify([destination, entry])}
+      />
+    </Card>
+  );
+}
+
+function TimeSplit({ sourceMs, engineMs }: Target): ReactNode {
+  if (sourceMs + engineMs === 0) return <span className="text-muted">–</span>;
+  return (
+    <div title="Summed over work that overlaps, so together they can exceed the run's time.">
+      <div className="flex h-1.5 gap-0.5">
+        <div className="rounded-full bg-primary" style={{ flexGrow: sourceMs }} />
+        <div className="rounded-full bg-line-strong" style={{ flexGrow: engineMs }} />
+      </div>
+      <p className="mt-1 flex justify-between gap-2 text-xs whitespace-nowrap text-muted tabular-nums">
+        <span>Source {formatDuration(sourceMs)}</span>
+        <span>Engine {formatDuration(engineMs)}</span>
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,38 @@
+'use client';
+import { useMutation, useQueryClient, type UseMutationResult } from '@tanstack/react-query';
+import { useRouter } from 'next/navigation';
+import { callApi } from '@/components/api/call-api';
+import { toastError } from '@/components/ui/toast-error';
+import { applyVersion, rebuildIndex, resumeRun, startRun, type RunRequest, type RunView } from '@/lib/model/api/runs';
+
+type Launch<Request> = UseMutationResult<RunView, Error, Request>;
+
+/** Sends a request that sets a run going, then opens that run. */
+function useLaunch<Request>(send: (request: Request) => Promise<RunView>): Launch<Request> {
+  const router = useRouter();
+  const client = useQueryClient();
+  return useMutation<RunView, Error, Request>({
+    mutationFn: send,
+    onError: toastError,
+    onSuccess(run) {
+      void client.invalidateQueries({ queryKey: ['GET'] });
+      router.push(`/runs/${run.id}`);
+    },
+  });
+}
+
+export function useStartRun(): Launch<RunRequest & { pipelineId: string }> {
+  return useLaunch(({ pipelineId: id, ...body }) => callApi(startRun, { params: { id }, body }));
+}
+
+export function useRebuild(): Launch<{ pipelineId: string; index?: string }> {
+  return useLaunch(({ pipelineId: id, ...body }) => callApi(rebuildIndex, { params: { id }, body }));
+}
+
+export function useResumeRun(): Launch<{ id: number; allowShrink?: boolean }> {
+  return useLaunch(({ id, ...body }) => callApi(resumeRun, { params: { id }, body }));
+}
+
+export function useApplyVersion(): Launch<{ id: number; allowShrink?: boolean }> {
+  return useLaunch(({ id, ...body }) => callApi(applyVersion, { params: { id }, body }));
+}

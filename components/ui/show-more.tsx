@@ -1,0 +1,19 @@
+import type { ReactNode } from 'react';
+import { Button } from './button';
+
+interface ShowMoreProps {
+  query: { hasNextPage: boolean; isFetchingNextPage: boolean; fetchNextPage(): Promise<unknown> };
+  label?: string;
+}
+
+/** The foot of a list that is paged by cursor. */
+export function ShowMore({ query, label = 'Show more' }: ShowMoreProps): ReactNode {
+  if (!query.hasNextPage) return null;
+  return (
+    <div className="flex justify-center border-t p-1.5">
+      <Button variant="ghost" size="sm" loading={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()}>
+        {label}
+      </Button>
+    </div>
+  );
+}

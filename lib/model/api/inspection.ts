@@ -1,0 +1,86 @@
+import { z } from 'zod';
+import { preflightCheckSchema } from '../preflight';
+import { label } from '../primitives';
+import { differenceSchema } from '../run';
+import { endpoint, uuidParams } from './endpoint';
+import { rejectionSchema } from './rejections';
+
+const ofIndex = { destination: label, index: label.describe('The name of the index in the engine.') };
+const inspect = { method: 'POST', role: 'editor', params: uuidParams } as const;
+
+const searchSchema = z.strictObject({
+  ...ofIndex,
+  query: z.string().max(1000).default(''),
+  filters: z
+    .array(z.strictObject({ field: z.string().max(1000), value: z.string().max(1000) }))
+    .max(50)
+    .default([])
+    .describe('Facet values that hits must have.'),
+  limit: z.int().min(1).max(100).default(10),
+});
+export type IndexSearch = z.output<typeof searchSchema>;
+
+export const searchIndex = endpoint({
+  ...inspect,
+  path: '/pipelines/{id}/search',
+  summary: 'Search an index that the pipeline has built',
+  body: searchSchema,
+  response: z.object({
+    total: z.number(),
+    tookMs: z.number(),
+    hits: z.array(
+      z.object({
+        id: z.string(),
+        key: z.array(z.string()).nullable().describe('The source key, where the id shows it.'),
+        body: z.string().describe('JSON text.'),
+      }),
+    ),
+    facets: z.array(
+      z.object({ field: z.string(), values: z.array(z.object({ value: z.string(), count: z.number() })) }),
+    ),
+    curl: z.string(),
+  }),
+});
+
+const traceSchema = z.strictObject({
+  ...ofIndex,
+  entry: label.optional().describe('Needed where several entries share the index.'),
+  key: z.array(z.string().max(10_000)).min(1).max(32).describe('The text of each key column.'),
+});
+export type KeyTrace = z.output<typeof traceSchema>;
+
+export const traceKey = endpoint({
+  ...inspect,
+  path: '/pipelines/{id}/trace',
+  summary: "Set a key's document, built now, beside the one in the index",
+  body: traceSchema,
+  response: z.object({
+    verdict: z.enum(['equal', 'stale', 'missing', 'extra', 'absent', 'unbuildable']),
+    documentId: z.string().nullable(),
+    source: z.string().nullable().describe('JSON text.'),
+    indexed: z.string().nullable().describe('JSON text.'),
+    differences: z.array(differenceSchema),
+    whyNoSource: z.string().nullable(),
+    pending: z.boolean(),
+    rejection: rejectionSchema.nullable(),
+  }),
+});
+
+const checklistSchema = z.object({ items: z.array(preflightCheckSchema) });
+
+export const getPreflight = endpoint({
+  method: 'GET',
+  path: '/pipelines/{id}/preflight',
+  summary: 'Check what live sync or an incremental run needs of the source, and change nothing',
+  role: 'editor',
+  params: uuidParams,
+  query: z.object({ mode: z.enum(['live', 'incremental']).default('live') }),
+  response: checklistSchema,
+});
+
+export const fixPreflight = endpoint({
+  ...inspect,
+  path: '/pipelines/{id}/preflight/fix',
+  summary: 'Run the SQL of the fixable checks for live sync in the source, then check again',
+  response: checklistSchema,
+});

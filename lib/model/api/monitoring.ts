@@ -1,0 +1,119 @@
+import { z } from 'zod';
+import { checkSchema, HEALTHS } from '../monitoring/health';
+import { SAMPLE_WINDOWS } from '../monitoring/sample-window';
+import { RUN_MODES, RUN_STATUSES } from '../run';
+import { endpoint, timestamp, uuidParams } from './endpoint';
+import { pageOf, pageQuery } from './page';
+import { liveMeasuresSchema, runSchema } from './runs';
+
+const statusSchema = z.object({
+  id: z.uuid(),
+  name: z.string(),
+  version: z.int(),
+  source: z.string(),
+  destinations: z.array(z.string()),
+  health: z.enum(HEALTHS),
+  checks: z.array(checkSchema),
+  freshAt: timestamp.nullable().describe('The moment up to which the indexes are known to hold the changes.'),
+  rejections: z.int(),
+  live: liveMeasuresSchema.extend({ runId: z.int(), status: z.enum(RUN_STATUSES) }).nullable(),
+  recentRuns: z
+    .array(z.object({ id: z.int(), mode: z.enum(RUN_MODES), status: z.enum(RUN_STATUSES), createdAt: timestamp }))
+    .describe('Newest first.'),
+});
+export type PipelineStatus = z.output<typeof statusSchema>;
+
+const indexSchema = z.object({
+  destination: z.string(),
+  name: z.string(),
+  searchable: z.boolean().describe('False for a destination that keeps nothing.'),
+  version: z.int(),
+  entries: z.array(z.object({ name: z.string(), key: z.array(z.string()) })),
+  rebuildReason: z.string().nullable(),
+  builtAt: timestamp.nullable(),
+});
+export type IndexView = z.output<typeof indexSchema>;
+
+const workerSchema = z.object({
+  id: z.string(),
+  host: z.string(),
+  pid: z.int(),
+  alive: z.boolean(),
+  foreground: z.boolean().describe('True inside `indexloom run`, which takes nothing from the queue.'),
+  memoryBytes: z.number(),
+  runIds: z.array(z.int()),
+  startedAt: timestamp,
+  heartbeatAt: timestamp,
+});
+export type WorkerView = z.output<typeof workerSchema>;
+
+const pointSchema = liveMeasuresSchema.extend({
+  at: timestamp,
+  documents: z.number().describe('Written or deleted in this step. The other measures are its highest.'),
+});
+export type SamplePoint = z.output<typeof pointSchema>;
+
+const read = { method: 'GET', role: 'viewer' } as const;
+
+export const listPipelines = endpoint({
+  ...read,
+  path: '/pipelines',
+  summary: 'List every pipeline with its health, by name',
+  response: z.object({ items: z.array(statusSchema) }),
+});
+
+export const getPipelineStatus = endpoint({
+  ...read,
+  path: '/pipelines/{id}/status',
+  summary: "Get a pipeline's health checks, and the indexes that it has built",
+  params: uuidParams,
+  response: statusSchema.extend({ indexes: z.array(indexSchema) }),
+});
+
+export const listTimeline = endpoint({
+  ...read,
+  path: '/pipelines/{id}/timeline',
+  summary: "List a pipeline's runs and edits together, newest first",
+  params: uuidParams,
+  query: pageQuery.extend({
+    cursor: z
+      .string()
+      .regex(/^\d{16}$/, 'Not a cursor that this API gave')
+      .transform(Number)
+      .optional(),
+  }),
+  response: pageOf(
+    z.discriminatedUnion('kind', [
+      z.object({ kind: z.literal('run'), at: timestamp, run: runSchema }),
+      z.object({
+        kind: z.literal('version'),
+        at: timestamp,
+        version: z.int(),
+        author: z.string(),
+        note: z.string().nullable(),
+      }),
+    ]),
+  ),
+});
+
+export const listSamples = endpoint({
+  ...read,
+  path: '/samples',
+  summary: 'Get throughput, lag, backlog and retained WAL over time, for one pipeline or all',
+  query: z.object({ pipelineId: z.uuid().optional(), window: z.enum(SAMPLE_WINDOWS).default('1h') }),
+  response: z.object({ stepSeconds: z.int(), items: z.array(pointSchema) }),
+});
+
+export const listWorkers = endpoint({
+  ...read,
+  path: '/workers',
+  summary: 'List the workers',
+  response: z.object({ items: z.array(workerSchema) }),
+});
+
+export const getMetrics = endpoint({
+  ...read,
+  path: '/metrics',
+  summary: 'Get metrics in the text format of Prometheus',
+  produces: 'text/plain',
+});

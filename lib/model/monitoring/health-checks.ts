@@ -1,0 +1,134 @@
+import { sumBy } from 'es-toolkit';
+import { countOf } from '../format';
+import type { RunMode } from '../run';
+import { liveRun, type Check, type Fix, type HealthFacts } from './health';
+import { liveChecks } from './live-checks';
+import { MODES, runTitle } from './run-modes';
+import { standingDrift, standingFailure } from './standing-outcomes';
+
+const OVERDUE_MS = 2 * 60_000;
+const COMPARING: RunMode[] = ['verify', 'repair'];
+
+export const START_A_WORKER = 'Start one with "indexloom worker". It takes up waiting and interrupted runs by itself.';
+
+/** Every check that applies to a pipeline. */
+export function healthChecks(facts: HealthFacts): Check[] {
+  return [
+    indexCheck(facts),
+    runsCheck(facts),
+    workerCheck(facts),
+    ...liveChecks(facts),
+    mappingCheck(facts),
+    rejectionsCheck(facts),
+    driftCheck(facts),
+    schedulesCheck(facts),
+  ].filter((check) => check !== undefined);
+}
+
+function isLoading({ runs }: HealthFacts): boolean {
+  return runs.some((run) => !run.finishedAt && run.phase !== 'following' && !COMPARING.includes(run.mode));
+}
+
+function indexCheck(facts: HealthFacts): Check {
+  const { indexes } = facts;
+  const name = 'index';
+  const owed = indexes.filter((index) => index.rebuildReason !== null);
+  if (owed[0]) {
+    const others = owed.length > 1 ? ` (and ${countOf(owed.length - 1, 'other')})` : '';
+    const message = `${owed[0].name}${others} needs a rebuild: ${owed[0].rebuildReason}`;
+    if (isLoading(facts) || liveRun(facts)?.status === 'running') {
+      return { name, status: 'warning', message, remedy: 'A run is seeing to it.' };
+    }
+    const index = owed.length === 1 ? owed[0].entryNames[0] : undefined;
+    return { name, status: 'failing', message, fix: { action: 'rebuild', index } };
+  }
+  if (indexes.length > 0)
+    return { name, status: 'ok', message: `${countOf(indexes.length, 'index', 'indexes')} loaded.` };
+  if (isLoading(facts)) return { name, status: 'unknown', message: 'The first load has not finished yet.' };
+  return { name, status: 'unknown', message: 'Nothing has been loaded yet.', fix: { action: 'run', mode: 'full' } };
+}
+
+function runsCheck(facts: HealthFacts): Check | undefined {
+  const failed = standingFailure(facts);
+  if (!failed) {
+    const anyEnded = facts.runs.some((run) => run.finishedAt);
+    return anyEnded ? { name: 'runs', status: 'ok', message: 'No failure is outstanding.' } : undefined;
+  }
+  const { message = 'No reason was recorded.', remedy, sql } = failed.error ?? {};
+  const fix: Fix = { action: 'open', runId: failed.id };
+  return {
+    name: 'runs',
+    status: 'failing',
+    message: `${runTitle(failed)} #${failed.id} failed. ${message}`,
+    remedy,
+    sql,
+    fix,
+  };
+}
+
+function workerCheck(facts: HealthFacts): Check | undefined {
+  const name = 'worker';
+  const live = liveRun(facts);
+  if (live?.unattended) {
+    const message = 'No worker holds live sync, so changes wait in the source, which keeps their WAL.';
+    return { name, status: 'failing', message, remedy: START_A_WORKER };
+  }
+  const waiting = facts.runs.find((run) => run.unattended);
+  if (waiting) {
+    const message = `${runTitle(waiting)} #${waiting.id} is waiting, and no worker is working on it.`;
+    return { name, status: 'warning', message, remedy: START_A_WORKER };
+  }
+  if (live?.status === 'queued' && facts.indexes.length > 0) {
+    return { name, status: 'warning', message: 'Live sync is waiting for a worker to take it.' };
+  }
+  return live && live.status !== 'queued' ? { name, status: 'ok', message: 'A worker holds live sync.' } : undefined;
+}
+
+function mappingCheck(facts: HealthFacts): Check | undefined {
+  const { indexes, outdatedEntries, version } = facts;
+  const name = 'mapping';
+  if (indexes.length === 0) return undefined;
+  if (outdatedEntries.length === 0) return { name, status: 'ok', message: `The documents match version ${version}.` };
+  const others = outdatedEntries.length > 1 ? ` and ${countOf(outdatedEntries.length - 1, 'other')}` : '';
+  const message = `Version ${version} is not yet in the index for ${outdatedEntries[0]}${others}.`;
+  const live = liveRun(facts);
+  if (facts.runs.some((run) => !run.finishedAt && run.version === version && !COMPARING.includes(run.mode))) {
+    return { name, status: 'unknown', message, remedy: 'A run is applying it.' };
+  }
+  const fix: Fix = live ? { action: 'apply', runId: live.id } : { action: 'run', mode: 'full' };
+  return { name, status: 'warning', message, fix };
+}
+
+function rejectionsCheck({ rejections, indexes }: HealthFacts): Check | undefined {
+  const name = 'rejections';
+  if (rejections === 0) return indexes[0] && { name, status: 'ok', message: 'No document is rejected.' };
+  const message = `${countOf(rejections, 'document was', 'documents were')} rejected, so search lacks or misstates ${rejections === 1 ? 'it' : 'them'}.`;
+  return { name, status: 'warning', message, fix: { action: 'rejections' } };
+}
+
+function driftCheck(facts: HealthFacts): Check | undefined {
+  const name = 'drift';
+  const drifted = standingDrift(facts);
+  if (drifted) {
+    const count = sumBy(drifted.targets, (target) => target.drifted);
+    const message = `Verify #${drifted.id} found ${countOf(count, 'document that differs', 'documents that differ')} from the source.`;
+    return { name, status: 'warning', message, fix: { action: 'open', runId: drifted.id } };
+  }
+  if (facts.indexes.length === 0) return undefined;
+  const compared = facts.runs.some(
+    (run) => COMPARING.includes(run.mode) && run.finishedAt && run.status !== 'failed' && !run.options.rejectedOnly,
+  );
+  if (compared) return { name, status: 'ok', message: 'The last comparison left no drift.' };
+  const message = 'The index has not been compared with the source.';
+  return { name, status: 'unknown', message, fix: { action: 'run', mode: 'verify' } };
+}
+
+function schedulesCheck({ schedules, now }: HealthFacts): Check | undefined {
+  const name = 'schedules';
+  const overdue = schedules.find((schedule) => now.getTime() - schedule.nextAt.getTime() > OVERDUE_MS);
+  if (overdue) {
+    const message = `The schedule for ${MODES[overdue.mode].label} is overdue, because no worker has fired it.`;
+    return { name, status: 'warning', message, remedy: START_A_WORKER };
+  }
+  return schedules[0] && { name, status: 'ok', message: `${countOf(schedules.length, 'schedule')} on time.` };
+}

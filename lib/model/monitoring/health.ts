@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import type { ErrorReport } from '../errors';
+import { RUN_MODES, type RunMode, type RunOptions, type RunPhase, type RunStatus } from '../run';
+
+/** What one click can do about a check. */
+const fixSchema = z.discriminatedUnion('action', [
+  z.object({ action: z.literal('run'), mode: z.enum(RUN_MODES) }),
+  z.object({ action: z.literal('rebuild'), index: z.string().optional() }),
+  z.object({ action: z.enum(['open', 'resume', 'apply']), runId: z.number() }),
+  z.object({ action: z.literal('rejections') }),
+]);
+export type Fix = z.infer<typeof fixSchema>;
+
+export const checkSchema = z.object({
+  name: z.enum(['index', 'runs', 'worker', 'mapping', 'delivery', 'lag', 'wal', 'rejections', 'drift', 'schedules']),
+  /** `unknown` is neither good nor bad: nothing has measured it yet. */
+  status: z.enum(['ok', 'unknown', 'warning', 'failing']),
+  message: z.string(),
+  remedy: z.string().optional(),
+  sql: z.string().optional(),
+  fix: fixSchema.optional(),
+});
+export type Check = z.infer<typeof checkSchema>;
+
+/** Worst first. */
+export const HEALTHS = ['failing', 'attention', 'loading', 'unloaded', 'healthy'] as const;
+export type Health = (typeof HEALTHS)[number];
+
+export interface RunFacts {
+  id: number;
+  mode: RunMode;
+  status: RunStatus;
+  phase: RunPhase;
+  version: number;
+  options: RunOptions;
+  error: ErrorReport | null;
+  startedAt: Date | null;
+  finishedAt: Date | null;
+  /** Unfinished, with no living worker that holds it or could take it. */
+  unattended: boolean;
+  targets: { entry: string; status: string; error: ErrorReport | null; drifted: number }[];
+}
+
+export interface IndexFacts {
+  name: string;
+  entryNames: string[];
+  rebuildReason: string | null;
+}
+
+/** All that health is judged from. */
+export interface HealthFacts {
+  now: Date;
+  /** Unfinished runs, and the last few of each mode that came to an outcome. */
+  runs: RunFacts[];
+  /** The indexes that searches reach. */
+  indexes: IndexFacts[];
+  /** Entries whose indexes were not built from what the newest version says of them. */
+  outdatedEntries: string[];
+  version: number;
+  /** The newest sample of the unfinished live run. */
+  sample?: { at: Date; lagMs: number | null; backlog: number | null; retainedWalBytes: number | null };
+  rejections: number;
+  schedules: { mode: RunMode; nextAt: Date }[];
+}
+
+export function liveRun({ runs }: HealthFacts): RunFacts | undefined {
+  return runs.find((run) => run.mode === 'live' && !run.finishedAt);
+}
+
+export function isProblem({ status }: Check): boolean {
+  return status === 'warning' || status === 'failing';
+}
+
+export function overallHealth(facts: HealthFacts, checks: Check[]): Health {
+  if (checks.some((check) => check.status === 'failing')) return 'failing';
+  if (checks.some(isProblem)) return 'attention';
+  if (facts.indexes.length > 0) return 'healthy';
+  return facts.runs.some((run) => !run.finishedAt) ? 'loading' : 'unloaded';
+}

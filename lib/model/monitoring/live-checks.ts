@@ -1,0 +1,73 @@
+import { formatBytes, formatDuration } from '../format';
+import { DEFAULT_THRESHOLDS } from './alert';
+import { liveRun, type Check, type HealthFacts, type RunFacts } from './health';
+
+export const MEGABYTE = 1024 * 1024;
+
+/** Samples come every few seconds, so one older than this means that nobody is measuring. */
+const SAMPLE_LIFE_MS = 60_000;
+
+export interface LiveMeasures {
+  lagMs: number | null;
+  backlog: number | null;
+  retainedWalBytes: number | null;
+}
+
+/** The newest measures of live sync. Once sampling stops, lag goes on growing with the clock. */
+export function liveMeasures({ sample, now }: Pick<HealthFacts, 'sample' | 'now'>): LiveMeasures {
+  if (!sample) return { lagMs: null, backlog: null, retainedWalBytes: null };
+  const { at, lagMs, backlog, retainedWalBytes } = sample;
+  const silentMs = now.getTime() - at.getTime();
+  return { lagMs: silentMs > SAMPLE_LIFE_MS ? (lagMs ?? 0) + silentMs : lagMs, backlog, retainedWalBytes };
+}
+
+export function liveChecks(facts: HealthFacts): (Check | undefined)[] {
+  const live = liveRun(facts);
+  if (!live) return [];
+  const { lagMs, retainedWalBytes } = liveMeasures(facts);
+  return [
+    deliveryCheck(live),
+    lagMs === null || facts.indexes.length === 0 ? undefined : lagCheck(lagMs, DEFAULT_THRESHOLDS.lagSeconds),
+    retainedWalBytes === null ? undefined : walCheck(retainedWalBytes, DEFAULT_THRESHOLDS.walMegabytes),
+  ];
+}
+
+function deliveryCheck(live: RunFacts): Check | undefined {
+  const name = 'delivery';
+  const troubled = live.targets.find((target) => ['degraded', 'halted', 'failed'].includes(target.status));
+  if (live.status === 'paused') {
+    const message = 'Delivery is paused. Changes are still captured, and wait in the backlog.';
+    return { name, status: 'warning', message, fix: { action: 'resume', runId: live.id } };
+  }
+  if (live.status === 'degraded' || troubled) {
+    const { message = '', remedy, sql } = live.error ?? troubled?.error ?? {};
+    const fix = { action: 'open', runId: live.id } as const;
+    return {
+      name,
+      status: 'failing',
+      message: `Changes are not reaching every index. ${message}`.trim(),
+      remedy,
+      sql,
+      fix,
+    };
+  }
+  if (live.unattended || live.status === 'queued' || live.phase !== 'following') return undefined;
+  return { name, status: 'ok', message: 'Changes are being delivered.' };
+}
+
+export function lagCheck(lagMs: number, limitSeconds: number): Check {
+  const message = `The index is ${formatDuration(lagMs)} behind the source.`;
+  if (lagMs <= limitSeconds * 1000)
+    return { name: 'lag', status: 'ok', message: lagMs === 0 ? 'No change is waiting.' : message };
+  const remedy =
+    'A large change drains by itself. If the backlog keeps growing, the engine is too slow for the writes.';
+  return { name: 'lag', status: 'warning', message, remedy };
+}
+
+export function walCheck(bytes: number, limitMegabytes: number): Check {
+  const message = `The source retains ${formatBytes(bytes)} of WAL for this pipeline.`;
+  if (bytes <= limitMegabytes * MEGABYTE) return { name: 'wal', status: 'ok', message };
+  const remedy = 'A long open transaction, or a stopped worker, holds the slot back. Stopping live sync releases it.';
+  const sql = 'SELECT pid, xact_start, state FROM pg_stat_activity WHERE backend_xid IS NOT NULL ORDER BY xact_start;';
+  return { name: 'wal', status: 'warning', message, remedy, sql };
+}

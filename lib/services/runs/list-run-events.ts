@@ -1,0 +1,10 @@
+import { toPage, type Page, type PageQuery } from '@/lib/model/api/page';
+import { readEvents, type RunEvent } from '@/lib/store/monitoring/run-history';
+import { getRun } from '@/lib/store/run-control';
+import { requireRole, type Context } from '../context';
+
+export async function listRunEvents(context: Context, runId: number, query: PageQuery): Promise<Page<RunEvent>> {
+  requireRole(context, 'viewer');
+  await getRun(context.store.db, runId);
+  return toPage(await readEvents(context.store.db, runId, query), query.limit, (event) => event.id);
+}

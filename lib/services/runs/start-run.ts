@@ -1,0 +1,60 @@
+import type { RunRequest } from '@/lib/model/api/runs';
+import { IndexloomError } from '@/lib/model/errors';
+import { runTitle } from '@/lib/model/monitoring/run-modes';
+import { enabledEntries, entryName } from '@/lib/model/pipeline';
+import type { RunOptions } from '@/lib/model/run';
+import type { RunSummary } from '@/lib/store/monitoring/run-summaries';
+import { loadVersion } from '@/lib/store/pipelines';
+import { createRun, findUnfinishedRun, requestRebuild, type Run } from '@/lib/store/run-control';
+import { atomically, audit, requireRole, type Context } from '../context';
+import { viewRun } from './view-run';
+
+/** Asked twice, as by a double click, it answers twice with one run. */
+export async function startRun(context: Context, pipelineId: string, request: RunRequest): Promise<RunSummary> {
+  requireRole(context, 'editor');
+  const { mode, ...options } = request;
+  const name = await nameOfPipelineWith(context, pipelineId, options.index);
+  return atomically(context, async (within) => {
+    const wanted = { pipelineId, mode, options, trigger: 'manual', startedBy: within.actor.name } as const;
+    const { run, created } = await createRun(within.store.db, wanted);
+    if (created) await audit(within, 'run.start', { id: run.id, name }, describe(run));
+    else assertCovers(run, options);
+    return viewRun(within, run.id);
+  });
+}
+
+export async function rebuildIndex(context: Context, pipelineId: string, index?: string): Promise<RunSummary> {
+  requireRole(context, 'editor');
+  const live = await findUnfinishedRun(context.store.db, pipelineId, 'live');
+  if (!live) return startRun(context, pipelineId, { mode: 'full', index });
+  const name = await nameOfPipelineWith(context, pipelineId, index, live.version);
+  return atomically(context, async (within) => {
+    await requestRebuild(within.store.db, live.id, index);
+    await audit(within, 'run.rebuild', { id: live.id, name }, index ?? 'Every index');
+    return viewRun(within, live.id);
+  });
+}
+
+/** An unfinished run may stand in for a new one only if it does all that the new one was to do. */
+export function assertCovers(run: Run, wanted: RunOptions): void {
+  const { index, rejectedOnly, rejectionIds } = run.options;
+  const sameIndex = index === undefined || index === wanted.index;
+  const sameRejections = !rejectionIds || wanted.rejectionIds?.every((id) => rejectionIds.includes(id));
+  if (sameIndex && sameRejections && (!rejectedOnly || wanted.rejectedOnly)) return;
+  throw new IndexloomError('conflict', `${describe(run)} is still going, and covers something else.`, {
+    remedy: 'Wait for it to end, or cancel it.',
+  });
+}
+
+function describe(run: Run): string {
+  return `${runTitle(run)} #${run.id}${run.options.index === undefined ? '' : ` of ${run.options.index}`}`;
+}
+
+async function nameOfPipelineWith({ store }: Context, id: string, index?: string, version?: number): Promise<string> {
+  const { definition } = await loadVersion(store.db, id, version);
+  const names = enabledEntries(definition).map(entryName);
+  if (index === undefined || names.includes(index)) return definition.name;
+  throw new IndexloomError('unknown_index', `${definition.name} has no enabled index called "${index}".`, {
+    remedy: `Name one of: ${names.slice(0, 20).join(', ')}.`,
+  });
+}

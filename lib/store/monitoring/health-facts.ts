@@ -1,0 +1,139 @@
+import { and, count, eq, getTableColumns, inArray, sql, type SQL } from 'drizzle-orm';
+import { groupBy, uniqBy } from 'es-toolkit';
+import type { HealthFacts, RunFacts } from '@/lib/model/monitoring/health';
+import { outdatedEntries } from '@/lib/model/monitoring/outdated-entries';
+import type { Pipeline } from '@/lib/model/pipeline';
+import { RUN_MODES } from '@/lib/model/run';
+import type { StoredVersion } from '../pipelines';
+import type { Run } from '../run-control';
+import { schedules } from '../schema/monitoring';
+import { pipelines, pipelineVersions } from '../schema/pipelines';
+import { rejections, runs, runTargets, samples } from '../schema/runs';
+import { textArray } from '../sql';
+import type { Db } from '../store';
+import { currentIndexes, type CurrentIndex } from './current-indexes';
+import { runIsUnattended } from './run-summaries';
+
+/** How many outcomes of each mode health looks back over. Retention keeps them. */
+const OUTCOMES_PER_MODE = 5;
+const RECENT_RUNS = 12;
+
+export interface PipelineFacts extends HealthFacts {
+  id: string;
+  definition: Pipeline;
+  connectionIds: Record<string, string>;
+  indexes: (CurrentIndex & { name: string; entryNames: string[] })[];
+  /** Newest first. */
+  recentRuns: Run[];
+}
+
+/** The ids of the runs that health is judged from, for the pipelines that meet a condition. */
+export function tellingRunIds(which: SQL = sql`true`): SQL {
+  // Ordering by every column of the index leaves the planner no way but to read its last few entries.
+  return sql`
+    select last.id from ${pipelines}, unnest(${textArray(RUN_MODES)}) as wanted (mode), lateral (
+      select id from ${runs} run
+      where (run.pipeline_id, run.mode) >= (${pipelines.id}, wanted.mode)
+        and (run.pipeline_id, run.mode) <= (${pipelines.id}, wanted.mode) and status <> 'cancelled'
+      order by run.pipeline_id desc, run.mode desc, run.id desc limit ${OUTCOMES_PER_MODE}) last
+    where ${which}
+    union select id from ${runs} where finished_at is null`;
+}
+
+const targets = sql<RunFacts['targets']>`(
+  select coalesce(json_agg(json_build_object(
+    'entry', entry, 'status', target.status, 'error', target.error, 'drifted', missing + stale + extra)), '[]')
+  from ${runTargets} target where run_id = ${runs.id})`;
+
+/** For one pipeline, or for all by name. The number of queries does not depend on how many there are. */
+export async function readHealthFacts(db: Db, pipelineId?: string): Promise<PipelineFacts[]> {
+  const which = pipelineId === undefined ? sql`true` : eq(pipelines.id, pipelineId);
+  const newest = await db
+    .select({ ...getTableColumns(pipelineVersions), now: sql`now()`.mapWith(pipelines.createdAt) })
+    .from(pipelines)
+    .innerJoin(
+      pipelineVersions,
+      and(eq(pipelineVersions.pipelineId, pipelines.id), eq(pipelineVersions.version, pipelines.version)),
+    )
+    .where(which)
+    .orderBy(sql`lower(${pipelines.name})`);
+  const ids = newest.map((version) => version.pipelineId);
+
+  const telling = byPipeline(await readTellingRuns(db, which));
+  const recent = byPipeline(await readRecentRuns(db, which));
+  const built = await currentIndexes(db, ids);
+  const [indexes, versions] = [byPipeline(built), byPipeline(await versionsOf(db, built))];
+  const liveSamples = byPipeline(
+    await db
+      .select()
+      .from(samples)
+      .where(sql`id in (${lastLiveSampleIds})`),
+  );
+  const enabled = byPipeline(await db.select().from(schedules).where(eq(schedules.enabled, true)));
+  const rejected = byPipeline(
+    await db
+      .select({ pipelineId: rejections.pipelineId, count: count() })
+      .from(rejections)
+      .where(inArray(rejections.pipelineId, ids))
+      .groupBy(rejections.pipelineId),
+  );
+
+  return newest.map((saved) => {
+    const { pipelineId: id, version, definition, connectionIds, now } = saved;
+    const current = indexes(id).map((index) => ({
+      ...index,
+      name: index.indexName,
+      entryNames: index.entries.map((entry) => entry.name),
+    }));
+    return {
+      ...{ id, version, definition, connectionIds, now },
+      runs: telling(id),
+      recentRuns: recent(id),
+      indexes: current,
+      outdatedEntries: outdatedEntries(saved, current, versions(id)),
+      sample: liveSamples(id)[0],
+      rejections: rejected(id)[0]?.count ?? 0,
+      schedules: enabled(id),
+    };
+  });
+}
+
+const lastLiveSampleIds = sql`
+  select (select id from ${samples} where run_id = live.id order by id desc limit 1)
+  from ${runs} live where mode = 'live' and finished_at is null`;
+
+function readTellingRuns(db: Db, which: SQL): Promise<(Run & RunFacts)[]> {
+  return db
+    .select({ ...getTableColumns(runs), unattended: runIsUnattended, targets })
+    .from(runs)
+    .innerJoin(pipelines, eq(pipelines.id, runs.pipelineId))
+    .where(and(which, sql`${runs.id} = any(array(${tellingRunIds(which)}))`));
+}
+
+function readRecentRuns(db: Db, which: SQL): Promise<Run[]> {
+  const ids = sql`
+    select last.id from ${pipelines}, lateral (
+      select id from ${runs} run where run.pipeline_id between ${pipelines.id} and ${pipelines.id}
+      order by run.pipeline_id desc, run.id desc limit ${RECENT_RUNS}) last
+    where ${which}`;
+  return db
+    .select()
+    .from(runs)
+    .where(sql`id = any(array(${ids}))`)
+    .orderBy(sql`id desc`);
+}
+
+function versionsOf(db: Db, indexes: CurrentIndex[]): Promise<StoredVersion[]> {
+  const wanted = uniqBy(indexes, ({ pipelineId, version }) => `${pipelineId} ${version}`);
+  const ids = textArray(wanted.map((index) => index.pipelineId));
+  const numbers = textArray(wanted.map((index) => String(index.version)));
+  return db
+    .select()
+    .from(pipelineVersions)
+    .where(sql`(pipeline_id, version) in (select * from unnest(${ids}::uuid[], ${numbers}::int[]))`);
+}
+
+function byPipeline<Row extends { pipelineId: string }>(rows: Row[]): (id: string) => Row[] {
+  const groups = groupBy(rows, (row) => row.pipelineId);
+  return (id) => groups[id] ?? [];
+}

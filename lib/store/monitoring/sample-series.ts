@@ -1,0 +1,33 @@
+import { sql } from 'drizzle-orm';
+import type { SamplePoint } from '@/lib/model/api/monitoring';
+import { WINDOWS, type SampleWindow } from '@/lib/model/monitoring/sample-window';
+import { pipelines } from '../schema/pipelines';
+import { runs, samples } from '../schema/runs';
+import type { Db } from '../store';
+
+/** One point for every step of the window. A sample counts a run's documents so far, so steps take differences. */
+export async function readSampleSeries(db: Db, window: SampleWindow, pipelineId?: string): Promise<SamplePoint[]> {
+  const { stepSeconds, steps } = WINDOWS[window];
+  const step = sql`make_interval(secs => ${stepSeconds})`;
+  const start = sql`(date_bin(${step}, now(), 'epoch') - ${step} * ${steps - 1}::int)`;
+  const pipelineIds = pipelineId ? sql`array[${pipelineId}::uuid]` : sql`array(select id from ${pipelines})`;
+  const { rows } = await db.execute<SamplePoint>(sql`
+    with by_run as (
+      select run_id, date_bin(${step}, at, 'epoch') as at, min(id) as first_id, min(documents) as least_documents,
+        max(documents) as documents, max(lag_ms) as lag, max(backlog) as backlog, max(retained_wal_bytes) as wal
+      from ${samples} where pipeline_id = any(${pipelineIds}) and at >= ${start} group by 1, 2
+    ), gained as (
+      select at, lag, backlog, wal, greatest(0, documents - coalesce(
+        lag(documents) over (partition by run_id order by at),
+        (select earlier.documents from ${samples} earlier
+          where earlier.run_id = by_run.run_id and earlier.id < first_id order by earlier.id desc limit 1),
+        (select least_documents from ${runs} run where run.id = run_id and mode = 'live' and started_at < ${start}),
+        0)) as documents
+      from by_run
+    )
+    select to_json(at) as at, coalesce(sum(documents), 0)::float8 as documents, max(lag)::float8 as "lagMs",
+      sum(backlog)::float8 as backlog, max(wal)::float8 as "retainedWalBytes"
+    from generate_series(${start}, now(), ${step}) at left join gained using (at)
+    group by at.at order by at.at`);
+  return rows;
+}
