@@ -5,6 +5,7 @@ import { STORING_ENGINES } from '@/lib/destinations/testing/engines';
 import { waitFor } from '@/lib/local/testing';
 import type { IndexEntry } from '@/lib/model/pipeline';
 import { BOOKS, expectIndexed, FOLLOWABLE_BOOKS_SQL, PROMPT } from '../testing/books';
+import { eventually } from '../testing/eventually';
 import { useRig } from '../testing/rig';
 import type { SceneOptions } from '../testing/scene';
 
@@ -48,7 +49,7 @@ describe.concurrent('a change rebuilds the documents that it affects', () => {
     const run = await scene.live();
     await scene.query("update notes set body = 'icy' where id = 1");
     await expectIndexed(scene);
-    await expect.poll(() => scene.targets(run)).toMatchObject([{ read: 4, written: 4, deleted: 0 }]);
+    await eventually(() => scene.targets(run)).toMatchObject([{ read: 4, written: 4, deleted: 0 }]);
   });
 
   test.each(STORING_ENGINES)('on %s, under names that need quoting', async (engine) => {
@@ -75,7 +76,7 @@ describe.concurrent('a change rebuilds the documents that it affects', () => {
     await scene.query(
       `delete from "My-App"."Order" where "Id" in ('*', ''); insert into "My-App"."100% li.nes" values (1, 'a/b c')`,
     );
-    await expect.poll(() => scene.documents()).toMatchObject([{ word: 'slash', lines: 1 }]);
+    await eventually(() => scene.documents()).toMatchObject([{ word: 'slash', lines: 1 }]);
   });
 
   test('through a join with no foreign key, on a column that is no key, and through a filter on another table', async () => {
@@ -96,12 +97,10 @@ describe.concurrent('a change rebuilds the documents that it affects', () => {
     );
     await scene.live();
     await scene.query("update prices set code = 'b'; update stock set item = '3' where id = 2");
-    await expect
-      .poll(() => scene.documents())
-      .toEqual([
-        { id: 1, total: null },
-        { id: 3, total: 5 },
-      ]);
+    await eventually(() => scene.documents()).toEqual([
+      { id: 1, total: null },
+      { id: 3, total: 5 },
+    ]);
   });
 
   test('a TOASTed value that an update leaves alone stays', async () => {
@@ -129,9 +128,9 @@ describe.concurrent('a change rebuilds the documents that it affects', () => {
     );
     await scene.live();
     await scene.query('update items set price = 4');
-    await expect.poll(() => scene.documents()).toEqual([{ id: 'Bob', doubled: 8 }]);
+    await eventually(() => scene.documents()).toEqual([{ id: 'Bob', doubled: 8 }]);
     await scene.query("update items set id = 'bob'");
-    await expect.poll(() => scene.documents()).toEqual([{ id: 'bob', doubled: 8 }]);
+    await eventually(() => scene.documents()).toEqual([{ id: 'bob', doubled: 8 }]);
   });
 
   test('keys keep their microseconds and digits, whatever the time zone of the database', async () => {
@@ -144,7 +143,7 @@ describe.concurrent('a change rebuilds the documents that it affects', () => {
     );
     await scene.live();
     await scene.query("delete from items where name in ('a', 'c'); update items set ratio = 'NaN'");
-    await expect.poll(() => scene.documents()).toEqual([{ name: 'b', ratio: null }]);
+    await eventually(() => scene.documents()).toEqual([{ name: 'b', ratio: null }]);
   });
 
   test('an unmapped column causes no writes, and a new one never reaches the index', async () => {
@@ -156,7 +155,7 @@ describe.concurrent('a change rebuilds the documents that it affects', () => {
     await scene.query("alter table books add secret text default 'hush'");
     await scene.query("update books set title = 'Comets', secret = 'psst' where id = 3");
     await expectIndexed(scene);
-    await expect.poll(() => scene.targets(run)).toMatchObject([{ written: 4 }]);
+    await eventually(() => scene.targets(run)).toMatchObject([{ written: 4 }]);
   });
 
   test('a rename that touches many documents, and a transaction of many rows, arrive whole', async () => {
@@ -167,9 +166,9 @@ describe.concurrent('a change rebuilds the documents that it affects', () => {
     await scene.query(
       "insert into books (id, author_id, title) select i, 2, 'Volume' from generate_series(4, 25002) i",
     );
-    await expect.poll(() => count('Second'), { timeout: 80_000 }).toBe(25_000);
+    await eventually(() => count('Second')).toEqual(25_000);
     await scene.query("update authors set name = 'Renamed' where id = 2");
-    await expect.poll(() => count('Renamed'), { timeout: 80_000 }).toBe(25_000);
+    await eventually(() => count('Renamed')).toEqual(25_000);
   }, 180_000);
 });
 
@@ -185,7 +184,7 @@ describe.concurrent('the newest change wins', () => {
     const run = await scene.start('live');
     await waitFor(() => held.hits > 0, { timeoutMs: 80_000 });
     await scene.query("update books set title = 'Newer' where id = 1; delete from books where id = 2");
-    await expect.poll(async () => (await scene.lastSample(run))?.backlog).toBe(2);
+    await eventually(async () => (await scene.lastSample(run))?.backlog).toEqual(2);
     release();
 
     await scene.following(run);

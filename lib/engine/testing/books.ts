@@ -1,5 +1,5 @@
-import { expect } from 'vitest';
 import type { IndexEntry } from '@/lib/model/pipeline';
+import { eventually } from './eventually';
 import type { Scene } from './scene';
 
 export const BOOKS_SQL = `
@@ -78,7 +78,7 @@ const EXPECTED = `
 /** Waits until a search finds exactly what the query gives. */
 export async function expectIndexed(scene: Scene, query = EXPECTED, entry?: string) {
   const expected = await scene.query(query);
-  await expect.poll(() => scene.documents(entry), { timeout: 60_000, interval: 100 }).toEqual(expected);
+  await eventually(() => scene.documents(entry)).toEqual(expected);
 }
 
 /** Changes show in searches without the usual second's delay. */
