@@ -1,0 +1,113 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { freePort, testServers } from '@/lib/local/testing';
+import type { PipelineFile } from '@/lib/model/pipeline';
+import { createLibrary } from '../testing/library';
+import { ndjson } from '../testing/workspace';
+
+const library = await createLibrary();
+afterAll(library.remove);
+
+const BOOKS = { 1: { id: 1, title: ' Tides ' }, 2: { id: 2, title: 'Moss' }, 4: { id: 4, title: 'Ferns' } };
+
+async function run(file: PipelineFile, flags: string[] = [], env = {}) {
+  return library.run(['run', await library.write(file), ...flags], { ...library.app, ...env });
+}
+
+describe('on an index that a run has loaded', () => {
+  const file = library.pipeline({}, { maxRetries: 1 });
+  const { name } = file.pipeline;
+
+  beforeAll(async () => {
+    const { status, stdout, stderr } = await run(file, ['--json']);
+    expect(JSON.parse(stdout)).toMatchObject({
+      status: 'succeeded',
+      trigger: 'command',
+      counts: { read: 3, written: 3 },
+    });
+    expect(stderr).toContain(`books in search (${name}): 3 documents written`);
+    expect(status).toBe(0);
+  });
+
+  test('a wrong password is named, and leaves it as it was', async () => {
+    const url = Object.assign(new URL(library.source.url), { password: 'not-the-password' });
+    const { status, stderr } = await run(file, [], { LIBRARY_URL: url.href });
+    expect(stderr).toMatch(/✗.*password/);
+    expect(stderr).not.toContain('not-the-password');
+    expect([status, await library.indexed(name)]).toEqual([1, BOOKS]);
+  });
+
+  test('an unreachable engine is named, and leaves it as it was', async () => {
+    const address = `127.0.0.1:${await freePort()}`;
+    const { status, stderr } = await run(file, [], { SEARCH_URL: `http://${address}` });
+    expect(stderr).toMatch(new RegExp(`✗.*${address}`));
+    expect([status, await library.indexed(name)]).toEqual([1, BOOKS]);
+  });
+
+  test('a missing column is named, and leaves it as it was', async () => {
+    const broken = structuredClone(file);
+    broken.pipeline.indexes[0]?.fields?.push({ name: 'subtitle', type: 'text' });
+    const { status, stderr } = await run(broken);
+    expect(stderr).toMatch(/✗.*subtitle/);
+    expect([status, await library.indexed(name)]).toEqual([1, BOOKS]);
+  });
+
+  test('verify ends with 3 on drift, and repair with 0', async () => {
+    await fetch(`${testServers().opensearch.url}/${name}/_doc/2?refresh=true`, { method: 'DELETE' });
+    const verify = await run(file, ['--mode', 'verify']);
+    expect(verify).toMatchObject({
+      status: 3,
+      stderr: expect.stringContaining('Document 2 of books in search is missing'),
+    });
+    const repair = await run(file, ['--mode', 'repair']);
+    expect([repair.status, await library.indexed(name)]).toEqual([0, BOOKS]);
+  });
+});
+
+test('with onError: skip a rejected document is listed, the rest go to stdout, and the status is 3', async () => {
+  const file = library.pipeline({ onError: 'skip', fields: [{ name: 'price', type: 'decimal', required: true }] });
+  file.connections!.out = { type: 'stdout' };
+  file.pipeline.destinations = [{ connection: 'out' }];
+  const { status, stdout, stderr } = await run(file);
+  expect(ndjson(stdout)).toMatchObject([{ op: 'upsert', id: '1', document: { price: 12.5 } }, { id: '4' }]);
+  expect(stderr).toMatch(/Key 2 of books in out is rejected.*price/);
+  expect(status).toBe(3);
+});
+
+test('a run that would shrink an index says how to allow it', async () => {
+  await library.source.query(
+    `create table lines as select n as id, 'x' as title from generate_series(1, 100) n; alter table lines add primary key (id)`,
+  );
+  const file = library.pipeline({ table: 'lines', softDelete: undefined });
+  expect((await run(file)).status).toBe(0);
+  await library.source.query('delete from lines where id > 1');
+  expect(await run(file)).toMatchObject({ status: 1, stderr: expect.stringContaining('--allow-shrink') });
+  expect((await run(file, ['--allow-shrink'])).status).toBe(0);
+  expect(await library.indexed(file.pipeline.name)).toEqual({ 1: { id: 1, title: 'x' } });
+});
+
+test('an interrupted live run keeps its slot and says so, and stop releases it', async () => {
+  const file = library.pipeline({ table: 'chapters', softDelete: undefined });
+  const { name } = file.pipeline;
+  const path = await library.write(file);
+  const slots = () => library.source.query('select from pg_replication_slots where database = current_database()');
+
+  const live = library.start(['run', path, '--mode', 'live'], library.app);
+  try {
+    await expect.poll(() => library.indexed(name)).toHaveProperty('2.title', 'Flood');
+    await library.source.query(`update chapters set title = 'High water' where id = 2`);
+    await expect.poll(() => library.indexed(name)).toHaveProperty('2.title', 'High water');
+  } finally {
+    await live.stop('SIGINT');
+  }
+  expect(await live.finished).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(`slot stays[^]*indexloom stop ${name}`),
+  });
+  expect(await slots()).toHaveLength(1);
+
+  expect(await library.run(['stop', path], library.app)).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('released'),
+  });
+  expect(await slots()).toHaveLength(0);
+});
