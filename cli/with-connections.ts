@@ -2,7 +2,6 @@ import type { Connection } from '@/lib/model/connection';
 import { assertNoErrors } from '@/lib/model/errors';
 import type { ValidFile } from '@/lib/model/file/parse';
 import { validateWith, type Connections } from '@/lib/services/files/connections';
-import type { Store } from '@/lib/store/store';
 
 /**
  * Gives `work` the file's connections. The app's database is opened only when one of `needed` is left out, and then
@@ -11,7 +10,7 @@ import type { Store } from '@/lib/store/store';
 export async function withConnections<Result>(
   { value: file, locate }: ValidFile,
   needed: string[],
-  work: (connections: Connections, store?: Store) => Promise<Result>,
+  work: (connections: Connections) => Promise<Result>,
 ): Promise<Result> {
   const declared = new Map<string, Connection>(Object.entries(file.connections ?? {}));
   const absent = needed.filter((name) => !declared.has(name));
@@ -24,6 +23,6 @@ export async function withConnections<Result>(
   return withStore('command', async (store) => {
     const connections = new Map([...(await storedConnections(store, absent)), ...declared]);
     assertNoErrors(locate(validateWith(file.pipeline, connections, needed)), 'invalid_file');
-    return work(connections, store);
+    return work(connections);
   });
 }

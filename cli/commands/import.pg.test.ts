@@ -14,8 +14,8 @@ async function importAndLoad(tool: string, name: string) {
   const index = `${library.prefix}_${tool}`;
   const file = await library.write(imported.stdout.replace(/ index: \w+/, ` index: ${index}`));
   const env = {
-    INDEXLOOM_CONN_SOURCE_URL: library.source.url,
-    INDEXLOOM_CONN_SEARCH_URL: testServers().opensearch.url,
+    INDEXLOOM_CONN_PGSYNC_SOURCE_URL: library.source.url,
+    INDEXLOOM_CONN_PGSYNC_SEARCH_URL: testServers().opensearch.url,
   };
   expect(await library.run(['run', file], { ...library.app, ...env })).toMatchObject({ status: 0 });
   const mappings = await (await fetch(`${testServers().opensearch.url}/${index}/_mapping`)).json();

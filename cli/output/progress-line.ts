@@ -1,8 +1,8 @@
 import { capitalize } from 'es-toolkit';
 import type { RunDetail } from '@/lib/model/api/runs';
-import { formatCount, formatDuration } from '@/lib/model/format';
+import { countOf, formatCount, formatDuration } from '@/lib/model/format';
 
-export type Progress = Pick<RunDetail, 'mode' | 'phase' | 'status' | 'counts' | 'documentsPerSecond' | 'live'>;
+type Progress = Pick<RunDetail, 'mode' | 'phase' | 'status' | 'counts' | 'documentsPerSecond' | 'live'>;
 
 /** Such as `Loading: 40,000 of 100,000 (40%), 8,000 a second, 7.5 s left`. */
 export function progressLine(run: Progress): string {
@@ -20,7 +20,7 @@ function loadParts({ mode, counts, documentsPerSecond }: Progress): string[] {
   // What is expected may be an estimate, which the count then passes.
   const left = (counts.expected ?? 0) - done;
   const share = left > 0 ? ` of ${formatCount(done + left)} (${Math.floor((100 * done) / (done + left))}%)` : '';
-  const parts = [`${formatCount(done)}${share}`];
+  const parts = [share ? `${formatCount(done)}${share}` : countOf(done, 'document')];
   if (documentsPerSecond) parts.push(`${formatCount(documentsPerSecond)} a second`);
   if (documentsPerSecond && left > 0) parts.push(`${formatDuration((1000 * left) / documentsPerSecond)} left`);
   return parts;

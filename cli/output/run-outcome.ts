@@ -1,4 +1,7 @@
 import { uniqBy } from 'es-toolkit';
+import { z } from 'zod';
+import { rejectionSchema } from '@/lib/model/api/rejections';
+import * as api from '@/lib/model/api/runs';
 import { toKey } from '@/lib/model/document';
 import type { ErrorReport } from '@/lib/model/errors';
 import type { ValidFile } from '@/lib/model/file/parse';
@@ -17,17 +20,18 @@ import { say, type Tone } from './terminal';
 const LISTED = 100;
 const PRINTED = 20;
 
-type Outcome = Awaited<ReturnType<typeof getRun>> & {
-  rejections: Awaited<ReturnType<typeof listRejections>>['items'];
-  drift: Awaited<ReturnType<typeof listDrift>>['items'];
-};
-
 /** The run as the API gives it, with its first rejections and findings. */
+const outcomeSchema = api.getRun.response.extend({
+  rejections: z.array(rejectionSchema),
+  drift: api.listDrift.response.shape.items,
+});
+type Outcome = z.output<typeof outcomeSchema>;
+
 export async function readOutcome(context: Context, runId: number): Promise<Outcome> {
   const run = await getRun(context, runId);
   const rejections = await listRejections(context, run.pipelineId, { runId, limit: LISTED });
   const drift = await listDrift(context, runId, { limit: LISTED });
-  return { ...run, rejections: rejections.items, drift: drift.items };
+  return outcomeSchema.parse({ ...run, rejections: rejections.items, drift: drift.items });
 }
 
 export function statusOf({ status, mode, finishedAt }: Outcome): ExitStatus {
@@ -93,7 +97,7 @@ function verdictOf({ id, mode, status, counts, startedAt, finishedAt, pipelineNa
       ? `Live sync is interrupted. Its replication slot stays, and the source keeps WAL for it until sync goes on.\nTo go on, run the same command. To release the slot: ${stop}`
       : `Run ${id} is interrupted. To go on from its checkpoints, run the same command. To cancel it: ${stop}`;
   }
-  const time = formatDuration(finishedAt.getTime() - (startedAt ?? finishedAt).getTime());
+  const time = formatDuration(Date.parse(finishedAt) - Date.parse(startedAt ?? finishedAt));
   if (status === 'rejections')
     return `Run ${id} finished in ${time}, with ${countOf(counts.rejected, 'rejected document')}.`;
   if (status === 'drift') return `Run ${id} found drift in ${time}. To mend it, run again with --mode repair.`;

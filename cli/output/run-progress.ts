@@ -55,7 +55,7 @@ async function watch(context: Context, runId: number, signal: AbortSignal): Prom
 /** Leaves the cursor at the start of the line, so that whatever is printed next overwrites it. */
 function showInPlace(line: string): void {
   const fitted = printable(line).slice(0, (process.stderr.columns || 80) - 1);
-  process.stderr.write(`\x1b[2K${styled('dim', fitted)}\r`);
+  process.stderr.write(`\x1b[2K${fitted && styled('dim', fitted)}\r`);
 }
 
 function logger(): (line: string) => void {

@@ -6,5 +6,5 @@ export function fileJsonSchema(): Record<string, unknown> {
   const schema = pipelineFileSchema
     .extend({ $schema: z.string().optional() })
     .meta({ title: 'Indexloom pipeline file' });
-  return z.toJSONSchema(schema, { target: 'draft-7', io: 'input' });
+  return z.toJSONSchema(schema, { target: 'draft-7', io: 'input', reused: 'ref' });
 }

@@ -1,8 +1,9 @@
 import type { Destination } from '@/lib/model/destination';
 import type { IndexPlan, MappedEntry } from '@/lib/model/engines/definition';
 import type { IndexEntry, Pipeline } from '@/lib/model/pipeline';
+import { sharingIndex } from '@/lib/model/sharing-index';
 import { namingOf, resolveSource, type Connections } from './connections';
-import { bindOrThrow, planEntry, sharingIndex } from './plan-entry';
+import { bindOrThrow, planEntry } from './plan-entry';
 import { usingSource } from './using-source';
 
 /** The entries of this one's index whose fields only the catalog knows. */

@@ -6,15 +6,9 @@ import { indexName, type Naming } from '@/lib/model/engines/index-targets';
 import { assertNoErrors } from '@/lib/model/errors';
 import type { IndexEntry, Pipeline } from '@/lib/model/pipeline';
 import { under } from '@/lib/model/problem';
+import { sharingIndex } from '@/lib/model/sharing-index';
 import { bindEntry, type BoundEntry } from '@/lib/postgres/bind/bind-entry';
 import type { Source } from '@/lib/postgres/source';
-
-/** The entry and those that share its index, in the file's order. It counts even when it is disabled. */
-export function sharingIndex({ indexes }: Pipeline, entry: IndexEntry): IndexEntry[] {
-  return indexes.filter(
-    (other) => other === entry || (other.enabled !== false && other.index !== undefined && other.index === entry.index),
-  );
-}
 
 export async function bindOrThrow(source: Source, pipeline: Pipeline, entry: IndexEntry): Promise<BoundEntry> {
   const bound = await bindEntry(source, entry);

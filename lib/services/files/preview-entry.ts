@@ -6,6 +6,7 @@ import type { MappedEntry } from '@/lib/model/engines/definition';
 import { IndexloomError } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import { entryName, type IndexEntry, type Pipeline } from '@/lib/model/pipeline';
+import { sharingIndex } from '@/lib/model/sharing-index';
 import type { BoundEntry } from '@/lib/postgres/bind/bind-entry';
 import { assertKeyIsUnique } from '@/lib/postgres/build/assert-key-is-unique';
 import { buildDocuments } from '@/lib/postgres/build/build-documents';
@@ -14,7 +15,7 @@ import { cutRanges } from '@/lib/postgres/build/cut-ranges';
 import { previewDocuments } from '@/lib/postgres/check/preview-documents';
 import type { Source } from '@/lib/postgres/source';
 import { engineConnection, resolveSource, type Connections } from './connections';
-import { bindOrThrow, planEntry, sharingIndex } from './plan-entry';
+import { bindOrThrow, planEntry } from './plan-entry';
 import { usingSource } from './using-source';
 
 export interface PreviewRequest {
@@ -72,7 +73,8 @@ async function* batchesOf(
     yield* buildDocuments(source, bound, encoding, range);
 }
 
-async function encodingOf(
+/** How the destination's engine encodes the entry; without one, how `stdout` does. */
+export async function encodingOf(
   source: Source,
   pipeline: Pipeline,
   connections: Connections,

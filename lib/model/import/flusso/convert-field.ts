@@ -12,6 +12,8 @@ import type { FlussoField } from './schema';
 /** The table whose row a list of fields reads. Related tables are in the root's schema. */
 export interface Level extends TableName {
   key?: string;
+  /** By table, as declared anywhere in the file. */
+  keys: Map<string, string>;
   catalog: Catalog;
   notes: Notes;
 }
@@ -172,7 +174,7 @@ function relationOf(
 }
 
 function keyOf(level: Level): string {
-  const key = level.key ?? level.catalog(level)?.primaryKey[0];
+  const key = level.key ?? level.keys.get(level.table) ?? level.catalog(level)?.primaryKey[0];
   if (!key) level.notes.add('guessed', `The key of ${level.table} is "id". Name the source to have it read.`);
   return key ?? 'id';
 }

@@ -8,9 +8,10 @@ const books = fixture('flusso/schemas/books.schema.yml');
 const withToml = (text: string) => convert(convertFlusso, { ...toml, text }, books);
 
 test("the deployment's settings are carried over, whatever its line ends", () => {
-  const { connections, pipeline } = withToml(`\uFEFF${toml.text.replaceAll('\n', '\r\n')}`);
+  const { connections, pipeline, notes } = withToml(`\uFEFF${toml.text.replaceAll('\n', '\r\n')}`);
+  expect(notes.join()).not.toContain('Guessed');
   expect(connections).toEqual({
-    source: { type: 'postgres', url: { env: 'LIBRARY_URL' } },
+    flusso_source: { type: 'postgres', url: { env: 'LIBRARY_URL' } },
     primary: { type: 'opensearch', url: { env: 'SEARCH_URL' } },
   });
   expect(pipeline).toMatchObject({
@@ -26,10 +27,10 @@ test('literal secrets become references, and are listed without their values', (
       .replace('{ env = "LIBRARY_URL" }', '{ database = "library", password = "first-secret" }')
       .replace('timeout_secs', 'password = "second-secret"\ntimeout_secs'),
   );
-  expect(connections?.source).toMatchObject({
+  expect(connections?.flusso_source).toMatchObject({
     host: '127.0.0.1',
     user: 'postgres',
-    password: { env: 'INDEXLOOM_CONN_SOURCE_PASSWORD' },
+    password: { env: 'INDEXLOOM_CONN_FLUSSO_SOURCE_PASSWORD' },
   });
   expect(text).toContain('Set INDEXLOOM_CONN_PRIMARY_PASSWORD to it.');
   expect(text).not.toContain('-secret');

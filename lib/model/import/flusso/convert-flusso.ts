@@ -7,7 +7,9 @@ import { isToml, readForeign } from '../read-foreign';
 import { convertSink, convertSource } from './convert-connections';
 import { convertFields } from './convert-field';
 import { convertFilters } from './convert-filters';
-import { configSchema, indexSchema, type FlussoConfig } from './schema';
+import { configSchema, indexSchema, type FlussoConfig, type FlussoField } from './schema';
+
+const SOURCE = 'flusso_source';
 
 /** The schema files that a `flusso.toml` names, relative to itself. */
 export function schemaPathsOf(main: ForeignFile): string[] {
@@ -25,8 +27,7 @@ export const convertFlusso: Converter = (files, catalog, notes) => {
     ...rest
   } = toml ? readForeign(toml, configSchema) : impliedConfig(files);
   notes.leftOver(rest);
-  const sourceName = Object.hasOwn(sinks, 'source') ? 'source_database' : 'source';
-  const sourceConnection = convertSource(sourceName, source, notes.at('source'));
+  const sourceConnection = convertSource(SOURCE, source, notes.at('source'));
   const outputs = Object.entries(Object.keys(sinks).length > 0 ? sinks : { stdout: { type: 'stdout' } }).flatMap(
     ([name, sink]) => convertSink(name, sink, notes.at(`sinks.${name}`)) ?? [],
   );
@@ -44,10 +45,10 @@ export const convertFlusso: Converter = (files, catalog, notes) => {
   const connections = outputs.map(({ connection, destination }) => [destination.connection, connection]);
   return {
     version: 1,
-    connections: { [sourceName]: sourceConnection, ...Object.fromEntries(connections) },
+    connections: { [SOURCE]: sourceConnection, ...Object.fromEntries(connections) },
     pipeline: {
       name: indexes.length === 1 ? index[0]!.name : 'flusso',
-      source: sourceName,
+      source: SOURCE,
       onError,
       destinations: outputs.map(({ destination }) => destination),
       indexes,
@@ -64,8 +65,13 @@ function convertIndex(file: ForeignFile, catalog: Catalog, notes: Notes): IndexE
     key: key ? [key] : undefined,
     filters: convertFilters(filters),
     softDelete: softDelete && { ...softDelete, when: convertFilters(softDelete.when) },
-    fields: convertFields(fields, { ...tableOf(given), key, catalog, notes }),
+    fields: convertFields(fields, { ...tableOf(given), key, keys: new Map(declaredKeys(given)), catalog, notes }),
   };
+}
+
+/** An aggregate does not name the key of its table, but a join elsewhere in the file may. */
+function declaredKeys({ table, primary_key: key, fields = [] }: FlussoField): [table: string, key: string][] {
+  return [...(table && key ? [[table, key] as [string, string]] : []), ...fields.flatMap(declaredKeys)];
 }
 
 /** Schema files alone: each is an index named after its file. */
@@ -74,7 +80,7 @@ function impliedConfig(files: ForeignFile[]): FlussoConfig {
     name: /^(.+?)(\.schema)?\.ya?ml$/i.exec(baseName(name))?.[1]?.toLowerCase() ?? 'documents',
     schema: name,
   }));
-  return { source: {}, sinks: { search: { type: 'opensearch' } }, index, prefix: '' };
+  return { source: {}, sinks: { flusso_search: { type: 'opensearch' } }, index, prefix: '' };
 }
 
 /** A browser gives the names of files without their folders. */

@@ -22,7 +22,7 @@ export type FlussoFilter = z.infer<typeof filterSchema>;
 const filters = z.array(filterSchema).optional();
 
 /** A field is named by its one type key, such as `keyword: email`, which is among the keys left loose. */
-export const fieldSchema = z.looseObject({
+const fieldSchema = z.looseObject({
   required: z.boolean().optional(),
   column: identifier.optional(),
   options: jsonObject.optional(),
@@ -59,7 +59,6 @@ export const indexSchema = z.looseObject({
   filters,
   fields: z.array(fieldSchema),
 });
-export type FlussoIndex = z.infer<typeof indexSchema>;
 
 const count = z.int().min(0).optional();
 

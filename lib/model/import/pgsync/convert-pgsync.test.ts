@@ -56,7 +56,7 @@ test("several nodes share their index, and keep PGSync's delimiter, schema and i
     { table: 'tags', columns: ['id'] },
   ];
   const { pipeline } = fromJson({ index: 'all', pipeline: 'enrich', nodes });
-  expect(pipeline.destinations).toEqual([{ connection: 'search', ingestPipeline: 'enrich' }]);
+  expect(pipeline.destinations).toEqual([{ connection: 'pgsync_search', ingestPipeline: 'enrich' }]);
   expect(pipeline.indexes).toMatchObject([
     { name: 'all', index: 'all', schema: 'shop', key: ['id', 'edition'], keyDelimiter: '|' },
     { name: 'all_tags', index: 'all' },

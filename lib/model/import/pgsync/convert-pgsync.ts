@@ -10,6 +10,10 @@ import { applyMapping } from './apply-mapping';
 import { fieldsOf } from './convert-node';
 import { pgsyncSchema, type PgsyncIndex, type PgsyncNode } from './schema';
 
+// Not plain "source" and "search", or applying the file might overwrite connections of those names.
+const SOURCE = 'pgsync_source';
+const SEARCH = 'pgsync_search';
+
 const ADVICE = {
   plugins: 'Indexloom runs no plugins. Use "sql" fields and filters, or an ingest pipeline.',
   routing: 'documents are routed by their id.',
@@ -49,13 +53,13 @@ export const convertPgsync: Converter = ([file], catalog, notes) => {
   return {
     version: 1,
     connections: {
-      source: { type: 'postgres', url: reference('source') },
-      search: { type: 'opensearch', url: reference('search') },
+      [SOURCE]: { type: 'postgres', url: reference(SOURCE) },
+      [SEARCH]: { type: 'opensearch', url: reference(SEARCH) },
     },
     pipeline: {
       name: database ?? entries[0]?.name ?? 'pgsync',
-      source: 'source',
-      destinations: [{ connection: 'search', ingestPipeline }],
+      source: SOURCE,
+      destinations: [{ connection: SEARCH, ingestPipeline }],
       indexes: entries,
     },
   };

@@ -20,9 +20,8 @@ const relationshipSchema = z.looseObject({
   through_tables: names.optional(),
   foreign_key: z.looseObject({ parent: names.optional(), child: names.optional() }).optional(),
 });
-export type Relationship = z.infer<typeof relationshipSchema>;
 
-export const nodeSchema = z.looseObject({
+const nodeSchema = z.looseObject({
   table: exactName,
   schema: exactName.optional(),
   label: exactName.optional(),
