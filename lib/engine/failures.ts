@@ -1,10 +1,8 @@
 import { IndexloomError, PassingError, toReport } from '@/lib/model/errors';
+import { quotesRowData } from '@/lib/model/monitoring/run-error';
 import { isStoreOutage } from '@/lib/store/outage';
 import { Interruption } from './interruption';
 import type { Job } from './job';
-
-/** Their messages quote keys or values, which the log's readers may not be allowed to see. */
-const CODES_WITH_ROW_DATA = ['document_rejected', 'key_not_unique', 'key_is_null', 'engine_refused', 'source_query'];
 
 /** A clear no, which trying again will not change. */
 export function isFinal(error: unknown): boolean {
@@ -18,7 +16,8 @@ export function rethrowUnlessOwn(job: Job, error: unknown): void {
   if (!(error instanceof IndexloomError)) job.host.warn(`Run ${job.run.id} met an unexpected error`, error);
 }
 
+/** The log's readers may not be allowed to see keys and values. */
 export function logLine(error: unknown): string {
-  const { code, message } = toReport(error);
-  return CODES_WITH_ROW_DATA.includes(code) ? `Stopped by the error ${code}.` : message;
+  const report = toReport(error);
+  return quotesRowData(report) ? `Stopped by the error ${report.code}.` : report.message;
 }

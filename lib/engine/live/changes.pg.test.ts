@@ -1,25 +1,17 @@
 import { describe, expect, test } from 'vitest';
-import { startFaultProxy, WRITES } from '@/lib/destinations/testing/fault-proxy';
 import { holdRequest } from '@/lib/destinations/testing/faults';
 import { STORING_ENGINES } from '@/lib/destinations/testing/engines';
-import { waitFor } from '@/lib/local/testing';
-import type { IndexEntry } from '@/lib/model/pipeline';
-import { BOOKS, expectIndexed, FOLLOWABLE_BOOKS_SQL, PROMPT } from '../testing/books';
+import { booksScene, expectIndexed, FOLLOWABLE_BOOKS_SQL, PROMPT } from '../testing/books';
 import { eventually } from '../testing/eventually';
+import { ID, itemsScene, NAME } from '../testing/items';
+import { engineProxy } from '../testing/proxy';
 import { useRig } from '../testing/rig';
-import type { SceneOptions } from '../testing/scene';
 
 const rig = useRig();
-const books = (options?: Partial<SceneOptions>) =>
-  rig.scene({ sql: FOLLOWABLE_BOOKS_SQL, indexes: [BOOKS], destination: PROMPT, ...options });
-const items = (sql: string, entry: Partial<IndexEntry>, options?: Partial<SceneOptions>) =>
-  rig.scene({ sql, indexes: [{ name: 'items', table: 'items', ...entry }], destination: PROMPT, ...options });
-const ID = { name: 'id', type: 'long' } as const;
-const NAME = { name: 'name', type: 'keyword' } as const;
 
 describe.concurrent('a change rebuilds the documents that it affects', () => {
   test('moves, deletes, cascades, key updates, filters, limits and soft deletion, with no rebuild', async () => {
-    const scene = await books();
+    const scene = await booksScene(rig);
     const run = await scene.live();
     await expectIndexed(scene);
     for (const change of [
@@ -45,7 +37,7 @@ describe.concurrent('a change rebuilds the documents that it affects', () => {
   });
 
   test('and no others', async () => {
-    const scene = await books();
+    const scene = await booksScene(rig);
     const run = await scene.live();
     await scene.query("update notes set body = 'icy' where id = 1");
     await expectIndexed(scene);
@@ -80,7 +72,8 @@ describe.concurrent('a change rebuilds the documents that it affects', () => {
   });
 
   test('through a join with no foreign key, on a column that is no key, and through a filter on another table', async () => {
-    const scene = await items(
+    const scene = await itemsScene(
+      rig,
       `create table items (id int primary key, code varchar(9));
        create table prices (id int primary key, code text, amount int);
        create table stock (id int primary key, item text);
@@ -104,7 +97,8 @@ describe.concurrent('a change rebuilds the documents that it affects', () => {
   });
 
   test('a TOASTed value that an update leaves alone stays', async () => {
-    const scene = await items(
+    const scene = await itemsScene(
+      rig,
       `create table items (id int primary key, name text, body text);
        insert into items select 1, 'old', string_agg(md5(i::text), ' ') from generate_series(1, 3200) i;`,
       { fields: [ID, NAME, { name: 'body', type: 'text' }] },
@@ -115,7 +109,8 @@ describe.concurrent('a change rebuilds the documents that it affects', () => {
   });
 
   test('a generated column follows its input, and a citext key that changes case leaves one document', async () => {
-    const scene = await items(
+    const scene = await itemsScene(
+      rig,
       `create extension citext;
        create table items (id citext primary key, price int, doubled int generated always as (price * 2) stored);
        alter table items replica identity full; insert into items values ('Bob', 1);`,
@@ -134,7 +129,8 @@ describe.concurrent('a change rebuilds the documents that it affects', () => {
   });
 
   test('keys keep their microseconds and digits, whatever the time zone of the database', async () => {
-    const scene = await items(
+    const scene = await itemsScene(
+      rig,
       `do $$ begin execute format('alter database %I set timezone = ''Asia/Kolkata''', current_database()); end $$;
        create table items (at timestamptz, big bigint, flag boolean, name text, ratio float8, primary key (at, big, flag));
        insert into items values ('2024-01-01 00:00:00.000001Z', 9007199254740992, true, 'a', 1),
@@ -147,7 +143,7 @@ describe.concurrent('a change rebuilds the documents that it affects', () => {
   });
 
   test('an unmapped column causes no writes, and a new one never reaches the index', async () => {
-    const scene = await books({ sql: `${FOLLOWABLE_BOOKS_SQL} alter table books replica identity full;` });
+    const scene = await booksScene(rig, { sql: `${FOLLOWABLE_BOOKS_SQL} alter table books replica identity full;` });
     const run = await scene.live();
     await scene.query(
       'do $$ begin for i in 1..1000 loop update books set views = i where id = 1; commit; end loop; end $$',
@@ -159,7 +155,7 @@ describe.concurrent('a change rebuilds the documents that it affects', () => {
   });
 
   test('a rename that touches many documents, and a transaction of many rows, arrive whole', async () => {
-    const scene = await books({ destination: { replicas: 0 } });
+    const scene = await booksScene(rig, { destination: { replicas: 0 } });
     await scene.live();
     const count = async (name: string) =>
       (await scene.engine.call<{ count: number }>('GET', `/${scene.index()}/_count?q=author.name:${name}`)).count;
@@ -174,41 +170,33 @@ describe.concurrent('a change rebuilds the documents that it affects', () => {
 
 describe.concurrent('the newest change wins', () => {
   test('over a load batch that is in flight', async () => {
-    const proxy = await startFaultProxy((await rig.engine('opensearch')).url);
-    rig.later(proxy.stop);
-    let release!: (value?: unknown) => void;
-    const held = proxy.inject(WRITES, holdRequest(new Promise((resolve) => (release = resolve))), 1);
-    const scene = await books({ engineUrl: proxy.url });
+    const proxy = await engineProxy(rig);
+    const held = proxy.hold(holdRequest);
+    const scene = await booksScene(rig, { engineUrl: proxy.url });
 
     // 1. The load has read its rows, and its request is held. 2. The rows change. 3. The old documents land.
     const run = await scene.start('live');
-    await waitFor(() => held.hits > 0, { timeoutMs: 80_000 });
+    await held.reached();
     await scene.query("update books set title = 'Newer' where id = 1; delete from books where id = 2");
     await eventually(async () => (await scene.lastSample(run))?.backlog).toEqual(2);
-    release();
+    await held.release();
 
     await scene.following(run);
     await expectIndexed(scene);
   });
 
   test('over a delete that lands after its request timed out', async () => {
-    const proxy = await startFaultProxy((await rig.engine('opensearch')).url);
-    rig.later(proxy.stop);
-    const scene = await books({ engineUrl: proxy.url, destination: { ...PROMPT, requestTimeoutMs: 4000 } });
+    const proxy = await engineProxy(rig);
+    const scene = await booksScene(rig, { engineUrl: proxy.url, destination: { ...PROMPT, requestTimeoutMs: 4000 } });
     await scene.live();
-    let release!: (value?: unknown) => void;
-    const landed = new Promise<void>((resolve) => {
-      const hold = holdRequest(new Promise((go) => (release = go)));
-      proxy.inject(WRITES, (request, forward) => Promise.resolve(hold(request, forward)).finally(resolve), 1);
-    });
+    const held = proxy.hold(holdRequest);
 
     // 1. The delete is held, times out, and is sent again. 2. The row returns and is indexed. 3. The first delete lands.
     await scene.query('delete from books where id = 3');
     await expectIndexed(scene);
     await scene.query("insert into books (id, title) values (3, 'Back')");
     await expectIndexed(scene);
-    release();
-    await landed;
+    await held.release();
 
     await scene.engine.call('POST', `/${scene.index()}/_refresh`);
     await expectIndexed(scene);

@@ -1,6 +1,7 @@
 import type { IndexEntry } from '@/lib/model/pipeline';
 import { eventually } from './eventually';
-import type { Scene } from './scene';
+import type { Rig } from './rig';
+import type { Scene, SceneOptions } from './scene';
 
 export const BOOKS_SQL = `
   create table authors (id int primary key, name text);
@@ -83,3 +84,7 @@ export async function expectIndexed(scene: Scene, query = EXPECTED, entry?: stri
 
 /** Changes show in searches without the usual second's delay. */
 export const PROMPT = { refreshInterval: '100ms', replicas: 0 };
+
+export function booksScene(rig: Rig, options?: Partial<SceneOptions>) {
+  return rig.scene({ sql: FOLLOWABLE_BOOKS_SQL, indexes: [BOOKS], destination: PROMPT, ...options });
+}

@@ -45,11 +45,11 @@ export async function createRig(store?: TestStore): Promise<Rig> {
 }
 
 /** One app database for the tests of a file, with a worker unless told otherwise. */
-export function useRig({ worker = true } = {}): Rig {
+export function useRig({ worker = true, env = {} } = {}): Rig {
   const rig = {} as Rig;
   beforeAll(async () => {
     Object.assign(rig, await createRig());
-    if (worker) await rig.startWorker();
+    if (worker) await rig.startWorker({ env });
   });
   afterAll(() => rig.close(), 180_000);
   return rig;
