@@ -77,8 +77,8 @@ export function resumeRun(db: Db, id: number, options: RunOptions = {}): Promise
     const obstacle = await whyNotResumable(tx, run);
     if (obstacle) throw new IndexloomError('conflict', obstacle, { remedy: 'Start a new run.' });
     await enterPhase(tx, id, 'queued', 'Queued again, to go on from its checkpoints.');
-    const reset = { status: 'queued', request: null, error: null, finishedAt: null, foreground: false } as const;
-    return update(tx, id, { ...reset, options: { ...run.options, ...options } });
+    const reset = { status: 'queued', request: null, error: null, finishedAt: null, workerId: null } as const;
+    return update(tx, id, { ...reset, foreground: false, options: { ...run.options, ...options } });
   });
 }
 

@@ -8,16 +8,9 @@ import { eventually } from '../testing/eventually';
 import { ALL_ITEMS, ID, itemsScene, itemsSql } from '../testing/items';
 import { engineProxy } from '../testing/proxy';
 import { TEST_LEASE_MS, useRig } from '../testing/rig';
-import type { Scene } from '../testing/scene';
+import { expectSlotToCatchUp } from '../testing/slot';
 
 const rig = useRig({ env: { INDEXLOOM_LEASE_MS: String(2 * TEST_LEASE_MS) } });
-
-async function expectSlotToCatchUp(scene: Scene) {
-  const [now] = await scene.query('select pg_current_wal_lsn() as position');
-  const passed =
-    'select confirmed_flush_lsn >= $1 as passed from pg_replication_slots where database = current_database()';
-  await eventually(() => scene.query(passed, [now!.position])).toEqual([{ passed: true }]);
-}
 
 describe.concurrent('the source holds no WAL', () => {
   test('while the mapped tables are quiet and others are busy', async () => {
