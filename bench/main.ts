@@ -9,6 +9,7 @@ import { liveBurst, liveFanOut, liveLatency, liveTransaction } from './live';
 import { discard, largeDocuments, meilisearch, million, opensearch } from './loads';
 import { positiveInteger } from './options';
 import { preview } from './preview';
+import { takeover } from './takeover';
 import { openWorkbench, type BenchOptions, type Workbench } from './workbench';
 
 const ROWS = {
@@ -21,6 +22,7 @@ const ROWS = {
   'live-burst': liveBurst,
   'live-transaction': liveTransaction,
   'live-fan-out': liveFanOut,
+  takeover,
   preview,
 } satisfies Record<string, (bench: Workbench, defer: Defer) => Promise<Figure[]>>;
 
