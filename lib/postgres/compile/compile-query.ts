@@ -1,5 +1,6 @@
 import type { Encoding } from '@/lib/model/encoding';
 import { IndexloomError } from '@/lib/model/errors';
+import { errorAt } from '@/lib/model/problem';
 import { tableOf } from '@/lib/model/relation';
 import { shapeOf, type LeafShape, type Shape } from '@/lib/model/shape';
 import type { BoundEntry } from '../bind/bind-entry';
@@ -12,6 +13,9 @@ import { objectJson } from './object-json';
 import { joinedSql, relatedSql } from './related-sql';
 import { createScope, outputList, project, type Scope } from './scope';
 import { keyList, keyOperands, selectionSql, type Selection } from './selection';
+
+/** The time that Postgres takes to plan a query grows with the cube of its joins. */
+const MOST_RELATIONS = 150;
 
 export interface CompiledQuery extends Pick<Compilation, 'faults' | 'problems' | 'constants'> {
   /**
@@ -48,7 +52,11 @@ export function compileQuery(bound: BoundEntry, encoding: Encoding): CompiledQue
     ].join('\n');
   }
 
-  const { faults, problems, constants } = compilation;
+  const { faults, problems, constants, relations } = compilation;
+  if (relations > MOST_RELATIONS) {
+    const message = `This index reads ${relations} relations, and at most ${MOST_RELATIONS} are allowed`;
+    problems.push(errorAt(['fields'], 'too_many_relations', message, 'Split it into several indexes.'));
+  }
   return { sql, faults, problems, constants };
 }
 

@@ -4,7 +4,7 @@ import type { Compilation } from './compilation';
 import { markerSql } from './fault';
 import { leafJson } from './leaf-json';
 import { objectJson, type Member } from './object-json';
-import { output, relate } from './related';
+import { output, outputItems, relate } from './related';
 import { projectColumn, type Scope } from './scope';
 import { plainText } from './values/plain-text';
 
@@ -28,8 +28,7 @@ function parentJson(compilation: Compilation, scope: Scope, shape: ObjectShape):
     limit: 1,
     orderBy: 'orderBy' in field ? field.orderBy : undefined,
   });
-  const object = objectIn(related.scope);
-  return output(related, () => object);
+  return output(related, { item: objectIn(related.scope) });
 }
 
 function manyJson(
@@ -46,6 +45,6 @@ function manyJson(
     related.needed = related.once = key;
     item = `concat(${key}, ':', ${item})`;
   }
-  const items = output(related, (order) => `string_agg(${item}, ',' order by ${order()})`, orderBy);
+  const items = outputItems(related, item);
   return keyBy === undefined ? `concat('[', ${items}, ']')` : `concat('{', ${items}, '}')`;
 }

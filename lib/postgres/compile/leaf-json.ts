@@ -8,7 +8,7 @@ import type { Compilation } from './compilation';
 import { markerSql } from './fault';
 import { filtersSql } from './filter-sql';
 import { elementOf, familyOf, typed, type Operand } from './operand';
-import { output, relate } from './related';
+import { output, outputItems, relate } from './related';
 import { project, projectColumn, type Scope } from './scope';
 import { exactNumber } from './values/number-json';
 import { plainText } from './values/plain-text';
@@ -47,10 +47,8 @@ export function leafJson(compilation: Compilation, scope: Scope, shape: LeafShap
 
 function targetOf({ bound, encoding, faults }: Compilation, shape: LeafShape): Target {
   const { type, array, values, dimensions, scale, format, field } = shape;
-  const rounded = field.kind === 'avg' || type === 'decimal' || values === 'decimal';
   return {
-    ...{ type: type === 'geo' ? 'double' : type, array, values, dimensions, format, encoding },
-    scale: rounded ? scale : undefined,
+    ...{ type: type === 'geo' ? 'double' : type, array, values, dimensions, scale, format, encoding },
     transforms: 'transforms' in field ? field.transforms : undefined,
     caseCollation: bound.caseCollation,
     fault: (expected, value) =>
@@ -87,11 +85,11 @@ function rowsJson(
       return `${project(scope, typed(`(${found} is true)`, 'bool')).sql}::text`;
     }
     case 'count':
-      return `coalesce(${output(relate(compilation, scope, field), () => 'count(*)')}, 0)::text`;
+      return `coalesce(${output(relate(compilation, scope, field), { item: '1', aggregate: () => 'count(*)' })}, 0)::text`;
     case 'value': {
       const related = relate(compilation, scope, field, { limit: 1, orderBy: field.orderBy });
       const value = operandOf(compilation, related.scope, field);
-      return valueJson({ ...value, sql: output(related, () => value.sql) }, target);
+      return valueJson({ ...value, sql: output(related, { item: value.sql }) }, target);
     }
     case 'ids':
     case 'values':
@@ -109,23 +107,25 @@ function aggregateJson(
 ): string {
   const related = relate(compilation, scope, field);
   const value = operandOf(compilation, related.scope, field);
-  const reduce = (operand: Operand, sql: string): string =>
-    valueJson({ ...operand, sql: output(related, () => sql) }, target);
+  const reduce = (result: Operand, item: string, aggregate: (sql: string) => string): string =>
+    valueJson({ ...result, sql: output(related, { item, aggregate }) }, target);
   if (field.kind === 'sum' || field.kind === 'avg') {
     // Floats are added as exact numbers, so that the result does not depend on the order of the rows.
     const exact = exactNumber(value);
-    const total = `${field.kind}(${/^int/.test(value.type.base) ? value.sql : exact.sql})::numeric`;
-    return reduce(
-      exact,
-      field.kind === 'avg' && target.scale !== undefined ? `round(${total}, ${target.scale})` : total,
+    const scale = field.kind === 'avg' ? field.scale : undefined;
+    return reduce(exact, /^int/.test(value.type.base) ? value.sql : exact.sql, (sql) =>
+      scale === undefined ? `${field.kind}(${sql})::numeric` : `round(avg(${sql}), ${scale})`,
     );
   }
   const compared = comparable(value, target);
-  const { sql, type } = compared;
-  if (/[DNST]/.test(type.category) && !type.array) return reduce(compared, `${field.kind}(${sql})::${type.cast}`);
+  const { category, array, cast } = compared.type;
   // Not every type that sorts has a min and a max.
   const direction = field.kind === 'min' ? 'asc' : 'desc';
-  return reduce(compared, `(array_agg(${sql} order by ${sql} ${direction} nulls last))[1]`);
+  return reduce(compared, compared.sql, (sql) =>
+    /[DNST]/.test(category) || array
+      ? `${field.kind}(${sql})::${cast}`
+      : `(array_agg(${sql} order by ${sql} ${direction} nulls last))[1]`,
+  );
 }
 
 /** Numbers and times that are stored as text are compared as what they stand for. */
@@ -147,7 +147,7 @@ function listJson(compilation: Compilation, scope: Scope, field: FieldOf<'ids' |
   const item = valueJson(value, target);
   if (limit || distinct) related.needed = item;
   if (distinct) related.once = `(${item}) collate "C"`;
-  return `concat('[', ${output(related, (order) => `string_agg(${item}, ',' order by ${order()})`, orderBy)}, ']')`;
+  return `concat('[', ${outputItems(related, item)}, ']')`;
 }
 
 /** The parts of a composite key are joined by the entry's delimiter. */

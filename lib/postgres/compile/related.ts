@@ -3,7 +3,7 @@ import type { Compilation } from './compilation';
 import { filtersSql } from './filter-sql';
 import { joinOf, type Join } from './join';
 import { columnOperand } from './operand';
-import { createScope, project, type Scope } from './scope';
+import { createScope, orderSql, project, type Scope } from './scope';
 
 /** Which of a relation's rows a field takes. */
 export interface Choice {
@@ -13,6 +13,16 @@ export interface Choice {
   own?: boolean;
 }
 
+/** One column of the reduced rows. */
+interface Output {
+  /** Its value for one row. */
+  item: string;
+  /** Reduces the items of one parent. Absent where there is only one. */
+  aggregate?(item: string): string;
+  /** The aggregate must see the items in order. */
+  ordered?: boolean;
+}
+
 /** A relation's rows for all the parent rows at hand, reduced to one row for each distinct join value. */
 export interface Related extends Choice {
   alias: string;
@@ -20,8 +30,7 @@ export interface Related extends Choice {
   joins: Join[];
   /** The parent's side of the first join, as its scope gives it. */
   parentKey: string[];
-  /** Each gets the ORDER BY list that it asks for, which is known only once the scope is complete. */
-  outputs: { orderBy?: Order[]; sql(order: () => string): string }[];
+  outputs: Output[];
   /** An array that is spread over rows, as `item$` and `position$`. */
   spread?: string;
   /** Rows where this is null are dropped. */
@@ -32,7 +41,8 @@ export interface Related extends Choice {
 
 export function relate(compilation: Compilation, parent: Scope, relation: Relation, choice: Choice = {}): Related {
   const hops = hopsOf(relation);
-  const identity = JSON.stringify([hops, relation.when, choice.limit && choice, choice.own && parent.related.size + 1]);
+  const { orderBy = [], limit, own } = choice;
+  const identity = JSON.stringify([hops, relation.when, orderBy, limit, own && parent.related.size + 1]);
   const shared = parent.related.get(identity);
   if (shared) return shared;
 
@@ -52,12 +62,21 @@ export function relate(compilation: Compilation, parent: Scope, relation: Relati
   return related;
 }
 
-/** With a limit of one there is nothing to aggregate, and outputs are plain expressions over the row. */
-export function isSingle({ limit, own }: Related): boolean {
-  return limit === 1 && !own;
+/** Adds a column to the reduced rows, and gives its name for the parent. It is null where no row is related. */
+export function output(related: Related, column: Output): string {
+  return `${related.alias}.v${related.outputs.push(column)}`;
 }
 
-/** Adds a column to the reduced rows, and gives its name for the parent. It is null where no row is related. */
-export function output(related: Related, sql: (order: () => string) => string, orderBy?: Order[]): string {
-  return `${related.alias}.v${related.outputs.push({ sql, orderBy })}`;
+/** The JSON texts of a parent's rows, in order and with commas between them. Null ones are left out. */
+export function outputItems(related: Related, item: string): string {
+  return output(related, { item, aggregate: (sql) => `string_agg(${sql}, ',')`, ordered: true });
+}
+
+export function keyNames({ parentKey }: Related): string[] {
+  return parentKey.map((_, at) => `k$${at}`);
+}
+
+/** An ORDER BY list, for a scope to which every field has been added. */
+export function orderOf({ scope, orderBy, spread }: Related): string {
+  return [...orderSql(scope, orderBy), ...(spread ? ['position$'] : [])].join(', ') || 'true::boolean';
 }
