@@ -5,7 +5,7 @@ import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useApiMutation, useApiQuery } from '@/components/api/hooks';
-import { useDebounced } from '@/components/editor/state/use-debounced';
+import { useDebounced } from '@/components/ui/use-debounced';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';

@@ -5,7 +5,7 @@ import { Search, SearchX } from 'lucide-react';
 import { parseAsJson, parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useApiQuery } from '@/components/api/hooks';
-import { useDebounced } from '@/components/editor/state/use-debounced';
+import { useDebounced } from '@/components/ui/use-debounced';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { CopyBox } from '@/components/ui/copy-box';

@@ -1,7 +1,7 @@
 import { isEqual, isPlainObject, union } from 'es-toolkit';
-import type { Destination } from './destination';
+import { INDEX_SHAPING_KEYS } from './destination';
 import { columnOf, isColumnField, isParent, kindOf, type Field } from './field';
-import { enabledEntries, entryName, type IndexEntry, type Pipeline } from './pipeline';
+import { enabledEntries, entryName, RUN_KEYS, type IndexEntry, type Pipeline } from './pipeline';
 
 /** One difference between two definitions of a pipeline. `before` and `after` are JSON text. */
 export interface Change {
@@ -16,18 +16,6 @@ export interface Change {
 
 type Rebuilds = (key?: string) => string[];
 
-/** Keys that steer how a run reads, and leave its documents as they are. */
-const RUN_KEYS = ['onError', 'cursor', 'lookBack'];
-const INDEX_SHAPING_KEYS: string[] = [
-  'indexPrefix',
-  'shards',
-  'replicas',
-  'refreshInterval',
-  'ingestPipeline',
-  'autoSubfields',
-  'primaryKey',
-] satisfies (keyof Destination)[];
-
 export function pipelineChanges(before: Pipeline, after: Pipeline): Change[] {
   const all = enabledEntries(after).map(entryName);
   const settings = ({ destinations, indexes, ...rest }: Pipeline): object => rest;
@@ -35,7 +23,7 @@ export function pipelineChanges(before: Pipeline, after: Pipeline): Change[] {
     ...keyChanges('pipeline', settings(before), settings(after), (key) => (key === 'source' ? all : [])),
     ...pairUp(before.destinations, after.destinations, (item) => item.connection).flatMap(([name, old, next]) =>
       keyChanges(`destination ${name}`, old, next, (key) =>
-        next && (key === undefined || INDEX_SHAPING_KEYS.includes(key)) ? all : [],
+        next && (key === undefined || INDEX_SHAPING_KEYS.some((shaping) => shaping === key)) ? all : [],
       ),
     ),
     ...pairUp(before.indexes, after.indexes, entryName).flatMap((pair) => entryChanges(after, ...pair)),
@@ -60,7 +48,7 @@ function entryChanges(pipeline: Pipeline, name: string, before?: IndexEntry, aft
     .filter((entry) => entry === after || (entry.index && [before?.index, after?.index].includes(entry.index)))
     .map(entryName);
   const unused = [before, after].every((entry) => !entry || entry.enabled === false);
-  const rebuilds: Rebuilds = (key) => (unused || RUN_KEYS.includes(key ?? '') ? [] : affected);
+  const rebuilds: Rebuilds = (key) => (unused || RUN_KEYS.some((steering) => steering === key) ? [] : affected);
   const own = keyChanges(`index ${name}`, before && plainEntry(before), after && plainEntry(after), rebuilds);
   if (!before || !after) return own;
   return [...own, ...fieldChanges(`${name}: field `, before.fields ?? [], after.fields ?? [], rebuilds)];

@@ -1,4 +1,5 @@
 import * as catalog from './catalog';
+import * as mappings from './mappings';
 import * as access from './access';
 import * as alerts from './alerts';
 import * as connections from './connections';
@@ -16,6 +17,7 @@ import * as system from './system';
 export const AREAS: Record<string, object> = {
   Connections: connections,
   Catalog: catalog,
+  Mappings: mappings,
   Pipelines: pipelines,
   Files: files,
   Runs: runs,

@@ -41,6 +41,7 @@ const HOLDERS = new Set<unknown>([
 ]);
 
 export function unsetAt<Root>(root: Root, path: Path): Root {
+  if (valueAt(root, path) === undefined) return root;
   const rest = setAt(root, path, undefined);
   const parent = path.slice(0, -1);
   const holds = HOLDERS.has(parent.at(-1)) || parent.at(-2) === 'options';

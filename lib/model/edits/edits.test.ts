@@ -8,7 +8,7 @@ import { excludeColumns, includeColumns, includedColumns } from './columns';
 import { duplicateField, groupField, moveField, removeField, renameField, ungroupField } from './fields';
 import { record, redo, startHistory, undo } from './history';
 import { addHop, placeHops, removeHop } from './hops';
-import { changeKind, changeType, kindsFor } from './kinds';
+import { changeColumn, changeKind, changeType, kindsFor } from './kinds';
 import { mergePipelines } from './merge';
 import { canNest, fieldAt, levelAt, outline, ownerOf } from './outline';
 
@@ -148,6 +148,12 @@ describe('kinds', () => {
     const tags = fieldAt(books, at(3))!;
     const { fields, ...join } = isParent(tags) ? tags : { fields: [] };
     expect(changeKind(tags, 'values', start)).toEqual({ ...join, kind: 'values', column: 'label', type: 'keyword' });
+  });
+
+  it('follows a new column with its type', () => {
+    const list = changeColumn(fieldAt(books, at(1))!, 'codes', { type: 'keyword', array: true });
+    expect(list).toEqual({ name: 'gone', column: 'codes', type: 'keyword', array: true });
+    expect(changeColumn(list, 'id', { type: 'long' })).toEqual({ name: 'gone', column: 'id', type: 'long' });
   });
 
   it('drops the keys of the old type', () => {

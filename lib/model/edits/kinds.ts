@@ -1,6 +1,16 @@
-import { pick } from 'es-toolkit';
-import { columnOf, fieldKindsSchema, isColumnField, isParent, isRelation, type Field, type FieldKind } from '../field';
+import { omit, pick } from 'es-toolkit';
+import {
+  columnOf,
+  fieldKindsSchema,
+  isColumnField,
+  isParent,
+  isRelation,
+  kindOf,
+  type Field,
+  type FieldKind,
+} from '../field';
 import type { FieldType, ValueType } from '../field';
+import type { SuggestedType } from '../suggest-type';
 
 const KEYS = new Map<unknown, string[]>(
   fieldKindsSchema.options.map(({ shape }) => [
@@ -73,4 +83,11 @@ export function changeType(field: Field, type: FieldType | undefined): Field {
   const typed: Partial<ValueType> = { ...(type === 'map' && { values: 'keyword' }), ...field, type };
   const entries = Object.entries<unknown>(typed).filter(([key, value]) => value !== undefined && appliesTo(key, typed));
   return Object.fromEntries(entries) as Field;
+}
+
+/** The type follows the new column, except that of a total, which may outgrow it. */
+export function changeColumn(field: Field, column: string, suggested?: SuggestedType): Field {
+  if (!suggested || field.kind === 'sum') return { ...field, column } as Field;
+  const retyped = omit(changeType(field, suggested.type) as Record<string, unknown>, ['array']);
+  return pick({ ...retyped, ...suggested, column } as Record<string, unknown>, keysOf(kindOf(field))) as Field;
 }

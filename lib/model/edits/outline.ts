@@ -80,3 +80,9 @@ export function canNest(pipeline: Pipeline, path: Path, parent: Path): boolean {
   if (startsWith(parent, path) || (target && !isParent(target))) return false;
   return levelAt(pipeline, parent).node === levelAt(pipeline, parentOf(path)).node;
 }
+
+/** The names of the fields down to a path; none for the entry itself. */
+export function namesAt(pipeline: Pipeline, path: Path): string[] {
+  const field = fieldAt(pipeline, path);
+  return field ? [...namesAt(pipeline, parentOf(path)), field.name] : [];
+}

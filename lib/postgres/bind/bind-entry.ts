@@ -1,4 +1,5 @@
 import type { Client } from 'pg';
+import { withAllColumns } from '@/lib/model/all-columns';
 import { PLAIN_ENCODING } from '@/lib/model/encoding';
 import { IndexloomError, type Problem } from '@/lib/model/errors';
 import type { Field } from '@/lib/model/field';
@@ -11,7 +12,6 @@ import type { SourceType } from '../catalog/describe-types';
 import { compileQuery } from '../compile/compile-query';
 import { quoteTable, tableLabel } from '../quote';
 import type { Source } from '../source';
-import { withAllColumns } from './all-columns';
 import { findViewIndexes } from './find-view-indexes';
 import { nameProblems } from './name-problems';
 import { sqlKey, tryConstants, tryExpressions } from './try-expressions';
@@ -47,7 +47,11 @@ async function bind(client: Client, written: IndexEntry): Promise<BoundEntry> {
   const find = (name: TableName): SourceTable | undefined => tables.get(quoteTable(name));
   const table = (name: TableName): SourceTable => find(name) ?? missing(name);
   const root = find(tableOf(written));
-  const entry = { ...written, key: written.key ?? root?.primaryKey ?? [], fields: withAllColumns(written, root) };
+  const fields = withAllColumns(
+    written,
+    root?.columns.filter(({ readable }) => readable),
+  );
+  const entry = { ...written, key: written.key ?? root?.primaryKey ?? [], fields };
   const session = (await client.query<Pick<BoundEntry, 'role' | 'caseCollation'>>(SESSION)).rows[0]!;
 
   const uses = [...usesOf(entry)];

@@ -1,7 +1,8 @@
 import { IndexloomError } from '@/lib/model/errors';
-import { openSource, type Source } from '@/lib/postgres/source';
+import type { Source } from '@/lib/postgres/source';
 import { loadConnection } from '@/lib/store/connections';
 import type { Store } from '@/lib/store/store';
+import { usingSource } from '../files/using-source';
 
 /** Opens a stored connection as a source for as long as `work` takes. */
 export async function withSource<Result>(
@@ -14,10 +15,5 @@ export async function withSource<Result>(
     const message = `"${connection.name}" is a ${connection.type} connection, so it cannot be a source.`;
     throw new IndexloomError('wrong_connection_type', message, { remedy: 'Choose a PostgreSQL connection.' });
   }
-  const source = openSource(connection, { purpose });
-  try {
-    return await work(source);
-  } finally {
-    await source.close();
-  }
+  return usingSource(connection, purpose, work);
 }

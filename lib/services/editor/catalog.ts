@@ -7,7 +7,7 @@ import type { TableName } from '@/lib/model/relation';
 import { discoverRelations } from '@/lib/model/suggestions/relations';
 import { sameTable, tableId } from '@/lib/model/suggestions/table-names';
 import { mirrorEntry, startingEntry } from '@/lib/model/suggestions/starting-mapping';
-import { describeTables } from '@/lib/postgres/catalog/describe-tables';
+import { describeTables, type SourceTable } from '@/lib/postgres/catalog/describe-tables';
 import { listTables } from '@/lib/postgres/catalog/list-tables';
 import type { Source } from '@/lib/postgres/source';
 import { withSource } from '../connections/with-source';
@@ -46,9 +46,10 @@ async function readCatalog<Result>(
   return withSource(context.store, { id, purpose: 'catalog' }, read);
 }
 
-function pickTable(tables: Table[], name: TableName): Table {
+/** Columns that the role may not read are left out, since no mapping could use them. */
+function pickTable(tables: SourceTable[], name: TableName): Table {
   const table = tables.find((candidate) => sameTable(candidate, name));
-  if (table) return table;
+  if (table) return { ...table, columns: table.columns.filter(({ readable }) => readable) };
   throw new IndexloomError('not_found', `The source has no table or view "${name.table}" in schema "${name.schema}".`, {
     remedy: 'Names are taken exactly as written, capitals included.',
   });

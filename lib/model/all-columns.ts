@@ -1,14 +1,17 @@
-import { columnOf, isColumnField, type Field } from '@/lib/model/field';
-import type { IndexEntry } from '@/lib/model/pipeline';
-import { isPoint, suggestType } from '@/lib/model/suggest-type';
-import type { SourceTable } from '../catalog/describe-tables';
+import type { Column } from './catalog';
+import { columnOf, isColumnField, type Field } from './field';
+import type { IndexEntry } from './pipeline';
+import { isPoint, suggestType } from './suggest-type';
 
 /** The written fields keep their positions, so that the paths of problems hold for the entry as it was written. */
-export function withAllColumns({ allColumns, exclude = [], fields = [] }: IndexEntry, table?: SourceTable): Field[] {
-  if (!allColumns || !table) return fields;
+export function withAllColumns(
+  { allColumns, exclude = [], fields = [] }: IndexEntry,
+  readable: Column[] = [],
+): Field[] {
+  if (!allColumns) return fields;
   const taken = new Set([...exclude, ...fields.map(({ name }) => name), ...fields.flatMap(mappedColumns)]);
-  const added = table.columns
-    .filter(({ name, readable }) => readable && !taken.has(name))
+  const added = readable
+    .filter(({ name }) => !taken.has(name))
     .map(({ name, type }): Field => {
       // A PostGIS column that may hold other shapes is mirrored as its text.
       const point = isPoint(type) && /point/i.test(type.display);

@@ -1,0 +1,96 @@
+import { Handle, Position, useUpdateNodeInternals, type NodeProps } from '@xyflow/react';
+import { Table2 } from 'lucide-react';
+import { useEffect, type ReactNode } from 'react';
+import { cn } from '@/components/ui/cn';
+import { samePath } from '@/lib/model/edits/at-path';
+import type { Path } from '@/lib/model/errors';
+import { shortName } from '@/lib/model/suggestions/table-names';
+import { useActions, useEditor } from '../state/editor-context';
+import type { BoxNode } from './lay-out';
+
+const ROW = 'flex h-5.5 w-full items-center gap-2 px-2.5 text-left -outline-offset-2';
+const HANDLE =
+  'size-2.5! rounded-full border-2 border-surface bg-accent! opacity-0 group-hover:opacity-100 [&.connectingto]:opacity-100';
+
+export function TableBox({ id, data: { box, columns, hidden, unfold } }: NodeProps<BoxNode>): ReactNode {
+  const { selected, readOnly } = useEditor();
+  const { select } = useActions();
+  const remeasure = useUpdateNodeInternals();
+  const names = JSON.stringify(columns.map(({ name }) => name));
+  useEffect(() => remeasure(id), [remeasure, id, names]);
+
+  const owner = box.level ?? box.fields[0]?.path;
+  const isSelected = (path?: Path): boolean => path !== undefined && samePath(path, selected);
+  const active = [box.level, ...box.fields.map(({ path }) => path)].some(isSelected);
+  const role = box.join ? box.through && 'through' : box.level ? 'root' : 'not joined';
+  return (
+    <div
+      role="group"
+      aria-label={`Table ${shortName(box.table)}`}
+      className={cn(
+        'pointer-events-auto rounded-lg border bg-surface font-mono text-xs shadow-card',
+        active ? 'border-accent ring-2 ring-accent/20' : 'border-line-strong',
+        !owner && 'border-dashed',
+      )}
+    >
+      <button
+        type="button"
+        className={cn(ROW, 'h-8 rounded-t-[7px] border-b bg-subtle')}
+        onClick={() => owner && select(owner, true)}
+      >
+        <Table2 className="size-3.5 shrink-0 text-muted" />
+        <span className="truncate font-semibold">{shortName(box.table)}</span>
+        <span className="ml-auto shrink-0 font-sans text-muted">{role}</span>
+      </button>
+      {columns.map(({ name, type }) => {
+        const path = box.mapped.get(name);
+        return (
+          <div
+            key={name}
+            data-column={name}
+            className={cn(
+              'group relative',
+              ROW,
+              isSelected(path) && 'bg-accent-soft',
+              path && 'cursor-pointer hover:bg-subtle',
+            )}
+            onClick={() => path && select(path, true)}
+          >
+            <Handle type="target" position={Position.Left} id={name} isConnectableStart={false} className={HANDLE} />
+            <span className={cn('size-1.5 shrink-0 rounded-full', path ? 'bg-accent' : 'bg-line-strong')} />
+            <span className={cn('truncate', !path && 'text-muted')}>{name}</span>
+            <span className="ml-auto shrink-0 text-[0.625rem] text-muted">{type}</span>
+            <Handle
+              type="source"
+              position={Position.Right}
+              id={name}
+              isConnectable={!readOnly && box.level !== undefined}
+              className={cn(HANDLE, !box.level && 'invisible')}
+            />
+          </div>
+        );
+      })}
+      {hidden > 0 && (
+        <button type="button" className={cn(ROW, 'font-sans text-muted hover:text-fg')} onClick={unfold}>
+          {hidden} more columns
+        </button>
+      )}
+      {!box.through &&
+        box.fields.map(({ name, kind, path }) => (
+          <button
+            key={path.join()}
+            type="button"
+            className={cn(
+              ROW,
+              'border-t bg-accent-soft text-accent last:rounded-b-[7px]',
+              isSelected(path) && 'font-semibold',
+            )}
+            onClick={() => select(path, true)}
+          >
+            <span className="truncate">{name}</span>
+            <span className="ml-auto shrink-0 font-sans">{kind.replaceAll('_', ' ')}</span>
+          </button>
+        ))}
+    </div>
+  );
+}

@@ -1,0 +1,125 @@
+import type { ReactNode } from 'react';
+import { ENGINES } from '@/lib/model/engines/engine-of';
+import { renameField } from '@/lib/model/edits/fields';
+import { changeKind, keysOf, kindsFor } from '@/lib/model/edits/kinds';
+import { levelAt, parentOf } from '@/lib/model/edits/outline';
+import type { Path } from '@/lib/model/errors';
+import { isParent, isRelation, kindOf, type Field, type FieldKind } from '@/lib/model/field';
+import { tableOf } from '@/lib/model/relation';
+import { likelyColumn } from '@/lib/model/suggestions/aggregates';
+import { columnType } from '@/lib/model/suggestions/column-field';
+import { startingFields } from '@/lib/model/suggestions/starting-mapping';
+import { Select } from '@/components/ui/select';
+import { ColumnSetting } from '../form/catalog-settings';
+import { CheckSetting } from '../form/choice-setting';
+import { Labelled } from '../form/labelled';
+import { FoldedSection, Grid, Section } from '../form/section';
+import { NumberSetting, TextSetting } from '../form/text-setting';
+import { JSON_TEXT } from '../form/typed-values';
+import { useActions, useEditor } from '../state/editor-context';
+import { useTable } from '../state/use-catalog';
+import { kindLabel, KINDS } from '../wording';
+import { Filters, FilterSection } from './filter-builder';
+import { JoinEditor } from './join-editor';
+import { OrderSection } from './order-section';
+import { SourceSettings, TypeSettings } from './value-settings';
+
+const CHECKS = {
+  searchable: 'Searchable',
+  filterable: 'Filterable',
+  facet: 'Facet',
+  sortable: 'Sortable',
+  required: 'Required',
+  array: 'Array',
+  distinct: 'Distinct',
+  nested: 'Nested, so each item matches by itself',
+};
+
+const OPTION_EXAMPLES = { opensearch: '{ "analyzer": "english" }', meilisearch: '{}', typesense: '{ "infix": true }' };
+
+/** Shows a control for each key that the format allows on the field's kind. */
+export function FieldInspector({ field, path }: { field: Field; path: Path }): ReactNode {
+  const { pipeline } = useEditor();
+  const { set } = useActions();
+  const near = levelAt(pipeline, parentOf(path)).table;
+  const table = isRelation(field) ? tableOf(field) : near;
+  const details = useTable(table).data;
+  const keys = keysOf(kindOf(field));
+  const at = (...more: Path): Path => [...path, ...more];
+
+  function setKind(kind: FieldKind): void {
+    const column = details && likelyColumn(kind, details);
+    const fields = details ? startingFields(details, { embedded: true }) : [];
+    set(
+      path,
+      changeKind(field, kind, {
+        column: column?.name ?? 'id',
+        type: column ? columnType(column).type : 'keyword',
+        fields,
+      }),
+    );
+  }
+
+  return (
+    <>
+      <div className="space-y-3 px-4 py-3">
+        <Grid>
+          <TextSetting
+            label="Name"
+            path={at('name')}
+            apply={(current, name) => renameField(current, path, name).pipeline}
+          />
+          <Labelled label="Kind">
+            <Select
+              value={kindOf(field)}
+              options={kindsFor(field).map((value) => ({ value, label: kindLabel(value), hint: KINDS[value] }))}
+              onChange={setKind}
+            />
+          </Labelled>
+          <SourceSettings field={field} path={path} table={table} />
+          <TypeSettings field={field} path={path} />
+          {keys.includes('limit') && <NumberSetting label="Limit" path={at('limit')} placeholder="all rows" />}
+          {keys.includes('keyBy') && (
+            <ColumnSetting label="Key by" unset="A plain list" path={at('keyBy')} table={table} />
+          )}
+          {!isParent(field) && (field.searchable || field.weight) && (
+            <NumberSetting label="Search weight" path={at('weight')} placeholder={1} />
+          )}
+        </Grid>
+        <div className="flex flex-wrap gap-x-4 gap-y-2 empty:hidden">
+          {Object.entries(CHECKS).map(
+            ([key, label]) => keys.includes(key) && <CheckSetting key={key} label={label} path={at(key)} />,
+          )}
+        </div>
+      </div>
+      {keys.includes('orderBy') && <OrderSection path={at('orderBy')} table={table} />}
+      {isRelation(field) && (
+        <>
+          <FilterSection
+            title="Filters"
+            hint={field.filters ? undefined : `Every related row of ${table.table} counts.`}
+            path={at('filters')}
+            table={table}
+          />
+          <Section title="Join">
+            <JoinEditor path={path} relation={field} near={near} />
+            <Filters path={at('when')} table={near} label={`Join only some ${near.table}`} />
+          </Section>
+        </>
+      )}
+      <FoldedSection title="Engine options" open={field.options !== undefined}>
+        <p className="text-xs text-muted">JSON that is merged over the mapping derived for this field.</p>
+        {Object.entries(OPTION_EXAMPLES).map(([engine, example]) => (
+          <TextSetting
+            key={engine}
+            label={ENGINES[engine as keyof typeof OPTION_EXAMPLES].label}
+            path={at('options', engine)}
+            notation={JSON_TEXT}
+            placeholder={example}
+            rows={2}
+          />
+        ))}
+      </FoldedSection>
+    </>
+  );
+}

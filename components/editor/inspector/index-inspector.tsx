@@ -1,0 +1,148 @@
+import type { ReactNode } from 'react';
+import { Checkbox } from '@/components/ui/checkbox';
+import { setAt } from '@/lib/model/edits/at-path';
+import type { Path } from '@/lib/model/errors';
+import { isColumnField } from '@/lib/model/field';
+import { entryName, type IndexEntry } from '@/lib/model/pipeline';
+import { tableOf } from '@/lib/model/relation';
+import { tableKeys } from '@/lib/model/suggestions/table-names';
+import { columnOptions, ColumnSetting, TablePicker } from '../form/catalog-settings';
+import { CheckSetting, ChoiceSetting } from '../form/choice-setting';
+import { Labelled } from '../form/labelled';
+import { ListSetting } from '../form/list-setting';
+import { Picker } from '../form/picker';
+import { FoldedSection, Grid, Section } from '../form/section';
+import { NumberSetting, TextSetting } from '../form/text-setting';
+import { JSON_TEXT } from '../form/typed-values';
+import { useActions } from '../state/editor-context';
+import { useTable } from '../state/use-catalog';
+import { ERROR_POLICIES } from '../wording';
+import { Filters, FilterSection } from './filter-builder';
+
+const OPTIONS: [label: string, keys: Path, example: string][] = [
+  ['OpenSearch settings', ['opensearch', 'settings'], '{ "max_result_window": 50000 }'],
+  ['OpenSearch mappings', ['opensearch', 'mappings'], '{ "_source": { "excludes": ["body"] } }'],
+  ['Meilisearch settings', ['meilisearch', 'settings'], '{ "stopWords": ["the"] }'],
+  ['Typesense collection', ['typesense'], '{ "token_separators": ["-"] }'],
+];
+
+export function IndexInspector({ entry, path }: { entry: IndexEntry; path: Path }): ReactNode {
+  const { set } = useActions();
+  const table = tableOf(entry);
+  const details = useTable(table).data;
+  const columns = columnOptions(details?.columns);
+  const at = (...more: Path): Path => [...path, ...more];
+  const appendOnly = entry.key?.length === 0;
+  const primaryKey = details?.primaryKey.join(', ');
+  return (
+    <>
+      <div className="space-y-3 px-4 py-3">
+        <Grid>
+          <TextSetting label="Name" path={at('name')} placeholder={entryName({ ...entry, name: undefined })} />
+          <TextSetting label="Name in the engine" path={at('index')} placeholder="derived" />
+          <Labelled label="Table">
+            <TablePicker
+              label="Table"
+              value={table}
+              onChange={(next) => set(path, { ...setAt(entry, ['schema'], undefined), ...tableKeys(next) })}
+            />
+          </Labelled>
+          <ChoiceSetting
+            label="On a rejected document"
+            path={at('onError')}
+            options={ERROR_POLICIES}
+            unset="As the pipeline"
+          />
+        </Grid>
+        <div className="flex flex-wrap gap-x-4 gap-y-2">
+          <CheckSetting label="Enabled" path={at('enabled')} fallback />
+          <CheckSetting label="All columns, new ones included" path={at('allColumns')} />
+        </div>
+        {(entry.allColumns || entry.exclude) && (
+          <ListSetting label="Excluded columns" path={at('exclude')} options={columns} />
+        )}
+      </div>
+      <FilterSection
+        title="Filters"
+        hint={entry.filters ? undefined : 'Every row is a document.'}
+        path={at('filters')}
+        table={table}
+      />
+      <SoftDeleteSection entry={entry} path={at('softDelete')} />
+      <Section title="Key and cursor">
+        <Grid>
+          <ListSetting
+            label="Key columns"
+            hint={entry.key ? undefined : `The primary key${primaryKey ? `: ${primaryKey}` : ''}.`}
+            path={at('key')}
+            options={columns}
+          />
+          <TextSetting label="Key delimiter" path={at('keyDelimiter')} placeholder="_" />
+          <ColumnSetting label="Cursor" hint="For incremental runs." unset="None" path={at('cursor')} table={table} />
+          {(entry.cursor || entry.lookBack !== undefined) && (
+            <NumberSetting label="Look-back" hint="Seconds, or units of a number." path={at('lookBack')} />
+          )}
+        </Grid>
+        <Checkbox
+          label="Append only"
+          hint="Rows have no key, so only full loads work."
+          checked={appendOnly}
+          onChange={(checked) => set(at('key'), checked ? [] : undefined)}
+        />
+      </Section>
+      <FoldedSection title="Engine options" open={entry.options !== undefined}>
+        <TextSetting
+          label="Meilisearch primary key"
+          path={at('options', 'meilisearch', 'primaryKey')}
+          placeholder="derived"
+        />
+        {OPTIONS.map(([label, keys, example]) => (
+          <TextSetting
+            key={label}
+            label={label}
+            path={at('options', ...keys)}
+            notation={JSON_TEXT}
+            placeholder={example}
+            rows={2}
+          />
+        ))}
+      </FoldedSection>
+    </>
+  );
+}
+
+function SoftDeleteSection({ entry, path }: { entry: IndexEntry; path: Path }): ReactNode {
+  const { set } = useActions();
+  const table = tableOf(entry);
+  const { column, field, ...conditions } = entry.softDelete ?? {};
+  const fields = (entry.fields ?? []).filter(isColumnField).map(({ name, type }) => ({ value: name, hint: type }));
+  const mark = (key: 'column' | 'field') => (name: string) => set(path, { [key]: name, ...conditions });
+  const clear = (): void => set(path, undefined);
+  const markers = [
+    {
+      label: 'Marker column',
+      value: column,
+      options: columnOptions(useTable(table).data?.columns),
+      pick: mark('column'),
+    },
+    { label: 'Or marker field', value: field, options: fields, pick: mark('field') },
+  ];
+  return (
+    <Section title="Soft delete" hint="A row leaves the index when its marker is true, or not null.">
+      <Grid>
+        {markers.map(({ pick, ...marker }) => (
+          <Labelled key={marker.label} label={marker.label}>
+            <Picker
+              {...marker}
+              placeholder="None"
+              onChange={pick}
+              onType={pick}
+              onClear={marker.value ? clear : undefined}
+            />
+          </Labelled>
+        ))}
+      </Grid>
+      {entry.softDelete && <Filters path={[...path, 'when']} table={table} label="Only when" />}
+    </Section>
+  );
+}

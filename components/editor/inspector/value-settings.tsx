@@ -1,0 +1,151 @@
+import { omit } from 'es-toolkit';
+import type { ReactNode } from 'react';
+import { Select } from '@/components/ui/select';
+import { appliesTo, changeColumn, changeType, keysOf } from '@/lib/model/edits/kinds';
+import type { Path } from '@/lib/model/errors';
+import {
+  columnOf,
+  FIELD_TYPES,
+  isColumnField,
+  kindOf,
+  SCALAR_TYPES,
+  TIME_FORMATS,
+  TRANSFORMS,
+} from '@/lib/model/field';
+import type { Field, FieldOf, FieldType, ValueType } from '@/lib/model/field';
+import type { TableName } from '@/lib/model/relation';
+import { columnType } from '@/lib/model/suggestions/column-field';
+import { ColumnSetting } from '../form/catalog-settings';
+import { ChoiceSetting } from '../form/choice-setting';
+import { Labelled } from '../form/labelled';
+import { ListSetting } from '../form/list-setting';
+import { NumberSetting, TextSetting } from '../form/text-setting';
+import { LOOSE } from '../form/typed-values';
+import { useActions } from '../state/editor-context';
+import { useTable } from '../state/use-catalog';
+import { TYPE_HINTS } from '../wording';
+
+interface ValueProps<Shown = Field> {
+  field: Shown;
+  path: Path;
+  /** The table whose columns the value is made of. */
+  table: TableName;
+}
+
+const TYPE_OPTIONS = FIELD_TYPES.map((value) => ({ value, hint: TYPE_HINTS[value] }));
+
+/** Where a leaf's value comes from: a column, an expression, a constant or a pair of coordinates. */
+export function SourceSettings({ field, path, table }: ValueProps): ReactNode {
+  const { set } = useActions();
+  const firstColumn = useTable(table).data?.columns[0]?.name ?? 'id';
+  const keys = keysOf(kindOf(field));
+  if (field.kind === 'geo') return <PointSettings field={field} path={path} table={table} />;
+  if (field.kind === 'constant')
+    return <TextSetting label="Value" path={[...path, 'value']} notation={LOOSE} whenEmpty="" />;
+
+  const rest = omit(field as Field & { column?: string; sql?: string }, ['column', 'sql']);
+  const written = 'sql' in field;
+  return (
+    <>
+      {keys.includes('column') && keys.includes('sql') && (
+        <Labelled label="Of">
+          <Select
+            value={written ? 'an expression' : 'a column'}
+            options={['a column', 'an expression']}
+            onChange={(next) =>
+              set(path, { ...rest, ...(next === 'a column' ? { column: firstColumn } : { sql: '1' }) })
+            }
+          />
+        </Labelled>
+      )}
+      {keys.includes('column') && !written && (
+        <ColumnSetting
+          label="Column"
+          path={[...path, 'column']}
+          value={isColumnField(field) ? columnOf(field) : undefined}
+          table={table}
+          onPick={(name, column) => set(path, changeColumn(field, name, column && columnType(column)))}
+        />
+      )}
+      {written && (
+        <TextSetting
+          label="SQL"
+          hint={`One expression over the columns of ${table.table}.`}
+          path={[...path, 'sql']}
+          rows={2}
+          className="order-last col-span-full"
+        />
+      )}
+    </>
+  );
+}
+
+function PointSettings({ field, path, table }: ValueProps<FieldOf<'geo'>>): ReactNode {
+  const { set } = useActions();
+  const single = omit(field, ['lat', 'lon']);
+  const pair = omit(field, ['column']);
+  return (
+    <>
+      <ColumnSetting
+        label="Latitude"
+        path={[...path, 'lat']}
+        table={table}
+        onPick={(lat) => set(path, { ...pair, lat })}
+      />
+      <ColumnSetting
+        label="Longitude"
+        path={[...path, 'lon']}
+        table={table}
+        onPick={(lon) => set(path, { ...pair, lon })}
+      />
+      <ColumnSetting
+        label="Or a point column"
+        path={[...path, 'column']}
+        table={table}
+        onPick={(column) => set(path, { ...single, column })}
+      />
+    </>
+  );
+}
+
+/** The type, and the keys that only some types take. */
+export function TypeSettings({ field, path }: Omit<ValueProps, 'table'>): ReactNode {
+  const { set } = useActions();
+  const keys = keysOf(kindOf(field));
+  // A key that is set stays in sight even where it does nothing, so that it can be cleared.
+  const shows = (key: string): boolean =>
+    keys.includes(key) && (field.kind === 'avg' || key in field || appliesTo(key, field as Partial<ValueType>));
+  const at = (key: string): Path => [...path, key];
+  return (
+    <>
+      {shows('type') && (
+        <ChoiceSetting<FieldType>
+          label="Type"
+          path={at('type')}
+          options={TYPE_OPTIONS}
+          unset={field.kind === 'constant' || field.kind === 'sum' ? 'Automatic' : undefined}
+          onChange={(type) => set(path, changeType(field, type))}
+        />
+      )}
+      {shows('values') && <ChoiceSetting label="Type of its values" path={at('values')} options={SCALAR_TYPES} />}
+      {shows('dimensions') && <NumberSetting label="Dimensions" path={at('dimensions')} />}
+      {shows('scale') && <NumberSetting label="Decimal places" path={at('scale')} placeholder="all" />}
+      {shows('format') && (
+        <ChoiceSetting label="Format" path={at('format')} options={TIME_FORMATS} unset="Engine's own" />
+      )}
+      {shows('default') && <TextSetting label="Default" path={at('default')} notation={LOOSE} placeholder="null" />}
+      {shows('transforms') && (
+        <ListSetting
+          label="Transforms"
+          path={at('transforms')}
+          options={TRANSFORMS.map((value) => ({ value }))}
+          closed
+          className="col-span-2"
+        />
+      )}
+      {shows('variants') && (
+        <ListSetting label="Variants, in sort order" path={at('variants')} className="col-span-full" />
+      )}
+    </>
+  );
+}

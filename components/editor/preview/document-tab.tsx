@@ -1,0 +1,110 @@
+import { keepPreviousData } from '@tanstack/react-query';
+import { FileQuestion } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useApiQuery } from '@/components/api/hooks';
+import { Button } from '@/components/ui/button';
+import { CopyButton } from '@/components/ui/copy-box';
+import { EmptyState } from '@/components/ui/empty-state';
+import { JsonView } from '@/components/ui/json-view';
+import { Notice } from '@/components/ui/notice';
+import { QueryState } from '@/components/ui/query-state';
+import { previewMapping } from '@/lib/model/api/mappings';
+import { entryPath, namesAt } from '@/lib/model/edits/outline';
+import { formatBytes, formatDuration } from '@/lib/model/format';
+import { entryName } from '@/lib/model/pipeline';
+import type { PreviewedDocument } from '@/lib/model/preview';
+import { tableOf } from '@/lib/model/relation';
+import { useActions, useEditor } from '../state/editor-context';
+import { linkedPath } from '../state/url-state';
+import { useTable } from '../state/use-catalog';
+import { KeyStepper } from './key-stepper';
+import { PreviewFrame, type PreviewProps } from './preview-frame';
+import { useEntryRequest } from './use-entry-request';
+
+interface DocumentTabProps extends PreviewProps {
+  chosen?: string[];
+  onChoose(key?: string[]): void;
+}
+
+export function DocumentTab({ destination, chosen, onChoose }: DocumentTabProps): ReactNode {
+  const { entry } = useEditor();
+  const { body, behind } = useEntryRequest(destination);
+  const primaryKey = useTable(tableOf(entry)).data?.primaryKey;
+  const columns = entry.key ?? primaryKey ?? ['key'];
+  const key = chosen?.length === Math.max(columns.length, 1) ? chosen : undefined;
+  const preview = useApiQuery(
+    previewMapping,
+    { body: { ...body, key } },
+    { placeholderData: keepPreviousData, gcTime: 0 },
+  );
+  const [document] = preview.data?.documents ?? [];
+
+  const footer = document?.json && (
+    <>
+      <span>
+        {formatBytes(document.bytes)}, built in {formatDuration(preview.data?.elapsedMs ?? 0)}
+      </span>
+      <span className="ml-auto truncate font-mono">{document.id && `id ${document.id}`}</span>
+      <CopyButton label="document" text={document.json} />
+    </>
+  );
+  const tools = <KeyStepper columns={columns} asked={key} preview={preview.data} onChange={onChoose} />;
+  const empty = (
+    <EmptyState
+      icon={<FileQuestion />}
+      title={key ? 'No row has this key' : 'No row becomes a document'}
+      action={key && <Button onClick={() => onChoose(undefined)}>Show the first row</Button>}
+    >
+      {key ? undefined : 'The table is empty, or its filters exclude every row. Enter a key to see which rule does.'}
+    </EmptyState>
+  );
+  return (
+    <PreviewFrame destination={destination} tools={tools} footer={footer} busy={behind || preview.isFetching}>
+      <QueryState query={preview}>{() => (document ? <Document document={document} /> : empty)}</QueryState>
+    </PreviewFrame>
+  );
+}
+
+function Document({ document: { json, excluded, rejection, truncated } }: { document: PreviewedDocument }): ReactNode {
+  const { pipeline, entry, position, selected } = useEditor();
+  const { select } = useActions();
+  const names = namesAt(pipeline, selected);
+  const show = (label: string, field?: string): ReactNode => (
+    <Button
+      size="sm"
+      onClick={() => select(field ? linkedPath(pipeline, entryName(entry), field) : entryPath(position), true)}
+    >
+      {label}
+    </Button>
+  );
+  return (
+    <>
+      {excluded && (
+        <Notice title="Not in the index" className="m-3" actions={show('Show the rule')}>
+          <p>{excluded.message}</p>
+        </Notice>
+      )}
+      {rejection && (
+        <Notice
+          tone="danger"
+          title="This document would be rejected"
+          className="m-3"
+          actions={rejection.field && show(`Show ${rejection.field}`, rejection.field)}
+        >
+          <p>{rejection.reason}</p>
+        </Notice>
+      )}
+      {truncated && (
+        <Notice tone="warning" title="This document is large, so the preview is cut short." className="m-3" />
+      )}
+      {json && (
+        <JsonView
+          aria-label="Document"
+          text={json}
+          highlight={names.length > 0 ? [names] : []}
+          className="min-h-0 flex-1"
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,104 @@
+import { useQueries } from '@tanstack/react-query';
+import { pick } from 'es-toolkit';
+import { useMemo, type ReactNode } from 'react';
+import { useApiQuery } from '@/components/api/hooks';
+import { CopyButton } from '@/components/ui/copy-box';
+import { EmptyState } from '@/components/ui/empty-state';
+import { JsonView } from '@/components/ui/json-view';
+import { withAllColumns } from '@/lib/model/all-columns';
+import { getExistingIndex } from '@/lib/model/api/mappings';
+import type { EngineType } from '@/lib/model/connection';
+import type { Destination } from '@/lib/model/destination';
+import { namesAt } from '@/lib/model/edits/outline';
+import { engineOf } from '@/lib/model/engines/engine-of';
+import { indexName } from '@/lib/model/engines/index-targets';
+import { entryName } from '@/lib/model/pipeline';
+import { tableOf } from '@/lib/model/relation';
+import { sharingIndex } from '@/lib/model/sharing-index';
+import { useEditor } from '../state/editor-context';
+import { engineTypeOf } from '../state/engine-type';
+import { tableQuery, useSourceId } from '../state/use-catalog';
+import { useDebounced } from '@/components/ui/use-debounced';
+import { IndexComparison } from './index-comparison';
+import { PreviewFrame, type PreviewProps } from './preview-frame';
+
+export function MappingTab({ destination: name }: PreviewProps): ReactNode {
+  const { pipeline, connections } = useEditor();
+  const destination = pipeline.destinations.find(({ connection }) => connection === name);
+  const type = engineTypeOf(connections, destination);
+  if (destination && type && engineOf(type).stores) return <Mapping destination={destination} type={type} />;
+  return (
+    <PreviewFrame destination={name}>
+      <EmptyState title="No mapping to show">
+        {type ? `${engineOf(type).label} keeps no index.` : 'Add a destination under Settings.'}
+      </EmptyState>
+    </PreviewFrame>
+  );
+}
+
+/** Derived here from the model alone, so it follows every keystroke and needs no server. */
+function Mapping({ destination, type }: { destination: Destination; type: EngineType }): ReactNode {
+  const { pipeline, entry, selected, readOnly } = useEditor();
+  const { connection, indexPrefix = '' } = destination;
+  const sourceId = useSourceId();
+  const sharing = sharingIndex(pipeline, entry);
+  const tables = useQueries({ queries: sharing.map((each) => tableQuery(sourceId, tableOf(each))) });
+  const entries = sharing.map((each, at) => {
+    const table = tables[at]?.data;
+    return { ...each, key: each.key ?? table?.primaryKey, fields: withAllColumns(each, table?.columns) };
+  });
+
+  // Only what names the index is sent, so the engine is not asked again with each edit.
+  const naming = useMemo(() => {
+    const indexes = [pick(entry, ['name', 'index', 'schema', 'table'])];
+    const definition = {
+      name: 'unsaved',
+      source: pipeline.source,
+      destinations: [{ connection, indexPrefix }],
+      indexes,
+    };
+    return { definition, index: entryName(entry), destination: connection };
+  }, [entry, pipeline.source, connection, indexPrefix]);
+  const inspection = useApiQuery(getExistingIndex, { body: useDebounced(naming, 300) }, { enabled: !readOnly });
+
+  const engine = engineOf(type);
+  const prefix = typeof indexPrefix === 'string' ? indexPrefix.trim() || pipeline.source : indexPrefix.env;
+  const name = indexName(entry, { type, prefix });
+  const plan = engine.plan({ name, destination, entries }, inspection.data?.existing ?? undefined);
+  const text = JSON.stringify(plan.mapping, null, 2);
+  const names = namesAt(pipeline, selected);
+  const unexpanded = sharing.some((each, at) => each.allColumns && !tables[at]?.data);
+  const notes = unexpanded
+    ? [...plan.notes, 'Mirrored columns are missing here until the source can be read.']
+    : plan.notes;
+
+  const tools = (
+    <span className="flex min-w-0 items-center gap-1">
+      <span title="The index's name" className="truncate font-mono text-xs">
+        {name}
+      </span>
+      <CopyButton label="mapping" text={text} />
+    </span>
+  );
+  return (
+    <PreviewFrame destination={connection} tools={tools}>
+      <div
+        tabIndex={0}
+        className="max-h-[45%] shrink-0 space-y-2 overflow-y-auto border-b px-4 py-3 text-xs -outline-offset-2 empty:hidden"
+      >
+        {!readOnly && <IndexComparison inspection={inspection} engine={engine} plan={plan} />}
+        {notes.map((note) => (
+          <p key={note} className="text-muted">
+            {note}
+          </p>
+        ))}
+      </div>
+      <JsonView
+        aria-label="Mapping"
+        text={text}
+        highlight={names.length > 0 ? [['mappings', ...names.flatMap((each) => ['properties', each])]] : []}
+        className="min-h-0 flex-1"
+      />
+    </PreviewFrame>
+  );
+}

@@ -1,0 +1,49 @@
+import { useState, type ReactNode } from 'react';
+import { Tabs } from '@/components/ui/tabs';
+import { useEditor } from '../state/editor-context';
+import { useUrlState } from '../state/url-state';
+import { DocumentTab } from './document-tab';
+import { MappingTab } from './mapping-tab';
+import { RowsTab } from './rows-tab';
+import { SqlTab } from './sql-tab';
+
+const TABS = [
+  { value: 'document', label: 'Document' },
+  { value: 'mapping', label: 'Mapping' },
+  { value: 'sql', label: 'SQL' },
+  { value: 'rows', label: 'Check rows' },
+] as const;
+
+export function PreviewPane(): ReactNode {
+  const { pipeline, readOnly } = useEditor();
+  const [url, setUrl] = useUrlState();
+  // A key is row data, so it stays out of the address, which logs and shared links would carry.
+  const [key, setKey] = useState<string[]>();
+  const names = pipeline.destinations.map(({ connection }) => connection);
+  const destination = names.find((name) => name === url.destination) ?? names[0];
+  const tab = readOnly ? 'mapping' : url.preview;
+  return (
+    <Tabs
+      aria-label="Preview"
+      value={tab}
+      onChange={(preview) => void setUrl({ preview })}
+      tabs={TABS.filter(({ value }) => !readOnly || value === 'mapping')}
+      className="flex-1"
+      listClassName="px-4"
+      panelClassName="flex flex-col"
+    >
+      {tab === 'document' && <DocumentTab destination={destination} chosen={key} onChoose={setKey} />}
+      {tab === 'mapping' && <MappingTab destination={destination} />}
+      {tab === 'sql' && <SqlTab destination={destination} />}
+      {tab === 'rows' && (
+        <RowsTab
+          destination={destination}
+          onShow={(shown) => {
+            setKey(shown);
+            void setUrl({ preview: 'document' });
+          }}
+        />
+      )}
+    </Tabs>
+  );
+}

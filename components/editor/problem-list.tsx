@@ -1,0 +1,18 @@
+import type { ReactNode } from 'react';
+import { CopyBox } from '@/components/ui/copy-box';
+import { Notice } from '@/components/ui/notice';
+import type { Problem } from '@/lib/model/errors';
+
+export function ProblemList({ problems }: { problems: Problem[] }): ReactNode {
+  if (problems.length === 0) return null;
+  return (
+    <div className="space-y-2 px-4 pt-3">
+      {problems.map(({ severity, message, remedy, sql }, position) => (
+        <Notice key={position} tone={severity === 'error' ? 'danger' : 'warning'} title={message} className="p-2.5">
+          {remedy && <p className="text-xs">{remedy}</p>}
+          {sql && <CopyBox label="SQL" text={sql} />}
+        </Notice>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,66 @@
+import { Plus } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
+import { Menu, MenuItem } from '@/components/ui/menu';
+import { ChoiceSetting } from '../form/choice-setting';
+import { Grid, Section } from '../form/section';
+import { NumberSetting, TextSetting } from '../form/text-setting';
+import { ProblemList } from '../problem-list';
+import { useActions, useEditor } from '../state/editor-context';
+import { ERROR_POLICIES } from '../wording';
+import { DestinationCard } from './destination-card';
+
+export function SettingsView(): ReactNode {
+  const { pipeline, connections, problems, readOnly } = useEditor();
+  const { set } = useActions();
+  const { destinations } = pipeline;
+  const sources = connections.filter(({ type }) => type === 'postgres').map(({ name }) => name);
+  const unused = connections.filter(
+    ({ name, type }) => type !== 'postgres' && !destinations.some(({ connection }) => connection === name),
+  );
+  const add = (
+    <Menu
+      trigger={
+        <Button size="sm">
+          <Plus /> Add destination
+        </Button>
+      }
+    >
+      {unused.map(({ name, type }) => (
+        <MenuItem
+          key={name}
+          hint={type}
+          onSelect={() => set(['destinations', destinations.length], { connection: name })}
+        >
+          {name}
+        </MenuItem>
+      ))}
+      <MenuItem asChild>
+        <Link href="/connections" className="text-muted">
+          Manage connections
+        </Link>
+      </MenuItem>
+    </Menu>
+  );
+  return (
+    <div tabIndex={readOnly ? 0 : undefined} className="relative min-h-0 flex-1 overflow-y-auto">
+      <ProblemList problems={problems.filter(({ path }) => typeof path[1] !== 'number')} />
+      <fieldset disabled={readOnly} className="min-w-0">
+        <Section title="Pipeline">
+          <Grid>
+            <TextSetting label="Name" path={['name']} />
+            <ChoiceSetting label="Source" path={['source']} options={sources} />
+            <ChoiceSetting label="On a rejected document" path={['onError']} options={ERROR_POLICIES} fallback="stop" />
+            <NumberSetting label="Documents per second" path={['maxDocumentsPerSecond']} placeholder="no limit" />
+            <NumberSetting label="Source connections" path={['maxSourceConnections']} placeholder="automatic" />
+          </Grid>
+        </Section>
+        <Section title="Destinations" hint="Every index goes to every destination." actions={add} />
+        {destinations.map((destination, position) => (
+          <DestinationCard key={position} destination={destination} path={['destinations', position]} />
+        ))}
+      </fieldset>
+    </div>
+  );
+}

@@ -1,0 +1,65 @@
+import { createContext, useContext, type Dispatch } from 'react';
+import type { ConnectionType } from '@/lib/model/connection';
+import { setAt } from '@/lib/model/edits/at-path';
+import type { Path, Problem } from '@/lib/model/errors';
+import type { IndexEntry, Pipeline } from '@/lib/model/pipeline';
+import type { Action, Change, EditOptions, Saved, Session } from './session';
+
+export interface KnownConnection {
+  id: string;
+  name: string;
+  type: ConnectionType;
+}
+
+/** The mapping as it stands, for every view of it. */
+export interface Editor extends Pick<Session, 'inspecting' | 'pinnedLevel' | 'brokenYaml'> {
+  pipelineId: string;
+  pipeline: Pipeline;
+  saved: Saved;
+  /** A field, or the entry itself. */
+  selected: Path;
+  /** The position of the entry that is being edited. */
+  position: number;
+  entry: IndexEntry;
+  problems: Problem[];
+  connections: KnownConnection[];
+  /** Viewers see the mapping, and neither the catalog nor any row. */
+  readOnly: boolean;
+}
+
+/** These keep their identity, so rows that only act need not render again with each edit. */
+export interface Actions {
+  dispatch: Dispatch<Action>;
+  edit(change: Change, options?: EditOptions): void;
+  /** `undefined` removes the key or the item. */
+  set(path: Path, value: unknown, options?: EditOptions): void;
+  select(path: Path, inspect?: boolean): void;
+}
+
+export function actionsFor(dispatch: Dispatch<Action>, readOnly: boolean): Actions {
+  const edit: Actions['edit'] = (change, options = {}) => {
+    if (!readOnly) dispatch({ type: 'edit', change, options });
+  };
+  return {
+    dispatch,
+    edit,
+    set: (path, value, options) => edit((pipeline) => setAt(pipeline, path, value), options),
+    select: (path, inspect) => dispatch({ type: 'select', path, inspect }),
+  };
+}
+
+export const EditorContext = createContext<Editor | null>(null);
+export const ActionsContext = createContext<Actions | null>(null);
+
+function provided<Value>(value: Value | null): Value {
+  if (value === null) throw new Error('This component belongs inside the editor.');
+  return value;
+}
+
+export function useEditor(): Editor {
+  return provided(useContext(EditorContext));
+}
+
+export function useActions(): Actions {
+  return provided(useContext(ActionsContext));
+}

@@ -1,0 +1,9 @@
+import type { EngineType } from '@/lib/model/connection';
+import type { Destination } from '@/lib/model/destination';
+import type { KnownConnection } from './editor-context';
+
+/** Undefined where the destination names no engine's connection. */
+export function engineTypeOf(connections: KnownConnection[], destination?: Destination): EngineType | undefined {
+  const type = connections.find(({ name }) => name === destination?.connection)?.type;
+  return type === 'postgres' ? undefined : type;
+}

@@ -1,0 +1,33 @@
+import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
+import { entryPath, outline } from '@/lib/model/edits/outline';
+import type { Path } from '@/lib/model/errors';
+import { entryName, type Pipeline } from '@/lib/model/pipeline';
+
+const PARAMETERS = {
+  index: parseAsString,
+  field: parseAsString,
+  view: parseAsStringLiteral(['fields', 'diagram', 'yaml', 'settings']).withDefault('fields'),
+  preview: parseAsStringLiteral(['document', 'mapping', 'sql', 'rows']).withDefault('document'),
+  /** On a narrow screen, the one pane that is shown. */
+  pane: parseAsStringLiteral(['tables', 'design', 'preview']).withDefault('design'),
+  destination: parseAsString,
+  history: parseAsBoolean.withDefault(false),
+};
+
+export function useUrlState(): ReturnType<typeof useQueryStates<typeof PARAMETERS>> {
+  return useQueryStates(PARAMETERS);
+}
+
+/** What a link such as `?index=products&field=brand.name` points at, or the nearest thing to it. */
+export function linkedPath(pipeline: Pipeline, index: string | null, field: string | null): Path {
+  const entry = entryPath(
+    Math.max(
+      pipeline.indexes.findIndex((each) => entryName(each) === index),
+      0,
+    ),
+  );
+  // An engine may name a part inside a field, such as a key of a map.
+  return (
+    outline(pipeline, entry).findLast(({ names }) => `${field ?? ''}.`.startsWith(`${names.join('.')}.`))?.path ?? entry
+  );
+}

@@ -1,0 +1,49 @@
+import { useQuery, useQueryClient, type UseQueryResult } from '@tanstack/react-query';
+import { useCallback } from 'react';
+import { callApi } from '@/components/api/call-api';
+import { apiKey, useApiQuery } from '@/components/api/hooks';
+import { getTable, listTables, type TableDetails } from '@/lib/model/api/catalog';
+import type { TableSummary } from '@/lib/model/catalog';
+import { tableOf, type TableName } from '@/lib/model/relation';
+import { useEditor } from './editor-context';
+
+/** Short, so that a migration run in another window shows on coming back. */
+const staleTime = 10_000;
+
+/** Undefined for a viewer, and where the source names no stored connection. */
+export function useSourceId(): string | undefined {
+  const { pipeline, connections, readOnly } = useEditor();
+  return readOnly ? undefined : connections.find(({ name }) => name === pipeline.source)?.id;
+}
+
+export function useTables(): TableSummary[] {
+  const id = useSourceId();
+  const tables = useApiQuery(listTables, { params: { id: id ?? '' } }, { enabled: id !== undefined, staleTime });
+  return tables.data?.items ?? [];
+}
+
+export function tableQuery(
+  id: string | undefined,
+  name: TableName,
+): {
+  queryKey: readonly unknown[];
+  queryFn(): Promise<TableDetails>;
+  staleTime: number;
+  enabled: boolean;
+  retry: false;
+} {
+  const values = { params: { id: id ?? '' }, query: tableOf(name) };
+  const queryFn = (): Promise<TableDetails> => callApi(getTable, values);
+  return { queryKey: apiKey(getTable, values), queryFn, staleTime, enabled: id !== undefined, retry: false };
+}
+
+export function useTable(name: TableName): UseQueryResult<TableDetails> {
+  return useQuery(tableQuery(useSourceId(), name));
+}
+
+/** For an edit that needs a table which is not on the screen yet. */
+export function useLoadTable(): (name: TableName) => Promise<TableDetails> {
+  const client = useQueryClient();
+  const id = useSourceId();
+  return useCallback((name) => client.ensureQueryData(tableQuery(id, name)), [client, id]);
+}

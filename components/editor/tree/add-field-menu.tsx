@@ -1,0 +1,57 @@
+import { Braces, Code, Columns3, Equal, MapPin, Plus, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
+import { Menu, MenuItem, MenuLabel } from '@/components/ui/menu';
+import { includedColumns } from '@/lib/model/edits/columns';
+import { addFields } from '@/lib/model/edits/fields';
+import { fieldAt, levelAt, parentOf } from '@/lib/model/edits/outline';
+import { isParent, kindOf, type Field } from '@/lib/model/field';
+import { columnField } from '@/lib/model/suggestions/column-field';
+import { coordinatePairs, looksSecret } from '@/lib/model/suggestions/column-names';
+import { useActions, useEditor } from '../state/editor-context';
+import { useTable } from '../state/use-catalog';
+import { kindLabel, KINDS } from '../wording';
+
+/** Adds beside the selected field, or inside it when it holds others. */
+export function AddFieldMenu(): ReactNode {
+  const { pipeline, selected } = useEditor();
+  const { edit } = useActions();
+  const field = fieldAt(pipeline, selected);
+  const parent = field && !isParent(field) ? parentOf(selected) : selected;
+  const level = levelAt(pipeline, parent);
+  const table = useTable(level.table).data;
+
+  const included = includedColumns(pipeline, level, table?.columns ?? []);
+  const column =
+    table?.columns.find((candidate) => !included.has(candidate.name) && !looksSecret(candidate)) ?? table?.columns[0];
+  const [pair = { name: 'location', lat: 'lat', lon: 'lon' }] = table ? coordinatePairs(table) : [];
+  const starts: [Field, LucideIcon][] = [
+    [column ? columnField(column, { embedded: level.path.length > 2 }) : { name: 'field', type: 'keyword' }, Columns3],
+    [{ name: 'computed', kind: 'sql', sql: 'null', type: 'keyword' }, Code],
+    [{ name: 'constant', kind: 'constant', value: '' }, Equal],
+    [{ ...pair, kind: 'geo', filterable: true, sortable: true }, MapPin],
+    [{ name: 'group', kind: 'object', fields: [] }, Braces],
+  ];
+  const trigger = (
+    <Button variant="ghost" size="sm">
+      <Plus /> Add field
+    </Button>
+  );
+  return (
+    <Menu trigger={trigger}>
+      <MenuLabel>
+        {parent.length > 2 ? `Inside ${fieldAt(pipeline, parent)?.name}` : 'At the top of the document'}
+      </MenuLabel>
+      {starts.map(([start, Icon], position) => (
+        <MenuItem
+          key={position}
+          icon={<Icon />}
+          hint={KINDS[kindOf(start)]}
+          onSelect={() => edit((current) => addFields(current, parent, [start]), { inspect: true })}
+        >
+          {kindLabel(kindOf(start))}
+        </MenuItem>
+      ))}
+    </Menu>
+  );
+}

@@ -1,0 +1,38 @@
+import { ArrowUpDown, Funnel, Search, Tags } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { cn } from '@/components/ui/cn';
+import type { Path } from '@/lib/model/errors';
+import type { LeafField } from '@/lib/model/field';
+import { useActions } from '../state/editor-context';
+
+const FLAGS = [
+  ['searchable', 'Searchable', Search],
+  ['filterable', 'Filterable', Funnel],
+  ['facet', 'Facet', Tags],
+  ['sortable', 'Sortable', ArrowUpDown],
+] as const;
+
+/** A shortcut for the pointer. From the keyboard the same flags are in the inspector. */
+export function FlagToggles({ field, path }: { field: LeafField; path: Path }): ReactNode {
+  const { set } = useActions();
+  return FLAGS.map(([flag, label, Icon]) => (
+    <button
+      key={flag}
+      type="button"
+      tabIndex={-1}
+      title={flag === 'searchable' && field.weight ? `${label}, weight ${field.weight}` : label}
+      aria-label={label}
+      aria-pressed={field[flag] === true}
+      className={cn(
+        'grid size-6 place-items-center rounded hover:bg-hover',
+        field[flag] ? 'text-accent' : 'invisible text-muted/50 group-hover:visible',
+      )}
+      onClick={(event) => {
+        event.stopPropagation();
+        set([...path, flag], !field[flag] || undefined);
+      }}
+    >
+      <Icon className="size-3.5" />
+    </button>
+  ));
+}

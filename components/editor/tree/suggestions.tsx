@@ -1,0 +1,73 @@
+import { useQueries } from '@tanstack/react-query';
+import { uniqBy } from 'es-toolkit';
+import { Lightbulb, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Tooltip } from '@/components/ui/tooltip';
+import { entryPath, levelAt, outline } from '@/lib/model/edits/outline';
+import { suggest } from '@/lib/model/suggestions/suggest';
+import { sameTable, tableId } from '@/lib/model/suggestions/table-names';
+import { useActions, useEditor } from '../state/editor-context';
+import { tableQuery, useSourceId } from '../state/use-catalog';
+import { useKnownColumns } from '../state/use-known-columns';
+import { useStoredList } from '../state/use-stored-list';
+
+const MAX_SHOWN = 5;
+
+export function Suggestions(): ReactNode {
+  const { pipelineId, pipeline, position } = useEditor();
+  const { edit } = useActions();
+  const sourceId = useSourceId();
+  const known = useKnownColumns();
+  const [dismissed, dismiss] = useStoredList(`indexloom dismissed ${pipelineId}`);
+
+  const root = entryPath(position);
+  const holders = outline(pipeline, root).filter(({ field }) => 'fields' in field && 'match' in field);
+  const levels = [root, ...holders.map(({ path }) => path)].map((path) => levelAt(pipeline, path));
+  const names = uniqBy(
+    levels.map(({ table }) => table),
+    tableId,
+  );
+  const tables = useQueries({ queries: names.map((name) => tableQuery(sourceId, name)) }).flatMap(
+    ({ data }) => data ?? [],
+  );
+  const offers = levels.flatMap((level) => {
+    const table = tables.find((candidate) => sameTable(candidate, level.table));
+    const knownColumns = known.find((candidate) => sameTable(candidate, level.table))?.columns;
+    return table ? suggest({ pipeline, level, table, knownColumns }) : [];
+  });
+  const shown = uniqBy(offers, ({ id }) => id).filter(({ id }) => !dismissed.includes(id));
+  if (shown.length === 0) return null;
+
+  return (
+    <div
+      role="group"
+      aria-label="Suggestions"
+      className="flex shrink-0 items-center gap-1.5 border-b px-4 py-2 max-lg:overflow-x-auto lg:flex-wrap"
+    >
+      <Lightbulb className="mr-0.5 size-3.5 shrink-0 text-muted" />
+      {shown.slice(0, MAX_SHOWN).map(({ id, title, reason, apply }) => (
+        <span
+          key={id}
+          className="flex h-6 max-w-full shrink-0 items-center rounded-md border border-dashed border-line-strong text-xs hover:border-accent"
+        >
+          <Tooltip content={reason}>
+            <button type="button" className="h-6 truncate pl-2 hover:text-accent" onClick={() => edit(apply)}>
+              {title}
+            </button>
+          </Tooltip>
+          <button
+            type="button"
+            aria-label={`Dismiss: ${title}`}
+            className="grid size-6 shrink-0 place-items-center text-muted hover:text-fg"
+            onClick={() => dismiss(id)}
+          >
+            <X className="size-3" />
+          </button>
+        </span>
+      ))}
+      {shown.length > MAX_SHOWN && (
+        <span className="shrink-0 text-xs text-muted">and {shown.length - MAX_SHOWN} more</span>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,167 @@
+import { ChevronRight } from 'lucide-react';
+import { memo, useEffect, useRef, type ReactNode } from 'react';
+import { cn } from '@/components/ui/cn';
+import { ToneIcon } from '@/components/ui/notice';
+import { samePath } from '@/lib/model/edits/at-path';
+import type { Path, Problem } from '@/lib/model/errors';
+import { isParent, type Field } from '@/lib/model/field';
+import { entryName, type IndexEntry } from '@/lib/model/pipeline';
+import { useActions } from '../state/editor-context';
+import { entryLabel, sourceLabel, typeLabel } from '../wording';
+import { draggable, type Drop } from './drag';
+import { FieldMenu } from './field-menu';
+import { FlagToggles } from './flag-toggles';
+
+/** What a row asks of its tree. */
+export interface TreeControls {
+  toggle(dottedName: string): void;
+  startRename(): void;
+  /** Without a name, nothing changes. */
+  endRename(path: Path, name?: string): void;
+}
+
+interface TreeRowProps {
+  /** A field, or the entry for the first row. */
+  node: Field | IndexEntry;
+  path: Path;
+  dottedName: string;
+  selected: boolean;
+  collapsed: boolean;
+  renaming: boolean;
+  readOnly: boolean;
+  severity?: Problem['severity'];
+  problem?: string;
+  drop?: Drop['side'];
+  controls: TreeControls;
+}
+
+const DROP_MARKS = {
+  before: 'shadow-[inset_0_2px_var(--color-accent)]',
+  after: 'shadow-[inset_0_-2px_var(--color-accent)]',
+  inside: 'shadow-[inset_0_0_0_2px_var(--color-accent)]',
+};
+
+export function rowId(path: Path): string {
+  return `row-${path.join('-')}`;
+}
+
+function Row(props: TreeRowProps): ReactNode {
+  const { node, path, dottedName, selected, collapsed, renaming, readOnly, severity, problem, drop, controls } = props;
+  const { select } = useActions();
+  const element = useRef<HTMLDivElement>(null);
+  const field = path.length > 2 ? (node as Field) : undefined;
+  const name = field?.name ?? entryName(node as IndexEntry);
+  const holds = field !== undefined && isParent(field);
+  const depth = path.length / 2 - 1;
+
+  useEffect(() => {
+    if (selected) element.current?.scrollIntoView({ block: 'nearest' });
+  }, [selected, node]);
+
+  return (
+    <div
+      ref={element}
+      id={rowId(path)}
+      data-path={JSON.stringify(path)}
+      role="treeitem"
+      aria-label={field ? dottedName : `Index ${name}`}
+      aria-description={problem}
+      aria-level={depth + 1}
+      aria-selected={selected}
+      aria-expanded={holds ? !collapsed : undefined}
+      {...(field && !renaming && !readOnly && draggable({ field: path }))}
+      onClick={() => select(path, true)}
+      className={cn(
+        'group flex h-7 cursor-default items-center gap-2 pr-1.5 pl-2 [contain-intrinsic-size:auto_1.75rem] [content-visibility:auto]',
+        selected
+          ? 'bg-accent-soft -outline-offset-1 outline-accent group-focus-visible/tree:outline'
+          : 'hover:bg-subtle',
+        drop && DROP_MARKS[drop],
+      )}
+    >
+      <span className={cn('flex h-full min-w-0 shrink-0 items-center', field ? 'w-[44%] @lg:w-[30%]' : 'max-w-[44%]')}>
+        {Array.from({ length: Math.max(depth - 1, 0) }, (_, guide) => (
+          <span key={guide} className="ml-3 h-full w-1.5 shrink-0 border-l" />
+        ))}
+        {holds ? (
+          <button
+            type="button"
+            tabIndex={-1}
+            aria-label={collapsed ? 'Expand' : 'Collapse'}
+            className="grid size-6 shrink-0 place-items-center text-muted"
+            onClick={(event) => {
+              event.stopPropagation();
+              controls.toggle(dottedName);
+            }}
+          >
+            <ChevronRight className={cn('size-3.5', !collapsed && 'rotate-90')} />
+          </button>
+        ) : (
+          <span className={cn('shrink-0', field ? 'w-6' : 'w-2')} />
+        )}
+        {renaming ? (
+          <NameInput name={name} onDone={(next) => controls.endRename(path, next)} />
+        ) : (
+          <span
+            title={name}
+            className={cn('truncate font-mono text-xs', (holds || !field) && 'font-semibold')}
+            onDoubleClick={field && controls.startRename}
+          >
+            {name}
+          </span>
+        )}
+        {field && 'required' in field && field.required && (
+          <span title="Required" className="font-mono text-xs text-muted">
+            *
+          </span>
+        )}
+      </span>
+      {field && (
+        <span className={cn('w-22 shrink-0 truncate text-xs', holds ? 'font-medium text-accent' : 'text-muted')}>
+          {typeLabel(field)}
+        </span>
+      )}
+      <span className={cn('min-w-0 flex-1 truncate font-mono text-xs text-muted', field && '@max-lg:invisible')}>
+        {field ? sourceLabel(field) : entryLabel(node as IndexEntry)}
+      </span>
+      {severity && (
+        <span title={problem} className="-mt-0.5">
+          <ToneIcon tone={severity === 'error' ? 'danger' : 'warning'} />
+        </span>
+      )}
+      <span className="flex shrink-0">
+        {field && !isParent(field) && <FlagToggles field={field} path={path} />}
+        <span className="w-6">
+          {field && selected && !readOnly && <FieldMenu name={name} path={path} onRename={controls.startRename} />}
+        </span>
+      </span>
+    </div>
+  );
+}
+
+function NameInput({ name, onDone }: { name: string; onDone(name?: string): void }): ReactNode {
+  return (
+    <input
+      autoFocus
+      aria-label="Field name"
+      defaultValue={name}
+      spellCheck={false}
+      className="control -ml-1 h-6 px-1 font-mono text-xs"
+      onFocus={(event) => event.target.select()}
+      onClick={(event) => event.stopPropagation()}
+      onBlur={(event) => onDone(event.target.value)}
+      onKeyDown={(event) => {
+        if (event.key === 'Escape') event.currentTarget.value = name;
+        if (event.key === 'Enter' || event.key === 'Escape')
+          event.currentTarget.closest<HTMLElement>('[role=tree]')?.focus();
+      }}
+    />
+  );
+}
+
+/** An edit shares all that it leaves alone, so only the rows that it touches are rendered again. */
+export const TreeRow = memo(Row, (before, after) =>
+  (Object.keys(after) as (keyof TreeRowProps)[]).every((key) =>
+    key === 'path' ? samePath(before.path, after.path) : before[key] === after[key],
+  ),
+);

@@ -1,0 +1,129 @@
+import { capitalize } from 'es-toolkit';
+import {
+  columnOf,
+  isColumnField,
+  isParent,
+  isRelation,
+  type Field,
+  type FieldKind,
+  type FieldType,
+} from '@/lib/model/field';
+import type { IndexEntry } from '@/lib/model/pipeline';
+import { tableOf, type ColumnFilter, type Filter, type Order } from '@/lib/model/relation';
+import { shapeOf } from '@/lib/model/shape';
+import { shortName } from '@/lib/model/suggestions/table-names';
+
+export const KINDS: Record<FieldKind, string> = {
+  column: 'A column of this row',
+  sql: 'An SQL expression',
+  constant: 'A fixed value',
+  geo: 'A point on the map',
+  object: 'A group of fields',
+  belongs_to: 'The row pointed at',
+  has_one: 'The first row that points back',
+  has_many: 'All rows that point back',
+  many_to_many: 'Rows linked by a junction',
+  count: 'How many rows',
+  exists: 'Whether there is any',
+  sum: 'Total of a column',
+  avg: 'Average of a column',
+  min: 'Lowest value',
+  max: 'Highest value',
+  ids: 'A list of their keys',
+  values: 'A flat list of one column',
+  value: 'One column of the first row',
+};
+
+export const TYPE_HINTS: Partial<Record<FieldType, string>> = {
+  text: 'prose',
+  identifier: 'part numbers',
+  keyword: 'exact value',
+  enum: 'ordered labels',
+  short: '16 bits',
+  integer: '32 bits',
+  long: '64 bits',
+  decimal: 'every digit',
+  binary: 'base64',
+  json: 'any JSON',
+  map: 'one type under any key',
+};
+
+export const OPERATORS: Record<ColumnFilter['op'], string> = {
+  eq: '=',
+  neq: '≠',
+  lt: '<',
+  lte: '≤',
+  gt: '>',
+  gte: '≥',
+  like: 'like',
+  ilike: 'like, any case',
+  in: 'is one of',
+  not_in: 'is none of',
+  between: 'is between',
+  is_null: 'is null',
+  is_not_null: 'is not null',
+};
+
+export const ERROR_POLICIES = [
+  { value: 'stop', label: 'Stop the run' },
+  { value: 'skip', label: 'Skip and list it' },
+];
+
+export const CARDINALITIES = { belongs_to: 'n:1', has_one: '1:1', has_many: '1:n', many_to_many: 'n:n' };
+
+export function kindLabel(kind: FieldKind): string {
+  return kind === 'sql' ? 'SQL' : kind === 'geo' ? 'Point' : capitalize(kind.replaceAll('_', ' '));
+}
+
+/** The type as the tree shows it: `keyword[]` for a list, and the kind for what holds other fields. */
+export function typeLabel(field: Field): string {
+  if (isParent(field)) return field.kind.replaceAll('_', ' ');
+  const [shape] = shapeOf([field]);
+  return shape?.node === 'leaf' ? shape.type + (shape.array ? '[]' : '') : '';
+}
+
+/** Where a field's value comes from, in a few words. */
+export function sourceLabel(field: Field): string {
+  if (isColumnField(field)) return [columnOf(field), ...(field.transforms ?? [])].join(' · ');
+  if (field.kind === 'sql') return field.sql;
+  if (field.kind === 'constant') return JSON.stringify(field.value);
+  if (field.kind === 'geo') return field.column ?? `${field.lat}, ${field.lon}`;
+  if (!isRelation(field)) return '';
+  const table = shortName(tableOf(field));
+  const operand = ('column' in field && `${table}.${field.column}`) || ('sql' in field && field.sql) || table;
+  const order = 'orderBy' in field ? field.orderBy : undefined;
+  return [
+    isParent(field) ? table : `${field.kind}(${operand})`,
+    field.filters?.length && `where ${field.filters.map(filterLabel).join(' and ')}`,
+    'limit' in field && `first ${field.limit}`,
+    order?.length && `by ${order.map(orderLabel).join(', ')}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function entryLabel(entry: IndexEntry): string {
+  const marker = entry.softDelete?.column ?? entry.softDelete?.field;
+  return [
+    shortName(tableOf(entry)) + (entry.filters?.length ? ` where ${entry.filters.map(filterLabel).join(' and ')}` : ''),
+    entry.allColumns && 'all columns',
+    marker && `soft delete by ${marker}`,
+    entry.enabled === false && 'disabled',
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+function orderLabel({ column, direction }: Order): string {
+  return direction === 'desc' ? `${column} ↓` : column;
+}
+
+function filterLabel(filter: Filter): string {
+  if ('raw' in filter) return filter.raw;
+  if ('any' in filter) return `(${filter.any.map(filterLabel).join(' or ')})`;
+  if ('not' in filter) return `not ${filterLabel(filter.not)}`;
+  if ('exists' in filter) return `has ${filter.exists.table}`;
+  return [filter.column, OPERATORS[filter.op], ...('value' in filter ? [[filter.value].flat().join(', ')] : [])].join(
+    ' ',
+  );
+}

@@ -1,0 +1,86 @@
+import { openWriter } from '@/lib/destinations/open-writer';
+import type { EntryRequest } from '@/lib/model/api/mappings';
+import type { Destination } from '@/lib/model/destination';
+import { toKey } from '@/lib/model/document';
+import type { Encoding } from '@/lib/model/encoding';
+import type { ExistingIndex } from '@/lib/model/engines/definition';
+import { indexName } from '@/lib/model/engines/index-targets';
+import { IndexloomError } from '@/lib/model/errors';
+import { entryName, type IndexEntry } from '@/lib/model/pipeline';
+import type { Explanation, Preview, RowCheck } from '@/lib/model/preview';
+import { resolveConnection } from '@/lib/model/resolve-connection';
+import type { BoundEntry } from '@/lib/postgres/bind/bind-entry';
+import { checkRows } from '@/lib/postgres/check/check-rows';
+import { explainEntry } from '@/lib/postgres/check/explain-entry';
+import { previewDocuments } from '@/lib/postgres/check/preview-documents';
+import type { Source } from '@/lib/postgres/source';
+import { requireRole, type Context } from '../context';
+import { connectionNames, engineConnection, namingOf, resolveSource } from '../files/connections';
+import { bindOrThrow } from '../files/plan-entry';
+import { encodingOf } from '../files/preview-entry';
+import { storedConnections } from '../files/stored-connections';
+import { usingSource } from '../files/using-source';
+import { assertMayReference } from '../pipelines/assert-may-reference';
+
+export function previewMapping(
+  context: Context,
+  { key, ...request }: EntryRequest & { key?: string[] },
+): Promise<Preview> {
+  return readEntry(context, request, (...entry) => previewDocuments(...entry, { key: key && toKey(key) }));
+}
+
+export function explainMapping(context: Context, request: EntryRequest): Promise<Explanation> {
+  return readEntry(context, request, explainEntry);
+}
+
+export function checkMappingRows(context: Context, request: EntryRequest): Promise<RowCheck> {
+  return readEntry(context, request, checkRows);
+}
+
+export async function getExistingIndex(
+  context: Context,
+  request: Required<EntryRequest>,
+): Promise<ExistingIndex | undefined> {
+  requireRole(context, 'editor');
+  const destination = destinationOf(request, request.destination);
+  await assertMayReference(context, [destination]);
+  const connections = await storedConnections(context.store, [destination.connection]);
+  const name = indexName(entryOf(request), namingOf(request.definition, destination, connections));
+  const writer = openWriter(
+    resolveConnection(destination.connection, engineConnection(destination, connections), process.env),
+  );
+  try {
+    return await writer.inspect(name);
+  } finally {
+    await writer.close();
+  }
+}
+
+/** Binds one entry of an unsaved definition to its source, in the encoding of the destination asked for. */
+async function readEntry<Result>(
+  context: Context,
+  request: EntryRequest,
+  read: (source: Source, bound: BoundEntry, encoding: Encoding) => Promise<Result>,
+): Promise<Result> {
+  requireRole(context, 'editor');
+  const { definition } = request;
+  const entry = entryOf(request);
+  const destination = request.destination === undefined ? undefined : destinationOf(request, request.destination);
+  const connections = await storedConnections(context.store, connectionNames(definition));
+  return usingSource(resolveSource(definition, connections), 'preview', async (source) => {
+    const bound = await bindOrThrow(source, definition, entry);
+    return read(source, bound, await encodingOf(source, definition, connections, { entry, destination }, bound));
+  });
+}
+
+function entryOf({ definition, index }: EntryRequest): IndexEntry {
+  return definition.indexes.find((entry) => entryName(entry) === index) ?? missing(`index called "${index}"`);
+}
+
+function destinationOf({ definition }: EntryRequest, name: string): Destination {
+  return definition.destinations.find(({ connection }) => connection === name) ?? missing(`destination "${name}"`);
+}
+
+function missing(what: string): never {
+  throw new IndexloomError('not_found', `The definition has no ${what}.`);
+}
