@@ -1,5 +1,6 @@
 import * as api from '@/lib/model/api/pipelines';
 import { handle } from '@/lib/services/http/handle';
+import { deletePipeline } from '@/lib/services/pipelines/delete-pipeline';
 import { getPipeline } from '@/lib/services/pipelines/get-pipeline';
 import { renamePipeline } from '@/lib/services/pipelines/rename-pipeline';
 import { savePipeline } from '@/lib/services/pipelines/save-pipeline';
@@ -12,4 +13,8 @@ export const PUT = handle(api.savePipeline, (context, { params, body }) =>
 
 export const PATCH = handle(api.renamePipeline, (context, { params, body }) =>
   renamePipeline(context, params.id, body.name),
+);
+
+export const DELETE = handle(api.deletePipeline, (context, { params, query }) =>
+  deletePipeline(context, params.id, query),
 );

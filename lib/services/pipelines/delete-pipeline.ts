@@ -1,0 +1,77 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { and, eq, isNotNull, ne } from 'drizzle-orm';
+import { openWriter } from '@/lib/destinations/open-writer';
+import type { PipelineDeletion } from '@/lib/model/api/pipelines';
+import { IndexloomError } from '@/lib/model/errors';
+import { loadConnection } from '@/lib/store/connections';
+import type { Generation } from '@/lib/store/generations';
+import { getPipeline, loadVersion } from '@/lib/store/pipelines';
+import { requestCancel } from '@/lib/store/run-control';
+import { generations } from '@/lib/store/schema/generations';
+import { pipelines } from '@/lib/store/schema/pipelines';
+import type { Db, Store } from '@/lib/store/store';
+import { findStream } from '@/lib/store/streams';
+import { atomically, audit, type Context } from '../context';
+import { stopLive } from '../live/stop-live';
+import { previewDeletion, unfinishedRuns } from './preview-deletion';
+
+const STOP_WAIT_MS = 20_000;
+const STOP_POLL_MS = 200;
+
+/** Ends its runs and releases its slot first, since afterwards nothing would know of them. Its indexes stay. */
+export async function deletePipeline(caller: Context, id: string, { force = false } = {}): Promise<PipelineDeletion> {
+  const deletion = await previewDeletion(caller, id);
+  const { store } = caller;
+  await stopLive(store, id, { force });
+  await cancelRuns(store.db, id);
+  const leftovers = await dropStagingIndexes(store, id);
+
+  await atomically(caller, async (context) => {
+    const { db } = context.store;
+    const pipeline = await getPipeline(db, id, { lock: true });
+    if ((await unfinishedRuns(db, id)).length > 0 || (await findStream(db, id))) {
+      throw new IndexloomError('conflict', `A run of "${pipeline.name}" has not ended yet, so nothing was deleted.`, {
+        remedy: 'Try again in a moment.',
+      });
+    }
+    await db.delete(pipelines).where(eq(pipelines.id, id));
+    await audit(context, 'pipeline.delete', pipeline, force ? 'by force' : undefined);
+  });
+  return { ...deletion, indexesKept: [...deletion.indexesKept, ...leftovers] };
+}
+
+async function cancelRuns(db: Db, pipelineId: string): Promise<void> {
+  for (const run of await unfinishedRuns(db, pipelineId)) await requestCancel(db, run.id);
+  const deadline = Date.now() + STOP_WAIT_MS;
+  while ((await unfinishedRuns(db, pipelineId)).length > 0 && Date.now() < deadline) await sleep(STOP_POLL_MS);
+}
+
+/** A load that did not finish keeps its staging index, to resume. Gives those that an engine would not drop. */
+async function dropStagingIndexes(store: Store, pipelineId: string): Promise<PipelineDeletion['indexesKept']> {
+  if ((await unfinishedRuns(store.db, pipelineId)).length > 0) return [];
+  const unfinished = await store.db
+    .select()
+    .from(generations)
+    .where(
+      and(eq(generations.pipelineId, pipelineId), ne(generations.state, 'current'), isNotNull(generations.stagingName)),
+    );
+  const dropped = await Promise.all(unfinished.map((generation) => dropStaging(store, generation).catch(() => false)));
+  return unfinished
+    .filter((_, position) => !dropped[position])
+    .map(({ destination, stagingName }) => ({ destination, index: stagingName! }));
+}
+
+async function dropStaging(store: Store, generation: Generation): Promise<boolean> {
+  const { connectionIds } = await loadVersion(store.db, generation.pipelineId, generation.version);
+  const connection = await loadConnection(store, connectionIds[generation.destination]!);
+  if (connection.type === 'postgres') return false;
+  const writer = openWriter(connection);
+  try {
+    // After a change of address, the index is on a server that this connection no longer reaches.
+    if (writer.address !== generation.address) return false;
+    await writer.dropLeftovers(generation.indexName, []);
+    return true;
+  } finally {
+    await writer.close();
+  }
+}
