@@ -66,12 +66,12 @@ export function withCookieOf(response: Response, headers: HeaderValues = {}): Ca
   return callerWith({ cookie: cookies.join('; '), ...headers });
 }
 
-/** The API on a database of its own, with a key for each role. One for each test file. */
-export async function startTestApi(): Promise<TestApi> {
-  const store = await createTestStore();
+/** The API on a database of its own, with a key for each role. One at a time: routes keep their store. */
+export async function startTestApi(given?: TestStore, storedKeys?: Record<Role, string>): Promise<TestApi> {
+  const store = given ?? (await createTestStore());
   Object.assign(process.env, { INDEXLOOM_DATABASE_URL: store.url, INDEXLOOM_SECRET: store.secret });
-  const keys = {} as Record<Role, string>;
-  for (const role of ROLES) keys[role] = (await createKey(commandContext(store), { name: role, role })).key;
+  const keys = { ...storedKeys } as Record<Role, string>;
+  for (const role of ROLES) keys[role] ??= (await createKey(commandContext(store), { name: role, role })).key;
   const as = (role: Role) => callerWith({ authorization: `Bearer ${keys[role]}` });
   return {
     store,
