@@ -41,9 +41,10 @@ function plan(target: IndexTarget, existing?: ExistingIndex): IndexPlan {
   const points = target.entries.map((entry) => firstPoint(shapeOf(entry.fields ?? []))?.name);
   const pointNames = new Set(points.filter((name) => name !== undefined));
   const options = target.entries.map((entry) => entry.options?.meilisearch?.settings);
+  const mapping = { primaryKey: primaryKey.name, settings: mergeJson(flagSettings(shapes, pointNames), ...options) };
   return {
     ...target,
-    mapping: { primaryKey: primaryKey.name, settings: mergeJson(flagSettings(shapes, pointNames), ...options) },
+    mapping,
     encodings: primaryKey.rules.map((id, position) => ({
       id,
       nulls: 'write',
@@ -51,7 +52,7 @@ function plan(target: IndexTarget, existing?: ExistingIndex): IndexPlan {
       point: 'object',
       ...(points[position] !== undefined && { geoAttribute: GEO_ATTRIBUTE }),
     })),
-    notes: primaryKey.notes,
+    notes: [...primaryKey.notes, ...keptSettings(target.destination, mapping, existing)],
     problems: [
       ...problems,
       ...primaryKey.problems,
@@ -66,6 +67,18 @@ function plan(target: IndexTarget, existing?: ExistingIndex): IndexPlan {
       ]),
     ],
   };
+}
+
+/** A load in place never changes an existing index's settings, so it says where they differ. */
+function keptSettings(destination: Destination, mapping: JsonObject, existing?: ExistingIndex): string[] {
+  const { dataMode = DESTINATION_DEFAULTS.dataMode, schemaMode } = destination;
+  if (!existing || dataMode === 'swap' || schemaMode === 'recreate') return [];
+  return diff(mapping, existing.mapping)
+    .filter(({ path }) => path.startsWith('settings.'))
+    .map(
+      ({ path, existing: kept = 'unset', derived }) =>
+        `The existing index keeps ${path} as ${kept}; the mapping has ${derived}.`,
+    );
 }
 
 function unconfirmedSwap({ waitForTasks, dataMode = DESTINATION_DEFAULTS.dataMode }: Destination): Problem[] {
