@@ -133,7 +133,7 @@ function lastForEachId(operations: Operation[]): Operation[] {
 }
 
 function putOff(address: string, { retry, retryReason }: WriteResult): PassingError {
-  const message = `The engine at ${address} put off ${retry.length} of the documents: ${retryReason ?? 'it is busy'}`;
+  const message = `The engine at ${address} put off ${retry.length} of the documents (${retryReason ?? 'it is busy'}).`;
   return new EngineUnavailable('engine_busy', message, 'Lower `concurrency`, or give the engine more room.');
 }
 

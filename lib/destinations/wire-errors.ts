@@ -42,17 +42,17 @@ export function statusError(server: string, words: EngineWords, headers: Incomin
   const { status, code, message } = words;
   const said = `${[status, code].filter(Boolean).join(' ')}${message ? `: ${message}` : ''}`;
   const retryAfterMs = retryAfter(headers['retry-after']);
-  if (status === 413) return new BatchRefused(TOO_LARGE, `${server} takes no request this large (${said})`);
+  if (status === 413) return new BatchRefused(TOO_LARGE, `${server} takes no request this large (${said}).`);
   if (status === 429) {
     const remedy = 'Lower `concurrency` or `batchSize`, or give the engine more room.';
-    return new EngineUnavailable('engine_busy', `${server} is refusing requests for now (${said})`, remedy, {
+    return new EngineUnavailable('engine_busy', `${server} is refusing requests for now (${said}).`, remedy, {
       retryAfterMs,
     });
   }
   if (status === 408 || (status >= 500 && status <= 504 && status !== 501)) {
     // A gateway that gave up cannot say what became of the request behind it.
     const outcome = { retryAfterMs, uncertain: true };
-    return new EngineUnavailable('engine_unavailable', `${server} is not available (${said})`, CHECK_SERVER, outcome);
+    return new EngineUnavailable('engine_unavailable', `${server} is not available (${said}).`, CHECK_SERVER, outcome);
   }
   if (status >= 300 && status < 400) {
     const remedy = 'Redirects are not followed. Give the connection the address that the engine itself answers on.';
@@ -60,10 +60,10 @@ export function statusError(server: string, words: EngineWords, headers: Incomin
   }
   if (status === 401 || status === 403) {
     const remedy = "Check the connection's key or password, and that it has the permissions listed for this engine.";
-    return new EngineRefusal('engine_denied', `${server} denied access (${said})`, remedy, words);
+    return new EngineRefusal('engine_denied', `${server} denied access (${said}).`, remedy, words);
   }
   const remedy = "Correct what the engine names, in the mapping's options or on the server, and run again.";
-  return new EngineRefusal('engine_refused', `${server} refused the request (${said})`, remedy, words);
+  return new EngineRefusal('engine_refused', `${server} refused the request (${said}).`, remedy, words);
 }
 
 function retryAfter(header: string | undefined): number | undefined {

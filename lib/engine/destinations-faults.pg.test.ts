@@ -134,10 +134,27 @@ describe.concurrent('particular destinations', () => {
     expect(proxy.seen.filter((request) => WRITES.test(request))).toHaveLength(1);
   });
 
-  test('without waitForTasks a run shows its documents as accepted, not confirmed', async () => {
+  test('without waitForTasks a run shows its documents as accepted, not confirmed, and live sync is refused', async () => {
     const { scene } = await behindProxy('meilisearch', { destination: { waitForTasks: false, dataMode: 'append' } });
     expect(await scene.run()).toMatchObject({ status: 'succeeded', targets: [{ written: 20, confirmed: false }] });
     await eventually(() => contents(scene)).toEqual({ thing: 20 });
+    expect(await scene.run('live')).toMatchObject({ status: 'failed', error: { code: 'unconfirmed_live' } });
+  });
+
+  test('a refused key fails the run at once, whatever onError says, and a resumed clear does not empty the index again', async () => {
+    const destination = { dataMode: 'clear', concurrency: 1, batchSize: 5000 } as const;
+    const { scene, proxy } = await behindProxy('typesense', { sql: thingsSql(5001), destination, onError: 'skip' });
+    proxy.inject(WRITES, (_, forward) => forward(), 1);
+    const denied = proxy.inject(WRITES, refuse(401));
+    const failed = await scene.run();
+    expect(failed).toMatchObject({ status: 'failed', error: { code: 'engine_denied' }, targets: [{ rejected: 0 }] });
+    expect(denied.hits).toBe(1);
+
+    proxy.reset();
+    await resumeRun(rig.store.db, failed.id);
+    expect((await scene.finished(failed)).status).toBe('succeeded');
+    expect(proxy.seen.filter((request) => !request.startsWith('GET'))).toEqual([expect.stringMatching(WRITES)]);
+    expect(await scene.engine.count(scene.index())).toBe(5001);
   });
 
   test('in a fan-out, a destination that stalls and then fails does not hold up the others', async () => {

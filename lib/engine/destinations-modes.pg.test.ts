@@ -145,6 +145,7 @@ describe.concurrent.each(STORING_ENGINES)('%s', (engine) => {
       expect(await runWith(scene, { dataMode }, keyless)).toBe('succeeded');
     // Meilisearch has no ids of its own, so there `thing_id` is the primary key.
     expect(await scene.engine.count(scene.index())).toBe(engine === 'meilisearch' ? 2 : 4);
+    expect((await scene.run('verify')).error).toMatchObject({ code: 'no_key' });
     await scene.query('update things set id = 1');
     expect(await runWith(scene, {}, keyless)).toBe(engine === 'meilisearch' ? 'id_not_unique' : 'succeeded');
     expect(await scene.engine.count(scene.index())).toBe(2);

@@ -3,7 +3,7 @@ import { range } from 'es-toolkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { PassingError } from '@/lib/model/errors';
 import { WRITES } from '../testing/fault-proxy';
-import { dropReply, dropRequest, refuse, slowTasks } from '../testing/faults';
+import { changeTasks, dropReply, dropRequest, refuse, slowTasks } from '../testing/faults';
 import { NEVER, useWriters } from '../testing/writer-fixture';
 
 const { servers, index, open, prefix } = useWriters('meilisearch');
@@ -93,6 +93,20 @@ test("a task that fails for no document's fault shows Meilisearch's own error", 
     message: expect.stringContaining('nonsense'),
   });
   expect(await servers.engine.indexes(refused.name)).toEqual([]);
+});
+
+test('a task that someone cancels fails the write, and names the cancellation', async () => {
+  const { create, upsert, send } = index();
+  await create();
+  servers.proxy.inject(
+    POLLS,
+    changeTasks(() => ({ status: 'canceled', canceledBy: 77 })),
+  );
+  await expect(send([upsert(1)])).rejects.toMatchObject({
+    code: 'task_cancelled',
+    message: expect.stringContaining('cancelled by task 77'),
+  });
+  expect(writes()).toBe(1);
 });
 
 test('an index deleted just before a batch arrives is reported missing, and the one that the batch made is removed', async () => {

@@ -46,13 +46,16 @@ export const refuseHalfTheItems: Fault = async (request, forward) => {
   return { ...reply, body: JSON.stringify({ errors: true, items }) };
 };
 
-/** For Meilisearch's task list: document tasks are shown as still running while `isSlow` says so. */
-export function slowTasks(isSlow: () => boolean): Fault {
+/** For Meilisearch's task list: each document task is shown with these keys changed. */
+export function changeTasks(change: () => object): Fault {
   return async (_, forward) => {
     const reply = await forward();
     const list = JSON.parse(reply.body.toString());
-    for (const task of list.results)
-      if (task.type === 'documentAdditionOrUpdate' && isSlow()) task.status = 'processing';
+    for (const task of list.results) if (task.type === 'documentAdditionOrUpdate') Object.assign(task, change());
     return { ...reply, body: JSON.stringify(list) };
   };
+}
+
+export function slowTasks(isSlow: () => boolean): Fault {
+  return changeTasks(() => (isSlow() ? { status: 'processing' } : {}));
 }

@@ -60,7 +60,7 @@ async function importDocuments(
     const { success, code = 400, error: reason = '' } = JSON.parse(String(lines[position])) as LineResult;
     if (success) continue;
     if (code === 422) {
-      throw new IndexloomError('engine_refused', `${hosts.current.label} refused the documents (422: ${reason})`, {
+      throw new IndexloomError('engine_refused', `${hosts.current.label} refused the documents (422: ${reason}).`, {
         remedy: WHY_422,
       });
     }

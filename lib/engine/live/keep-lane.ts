@@ -1,4 +1,5 @@
 import { pause } from '@/lib/destinations/with-retries';
+import { unconfirmedLive } from '@/lib/model/engines/unconfirmed-live';
 import { PassingError } from '@/lib/model/errors';
 import { takeFingerprint } from '@/lib/postgres/replication/fingerprint';
 import { publishEntries } from '@/lib/postgres/replication/preflight';
@@ -54,6 +55,7 @@ export async function keepLane(
   try {
     for (;;) {
       try {
+        if (!lane.engine.confirms(lane.target.destination)) throw unconfirmedLive(lane.target.destination);
         await finishSwaps(job, lane);
         const current = (await generationsOfIndex(job.db, lane)).find(
           ({ state, runId }) => state === 'current' && runId === job.run.id,

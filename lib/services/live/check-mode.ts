@@ -1,4 +1,5 @@
 import type { ResolvedConnection } from '@/lib/model/connection';
+import { unconfirmedLive } from '@/lib/model/engines/unconfirmed-live';
 import { hasErrors } from '@/lib/model/problem';
 import { enabledEntries, entryName, type Pipeline } from '@/lib/model/pipeline';
 import type { PreflightCheck } from '@/lib/model/preflight';
@@ -53,5 +54,9 @@ async function checksOf(
   if (mode !== 'live') return entries.flatMap(({ entry }) => (entry.key.length === 0 ? keyless(entryName(entry)) : []));
   const names = stream ?? { publication: publicationName(pipeline.name) };
   if (fix) await fixPreflight(source, entries, names);
-  return preflight(source, entries, names);
+  const unconfirmed = pipeline.destinations
+    .filter(({ waitForTasks }) => waitForTasks === false)
+    .map(unconfirmedLive)
+    .map(({ message, report }) => failed('Confirmed writes', message, { remedy: report.remedy }));
+  return [...(await preflight(source, entries, names)), ...unconfirmed];
 }
