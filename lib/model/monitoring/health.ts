@@ -36,6 +36,8 @@ export interface RunFacts {
   error: ErrorReport | null;
   startedAt: Date | null;
   finishedAt: Date | null;
+  /** For live sync: by its last sample, every change before this moment had been delivered. */
+  deliveredUpTo: Date | null;
   /** Unfinished, with no living worker that holds it or could take it. */
   unattended: boolean;
   targets: { entry: string; status: string; error: ErrorReport | null; drifted: number }[];
@@ -44,13 +46,16 @@ export interface RunFacts {
 export interface IndexFacts {
   name: string;
   entryNames: string[];
+  /** The run that loaded it, and since when searches have reached it. */
+  runId: number;
+  currentAt: Date | null;
   rebuildReason: string | null;
 }
 
 /** All that health is judged from. */
 export interface HealthFacts {
   now: Date;
-  /** Unfinished runs, and the last few of each mode that came to an outcome. */
+  /** Unfinished runs, and of each mode the last few that came to an outcome and the last that did all its work. */
   runs: RunFacts[];
   /** The indexes that searches reach. */
   indexes: IndexFacts[];

@@ -2,6 +2,7 @@ import { Cron } from 'croner';
 import cronstrue from 'cronstrue';
 import { z } from 'zod';
 import { IndexloomError } from '../errors';
+import { countOf } from '../format';
 
 export const SCHEDULE_MODES = ['full', 'incremental', 'verify', 'repair'] as const;
 export const MAX_SCHEDULES = 20;
@@ -34,7 +35,8 @@ export function describeCron(cron: string): string {
 
 function parse(cron: string, timezone: string): Cron {
   const fields = cron.trim().split(/\s+/).filter(Boolean).length;
-  if (fields !== 5 && !/^\s*@\w+\s*$/.test(cron)) throw invalidCron(`"${cron}" has ${fields} of cron's five fields.`);
+  if (fields !== 5 && !/^\s*@\w+\s*$/.test(cron))
+    throw invalidCron(`"${cron}" has ${countOf(fields, 'field')}, and cron has five.`);
   try {
     return new Cron(cron.trim(), { timezone });
   } catch (cause) {

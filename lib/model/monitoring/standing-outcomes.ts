@@ -1,8 +1,11 @@
 import { maxBy } from 'es-toolkit';
-import type { RunMode } from '../run';
-import { liveRun, type HealthFacts, type RunFacts } from './health';
+import type { RunMode, RunStatus } from '../run';
+import type { HealthFacts, RunFacts } from './health';
 
-/** For each mode, the modes whose later success makes its bad outcome history. */
+/** The statuses of a batch run that got to its end. */
+export const COMPLETED_STATUSES: RunStatus[] = ['succeeded', 'rejections', 'drift'];
+
+/** For each mode, the modes whose later success makes its failure history. */
 const SETTLED_BY: Record<RunMode, RunMode[]> = {
   full: ['full', 'live'],
   live: ['live', 'full'],
@@ -12,68 +15,64 @@ const SETTLED_BY: Record<RunMode, RunMode[]> = {
 };
 
 /** The newest failed run that no later run has made good. */
-export function standingFailure({ runs }: HealthFacts): RunFacts | undefined {
-  const standing = runs.filter((run) => {
+export function standingFailure(facts: HealthFacts): RunFacts | undefined {
+  const standing = facts.runs.filter((run) => {
     if (run.status !== 'failed') return false;
     const failed = run.targets.filter((target) => target.status !== 'succeeded');
-    const later = runs.filter((other) => SETTLED_BY[run.mode].includes(other.mode) && didItsJob(other));
-    return !isSettled(run, failed, later);
+    return !isSettled(run, failed, successors(facts, run, SETTLED_BY[run.mode]));
   });
-  return newest(standing);
+  return maxBy(standing, endOf);
 }
 
 /** The newest verify run whose findings nothing has rewritten, or looked at again, since. */
-export function standingDrift({ runs }: HealthFacts): RunFacts | undefined {
-  const standing = runs.filter((run) => {
+export function standingDrift(facts: HealthFacts): RunFacts | undefined {
+  const standing = facts.runs.filter((run) => {
     if (run.status !== 'drift') return false;
-    const drifted = run.targets.filter((target) => target.drifted > 0);
-    // Live sync that began before the finding has not seen what was done to the index behind its back.
-    const later = runs.filter(
-      (other) => other.mode !== 'incremental' && didItsJob(other) && (other.mode !== 'live' || other.id > run.id),
-    );
-    return !isSettled(run, drifted, later);
+    const rebuiltSince = (entry: string): boolean =>
+      facts.indexes.every(({ entryNames, currentAt }) => !entryNames.includes(entry) || Number(currentAt) > endOf(run));
+    const drifted = run.targets.filter((target) => target.drifted > 0 && !rebuiltSince(target.entry));
+    return drifted.length > 0 && !isSettled(run, drifted, successors(facts, run, ['verify', 'repair']));
   });
-  return newest(standing);
+  return maxBy(standing, endOf);
 }
 
 /** The moment up to which the index is known to hold the source's changes. */
 export function freshAt(facts: HealthFacts): Date | null {
-  const { sample, runs } = facts;
-  const live = liveRun(facts);
   if (facts.indexes.length === 0) return null;
-  if (live?.phase === 'following' && typeof sample?.lagMs === 'number') {
-    return new Date(sample.at.getTime() - sample.lagMs);
-  }
-  const moments = runs
-    .filter((run) => run.finishedAt && didItsJob(run) && run.status !== 'drift' && isWhole(run))
-    .flatMap((run) => (run.mode === 'live' ? run.finishedAt : run.startedAt) ?? []);
+  const moments = facts.runs
+    .filter((run) => didItsJob(facts, run) && run.status !== 'drift' && isWhole(run))
+    .flatMap((run) => run.deliveredUpTo ?? run.startedAt ?? []);
   return maxBy(moments, (moment) => moment.getTime()) ?? null;
 }
 
-function didItsJob({ mode, status, phase }: RunFacts): boolean {
-  if (mode === 'live') return phase === 'following' && (status === 'running' || status === 'stopped');
-  return status === 'succeeded' || status === 'rejections' || status === 'drift';
+/** Live sync has done its job once it has loaded the indexes, even while it is paused or rebuilding them. */
+function didItsJob({ indexes }: HealthFacts, { id, mode, status }: RunFacts): boolean {
+  if (mode === 'live') return indexes.length > 0 && indexes.every((index) => index.runId >= id);
+  return COMPLETED_STATUSES.includes(status);
 }
 
 function isWhole({ options }: RunFacts): boolean {
   return options.index === undefined && !options.rejectedOnly;
 }
 
-/** A run for one index settles that index alone, and a retry of rejections settles only another retry. */
-function isSettled(run: RunFacts, troubled: RunFacts['targets'], candidates: RunFacts[]): boolean {
-  const later = candidates.filter(
-    (other) => endOf(other) > endOf(run) && (!other.options.rejectedOnly || run.options.rejectedOnly),
+/** Live sync that began before a run says nothing of it, and a retry of rejections speaks only of another retry. */
+function successors(facts: HealthFacts, run: RunFacts, modes: RunMode[]): RunFacts[] {
+  return facts.runs.filter(
+    (other) =>
+      modes.includes(other.mode) &&
+      didItsJob(facts, other) &&
+      (other.mode === 'live' ? other.id > run.id : endOf(other) > endOf(run)) &&
+      (!other.options.rejectedOnly || run.options.rejectedOnly),
   );
-  if (later.some((other) => other.options.index === undefined || other.options.index === run.options.index))
-    return true;
+}
+
+/** A run for one index settles that index alone. */
+function isSettled(run: RunFacts, troubled: RunFacts['targets'], later: RunFacts[]): boolean {
+  if (later.some(({ options: { index } }) => index === undefined || index === run.options.index)) return true;
   const covered = new Set(later.flatMap((other) => other.targets.map((target) => target.entry)));
   return troubled.length > 0 && troubled.every((target) => covered.has(target.entry));
 }
 
 function endOf(run: RunFacts): number {
   return run.finishedAt?.getTime() ?? Infinity;
-}
-
-function newest(runs: RunFacts[]): RunFacts | undefined {
-  return maxBy(runs, endOf);
 }

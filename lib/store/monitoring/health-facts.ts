@@ -2,6 +2,7 @@ import { and, count, eq, getTableColumns, inArray, sql, type SQL } from 'drizzle
 import { groupBy, uniqBy } from 'es-toolkit';
 import type { HealthFacts, RunFacts } from '@/lib/model/monitoring/health';
 import { outdatedEntries } from '@/lib/model/monitoring/outdated-entries';
+import { COMPLETED_STATUSES } from '@/lib/model/monitoring/standing-outcomes';
 import type { Pipeline } from '@/lib/model/pipeline';
 import { RUN_MODES } from '@/lib/model/run';
 import type { StoredVersion } from '../pipelines';
@@ -29,14 +30,20 @@ export interface PipelineFacts extends HealthFacts {
 
 /** The ids of the runs that health is judged from, for the pipelines that meet a condition. */
 export function tellingRunIds(which: SQL = sql`true`): SQL {
-  // Ordering by every column of the index leaves the planner no way but to read its last few entries.
-  return sql`
+  // Ordering by every column of the index leaves the planner no way but to read it from its end.
+  const lastOfEachMode = (limit: number, condition: SQL): SQL => sql`
     select last.id from ${pipelines}, unnest(${textArray(RUN_MODES)}) as wanted (mode), lateral (
       select id from ${runs} run
       where (run.pipeline_id, run.mode) >= (${pipelines.id}, wanted.mode)
-        and (run.pipeline_id, run.mode) <= (${pipelines.id}, wanted.mode) and status <> 'cancelled'
-      order by run.pipeline_id desc, run.mode desc, run.id desc limit ${OUTCOMES_PER_MODE}) last
-    where ${which}
+        and (run.pipeline_id, run.mode) <= (${pipelines.id}, wanted.mode) and ${condition}
+      order by run.pipeline_id desc, run.mode desc, run.id desc limit ${limit}) last
+    where ${which}`;
+  // However many failures or partial runs follow it, the last whole run still says how fresh the index is.
+  const whole = sql`status = any(${textArray(COMPLETED_STATUSES)})
+    and options ->> 'index' is null and options ->> 'rejectedOnly' is null`;
+  return sql`
+    ${lastOfEachMode(OUTCOMES_PER_MODE, sql`status <> 'cancelled'`)}
+    union ${lastOfEachMode(1, whole)}
     union select id from ${runs} where finished_at is null`;
 }
 
@@ -44,6 +51,12 @@ const targets = sql<RunFacts['targets']>`(
   select coalesce(json_agg(json_build_object(
     'entry', entry, 'status', target.status, 'error', target.error, 'drifted', missing + stale + extra)), '[]')
   from ${runTargets} target where run_id = ${runs.id})`;
+
+const deliveredUpTo: SQL<Date | null> = sql`(
+  select at - lag_ms * interval '1 millisecond' from ${samples}
+  where ${runs.mode} = 'live' and run_id = ${runs.id} and lag_ms is not null order by id desc limit 1)`.mapWith(
+  runs.finishedAt,
+);
 
 /** For one pipeline, or for all by name. The number of queries does not depend on how many there are. */
 export async function readHealthFacts(db: Db, pipelineId?: string): Promise<PipelineFacts[]> {
@@ -104,7 +117,7 @@ const lastLiveSampleIds = sql`
 
 function readTellingRuns(db: Db, which: SQL): Promise<(Run & RunFacts)[]> {
   return db
-    .select({ ...getTableColumns(runs), unattended: runIsUnattended, targets })
+    .select({ ...getTableColumns(runs), unattended: runIsUnattended, deliveredUpTo, targets })
     .from(runs)
     .innerJoin(pipelines, eq(pipelines.id, runs.pipelineId))
     .where(and(which, sql`${runs.id} = any(array(${tellingRunIds(which)}))`));

@@ -1,0 +1,93 @@
+import { expect, test } from 'vitest';
+import type { RunMode, RunStatus } from '../run';
+import { DEFAULT_THRESHOLDS } from './alert';
+import { alertConditions } from './alert-conditions';
+import { isProblem, overallHealth, type HealthFacts, type RunFacts } from './health';
+import { healthChecks } from './health-checks';
+import { freshAt } from './standing-outcomes';
+
+const minute = (number: number) => new Date(number * 60_000);
+
+/** Run 3 lasts from minute 30 to minute 31. */
+function run(id: number, mode: RunMode, status: RunStatus, rest: Partial<RunFacts> = {}): RunFacts {
+  const targets = [{ entry: 'books', status, error: null, drifted: status === 'drift' ? 2 : 0 }];
+  const times = { startedAt: minute(id * 10), finishedAt: minute(id * 10 + 1), deliveredUpTo: null };
+  const plain = { phase: 'loading', version: 1, options: {}, error: null, unattended: false } as const;
+  return { id, mode, status, targets, ...times, ...plain, ...rest };
+}
+
+const live = (id: number, status: RunStatus = 'running', rest?: Partial<RunFacts>) =>
+  run(id, 'live', status, { phase: 'following', finishedAt: null, ...rest });
+
+function loadedBy(runId: number, currentAt = minute(runId * 10)) {
+  return { indexes: [{ name: 'books', entryNames: ['books'], rebuildReason: null, runId, currentAt }] };
+}
+
+function facts(runs: RunFacts[], rest: Partial<HealthFacts> = {}): HealthFacts {
+  const calm = { now: minute(100), outdatedEntries: [], version: 1, rejections: 0, schedules: [] };
+  return { ...calm, ...loadedBy(1), runs, ...rest };
+}
+
+const sampled = (lagMs: number, retainedWalBytes = 0, at = minute(100)) => ({
+  sample: { at, lagMs, backlog: 0, retainedWalBytes },
+});
+
+const loaded = run(1, 'full', 'succeeded');
+const failed = run(2, 'full', 'failed');
+const drifted = run(2, 'verify', 'drift');
+const only = (index: string) => ({ options: { index }, targets: [{ ...loaded.targets[0]!, entry: index }] });
+const retry = { options: { rejectedOnly: true } };
+
+test.each<[string, HealthFacts, string]>([
+  ['nothing has run', facts([], { indexes: [] }), 'unloaded'],
+  ['the first load is going', facts([run(1, 'full', 'running', { finishedAt: null })], { indexes: [] }), 'loading'],
+  ['a load succeeded', facts([loaded]), 'healthy'],
+  ['a rebuild failed', facts([loaded, failed]), 'failing: runs'],
+  ['…and a verify passed', facts([loaded, failed, run(3, 'verify', 'succeeded')]), 'failing: runs'],
+  ['…and another index was rebuilt', facts([failed, run(3, 'full', 'succeeded', only('tags'))]), 'failing: runs'],
+  ['…and that index was rebuilt', facts([failed, run(3, 'full', 'succeeded', only('books'))]), 'healthy'],
+  ['…and live sync is still loading', facts([failed, live(3, 'running', { phase: 'loading' })]), 'failing: runs'],
+  ['…and live sync loaded', facts([failed, live(3)], loadedBy(3)), 'healthy'],
+  ['…and now rebuilds', facts([failed, live(3, 'running', { phase: 'loading' })], loadedBy(3)), 'healthy'],
+  ['…and now is paused', facts([failed, live(3, 'paused')], loadedBy(3)), 'attention: delivery'],
+  ['a repair failed beside live sync', facts([live(1), run(2, 'repair', 'failed')]), 'failing: runs'],
+  ['verify found drift', facts([loaded, drifted]), 'attention: drift'],
+  ['…and a retry passed', facts([loaded, drifted, run(3, 'repair', 'succeeded', retry)]), 'attention: drift'],
+  ['…and a repair passed', facts([loaded, drifted, run(3, 'repair', 'succeeded')]), 'healthy'],
+  ['…beside live sync', facts([live(1), drifted]), 'attention: drift'],
+  ['…which then rebuilt the index', facts([live(1), drifted], loadedBy(1, minute(30))), 'healthy'],
+  ['live sync is degraded', facts([live(1, 'degraded')]), 'failing: delivery'],
+  ['live sync has no worker', facts([live(1, 'queued', { unattended: true })]), 'failing: worker'],
+  ['lag is at the threshold', facts([live(1)], sampled(60_000)), 'healthy'],
+  ['lag and WAL are over theirs', facts([live(1)], sampled(60_001, 2 ** 30 + 1)), 'attention: lag, wal'],
+  ['sampling stopped two minutes ago', facts([live(1)], sampled(0, 0, minute(98))), 'attention: lag'],
+  ['a document is rejected', facts([loaded], { rejections: 1 }), 'attention: rejections'],
+  ['the mapping changed', facts([loaded], { version: 2, outdatedEntries: ['books'] }), 'attention: mapping'],
+  ['a tick is overdue', facts([loaded], { schedules: [{ mode: 'full', nextAt: minute(97) }] }), 'attention: schedules'],
+])('health when %s', (_, given, expected) => {
+  const checks = healthChecks(given);
+  const problems = checks.filter(isProblem).map(({ name }) => name);
+  expect([overallHealth(given, checks), problems.join(', ')].filter(Boolean).join(': ')).toBe(expected);
+});
+
+test('freshness claims only what a whole run read, or live sync delivered', () => {
+  const partial = [run(3, 'full', 'succeeded', only('books')), run(4, 'repair', 'succeeded', retry)];
+  expect(freshAt(facts([loaded, drifted, ...partial, run(5, 'full', 'failed')]))).toEqual(minute(10));
+  expect(freshAt(facts([loaded, run(2, 'verify', 'succeeded')]))).toEqual(minute(20));
+  expect(freshAt(facts([loaded, live(2, 'running', { phase: 'loading', deliveredUpTo: minute(99) })]))).toEqual(
+    minute(10),
+  );
+  const stoppedWhilePaused = live(1, 'stopped', { finishedAt: minute(90), deliveredUpTo: minute(40) });
+  expect(freshAt(facts([stoppedWhilePaused]))).toEqual(minute(40));
+});
+
+test('an alert recovers only well under its threshold, and not while a failed load is being tried again', () => {
+  const lag = (ms: number) => alertConditions(facts([live(1)], sampled(ms)), DEFAULT_THRESHOLDS).lag;
+  expect([61_000, 55_000, 47_000].map(lag)).toEqual([
+    { wrong: 'The index is 1 min 1 s behind the source.' },
+    'undecided',
+    'well',
+  ]);
+  const resumed = run(2, 'full', 'running', { finishedAt: null });
+  expect(alertConditions(facts([loaded, resumed]), DEFAULT_THRESHOLDS).failure).toBe('undecided');
+});
