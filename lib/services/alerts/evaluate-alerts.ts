@@ -1,8 +1,9 @@
 import { alertConditions, RECOVERY_MESSAGES } from '@/lib/model/monitoring/alert-conditions';
 import { factsWithoutRowData } from '@/lib/model/monitoring/run-error';
 import { insertDelivery, queueDelivery, readFiring, setFiring } from '@/lib/store/monitoring/alert-deliveries';
-import { tryLockAlerts, type AlertSubject } from '@/lib/store/monitoring/alert-deliveries';
+import type { AlertSubject } from '@/lib/store/monitoring/alert-deliveries';
 import { readHealthFacts, type PipelineFacts } from '@/lib/store/monitoring/health-facts';
+import { tryLock } from '@/lib/store/monitoring/try-lock';
 import { readWebhooks } from '@/lib/store/monitoring/webhooks';
 import type { Db, Store } from '@/lib/store/store';
 import { publicUrl } from '../http/origin';
@@ -16,7 +17,8 @@ export async function evaluateAlerts({ db }: Store): Promise<void> {
   const webhooks = (await readWebhooks(db)).filter((webhook) => webhook.enabled);
   if (webhooks.length === 0) return;
   await db.transaction(async (tx) => {
-    if (!(await tryLockAlerts(tx))) return;
+    // Two evaluators at once could announce a change and its end out of order.
+    if (!(await tryLock(tx, 'evaluate alerts'))) return;
     const firing = new Set((await readFiring(tx)).map(nameOf));
     for (const facts of await readHealthFacts(tx)) {
       for (const webhook of webhooks) {

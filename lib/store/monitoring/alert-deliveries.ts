@@ -9,14 +9,6 @@ const LISTED_DELIVERIES = 5;
 export type Delivery = typeof alertDeliveries.$inferSelect;
 export type AlertSubject = Omit<typeof firingAlerts.$inferSelect, 'since'>;
 
-/** Held until the transaction ends. Two evaluators at once could announce a change and its end out of order. */
-export async function tryLockAlerts(tx: Db): Promise<boolean> {
-  const { rows } = await tx.execute<{ locked: boolean }>(
-    sql`select pg_try_advisory_xact_lock(hashtext('indexloom alerts')) as locked`,
-  );
-  return rows[0]?.locked === true;
-}
-
 export function readFiring(db: Db): Promise<AlertSubject[]> {
   return db.select().from(firingAlerts);
 }

@@ -1,0 +1,100 @@
+import { eq } from 'drizzle-orm';
+import { range } from 'es-toolkit';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { getPipelineStatus } from '@/lib/model/api/monitoring';
+import { cancelRun, listRuns } from '@/lib/model/api/runs';
+import { createSchedule, deleteSchedule, listSchedules, updateSchedule } from '@/lib/model/api/schedules';
+import { schedules } from '@/lib/store/schema/monitoring';
+import { addPipelineWithHistory, secondsAgo } from '@/lib/store/testing/history';
+import { startTestApi, type TestApi } from '../http/testing/test-api';
+import { fireDueSchedules } from './fire-due-schedules';
+
+/** So rare that only the tests make it due. */
+const LEAP_DAY = '0 3 29 2 *';
+
+let api: TestApi;
+beforeAll(async () => void (api = await startTestApi()));
+afterAll(() => api.close());
+
+async function scheduled(mode: 'full' | 'repair') {
+  const pipeline = await addPipelineWithHistory(api.store);
+  const { params } = pipeline;
+  const { id } = await api.editor.call(createSchedule, { params, body: { mode, cron: LEAP_DAY } });
+  return {
+    pipeline,
+    id,
+    dueSince: (seconds: number) =>
+      api.store.db
+        .update(schedules)
+        .set({ nextAt: secondsAgo(seconds) })
+        .where(eq(schedules.id, id)),
+    runs: async () => (await api.viewer.call(listRuns, { query: { pipelineId: pipeline.id, mode } })).items,
+    read: async () => (await api.viewer.call(listSchedules, { params })).items[0]!,
+  };
+}
+
+test('a tick fires once among eight workers, and years of missed ticks are one', async () => {
+  const schedule = await scheduled('repair');
+  const check = async () =>
+    (await api.viewer.call(getPipelineStatus, schedule.pipeline)).checks.find(({ name }) => name === 'schedules');
+  await schedule.dueSince(20 * 365 * 86_400);
+  expect(await check()).toMatchObject({ status: 'warning', message: expect.stringContaining('overdue') });
+
+  await Promise.all(range(8).map(() => fireDueSchedules(api.store)));
+  const runs = await schedule.runs();
+  expect(runs).toMatchObject([{ status: 'queued', trigger: 'schedule', startedBy: 'schedule' }]);
+  // A second firing would have found that run, and said so.
+  expect(await schedule.read()).toMatchObject({ skipReason: null, lastTickAt: expect.any(String) });
+  expect(await check()).toMatchObject({ status: 'ok' });
+
+  await api.editor.call(cancelRun, { params: { id: runs[0]!.id } });
+  await fireDueSchedules(api.store);
+  expect(await schedule.runs()).toHaveLength(1);
+});
+
+test('runs do not pile up: a tick is skipped, with the reason, until the last run has ended', async () => {
+  const schedule = await scheduled('repair');
+  const tick = () => schedule.dueSince(1).then(() => fireDueSchedules(api.store));
+  await tick();
+  await tick();
+  const [first, ...others] = await schedule.runs();
+  expect(others).toEqual([]);
+  expect((await schedule.read()).skipReason).toBe(`Run ${first!.id} had not finished.`);
+
+  await api.editor.call(cancelRun, { params: { id: first!.id } });
+  await tick();
+  expect(await schedule.runs()).toMatchObject([{ status: 'queued' }, { status: 'cancelled' }]);
+  expect((await schedule.read()).skipReason).toBeNull();
+});
+
+test('beside live sync a load is skipped, and the schedules after it still fire', async () => {
+  const [load, repair] = [await scheduled('full'), await scheduled('repair')];
+  const live = await load.pipeline.run('live', 'running');
+  await Promise.all([load.dueSince(2), repair.dueSince(1)]);
+  await fireDueSchedules(api.store);
+  expect([(await load.runs()).length, (await repair.runs()).length]).toEqual([0, 1]);
+  expect((await load.read()).skipReason).toBe(`Live sync (run ${live.id}) is writing this pipeline's indexes.`);
+});
+
+test('a schedule is shown in words and in its zone, and fires nothing while it is off', async () => {
+  const schedule = await scheduled('repair');
+  const params = { id: schedule.id };
+  const body = { mode: 'repair', cron: ' 0  9 * * * ', timeZone: ' Asia/Kolkata' } as const;
+  expect(await api.editor.call(updateSchedule, { params, body })).toMatchObject({
+    cron: '0 9 * * *',
+    description: 'At 09:00',
+    nextTimes: range(3).map(() => expect.stringMatching(/T03:30:00.000Z$/)),
+  });
+  expect(await api.editor.refusal(updateSchedule, { params, body: { ...body, cron: 'nightly' } })).toMatchObject({
+    status: 422,
+    code: 'invalid_cron',
+  });
+
+  await api.editor.call(updateSchedule, { params, body: { ...body, enabled: false } });
+  await schedule.dueSince(1);
+  await fireDueSchedules(api.store);
+  expect([await schedule.runs(), (await schedule.read()).nextTimes]).toEqual([[], []]);
+
+  await api.editor.call(deleteSchedule, { params });
+  expect(await schedule.read()).toBeUndefined();
+});
