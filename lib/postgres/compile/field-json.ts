@@ -1,4 +1,4 @@
-import type { FieldOf, ParentField } from '@/lib/model/field';
+import type { FieldOf } from '@/lib/model/field';
 import type { Shape, ObjectShape } from '@/lib/model/shape';
 import type { Compilation } from './compilation';
 import { markerSql } from './fault';
@@ -10,41 +10,33 @@ import { plainText } from './values/plain-text';
 
 export function memberOf(compilation: Compilation, scope: Scope, shape: Shape): Member {
   const { name, field } = shape;
-  const json = shape.node === 'leaf' ? leafJson(compilation, scope, shape) : parentJson(compilation, scope, shape);
+  if (shape.node === 'object' && shape.cardinality !== 'one') return manyMember(compilation, scope, shape);
+  const json = shape.node === 'leaf' ? leafJson(compilation, scope, shape) : oneJson(compilation, scope, shape);
   if (!('required' in field && field.required)) return { name, json, neverNull: shape.neverNull };
   const fault = markerSql(compilation.faults, { code: 'required_null', field: shape.names.join('.') });
   return { name, json: `coalesce(${json}, ${fault})`, neverNull: true };
 }
 
-function parentJson(compilation: Compilation, scope: Scope, shape: ObjectShape): string {
-  const field = shape.field as ParentField;
-  const objectIn = (rows: Scope): string => {
-    const members = shape.children.map((child) => memberOf(compilation, rows, child));
-    return objectJson(members, compilation.encoding.nulls);
-  };
-  if (field.kind === 'object') return objectIn(scope);
-  if (field.kind === 'has_many' || field.kind === 'many_to_many') return manyJson(compilation, scope, field, objectIn);
-  const related = relate(compilation, scope, field, {
-    limit: 1,
-    orderBy: 'orderBy' in field ? field.orderBy : undefined,
-  });
-  return output(related, { item: objectIn(related.scope) });
+function childrenJson(compilation: Compilation, scope: Scope, { children }: ObjectShape): string {
+  const members = children.map((child) => memberOf(compilation, scope, child));
+  return objectJson(members, compilation.encoding.nulls);
 }
 
-function manyJson(
-  compilation: Compilation,
-  scope: Scope,
-  field: FieldOf<'has_many' | 'many_to_many'>,
-  objectIn: (rows: Scope) => string,
-): string {
-  const { orderBy, limit, keyBy } = field;
+function oneJson(compilation: Compilation, scope: Scope, shape: ObjectShape): string {
+  const field = shape.field as FieldOf<'object' | 'belongs_to' | 'has_one'>;
+  if (field.kind === 'object') return childrenJson(compilation, scope, shape);
+  const orderBy = field.kind === 'has_one' ? field.orderBy : undefined;
+  const related = relate(compilation, scope, field, { limit: 1, orderBy });
+  return output(related, { item: childrenJson(compilation, related.scope, shape) });
+}
+
+function manyMember(compilation: Compilation, scope: Scope, shape: ObjectShape): Member {
+  const field = shape.field as FieldOf<'has_many' | 'many_to_many'>;
+  const { name, orderBy, limit, keyBy } = field;
   const related = relate(compilation, scope, field, { orderBy, limit, own: keyBy !== undefined || limit === 1 });
-  let item = objectIn(related.scope);
-  if (keyBy !== undefined) {
-    const key = `to_json(${plainText(projectColumn(related.scope, keyBy))})::text`;
-    related.needed = related.once = key;
-    item = `concat(${key}, ':', ${item})`;
-  }
-  const items = outputItems(related, item);
-  return keyBy === undefined ? `concat('[', ${items}, ']')` : `concat('{', ${items}, '}')`;
+  const item = childrenJson(compilation, related.scope, shape);
+  if (keyBy === undefined) return { name, json: outputItems(related, item), brackets: ['[', ']'] };
+  const key = `to_json(${plainText(projectColumn(related.scope, keyBy))})::text`;
+  related.needed = related.once = key;
+  return { name, json: outputItems(related, `concat(${key}, ':', ${item})`), brackets: ['{', '}'] };
 }
