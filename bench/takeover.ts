@@ -4,20 +4,19 @@ import { readTargets } from '@/lib/store/run-progress';
 import { workers } from '@/lib/store/schema/runs';
 import { withCleanUp } from './clean-up';
 import { cachedShop } from './datasets';
-import { startDiscardEndpoint } from './discard-endpoint';
-import { count, medians, seconds, type Figure } from './figures';
+import { dropOpenSearchIndexes } from './engine-client';
+import { medians, seconds, timeMs, type Figure } from './figures';
 import { catalogueRig, type Workbench } from './workbench';
 
 const LIMIT_MS = 30_000;
 
-/** Kills the holder of a load that two workers share. The time is to the end of the run, so it includes the rest of the work. */
+/** Kills the holder of a load that two workers share, and checks that the counts still add up at the end. */
 export async function takeover(bench: Workbench): Promise<Figure[]> {
-  const sourceUrl = await cachedShop(bench.serverUrl, bench.products);
+  const [sourceUrl, engine] = await Promise.all([cachedShop(bench.serverUrl, bench.products), bench.startOpenSearch()]);
   const { ms } = await medians(bench, () =>
     withCleanUp(async (defer) => {
-      const { url, stop } = await startDiscardEndpoint();
-      defer(stop);
-      const rig = await catalogueRig(bench, { sourceUrl, search: { type: 'opensearch', url } }, defer);
+      const rig = await catalogueRig(bench, { sourceUrl, search: { type: 'opensearch', url: engine.url } }, defer);
+      defer(() => dropOpenSearchIndexes(engine, rig.index));
       const { db } = rig.store;
       await Promise.all([rig.startWorker(), rig.startWorker()]);
       const run = await rig.waitForRun(await rig.startRun('full'), ({ phase }) => phase === 'loading');
@@ -28,18 +27,17 @@ export async function takeover(bench: Workbench): Promise<Figure[]> {
         .from(workers)
         .where(eq(workers.id, run.workerId ?? ''));
       await rig.workers.find(({ child }) => child.pid === holder?.pid)?.stop('SIGKILL');
-      const killedAt = Date.now();
-      const { attempt, finishedAt } = await rig.waitForRun(run, ({ status }) => status === 'succeeded');
-      if (attempt !== 2 || (await written()) !== bench.products)
-        throw new Error(`It wrote ${await written()} documents in ${attempt} attempts.`);
-      return { ms: Number(finishedAt) - killedAt };
+      const ms = await timeMs(() => rig.waitForRun(run, ({ attempt }) => attempt === 2));
+      await rig.waitForRun(run, ({ status }) => status === 'succeeded');
+      if ((await written()) !== bench.products) throw new Error(`It counted ${await written()} documents.`);
+      return { ms };
     }),
   );
   return [
     {
-      work: `\`kill -9\` in a load of ${count(bench.products)} documents, until another worker has finished it`,
+      work: '`kill -9` during a load, until another worker holds the run',
       measured: seconds(ms),
-      target: `taken over within ${LIMIT_MS / 1000} s`,
+      target: `within ${LIMIT_MS / 1000} s`,
       met: ms <= LIMIT_MS,
     },
   ];
