@@ -20,12 +20,8 @@ registerWorker(program);
 registerFileCommands(program);
 registerAccessCommands(program);
 
-// A reader that has seen enough, such as `head`, closes the pipe. Whoever is writing finds out from its own write.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
-  });
-}
+// Whoever is writing finds out from its own write that the pipe is closed or the disk full.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
 try {
   await program.parseAsync();

@@ -37,8 +37,9 @@ async function watch(context: Context, runId: number, signal: AbortSignal): Prom
       .orderBy(runEvents.id);
     const run = await getRun(context, runId);
     if (process.stderr.isTTY) showInPlace('');
-    // The outcome gives a batch run's errors in full, so they are not shown twice.
-    const shown = events.filter(({ level, phase }) => phase !== 'queued' && (level !== 'error' || run.mode === 'live'));
+    // The outcome gives the errors that end a run in full, so they are not shown twice.
+    const outlastsErrors = run.mode === 'live' && !run.finishedAt;
+    const shown = events.filter(({ level, phase }) => phase !== 'queued' && (level !== 'error' || outlastsErrors));
     for (const { level, message } of shown) say(level, message);
     lastEventId = events.at(-1)?.id ?? lastEventId;
     if (!signal.aborted) show(progressLine(run));

@@ -1,4 +1,5 @@
 import { styleText } from 'node:util';
+import { IndexloomError } from '@/lib/model/errors';
 
 const MARKS = {
   ok: ['green', '✓'],
@@ -27,7 +28,12 @@ export function say(tone: Tone, headline: string, ...details: (string | undefine
 
 /** Writes to standard output at the reader's pace. False once the reader has gone. */
 export function emit(data: string | Uint8Array): Promise<boolean> {
-  return new Promise((resolve) => process.stdout.write(data, (error) => resolve(!error)));
+  return new Promise((resolve, reject) =>
+    process.stdout.write(data, (error?: NodeJS.ErrnoException | null) => {
+      if (!error || error.code === 'EPIPE') resolve(!error);
+      else reject(new IndexloomError('output_closed', `Cannot write to standard output: ${error.message}.`));
+    }),
+  );
 }
 
 export function emitJson(value: unknown, indent?: number): Promise<boolean> {

@@ -1,3 +1,4 @@
+import pluralize from 'pluralize';
 import type { IdLimits, IdRule } from '../encoding';
 import { columnOf, isColumnField, type FieldOf } from '../field';
 import { entryName } from '../pipeline';
@@ -13,10 +14,18 @@ export function keyRule(target: IndexTarget, entry: MappedEntry, rule: IdLimits 
   return { from: 'key', ...rule, ...(target.entries.length > 1 && { prefix: entryName(entry) }) };
 }
 
-/** The top-level fields that hold a single-column source key, unchanged. An unknown key is taken to be `id`. */
-export function keyFields({ key = ['id'], fields = [] }: MappedEntry): FieldOf<'column'>[] {
+/** Without a database the key may be unknown. It is then taken to be `id` or, for `albums`, `album_id`. */
+export function likelyKey({ key, table, fields = [] }: MappedEntry): string[] {
+  if (key) return key;
+  const mapped = fields.filter(isColumnField).map(columnOf);
+  return [['id', `${pluralize.singular(table)}_id`].find((column) => mapped.includes(column)) ?? 'id'];
+}
+
+/** The top-level fields that hold a single-column source key, unchanged. */
+export function keyFields(entry: MappedEntry): FieldOf<'column'>[] {
+  const key = likelyKey(entry);
   if (key.length !== 1) return [];
-  return fields
+  return (entry.fields ?? [])
     .filter(isColumnField)
     .filter((field) => columnOf(field) === key[0] && !field.array && !field.transforms?.length);
 }

@@ -3,6 +3,8 @@ import type { Path, Problem } from '../errors';
 import { errorAt } from '../problem';
 import { nearest } from './nearest';
 
+const UNQUOTE = 'Write it without quotes.';
+
 const TYPE_WORDS: Record<string, string> = {
   string: 'text',
   number: 'a number',
@@ -43,7 +45,9 @@ export function wrongType(expected: string[], data: unknown, path: Path): Proble
   if (data === null || data === undefined) {
     return errorAt(path, 'wrong_type', `${subjectOf(path)} has no value; it must be ${wanted}`);
   }
-  const remedy = expected.includes('string') && typeof data !== 'object' ? 'Put it in quotes.' : undefined;
+  const isQuotedNumber = typeof data === 'string' && /^-?[1-9]\d{0,8}$|^0$/.test(data) && wanted.includes('number');
+  const needsQuotes = expected.includes('string') && typeof data !== 'object';
+  const remedy = needsQuotes ? 'Put it in quotes.' : isQuotedNumber ? UNQUOTE : undefined;
   return errorAt(path, 'wrong_type', `${subjectOf(path)} must be ${wanted}, not ${kindOfValue(data)}`, remedy);
 }
 
@@ -52,7 +56,7 @@ export function wrongChoice(choices: readonly unknown[], data: unknown, path: Pa
   const match = typeof data === 'string' ? nearest(data, words) : undefined;
   const allowed = `${words.length > 1 ? 'one of ' : ''}${words.join(', ')}`;
   const given = typeof data === 'string' && /^[\w -]{1,30}$/.test(data) ? `cannot be "${data}": it ` : '';
-  const remedy = match?.close && match.word !== data ? `Did you mean "${match.word}"?` : undefined;
+  const remedy = match && match.word === data ? UNQUOTE : match?.close ? `Did you mean "${match.word}"?` : undefined;
   return errorAt(path, 'invalid_choice', `${subjectOf(path)} ${given}must be ${allowed}`, remedy);
 }
 

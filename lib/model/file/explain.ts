@@ -123,6 +123,7 @@ function missingKey(key: string, schema: Schema, path: Path): Problem {
 }
 
 function unwrap(schema: Schema): Schema {
+  if (schema instanceof z.ZodPipe) return unwrap(schema.in);
   const isWrapper =
     schema instanceof z.ZodLazy ||
     schema instanceof z.ZodOptional ||
@@ -149,7 +150,6 @@ function choicesOf(wrapped: Schema): string[] {
 /** The JSON types that a schema may take. */
 function typesOf(schema: Schema): string[] {
   return branchesOf(schema).flatMap((branch) => {
-    if (branch instanceof z.ZodPipe) return typesOf(branch.in);
     if (branch instanceof z.ZodLiteral) return [...branch.values].map((value) => typeof value);
     if (branch instanceof z.ZodEnum) return ['string'];
     if (branch instanceof z.ZodRecord) return ['object'];

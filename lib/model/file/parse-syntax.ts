@@ -12,6 +12,13 @@ const ADVICE: Partial<Record<YAMLError['code'], [message: string, remedy: string
   ],
 };
 
+/** What copying brings along. The parser's own errors for these point elsewhere, or name something else. */
+const STRAYS: [pattern: RegExp, message: string, remedy: string][] = [
+  [/^```/, 'This line is a Markdown code fence', 'Remove it, and the one that closes it.'],
+  [/^[ \t]*\/\//, 'A comment cannot start with "//"', 'Start it with "#".'],
+  [/(^ *|[:-])\u00a0/, 'This line has a no-break space, which YAML reads as a letter', 'Type a plain space there.'],
+];
+
 /** Runs the library's stages by hand, so that runaway nesting is refused as soon as it is read. */
 export function parseSyntax(text: string, lines: LineCounter): Checked<ParsedNode> {
   const refuse = (problem: Problem, offset: number): Checked<ParsedNode> => ({
@@ -20,7 +27,8 @@ export function parseSyntax(text: string, lines: LineCounter): Checked<ParsedNod
   const parser = new Parser(lines.addNewLine);
   const tokens: CST.Token[] = [];
   lines.addNewLine(0);
-  for (const lexeme of new Lexer().lex(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'))) {
+  const source = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  for (const lexeme of new Lexer().lex(source)) {
     tokens.push(...parser.next(lexeme));
     if (parser.stack.length > MAX_NESTING + 2) return refuse(tooNested([]), parser.offset);
   }
@@ -35,7 +43,7 @@ export function parseSyntax(text: string, lines: LineCounter): Checked<ParsedNod
     ...(first?.errors ?? []),
     ...(first?.warnings ?? []).filter(({ code }) => code === 'TAG_RESOLVE_FAILED'),
   ];
-  if (errors.length > 0) return { problems: describeErrors(errors, lines) };
+  if (errors.length > 0) return { problems: blameStray(describeErrors(errors, lines), source) };
   if (second?.contents && !(isScalar(second.contents) && second.contents.value === null)) {
     const remedy = 'Keep one pipeline in each file.';
     return refuse(errorAt([], 'syntax', 'The file holds more than one YAML document', remedy), second.range[0]);
@@ -54,4 +62,11 @@ function describeErrors(errors: YAMLError[], lines: LineCounter): Problem[] {
     if (!byLine.has(line)) byLine.set(line, { ...errorAt([], 'syntax', message, remedy), line });
   }
   return [...byLine.values()];
+}
+
+function blameStray(problems: Problem[], source: string): Problem[] {
+  const line = problems[0]?.line ?? 1;
+  const text = source.split('\n', line).at(-1) ?? '';
+  const [, message, remedy] = STRAYS.find(([pattern]) => pattern.test(text)) ?? [];
+  return message ? [{ ...errorAt([], 'syntax', message, remedy), line }] : problems;
 }

@@ -49,6 +49,16 @@ describe('a mistake is named with its line', () => {
   test.each([
     [['  name: shelf', '\tname: shelf'], '6 | A tab is used to indent this line | YAML is indented with spaces only.'],
     [
+      ['version', '```yaml\nversion'],
+      '1 | This line is a Markdown code fence | Remove it, and the one that closes it.',
+    ],
+    [['version', '// books\nversion'], '1 | A comment cannot start with "//" | Start it with "#".'],
+    [
+      ['source: ', 'source:\u00a0'],
+      '7 | This line has a no-break space, which YAML reads as a letter | Type a plain space there.',
+    ],
+    [['version: 1', 'version: "1"'], '1 | version | "version" cannot be "1": it must be 1 | Write it without quotes.'],
+    [
       ['  source: library', '  source: library\n  name: other'],
       '8 | pipeline.name | Duplicate key "name" | It is first given on line 6. Keep one of them.',
     ],

@@ -23,6 +23,11 @@ test.each([
   ['sku', "destination's `primaryKey`", plan({}, { primaryKey: 'sku' })],
   ['ref', 'maps the source key', plan({ fields: [{ name: 'ref', column: 'id', type: 'uuid' }] })],
   ['id', 'is taken to be the column "id"', plan({ key: undefined })],
+  [
+    'album_id',
+    'the column "album_id"',
+    plan({ table: 'albums', key: undefined, fields: longs('artist_id', 'album_id') }),
+  ],
   ['_id', 'is composite', plan({ key: ['id', 'sku'] })],
   ['_id', 'no field maps', plan({ key: ['other'] })],
   ['_id', 'can hold characters', plan({ fields: [{ name: 'id', type: 'keyword' }] })],

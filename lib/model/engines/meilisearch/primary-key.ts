@@ -4,7 +4,7 @@ import type { Path, Problem } from '@/lib/model/errors';
 import { entryName } from '@/lib/model/pipeline';
 import { shapeOf, type LeafShape } from '@/lib/model/shape';
 import type { ExistingIndex, IndexTarget, MappedEntry } from '../definition';
-import { isKeyless, keyFields, keyRule } from '../key-rule';
+import { isKeyless, keyFields, keyRule, likelyKey } from '../key-rule';
 import { errorAt, warningAt } from '@/lib/model/problem';
 
 export const GENERATED_ID = '_id';
@@ -57,8 +57,11 @@ export function primaryKeyOf(target: IndexTarget, existing?: ExistingIndex): Pri
       : { from: 'field', field: choice.name, ...ID_LIMITS };
   });
   const notes = [`The primary key is "${choice.name}", ${choice.why}.`];
-  if (!kept && !choice.path && target.entries.length === 1 && !target.entries[0]?.key) {
-    notes.push('The source key is taken to be the column "id"; a run reads the real one from the database.');
+  const [only, ...others] = target.entries;
+  if (!kept && !choice.path && only && !only.key && others.length === 0) {
+    notes.push(
+      `The source key is taken to be the column "${likelyKey(only)}"; a run reads the real one from the database.`,
+    );
   }
   return { name: choice.name, rules, notes, problems };
 }

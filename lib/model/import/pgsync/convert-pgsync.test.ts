@@ -76,4 +76,5 @@ test('a malformed schema is refused with its file and line', () => {
   expect(() => fromJson([{ nodes: { table: 'books', columns: 'id' } }])).toThrow(
     'schema.json:5: "columns" must be a list, not text',
   );
+  expect(() => fromJson({ database: 'library' })).toThrow('schema.json:1: "nodes" is missing');
 });
