@@ -27,15 +27,17 @@ interface ConnectionDialogProps {
   type: ConnectionType;
   /** Without it, the dialog adds a connection. */
   stored?: api.ConnectionView;
+  onSaved?(saved: api.ConnectionView): void;
   onClose(): void;
 }
 
-export function ConnectionDialog({ type, stored, onClose }: ConnectionDialogProps): ReactNode {
+export function ConnectionDialog({ type, stored, onSaved, onClose }: ConnectionDialogProps): ReactNode {
   const draft = useConnectionDraft(type, stored);
   const { name, settings } = draft.edit;
 
   function onSuccess(saved: api.ConnectionView): void {
     toast.success(`Saved ${saved.name}`);
+    onSaved?.(saved);
     onClose();
   }
   const create = useApiMutation(api.createConnection, { onSuccess });

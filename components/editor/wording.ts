@@ -29,7 +29,7 @@ export const KINDS: Record<FieldKind, string> = {
   avg: 'Average of a column',
   min: 'Lowest value',
   max: 'Highest value',
-  ids: 'A list of their keys',
+  ids: 'A list of their primary keys',
   values: 'A flat list of one column',
   value: 'One column of the first row',
 };
@@ -71,8 +71,10 @@ export const ERROR_POLICIES = [
 
 export const CARDINALITIES = { belongs_to: 'n:1', has_one: '1:1', has_many: '1:n', many_to_many: 'n:n' };
 
+const KIND_LABELS: Partial<Record<FieldKind, string>> = { sql: 'SQL', geo: 'Point', avg: 'Average', ids: 'Keys' };
+
 export function kindLabel(kind: FieldKind): string {
-  return kind === 'sql' ? 'SQL' : kind === 'geo' ? 'Point' : capitalize(kind.replaceAll('_', ' '));
+  return KIND_LABELS[kind] ?? capitalize(kind.replaceAll('_', ' '));
 }
 
 /** The type as the tree shows it: `keyword[]` for a list, and the kind for what holds other fields. */
@@ -95,17 +97,19 @@ export function sourceLabel(field: Field): string {
   return [
     isParent(field) ? table : `${field.kind}(${operand})`,
     field.filters?.length && `where ${field.filters.map(filterLabel).join(' and ')}`,
-    'limit' in field && `first ${field.limit}`,
-    order?.length && `by ${order.map(orderLabel).join(', ')}`,
+    ['limit' in field && `first ${field.limit}`, order?.length && `by ${order.map(orderLabel).join(', ')}`]
+      .filter(Boolean)
+      .join(' '),
   ]
     .filter(Boolean)
-    .join(' ');
+    .join(' · ');
 }
 
 export function entryLabel(entry: IndexEntry): string {
   const marker = entry.softDelete?.column ?? entry.softDelete?.field;
   return [
-    shortName(tableOf(entry)) + (entry.filters?.length ? ` where ${entry.filters.map(filterLabel).join(' and ')}` : ''),
+    `A document for each row of ${shortName(tableOf(entry))}`,
+    entry.filters?.length && `where ${entry.filters.map(filterLabel).join(' and ')}`,
     entry.allColumns && 'all columns',
     marker && `soft delete by ${marker}`,
     entry.enabled === false && 'disabled',

@@ -29,7 +29,7 @@ const PANES = ['tables', 'design', 'preview'] as const;
 /** Three panes side by side, or one at a time where the screen is narrow. */
 export function Workspace(): ReactNode {
   const { position, inspecting, readOnly } = useEditor();
-  const [{ view, pane: asked }, setUrl] = useUrlState();
+  const [{ view, wide, pane: asked }, setUrl] = useUrlState();
   const panes = PANES.filter((name) => name !== 'tables' || !readOnly);
   const pane = panes.includes(asked) ? asked : 'design';
   const paneClass = (name: typeof pane): string =>
@@ -39,14 +39,9 @@ export function Workspace(): ReactNode {
     <>
       <div className="flex min-h-0 flex-1 bg-surface">
         {!readOnly && (
-          // The diagram shows tables and columns itself, and needs the width.
           <section
             aria-label="Tables"
-            className={cn(
-              paneClass('tables'),
-              'lg:w-56 lg:shrink-0 lg:border-r xl:w-62',
-              view === 'diagram' && 'lg:hidden',
-            )}
+            className={cn(paneClass('tables'), 'lg:w-56 lg:shrink-0 lg:border-r xl:w-62', wide && 'lg:hidden')}
           >
             <TablesPane />
           </section>
@@ -66,7 +61,10 @@ export function Workspace(): ReactNode {
           </Tabs>
           {inspecting && (view === 'fields' || view === 'diagram') && <Inspector />}
         </div>
-        <section aria-label="Preview" className={cn(paneClass('preview'), 'lg:w-[31%] lg:shrink-0 lg:border-l')}>
+        <section
+          aria-label="Preview"
+          className={cn(paneClass('preview'), 'lg:shrink-0 lg:border-l', wide ? 'lg:w-[56%]' : 'lg:w-[31%]')}
+        >
           <PreviewPane key={position} />
         </section>
       </div>

@@ -1,5 +1,4 @@
 import { Database, Plus, Search } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { addressInWords, typeLabel } from '@/components/connections/connection-types';
 import { useCan } from '@/components/shell/use-actor';
@@ -13,15 +12,15 @@ interface ConnectionChoiceProps {
   connections: ConnectionView[];
   chosen?: ConnectionView;
   onChange(name: string): void;
+  onAdd(): void;
 }
 
-export function ConnectionChoice({ role, connections, chosen, onChange }: ConnectionChoiceProps): ReactNode {
+export function ConnectionChoice({ role, connections, chosen, onChange, onAdd }: ConnectionChoiceProps): ReactNode {
   const Icon = role === 'Source' ? Database : Search;
+
   const add = useCan('admin') && (
-    <Button asChild size="sm" variant={chosen ? 'ghost' : 'primary'}>
-      <Link href={`/connections?add=${role === 'Source' ? 'postgres' : 'meilisearch'}`}>
-        <Plus /> Add {role.toLowerCase()}
-      </Link>
+    <Button size="sm" variant={chosen ? 'ghost' : 'primary'} onClick={onAdd}>
+      <Plus /> Add {role.toLowerCase()}
     </Button>
   );
   if (connections.length === 0) {
@@ -49,7 +48,7 @@ export function ConnectionChoice({ role, connections, chosen, onChange }: Connec
             <span className="min-w-0 flex-1">
               <span className="block truncate font-medium">{name}</span>
               <span className="block truncate text-xs text-muted" title={addressInWords(settings)}>
-                {typeLabel(settings.type)}
+                {typeLabel(settings.type)} · {addressInWords(settings)}
               </span>
             </span>
             <input

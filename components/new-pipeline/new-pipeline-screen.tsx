@@ -8,6 +8,7 @@ import { useQueryState } from 'nuqs';
 import { useState, type ReactNode } from 'react';
 import { callApi } from '@/components/api/call-api';
 import { useApiQuery } from '@/components/api/hooks';
+import { ConnectionDialog } from '@/components/connections/connection-dialog';
 import { useCan } from '@/components/shell/use-actor';
 import { Button } from '@/components/ui/button';
 import { Checkbox } from '@/components/ui/checkbox';
@@ -20,6 +21,7 @@ import { QueryState } from '@/components/ui/query-state';
 import { suggestIndexes } from '@/lib/model/api/catalog';
 import { listConnections, type ConnectionView } from '@/lib/model/api/connections';
 import { createPipeline } from '@/lib/model/api/pipelines';
+import type { ConnectionType } from '@/lib/model/connection';
 import { unusedName } from '@/lib/model/edits/fields';
 import { indexName } from '@/lib/model/engines/index-targets';
 import type { TableName } from '@/lib/model/relation';
@@ -58,6 +60,7 @@ function NewPipelineForm({ connections }: { connections: ConnectionView[] }): Re
   const [sourceName, setSourceName] = useQueryState('source');
   const [destinationName, setDestinationName] = useQueryState('destination');
   const [tables, setTables] = useState<TableName[]>([]);
+  const [adding, setAdding] = useState<ConnectionType>();
   const [mirrorOne, setMirrorOne] = useState(false);
   const [typed, setTyped] = useState({ name: '', prefix: '' });
 
@@ -90,67 +93,83 @@ function NewPipelineForm({ connections }: { connections: ConnectionView[] }): Re
   });
   const busy = create.isPending || create.isSuccess;
 
+  function chooseSource(name: string): void {
+    setTables([]);
+    void setSourceName(name);
+  }
+  const chooseDestination = (name: string): void => void setDestinationName(name);
+
+  // The dialog has a form of its own, whose events would bubble to this one.
+  const dialog = adding && (
+    <ConnectionDialog
+      type={adding}
+      onClose={() => setAdding(undefined)}
+      onSaved={({ name, settings }) => (settings.type === 'postgres' ? chooseSource : chooseDestination)(name)}
+    />
+  );
   return (
-    <form
-      className="flex flex-col gap-4"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (source && destination) create.mutate([source, destination]);
-      }}
-    >
-      <ConnectionChoice
-        role="Source"
-        connections={sources}
-        chosen={source}
-        onChange={(name) => {
-          setTables([]);
-          void setSourceName(name);
+    <>
+      {dialog}
+      <form
+        className="flex flex-col gap-4"
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (source && destination) create.mutate([source, destination]);
         }}
-      />
-      {source && <TableChoice key={source.id} sourceId={source.id} chosen={tables} onChange={setTables} />}
-      <ConnectionChoice
-        role="Destination"
-        connections={engines}
-        chosen={destination}
-        onChange={(name) => void setDestinationName(name)}
-      />
-      <div className="grid gap-4 sm:grid-cols-2">
-        <FormField label="Pipeline name">
-          <Input
-            value={typed.name}
-            placeholder={freeName}
-            onChange={(event) => setTyped({ ...typed, name: event.target.value })}
-          />
-        </FormField>
-        <FormField
-          label="Index prefix"
-          hint={index && `Writes to ${index}${tables.length > 1 ? ` and ${tables.length - 1} more` : ''}.`}
-        >
-          <Input
-            value={typed.prefix}
-            placeholder={free.prefix}
-            onChange={(event) => setTyped({ ...typed, prefix: event.target.value })}
-          />
-        </FormField>
-      </div>
-      {create.error && <ErrorNotice error={create.error} />}
-      <div className="flex flex-wrap items-center justify-between gap-3">
-        <Checkbox
-          label="Mirror"
-          hint="Every column, and any added later, but for what looks secret."
-          checked={mirror}
-          disabled={tables.length > 1}
-          onChange={setMirrorOne}
+      >
+        <ConnectionChoice
+          role="Source"
+          connections={sources}
+          chosen={source}
+          onChange={chooseSource}
+          onAdd={() => setAdding('postgres')}
         />
-        <Button
-          type="submit"
-          variant="primary"
-          loading={busy}
-          disabled={!destination || tables.length === 0 || !free.ready}
-        >
-          Open the editor <ArrowRight />
-        </Button>
-      </div>
-    </form>
+        {source && <TableChoice key={source.id} sourceId={source.id} chosen={tables} onChange={setTables} />}
+        <ConnectionChoice
+          role="Destination"
+          connections={engines}
+          chosen={destination}
+          onChange={chooseDestination}
+          onAdd={() => setAdding('meilisearch')}
+        />
+        <div className="grid gap-4 sm:grid-cols-2">
+          <FormField label="Pipeline name">
+            <Input
+              value={typed.name}
+              placeholder={freeName}
+              onChange={(event) => setTyped({ ...typed, name: event.target.value })}
+            />
+          </FormField>
+          <FormField
+            label="Index prefix"
+            hint={index && `Writes to ${index}${tables.length > 1 ? ` and ${tables.length - 1} more` : ''}.`}
+          >
+            <Input
+              value={typed.prefix}
+              placeholder={free.prefix}
+              onChange={(event) => setTyped({ ...typed, prefix: event.target.value })}
+            />
+          </FormField>
+        </div>
+        <div className="sticky bottom-0 -mx-4 -mb-4 flex flex-wrap items-center justify-between gap-3 border-t bg-canvas px-4 py-3 md:mx-0 md:-mb-6 md:px-0">
+          {create.error && <ErrorNotice error={create.error} className="w-full" />}
+          <Checkbox
+            label="Mirror the table"
+            hint="Every column, new ones too, except what looks secret."
+            checked={mirror}
+            disabled={tables.length > 1}
+            onChange={setMirrorOne}
+          />
+          <Button
+            type="submit"
+            variant="primary"
+            loading={busy}
+            disabled={!destination || tables.length === 0 || !free.ready}
+          >
+            Open the editor <ArrowRight />
+          </Button>
+        </div>
+      </form>
+    </>
   );
 }

@@ -22,7 +22,9 @@ function valueClass(value: string): string {
 export function JsonView({ text, highlight = [], className, ...props }: JsonViewProps): ReactNode {
   const lines = useMemo(() => jsonLines(text, MAX_LINES), [text]);
   const frame = useRef<HTMLDivElement>(null);
-  const highlighted = JSON.stringify(highlight);
+  const isMarked = (names: string[]): boolean => highlight.some((path) => path.every((name, at) => name === names[at]));
+  // A new field is selected before the document that holds it arrives.
+  const highlighted = lines.some(({ names }) => isMarked(names)) && JSON.stringify(highlight);
 
   useEffect(() => {
     const box = frame.current;
@@ -43,7 +45,7 @@ export function JsonView({ text, highlight = [], className, ...props }: JsonView
       {lines.map(({ depth, names, key, value, comma }, position) => (
         <div
           key={position}
-          data-highlighted={highlight.some((path) => path.every((name, at) => name === names[at])) || undefined}
+          data-highlighted={isMarked(names) || undefined}
           className="pr-3 -indent-[2ch] wrap-anywhere whitespace-pre-wrap data-highlighted:bg-accent-soft"
           style={{ paddingLeft: `${depth * 2 + 4}ch` }}
         >

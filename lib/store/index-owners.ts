@@ -6,7 +6,7 @@ import { pipelines } from './schema/pipelines';
 import { textArray } from './sql';
 import type { Db } from './store';
 
-const named = ({ address, indexName }: IndexAddress): ReturnType<typeof and> =>
+const named = ({ address, indexName }: Omit<IndexAddress, 'pipelineId'>): ReturnType<typeof and> =>
   and(eq(indexOwners.address, address), eq(indexOwners.indexName, indexName));
 
 /** Reserves the name for the pipeline, and tells whether the documents under it are the pipeline's own. */
@@ -23,14 +23,23 @@ export async function claimIndex(db: Db, index: IndexAddress): Promise<{ written
     })
     .returning({ written: indexOwners.written });
   if (claim) return claim;
-  const [owner] = await db
-    .select({ name: pipelines.name })
-    .from(indexOwners)
-    .innerJoin(pipelines, eq(pipelines.id, indexOwners.pipelineId))
-    .where(named(index));
+  const owner = await findIndexOwner(db, index);
   throw new IndexloomError('index_owned', `The index ${indexName} belongs to the pipeline ${owner?.name}.`, {
     remedy: 'Give this entry another index name. To take the index over, delete that pipeline and set adopt: true.',
   });
+}
+
+/** The pipeline that last claimed the name. */
+export async function findIndexOwner(
+  db: Db,
+  index: Omit<IndexAddress, 'pipelineId'>,
+): Promise<{ id: string; name: string; mapped: boolean; written: boolean } | undefined> {
+  const [owner] = await db
+    .select({ id: pipelines.id, name: pipelines.name, mapped: indexOwners.mapped, written: indexOwners.written })
+    .from(indexOwners)
+    .innerJoin(pipelines, eq(pipelines.id, indexOwners.pipelineId))
+    .where(named(index));
+  return owner;
 }
 
 export async function markIndexWritten(db: Db, index: IndexAddress): Promise<void> {

@@ -6,6 +6,7 @@ import {
   ReactFlow,
   ReactFlowProvider,
   useReactFlow,
+  useViewportStore,
   type Connection,
   type Edge,
 } from '@xyflow/react';
@@ -23,12 +24,13 @@ import { TablePicker } from '../form/catalog-settings';
 import { useActions, useEditor } from '../state/editor-context';
 import { tableQuery, useSourceId } from '../state/use-catalog';
 import { useAddRelated } from '../tables/use-add-related';
-import { boxesOf, type Box } from './graph';
+import { boxesOf, holdsSelection, type Box } from './graph';
 import { layOut } from './lay-out';
 import { TableBox } from './table-box';
 
 const NODE_TYPES = { table: TableBox };
-const FIT = { padding: 0.08, maxZoom: 1 };
+const FIT = { padding: 0.05, maxZoom: 1 };
+const READABLE_ZOOM = 0.8;
 const COLOURS = {
   '--xy-background-pattern-color': 'var(--color-line-strong)',
   '--xy-connectionline-stroke': 'var(--color-accent)',
@@ -51,7 +53,7 @@ export function DiagramView(): ReactNode {
 function Diagram(): ReactNode {
   const { pipeline, position, selected, inspecting, readOnly } = useEditor();
   const { edit, select } = useActions();
-  const { fitView, zoomIn, zoomOut } = useReactFlow();
+  const { fitView, getZoom, zoomIn, zoomOut } = useReactFlow();
   const addRelated = useAddRelated();
   const sourceId = useSourceId();
   const [loose, setLoose] = useState<TableName>();
@@ -81,11 +83,13 @@ function Diagram(): ReactNode {
     }),
   );
 
+  // Beside the inspector the whole diagram would be too small to read, so there the selected table is centred.
+  const inspected = inspecting ? boxes.findLast((box) => holdsSelection(box, selected))?.id : undefined;
+  const size = useViewportStore(({ width, height }) => `${width} ${height}`);
   useEffect(() => {
-    // The pane has its new size, with or without the inspector, only after the next frame.
-    const frame = requestAnimationFrame(() => void fitView(FIT));
-    return () => cancelAnimationFrame(frame);
-  }, [fitView, boxes.length, tables.length, inspecting]);
+    const zoom = Math.max(getZoom(), READABLE_ZOOM);
+    void fitView(inspected ? { nodes: [{ id: inspected }], minZoom: zoom, maxZoom: zoom } : FIT);
+  }, [fitView, getZoom, boxes.length, tables.length, inspected, size]);
 
   function connect({ source, sourceHandle, target, targetHandle }: Connection): void {
     const [from, to] = [source, target].map((id) => boxes.find((box) => box.id === id));

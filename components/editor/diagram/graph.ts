@@ -1,3 +1,4 @@
+import { samePath } from '@/lib/model/edits/at-path';
 import { heldColumn } from '@/lib/model/edits/columns';
 import { placeHops } from '@/lib/model/edits/hops';
 import { entryPath, fieldsOfLevel, levelAt, type Level } from '@/lib/model/edits/outline';
@@ -20,6 +21,11 @@ export interface Box {
   through?: boolean;
   /** The field that holds each mapped column. */
   mapped: Map<string, Path>;
+}
+
+export function holdsSelection({ level, fields, mapped }: Box, selected: Path): boolean {
+  const paths = [level, ...fields.map(({ path }) => path), ...mapped.values()];
+  return paths.some((path) => path !== undefined && samePath(path, selected));
 }
 
 export function boxesOf(pipeline: Pipeline, position: number): Box[] {

@@ -5,17 +5,22 @@ import type { Table } from '@/lib/model/catalog';
 import { sameTable } from '@/lib/model/suggestions/table-names';
 import type { Box } from './graph';
 
-const WIDTH = 196;
+const WIDTH = 188;
 /** The heights that `TableBox` gives its parts. */
 const HEADER = 32;
 const ROW = 22;
 const BORDERS = 2;
 const FOLDED_COLUMNS = 14;
 
-export type BoxNode = Node<
-  { box: Box; columns: { name: string; type?: string }[]; hidden: number; unfold(): void },
-  'table'
->;
+/** `inward` and `outward` say on which side a join touches it. */
+interface BoxColumn {
+  name: string;
+  type?: string;
+  inward: boolean;
+  outward: boolean;
+}
+
+export type BoxNode = Node<{ box: Box; columns: BoxColumn[]; hidden: number; unfold(): void }, 'table'>;
 
 interface Drawing {
   boxes: Box[];
@@ -26,19 +31,22 @@ interface Drawing {
 
 /** Left to right from the root. A wide table shows the columns in use first, and the rest on request. */
 export function layOut({ boxes, tables, unfolded, unfold }: Drawing): BoxNode[] {
-  const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 18, ranksep: 84 }).setDefaultEdgeLabel(() => ({}));
+  const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 18, ranksep: 56 }).setDefaultEdgeLabel(() => ({}));
   const sized = boxes.map((box) => {
     const catalog = tables.find((table) => sameTable(table, box.table))?.columns ?? [];
     const types = new Map(catalog.map(({ name, type }) => [name, type.base]));
     const outward = boxes.flatMap(({ join }) => (join?.from === box.id ? Object.keys(join.match) : []));
-    const joined = union(Object.values(box.join?.match ?? {}), outward);
+    const inward = Object.values(box.join?.match ?? {});
+    const joined = union(inward, outward);
     const all = union([...types.keys()], [...joined, ...box.mapped.keys()]);
     const room =
       unfolded.includes(box.id) || all.length <= FOLDED_COLUMNS + 1
         ? Infinity
         : Math.max(FOLDED_COLUMNS, joined.length);
     const shown = new Set(union(joined, [...box.mapped.keys(), ...all]).slice(0, room));
-    const columns = all.filter((name) => shown.has(name)).map((name) => ({ name, type: types.get(name) }));
+    const columns = all
+      .filter((name) => shown.has(name))
+      .map((name) => ({ name, type: types.get(name), inward: inward.includes(name), outward: outward.includes(name) }));
     const hidden = all.length - columns.length;
     const rows = columns.length + Number(hidden > 0) + (box.through ? 0 : box.fields.length);
     const size = { width: WIDTH, height: HEADER + rows * ROW + BORDERS };

@@ -6,6 +6,7 @@ import { samePath } from '@/lib/model/edits/at-path';
 import type { Path } from '@/lib/model/errors';
 import { shortName } from '@/lib/model/suggestions/table-names';
 import { useActions, useEditor } from '../state/editor-context';
+import { holdsSelection } from './graph';
 import type { BoxNode } from './lay-out';
 
 const ROW = 'flex h-5.5 w-full items-center gap-2 px-2.5 text-left -outline-offset-2';
@@ -21,7 +22,7 @@ export function TableBox({ id, data: { box, columns, hidden, unfold } }: NodePro
 
   const owner = box.level ?? box.fields[0]?.path;
   const isSelected = (path?: Path): boolean => path !== undefined && samePath(path, selected);
-  const active = [box.level, ...box.fields.map(({ path }) => path)].some(isSelected);
+  const active = holdsSelection(box, selected);
   const role = box.join ? box.through && 'through' : box.level ? 'root' : 'not joined';
   return (
     <div
@@ -42,7 +43,7 @@ export function TableBox({ id, data: { box, columns, hidden, unfold } }: NodePro
         <span className="truncate font-semibold">{shortName(box.table)}</span>
         <span className="ml-auto shrink-0 font-sans text-muted">{role}</span>
       </button>
-      {columns.map(({ name, type }) => {
+      {columns.map(({ name, type, inward, outward }) => {
         const path = box.mapped.get(name);
         return (
           <div
@@ -56,7 +57,13 @@ export function TableBox({ id, data: { box, columns, hidden, unfold } }: NodePro
             )}
             onClick={() => path && select(path, true)}
           >
-            <Handle type="target" position={Position.Left} id={name} isConnectableStart={false} className={HANDLE} />
+            <Handle
+              type="target"
+              position={Position.Left}
+              id={name}
+              isConnectableStart={false}
+              className={cn(HANDLE, inward && 'opacity-100')}
+            />
             <span className={cn('size-1.5 shrink-0 rounded-full', path ? 'bg-accent' : 'bg-line-strong')} />
             <span className={cn('truncate', !path && 'text-muted')}>{name}</span>
             <span className="ml-auto shrink-0 text-[0.625rem] text-muted">{type}</span>
@@ -65,7 +72,7 @@ export function TableBox({ id, data: { box, columns, hidden, unfold } }: NodePro
               position={Position.Right}
               id={name}
               isConnectable={!readOnly && box.level !== undefined}
-              className={cn(HANDLE, !box.level && 'invisible')}
+              className={cn(HANDLE, outward ? 'opacity-100' : !box.level && 'invisible')}
             />
           </div>
         );

@@ -32,7 +32,7 @@ const CHECKS = {
   required: 'Required',
   array: 'Array',
   distinct: 'Distinct',
-  nested: 'Nested, so each item matches by itself',
+  nested: 'Nested, so that in OpenSearch each item matches by itself',
 };
 
 const OPTION_EXAMPLES = { opensearch: '{ "analyzer": "english" }', meilisearch: '{}', typesense: '{ "infix": true }' };
@@ -97,7 +97,7 @@ export function FieldInspector({ field, path }: { field: Field; path: Path }): R
         <>
           <FilterSection
             title="Filters"
-            hint={field.filters ? undefined : `Every related row of ${table.table} counts.`}
+            hint={field.filters ? undefined : 'Every related row counts.'}
             path={at('filters')}
             table={table}
           />

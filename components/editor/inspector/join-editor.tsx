@@ -71,7 +71,12 @@ export function JoinEditor({ path, relation, near }: JoinEditorProps): ReactNode
               <Labelled label={label}>
                 <TablePicker label={label} value={table} onChange={(next) => void changeTable(placed, next)} />
               </Labelled>
-              <ColumnSetting label="Its cursor" unset="None" path={[...hopPath, 'cursor']} table={table} />
+              <ColumnSetting
+                label="Cursor, for incremental runs"
+                unset="None"
+                path={[...hopPath, 'cursor']}
+                table={table}
+              />
             </Grid>
             <MatchEditor path={[...hopPath, 'match']} match={placed.hop.match} near={placed.near} far={table} />
             {!isLast && (

@@ -1,7 +1,10 @@
 import { omit } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { Select } from '@/components/ui/select';
-import { appliesTo, changeColumn, changeType, keysOf } from '@/lib/model/edits/kinds';
+import type { Column } from '@/lib/model/catalog';
+import { named } from '@/lib/model/edits/fields';
+import { appliesTo, changeColumn, changeType, keysOf, nameAfterColumn } from '@/lib/model/edits/kinds';
+import { fieldsAt, namesAt, outline, parentOf } from '@/lib/model/edits/outline';
 import type { Path } from '@/lib/model/errors';
 import {
   columnOf,
@@ -21,7 +24,7 @@ import { Labelled } from '../form/labelled';
 import { ListSetting } from '../form/list-setting';
 import { NumberSetting, TextSetting } from '../form/text-setting';
 import { LOOSE } from '../form/typed-values';
-import { useActions } from '../state/editor-context';
+import { useActions, useEditor } from '../state/editor-context';
 import { useTable } from '../state/use-catalog';
 import { TYPE_HINTS } from '../wording';
 
@@ -36,12 +39,22 @@ const TYPE_OPTIONS = FIELD_TYPES.map((value) => ({ value, hint: TYPE_HINTS[value
 
 /** Where a leaf's value comes from: a column, an expression, a constant or a pair of coordinates. */
 export function SourceSettings({ field, path, table }: ValueProps): ReactNode {
+  const { pipeline, saved } = useEditor();
   const { set } = useActions();
   const firstColumn = useTable(table).data?.columns[0]?.name ?? 'id';
   const keys = keysOf(kindOf(field));
   if (field.kind === 'geo') return <PointSettings field={field} path={path} table={table} />;
   if (field.kind === 'constant')
     return <TextSetting label="Value" path={[...path, 'value']} notation={LOOSE} whenEmpty="" />;
+
+  function pickColumn(name: string, column?: Column): void {
+    const dotted = namesAt(pipeline, path).join('.');
+    // Searches may rely on a name that has been saved, so only a new field is renamed.
+    const isSaved = outline(saved.definition, path.slice(0, 2)).some(({ names }) => names.join('.') === dotted);
+    const next = nameAfterColumn(field, name);
+    const keeps = isSaved || fieldsAt(pipeline, parentOf(path)).some((sibling) => sibling.name === next);
+    set(path, named(changeColumn(field, name, column && columnType(column)), keeps ? field.name : next));
+  }
 
   const rest = omit(field as Field & { column?: string; sql?: string }, ['column', 'sql']);
   const written = 'sql' in field;
@@ -64,7 +77,7 @@ export function SourceSettings({ field, path, table }: ValueProps): ReactNode {
           path={[...path, 'column']}
           value={isColumnField(field) ? columnOf(field) : undefined}
           table={table}
-          onPick={(name, column) => set(path, changeColumn(field, name, column && columnType(column)))}
+          onPick={pickColumn}
         />
       )}
       {written && (

@@ -1,47 +1,100 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
-import { DESTINATION_DEFAULTS } from '@/lib/model/destination';
+import { Notice } from '@/components/ui/notice';
+import type { InspectedIndex } from '@/lib/model/api/mappings';
+import { DESTINATION_DEFAULTS, type Destination } from '@/lib/model/destination';
 import type { EngineDefinition, ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
 import { toReport } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
+import { useEditor } from '../state/editor-context';
 
 const TONES = { added: 'success', removed: 'neutral', changed: 'warning' } as const;
 
-interface IndexComparisonProps {
-  inspection: UseQueryResult<{ existing: ExistingIndex | null }>;
+interface ComparisonProps {
   engine: EngineDefinition;
   plan: IndexPlan;
 }
 
-/** How the derived mapping differs from what the engine holds under that name. */
-export function IndexComparison({ inspection: { data, error }, engine, plan }: IndexComparisonProps): ReactNode {
-  if (error) return <p className="text-danger">The existing index could not be read. {toReport(error).message}</p>;
+/** How the derived mapping differs from what the engine holds under that name, and whether a load may write there. */
+export function IndexComparison({
+  inspection: { data, error },
+  engine,
+  plan,
+}: ComparisonProps & { inspection: UseQueryResult<InspectedIndex> }): ReactNode {
+  const { pipelineId } = useEditor();
+  if (error) {
+    const { message, remedy } = toReport(error);
+    return (
+      <Notice tone="warning" title="The existing index could not be read" className="p-2.5">
+        <p>
+          {message} {remedy}
+        </p>
+      </Notice>
+    );
+  }
   if (!data) return <p className="text-muted">Asking {engine.label} for the existing index…</p>;
-  if (!data.existing) return <p className="font-medium">This index does not exist yet.</p>;
+  const obstacle = obstacleToLoad(data, plan.destination, pipelineId);
+  return (
+    <>
+      {obstacle && (
+        <Notice tone="warning" title="A full load would be refused" className="p-2.5">
+          <p>{obstacle}</p>
+        </Notice>
+      )}
+      {data.existing ? (
+        <Differences existing={data.existing} engine={engine} plan={plan} />
+      ) : (
+        <p className="font-medium">This index does not exist yet.</p>
+      )}
+    </>
+  );
+}
 
-  const differences = engine.diff(plan.mapping, data.existing.mapping);
+function obstacleToLoad(
+  { existing, owner }: InspectedIndex,
+  destination: Destination,
+  pipelineId: string,
+): string | undefined {
+  const { dataMode, schemaMode, adopt } = { ...DESTINATION_DEFAULTS, ...destination };
+  const ours = owner?.id === pipelineId;
+  if (owner?.mapped && !ours)
+    return `The index belongs to the pipeline ${owner.name}. Choose another prefix under Settings.`;
+  if (!existing && schemaMode === 'must_exist') return 'The index is missing, and the schema mode is Must exist.';
+  if (!existing?.documents) return undefined;
+  if (dataMode === 'must_be_empty') return 'The index holds documents, and the data mode is Must be empty.';
+  if (dataMode !== 'swap' || adopt || (ours && owner.written)) return undefined;
+  return 'The index holds documents that this pipeline did not write. Under Settings, choose another prefix or adopt it.';
+}
+
+function Differences({ existing, engine, plan }: ComparisonProps & { existing: ExistingIndex }): ReactNode {
+  const differences = engine.diff(plan.mapping, existing.mapping);
   const { dataMode, schemaMode } = { ...DESTINATION_DEFAULTS, ...plan.destination };
   const replaced = dataMode === 'swap' || schemaMode === 'recreate';
-  const held = `the existing index, which holds ${countOf(data.existing.documents, 'document')}.`;
+  const held = `the existing index, which holds ${countOf(existing.documents, 'document')}.`;
   if (differences.length === 0) return <p className="font-medium">The same as {held}</p>;
   return (
     <>
       <p className="font-medium">
-        {countOf(differences.length, 'difference')} from {held} {replaced && 'The next full load replaces it.'}
+        {countOf(differences.length, 'difference')} from {held}
       </p>
       <ul aria-label="Differences from the existing index" className="space-y-1.5">
-        {differences.map(({ path, change, compatible, existing, derived }) => (
+        {differences.map(({ path, change, compatible, existing: before, derived }) => (
           <li key={path} className="flex items-start gap-2">
             <Badge tone={compatible || replaced ? TONES[change] : 'danger'}>
               {compatible || replaced ? change : 'incompatible'}
             </Badge>
             <span className="min-w-0 font-mono leading-5 wrap-anywhere">
-              {path} <span className="text-muted">{[existing, derived].filter(Boolean).join(' → ')}</span>
+              {path} <span className="text-muted">{[before, derived].filter(Boolean).join(' → ')}</span>
             </span>
           </li>
         ))}
       </ul>
+      <p className="text-muted">
+        {replaced
+          ? 'A full load builds a new index from the mapping below.'
+          : 'In these modes a load keeps the index and its settings, and adds new fields where the engine allows.'}
+      </p>
     </>
   );
 }

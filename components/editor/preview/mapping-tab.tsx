@@ -5,6 +5,7 @@ import { useApiQuery } from '@/components/api/hooks';
 import { CopyButton } from '@/components/ui/copy-box';
 import { EmptyState } from '@/components/ui/empty-state';
 import { JsonView } from '@/components/ui/json-view';
+import { useDebounced } from '@/components/ui/use-debounced';
 import { withAllColumns } from '@/lib/model/all-columns';
 import { getExistingIndex } from '@/lib/model/api/mappings';
 import type { EngineType } from '@/lib/model/connection';
@@ -18,7 +19,6 @@ import { sharingIndex } from '@/lib/model/sharing-index';
 import { useEditor } from '../state/editor-context';
 import { engineTypeOf } from '../state/engine-type';
 import { tableQuery, useSourceId } from '../state/use-catalog';
-import { useDebounced } from '@/components/ui/use-debounced';
 import { IndexComparison } from './index-comparison';
 import { PreviewFrame, type PreviewProps } from './preview-frame';
 
@@ -63,7 +63,8 @@ function Mapping({ destination, type }: { destination: Destination; type: Engine
 
   const engine = engineOf(type);
   const prefix = typeof indexPrefix === 'string' ? indexPrefix.trim() || pipeline.source : indexPrefix.env;
-  const name = indexName(entry, { type, prefix });
+  // Only the server can read a prefix that comes from a variable.
+  const name = inspection.data?.name ?? indexName(entry, { type, prefix });
   const plan = engine.plan({ name, destination, entries }, inspection.data?.existing ?? undefined);
   const text = JSON.stringify(plan.mapping, null, 2);
   const names = namesAt(pipeline, selected);

@@ -1,4 +1,6 @@
+import { ChevronsLeft, ChevronsRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { IconButton } from '@/components/ui/button';
 import { Tabs } from '@/components/ui/tabs';
 import { useEditor } from '../state/editor-context';
 import { useUrlState } from '../state/url-state';
@@ -29,7 +31,17 @@ export function PreviewPane(): ReactNode {
       onChange={(preview) => void setUrl({ preview })}
       tabs={TABS.filter(({ value }) => !readOnly || value === 'mapping')}
       className="flex-1"
-      listClassName="px-4"
+      aside={
+        <IconButton
+          label={url.wide ? 'Narrow the preview' : 'Widen the preview'}
+          size="sm"
+          className="max-lg:hidden"
+          onClick={() => void setUrl({ wide: !url.wide })}
+        >
+          {url.wide ? <ChevronsRight /> : <ChevronsLeft />}
+        </IconButton>
+      }
+      listClassName="pr-1.5 pl-4"
       panelClassName="flex flex-col"
     >
       {tab === 'document' && <DocumentTab destination={destination} chosen={key} onChoose={setKey} />}

@@ -5,6 +5,7 @@ import { Button } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { ErrorNotice } from '@/components/ui/error-notice';
 import { Notice } from '@/components/ui/notice';
+import { Skeleton } from '@/components/ui/skeleton';
 import { Table } from '@/components/ui/table';
 import { checkMappingRows } from '@/lib/model/api/mappings';
 import { keyParts } from '@/lib/model/document';
@@ -38,6 +39,7 @@ export function RowsTab({ destination, onShow }: PreviewProps & { onShow(key: st
     <PreviewFrame destination={destination} tools={button} footer={footer} busy={check.isPending}>
       <Scrolling>
         {check.error && <ErrorNotice error={check.error} className="m-3" />}
+        {check.isPending && <Skeleton />}
         {check.data && <Report report={check.data} onShow={onShow} />}
         {check.isIdle && (
           <EmptyState icon={<ListChecks />} title="Try the mapping on more than one row">

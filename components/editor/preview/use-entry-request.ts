@@ -1,8 +1,8 @@
 import { useMemo } from 'react';
+import { useDebounced } from '@/components/ui/use-debounced';
 import type { EntryRequest } from '@/lib/model/api/mappings';
 import { entryName } from '@/lib/model/pipeline';
 import { useEditor } from '../state/editor-context';
-import { useDebounced } from '@/components/ui/use-debounced';
 
 /**
  * The unsaved mapping as a request, a moment after the last edit. Each request is its own query, so a slow

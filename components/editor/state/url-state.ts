@@ -10,6 +10,8 @@ const PARAMETERS = {
   preview: parseAsStringLiteral(['document', 'mapping', 'sql', 'rows']).withDefault('document'),
   /** On a narrow screen, the one pane that is shown. */
   pane: parseAsStringLiteral(['tables', 'design', 'preview']).withDefault('design'),
+  /** The preview takes the room of the tables pane, and more. */
+  wide: parseAsBoolean.withDefault(false),
   destination: parseAsString,
   history: parseAsBoolean.withDefault(false),
 };

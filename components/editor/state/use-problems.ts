@@ -2,6 +2,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { sortBy, uniqBy } from 'es-toolkit';
 import { useMemo } from 'react';
 import { callApi } from '@/components/api/call-api';
+import { useDebounced } from '@/components/ui/use-debounced';
 import { checkMapping } from '@/lib/model/api/mappings';
 import { valueAt } from '@/lib/model/edits/at-path';
 import { ownerOf } from '@/lib/model/edits/outline';
@@ -9,7 +10,6 @@ import type { Problem } from '@/lib/model/errors';
 import type { Pipeline } from '@/lib/model/pipeline';
 import { validatePipeline } from '@/lib/model/validate-pipeline';
 import type { KnownConnection } from './editor-context';
-import { useDebounced } from '@/components/ui/use-debounced';
 
 export interface Findings {
   problems: Problem[];

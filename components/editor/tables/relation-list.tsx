@@ -5,14 +5,15 @@ import { Button } from '@/components/ui/button';
 import { Menu, MenuItem } from '@/components/ui/menu';
 import type { Table } from '@/lib/model/catalog';
 import { fieldsOfLevel, type Level } from '@/lib/model/edits/outline';
-import { isParent, isRelation } from '@/lib/model/field';
+import type { Path } from '@/lib/model/errors';
+import { isParent, isRelation, type Field } from '@/lib/model/field';
 import { hopsOf, tableOf, type Relation } from '@/lib/model/relation';
 import { AGGREGATE_KINDS, aggregateField } from '@/lib/model/suggestions/aggregates';
 import { handMadeRelation, likelyMatch, type FoundRelation } from '@/lib/model/suggestions/relations';
 import { embeddedRelation } from '@/lib/model/suggestions/starting-mapping';
 import { shortName } from '@/lib/model/suggestions/table-names';
 import { TablePicker } from '../form/catalog-settings';
-import { useEditor } from '../state/editor-context';
+import { useActions, useEditor } from '../state/editor-context';
 import { CARDINALITIES, kindLabel, KINDS } from '../wording';
 import { PaneHeading } from './pane-heading';
 import { useAddRelated } from './use-add-related';
@@ -23,22 +24,18 @@ function route(relation: Relation): unknown {
   return hopsOf(relation).map((hop) => [tableOf(hop), hop.match]);
 }
 
-export function RelationList({
-  level,
-  table,
-  relations,
-}: {
+interface RelationListProps {
   level: Level;
   table: Table;
   relations: FoundRelation[];
-}): ReactNode {
+}
+
+export function RelationList({ level, table, relations }: RelationListProps): ReactNode {
   const { pipeline } = useEditor();
   const addRelated = useAddRelated();
-  const embedded = fieldsOfLevel(pipeline, level).flatMap(({ field }) =>
-    isParent(field) && isRelation(field) ? [route(field)] : [],
+  const embedded = fieldsOfLevel(pipeline, level).flatMap(({ field, path }) =>
+    isParent(field) && isRelation(field) ? [{ path, route: route(field) }] : [],
   );
-  const pinLevel = level.path;
-
   return (
     <div
       role="group"
@@ -46,55 +43,14 @@ export function RelationList({
       className="relative max-h-[48%] shrink-0 overflow-y-auto border-t pb-2"
     >
       <PaneHeading title="Related" count={relations.length} />
-      {relations.slice(0, MAX_SHOWN).map((found, position) => {
-        const far = tableOf(found.relation);
-        const Icon = embedded.some((other) => isEqual(other, route(found.relation))) ? Check : Plus;
-        const aggregate = (
-          <button
-            type="button"
-            title="Add an aggregate"
-            aria-label={`Aggregate ${found.name}`}
-            className="mr-1.5 grid size-6 shrink-0 place-items-center rounded text-muted hover:bg-hover hover:text-fg"
-          >
-            <Sigma className="size-3.5" />
-          </button>
-        );
-        return (
-          <div key={position} className="flex h-7 items-center hover:bg-subtle">
-            <button
-              type="button"
-              aria-label={`Embed ${found.name}`}
-              title={`Embed ${hopsOf(found.relation)
-                .map((hop) => shortName(tableOf(hop)))
-                .reverse()
-                .join(', through ')}`}
-              className="flex h-7 min-w-0 flex-1 items-center gap-2 pr-1 pl-3 -outline-offset-2"
-              onClick={() =>
-                addRelated(level.path, far, (related) => embeddedRelation(found, related), { pinLevel, inspect: false })
-              }
-            >
-              <Icon className={Icon === Check ? 'size-4 shrink-0 text-accent' : 'size-4 shrink-0 text-muted'} />
-              <span className="truncate font-mono text-xs">{found.name}</span>
-              <span className="ml-auto font-mono text-[0.6875rem] text-muted">{CARDINALITIES[found.kind]}</span>
-            </button>
-            <Menu trigger={aggregate} side="right" align="start">
-              {AGGREGATE_KINDS.map((kind) => (
-                <MenuItem
-                  key={kind}
-                  onSelect={() =>
-                    addRelated(level.path, far, (related) => aggregateField(kind, found, related), {
-                      pinLevel,
-                      inspect: true,
-                    })
-                  }
-                >
-                  {kindLabel(kind)} <span className="float-right pl-6 text-xs leading-5 text-muted">{KINDS[kind]}</span>
-                </MenuItem>
-              ))}
-            </Menu>
-          </div>
-        );
-      })}
+      {relations.slice(0, MAX_SHOWN).map((found, position) => (
+        <RelationRow
+          key={position}
+          found={found}
+          level={level.path}
+          embeddedAt={embedded.find((other) => isEqual(other.route, route(found.relation)))?.path}
+        />
+      ))}
       {relations.length > MAX_SHOWN && (
         <p className="px-3 py-1 text-xs text-muted">Search to see the other {relations.length - MAX_SHOWN}.</p>
       )}
@@ -114,6 +70,59 @@ export function RelationList({
           </Button>
         }
       />
+    </div>
+  );
+}
+
+interface RelationRowProps {
+  found: FoundRelation;
+  level: Path;
+  /** The field that already embeds it. */
+  embeddedAt?: Path;
+}
+
+function RelationRow({ found, level, embeddedAt }: RelationRowProps): ReactNode {
+  const { select } = useActions();
+  const addRelated = useAddRelated();
+  const add = (fieldFor: (table: Table) => Field, inspect: boolean): void =>
+    addRelated(level, tableOf(found.relation), fieldFor, { pinLevel: level, inspect });
+  const verb = embeddedAt ? 'Open' : 'Embed';
+  const tables = hopsOf(found.relation).map((hop) => shortName(tableOf(hop)));
+  const toOne = found.kind === 'belongs_to' || found.kind === 'has_one';
+  const aggregate = (
+    <button
+      type="button"
+      title={toOne ? 'Add one value' : 'Add an aggregate'}
+      aria-label={`Aggregate ${found.name}`}
+      className="mr-1.5 grid size-6 shrink-0 place-items-center rounded text-muted hover:bg-hover hover:text-fg"
+    >
+      <Sigma className="size-3.5" />
+    </button>
+  );
+  return (
+    <div className="flex h-7 items-center hover:bg-subtle">
+      <button
+        type="button"
+        aria-label={`${verb} ${found.name}`}
+        title={`${verb} ${tables.toReversed().join(', through ')}`}
+        className="flex h-7 min-w-0 flex-1 items-center gap-2 pr-1 pl-3 -outline-offset-2"
+        onClick={() => (embeddedAt ? select(embeddedAt) : add((table) => embeddedRelation(found, table), false))}
+      >
+        {embeddedAt ? (
+          <Check className="size-4 shrink-0 text-accent" />
+        ) : (
+          <Plus className="size-4 shrink-0 text-muted" />
+        )}
+        <span className="truncate font-mono text-xs">{found.name}</span>
+        <span className="ml-auto font-mono text-[0.6875rem] text-muted">{CARDINALITIES[found.kind]}</span>
+      </button>
+      <Menu trigger={aggregate} side="right" align="start">
+        {(toOne ? (['value', 'exists'] as const) : AGGREGATE_KINDS).map((kind) => (
+          <MenuItem key={kind} onSelect={() => add((table) => aggregateField(kind, found, table), true)}>
+            {kindLabel(kind)} <span className="float-right pl-6 text-xs leading-5 text-muted">{KINDS[kind]}</span>
+          </MenuItem>
+        ))}
+      </Menu>
     </div>
   );
 }

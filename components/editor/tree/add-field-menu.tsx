@@ -1,7 +1,7 @@
 import { Braces, Code, Columns3, Equal, MapPin, Plus, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
-import { Menu, MenuItem, MenuLabel } from '@/components/ui/menu';
+import { Menu, MenuItem, MenuLabel, MenuSeparator } from '@/components/ui/menu';
 import { includedColumns } from '@/lib/model/edits/columns';
 import { addFields } from '@/lib/model/edits/fields';
 import { fieldAt, levelAt, parentOf } from '@/lib/model/edits/outline';
@@ -52,6 +52,8 @@ export function AddFieldMenu(): ReactNode {
           {kindLabel(kindOf(start))}
         </MenuItem>
       ))}
+      <MenuSeparator />
+      <MenuLabel>Relations and aggregates are under Related, in the tables pane.</MenuLabel>
     </Menu>
   );
 }

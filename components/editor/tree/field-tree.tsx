@@ -95,7 +95,7 @@ export function FieldTree(): ReactNode {
       aria-label="Fields"
       aria-activedescendant={rowId(selected)}
       tabIndex={0}
-      className="group/tree @container py-1 outline-none"
+      className="group/tree pb-1 outline-none"
       onKeyDown={onKeyDown}
       onClickCapture={(event) =>
         event.target instanceof HTMLInputElement || tree.current?.focus({ preventScroll: true })

@@ -1,38 +1,52 @@
-import { difference } from 'es-toolkit';
 import type { ReactNode } from 'react';
-import { heldColumn } from '@/lib/model/edits/columns';
-import { countOf } from '@/lib/model/format';
-import { tableOf } from '@/lib/model/relation';
+import { cn } from '@/components/ui/cn';
 import { useEditor } from '../state/editor-context';
-import { useTable } from '../state/use-catalog';
 import { FieldTree } from './field-tree';
+import { FLAGS } from './flag-toggles';
+import { MirroredColumns } from './mirrored-columns';
 import { Suggestions } from './suggestions';
+import { CELLS } from './tree-row';
+
+/** The inspector takes its room from the tree, and must not push out the row that it is about. */
+function keepSelectionInSight(frame: HTMLElement | null): (() => void) | undefined {
+  if (!frame) return undefined;
+  const observer = new ResizeObserver(() =>
+    frame.querySelector('[aria-selected=true]')?.scrollIntoView({ block: 'nearest' }),
+  );
+  observer.observe(frame);
+  return () => observer.disconnect();
+}
 
 export function FieldsView(): ReactNode {
   const { entry, position } = useEditor();
   return (
     <>
-      <Suggestions />
-      <div className="relative min-h-0 flex-1 overflow-y-auto">
+      <div ref={keepSelectionInSight} className="@container relative min-h-0 flex-1 overflow-y-auto scroll-pt-7">
+        <Heading />
         <FieldTree key={position} />
         {entry.allColumns && <MirroredColumns />}
       </div>
+      <Suggestions />
     </>
   );
 }
 
-function MirroredColumns(): ReactNode {
-  const { entry } = useEditor();
-  const columns = useTable(tableOf(entry)).data?.columns.map(({ name }) => name);
-  const taken = [...(entry.exclude ?? []), ...(entry.fields ?? []).flatMap((field) => heldColumn(field) ?? [])];
-  const mirrored = columns && difference(columns, taken);
+function Heading(): ReactNode {
   return (
-    <div className="mx-4 mb-4 space-y-1 rounded-lg border border-dashed p-3 text-xs text-muted">
-      <p>
-        {mirrored ? countOf(mirrored.length, 'column') : 'The columns'} mirrored from the catalog, and any added later.
-        To rename or flag one, add it as a field.
-      </p>
-      <p className="font-mono wrap-anywhere text-fg">{mirrored?.join(', ')}</p>
+    <div
+      aria-hidden
+      className="sticky top-0 z-10 flex h-7 items-center gap-2 border-b bg-canvas pr-7.5 pl-2 text-xs text-muted"
+    >
+      <span className={cn(CELLS.name, 'pl-6')}>Field</span>
+      <span className={CELLS.type}>Type</span>
+      <span className="flex-1 @max-lg:hidden">From</span>
+      <span className="flex">
+        {FLAGS.map(([flag, label, Icon]) => (
+          <span key={flag} title={label} className="grid size-6 place-items-center">
+            <Icon className="size-3.5" />
+          </span>
+        ))}
+      </span>
     </div>
   );
 }

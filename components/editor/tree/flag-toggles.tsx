@@ -5,7 +5,7 @@ import type { Path } from '@/lib/model/errors';
 import type { LeafField } from '@/lib/model/field';
 import { useActions } from '../state/editor-context';
 
-const FLAGS = [
+export const FLAGS = [
   ['searchable', 'Searchable', Search],
   ['filterable', 'Filterable', Funnel],
   ['facet', 'Facet', Tags],

@@ -42,9 +42,11 @@ export function Suggestions(): ReactNode {
     <div
       role="group"
       aria-label="Suggestions"
-      className="flex shrink-0 items-center gap-1.5 border-b px-4 py-2 max-lg:overflow-x-auto lg:flex-wrap"
+      className="flex shrink-0 items-center gap-1.5 border-t px-4 py-2 max-lg:overflow-x-auto lg:flex-wrap"
     >
-      <Lightbulb className="mr-0.5 size-3.5 shrink-0 text-muted" />
+      <span className="mr-1 flex shrink-0 items-center gap-1.5 text-xs text-muted">
+        <Lightbulb className="size-3.5" /> Suggested
+      </span>
       {shown.slice(0, MAX_SHOWN).map(({ id, title, reason, apply }) => (
         <span
           key={id}

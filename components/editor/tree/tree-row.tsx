@@ -1,14 +1,16 @@
-import { ChevronRight } from 'lucide-react';
+import { ChevronRight, FileJson, Settings2, X } from 'lucide-react';
 import { memo, useEffect, useRef, type ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
 import { ToneIcon } from '@/components/ui/notice';
 import { samePath } from '@/lib/model/edits/at-path';
+import { removeField } from '@/lib/model/edits/fields';
 import type { Path, Problem } from '@/lib/model/errors';
 import { isParent, type Field } from '@/lib/model/field';
 import { entryName, type IndexEntry } from '@/lib/model/pipeline';
 import { useActions } from '../state/editor-context';
 import { entryLabel, sourceLabel, typeLabel } from '../wording';
 import { draggable, type Drop } from './drag';
+import { FieldIcon } from './field-icon';
 import { FieldMenu } from './field-menu';
 import { FlagToggles } from './flag-toggles';
 
@@ -41,13 +43,16 @@ const DROP_MARKS = {
   inside: 'shadow-[inset_0_0_0_2px_var(--color-accent)]',
 };
 
+/** The widths that the rows and their heading share. */
+export const CELLS = { name: 'min-w-0 flex-1 @lg:w-[32%] @lg:flex-none', type: 'w-22 shrink-0' };
+
 export function rowId(path: Path): string {
   return `row-${path.join('-')}`;
 }
 
 function Row(props: TreeRowProps): ReactNode {
   const { node, path, dottedName, selected, collapsed, renaming, readOnly, severity, problem, drop, controls } = props;
-  const { select } = useActions();
+  const { edit, select } = useActions();
   const element = useRef<HTMLDivElement>(null);
   const field = path.length > 2 ? (node as Field) : undefined;
   const name = field?.name ?? entryName(node as IndexEntry);
@@ -76,10 +81,12 @@ function Row(props: TreeRowProps): ReactNode {
         selected
           ? 'bg-accent-soft -outline-offset-1 outline-accent group-focus-visible/tree:outline'
           : 'hover:bg-subtle',
+        // A new relation comes into sight together with its first fields.
+        holds && 'scroll-mb-21',
         drop && DROP_MARKS[drop],
       )}
     >
-      <span className={cn('flex h-full min-w-0 shrink-0 items-center', field ? 'w-[44%] @lg:w-[30%]' : 'max-w-[44%]')}>
+      <span className={cn('flex h-full items-center', field ? CELLS.name : 'max-w-[44%] shrink-0')}>
         {Array.from({ length: Math.max(depth - 1, 0) }, (_, guide) => (
           <span key={guide} className="ml-3 h-full w-1.5 shrink-0 border-l" />
         ))}
@@ -96,8 +103,10 @@ function Row(props: TreeRowProps): ReactNode {
           >
             <ChevronRight className={cn('size-3.5', !collapsed && 'rotate-90')} />
           </button>
+        ) : field && !isParent(field) ? (
+          <FieldIcon field={field} />
         ) : (
-          <span className={cn('shrink-0', field ? 'w-6' : 'w-2')} />
+          <FileJson className="mx-1.25 size-3.5 shrink-0 text-accent" />
         )}
         {renaming ? (
           <NameInput name={name} onDone={(next) => controls.endRename(path, next)} />
@@ -117,11 +126,11 @@ function Row(props: TreeRowProps): ReactNode {
         )}
       </span>
       {field && (
-        <span className={cn('w-22 shrink-0 truncate text-xs', holds ? 'font-medium text-accent' : 'text-muted')}>
+        <span className={cn(CELLS.type, 'truncate text-xs', holds ? 'font-medium text-accent' : 'text-muted')}>
           {typeLabel(field)}
         </span>
       )}
-      <span className={cn('min-w-0 flex-1 truncate font-mono text-xs text-muted', field && '@max-lg:invisible')}>
+      <span className={cn('min-w-0 flex-1 truncate text-xs text-muted', field && 'font-mono @max-lg:hidden')}>
         {field ? sourceLabel(field) : entryLabel(node as IndexEntry)}
       </span>
       {severity && (
@@ -131,8 +140,24 @@ function Row(props: TreeRowProps): ReactNode {
       )}
       <span className="flex shrink-0">
         {field && !isParent(field) && <FlagToggles field={field} path={path} />}
-        <span className="w-6">
-          {field && selected && !readOnly && <FieldMenu name={name} path={path} onRename={controls.startRename} />}
+        <span className="grid w-6 place-items-center">
+          {!field && <Settings2 className="size-3.5 text-muted" />}
+          {field && !readOnly && selected && <FieldMenu name={name} path={path} onRename={controls.startRename} />}
+          {field && !readOnly && !selected && (
+            <button
+              type="button"
+              tabIndex={-1}
+              title="Remove"
+              aria-label="Remove"
+              className="invisible grid size-6 place-items-center rounded text-muted group-hover:visible hover:bg-hover hover:text-fg"
+              onClick={(event) => {
+                event.stopPropagation();
+                edit((pipeline) => removeField(pipeline, path));
+              }}
+            >
+              <X className="size-3.5" />
+            </button>
+          )}
         </span>
       </span>
     </div>

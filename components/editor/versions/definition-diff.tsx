@@ -34,9 +34,7 @@ export function RebuildNotice({ before, after }: DiffProps): ReactNode {
     return <Notice tone="success" title="No rebuild is needed: the documents stay as they are." />;
   return (
     <Notice tone="accent" title={`A rebuild is needed: ${entries.join(', ')}`}>
-      <p className="text-xs">
-        Saving changes no index. Run a full load, or apply the version to live sync, when you are ready.
-      </p>
+      <p className="text-xs">An index stays as it is until a full load runs, or live sync applies this version.</p>
     </Notice>
   );
 }

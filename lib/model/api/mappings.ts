@@ -56,13 +56,26 @@ export const checkMappingRows = endpoint({
   response: rowCheckSchema,
 });
 
+const inspectedIndexSchema = z.object({
+  name: z.string().describe('The name that searches use.'),
+  existing: z.object({ physicalName: z.string(), documents: z.number(), mapping: jsonObject }).nullable(),
+  owner: z
+    .object({
+      id: z.uuid(),
+      name: z.string(),
+      mapped: z.boolean().describe('Whether it still holds the name.'),
+      written: z.boolean().describe('Whether the documents are its own.'),
+    })
+    .nullable()
+    .describe('The pipeline that last claimed the name.'),
+});
+export type InspectedIndex = z.infer<typeof inspectedIndexSchema>;
+
 export const getExistingIndex = endpoint({
   method: 'POST',
   path: '/mappings/existing-index',
   summary: 'Get the mapping of the index that an entry would fill, as the engine has it now',
   role: 'editor',
   body: entryRequest.required({ destination: true }),
-  response: z.object({
-    existing: z.object({ physicalName: z.string(), documents: z.number(), mapping: jsonObject }).nullable(),
-  }),
+  response: inspectedIndexSchema,
 });

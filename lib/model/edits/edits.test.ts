@@ -8,7 +8,7 @@ import { excludeColumns, includeColumns, includedColumns } from './columns';
 import { duplicateField, groupField, moveField, removeField, renameField, ungroupField } from './fields';
 import { record, redo, startHistory, undo } from './history';
 import { addHop, placeHops, removeHop } from './hops';
-import { changeColumn, changeKind, changeType, kindsFor } from './kinds';
+import { changeColumn, changeKind, changeType, kindsFor, nameAfterColumn } from './kinds';
 import { mergePipelines } from './merge';
 import { canNest, fieldAt, levelAt, outline, ownerOf } from './outline';
 
@@ -154,6 +154,15 @@ describe('kinds', () => {
     const list = changeColumn(fieldAt(books, at(1))!, 'codes', { type: 'keyword', array: true });
     expect(list).toEqual({ name: 'gone', column: 'codes', type: 'keyword', array: true });
     expect(changeColumn(list, 'id', { type: 'long' })).toEqual({ name: 'gone', column: 'id', type: 'long' });
+  });
+
+  it('names a field after its new column only where it was named after the old one', () => {
+    const total = { kind: 'sum', table: 'chapters', match: { id: 'book_id' }, column: 'pages' } as const;
+    const names = ['sum_pages', 'pages', 'length', 'subpages'].map((name) =>
+      nameAfterColumn({ ...total, name }, 'words'),
+    );
+    expect(names).toEqual(['sum_words', 'words', 'length', 'subpages']);
+    expect(nameAfterColumn({ name: 'title', type: 'text' }, 'a.b')).toBe('a_b');
   });
 
   it('drops the keys of the old type', () => {

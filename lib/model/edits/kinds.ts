@@ -11,6 +11,7 @@ import {
 } from '../field';
 import type { FieldType, ValueType } from '../field';
 import type { SuggestedType } from '../suggest-type';
+import { fieldName } from '../suggestions/column-field';
 
 const KEYS = new Map<unknown, string[]>(
   fieldKindsSchema.options.map(({ shape }) => [
@@ -83,6 +84,13 @@ export function changeType(field: Field, type: FieldType | undefined): Field {
   const typed: Partial<ValueType> = { ...(type === 'map' && { values: 'keyword' }), ...field, type };
   const entries = Object.entries<unknown>(typed).filter(([key, value]) => value !== undefined && appliesTo(key, typed));
   return Object.fromEntries(entries) as Field;
+}
+
+/** A name that was made of the old column, such as `sum_price`, made of the new one. Any other name stays. */
+export function nameAfterColumn(field: Field, column: string): string {
+  const old = isColumnField(field) ? columnOf(field) : 'column' in field && field.column;
+  if (!old || !`_${field.name}`.endsWith(`_${fieldName(old)}`)) return field.name;
+  return field.name.slice(0, -fieldName(old).length) + fieldName(column);
 }
 
 /** The type follows the new column, except that of a total, which may outgrow it. */

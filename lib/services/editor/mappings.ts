@@ -1,9 +1,8 @@
 import { openWriter } from '@/lib/destinations/open-writer';
-import type { EntryRequest } from '@/lib/model/api/mappings';
+import type { EntryRequest, InspectedIndex } from '@/lib/model/api/mappings';
 import type { Destination } from '@/lib/model/destination';
 import { toKey } from '@/lib/model/document';
 import type { Encoding } from '@/lib/model/encoding';
-import type { ExistingIndex } from '@/lib/model/engines/definition';
 import { indexName } from '@/lib/model/engines/index-targets';
 import { IndexloomError } from '@/lib/model/errors';
 import { entryName, type IndexEntry } from '@/lib/model/pipeline';
@@ -14,6 +13,7 @@ import { checkRows } from '@/lib/postgres/check/check-rows';
 import { explainEntry } from '@/lib/postgres/check/explain-entry';
 import { previewDocuments } from '@/lib/postgres/check/preview-documents';
 import type { Source } from '@/lib/postgres/source';
+import { findIndexOwner } from '@/lib/store/index-owners';
 import { requireRole, type Context } from '../context';
 import { connectionNames, engineConnection, namingOf, resolveSource } from '../files/connections';
 import { bindOrThrow } from '../files/plan-entry';
@@ -37,10 +37,7 @@ export function checkMappingRows(context: Context, request: EntryRequest): Promi
   return readEntry(context, request, checkRows);
 }
 
-export async function getExistingIndex(
-  context: Context,
-  request: Required<EntryRequest>,
-): Promise<ExistingIndex | undefined> {
+export async function getExistingIndex(context: Context, request: Required<EntryRequest>): Promise<InspectedIndex> {
   requireRole(context, 'editor');
   const destination = destinationOf(request, request.destination);
   await assertMayReference(context, [destination]);
@@ -50,7 +47,8 @@ export async function getExistingIndex(
     resolveConnection(destination.connection, engineConnection(destination, connections), process.env),
   );
   try {
-    return await writer.inspect(name);
+    const owner = await findIndexOwner(context.store.db, { address: writer.address, indexName: name });
+    return { name, existing: (await writer.inspect(name)) ?? null, owner: owner ?? null };
   } finally {
     await writer.close();
   }
