@@ -63,6 +63,14 @@ test("several nodes share their index, and keep PGSync's delimiter, schema and i
   ]);
 });
 
+test('a through table may name a schema of its own', () => {
+  const relationship = { type: 'one_to_many', through_tables: ['links.book_tags'] };
+  const children = [{ table: 'tags', columns: ['label'], relationship }];
+  expect(fromJson({ table: 'books', columns: ['id'], children }).pipeline.indexes[0]?.fields?.[1]).toMatchObject({
+    through: { schema: 'links', table: 'book_tags', match: { id: 'book_id' } },
+  });
+});
+
 test('names and values stay text in the SQL that is made of them', () => {
   const transform = { concat: { columns: ["it's", 'a"b'], destination: 'both' } };
   const { pipeline } = fromJson({ table: 't', columns: ['a"b', "doc->>it's"], transform });

@@ -35,7 +35,8 @@ export function findRelation(parent: PgsyncNode, node: PgsyncNode, catalog: Cata
     return { relation: { ...tableKeys(far), match }, outward, many: type ? type === 'one_to_many' : !outward };
   }
 
-  const junctions = named.length > 0 ? named.map((table) => ({ ...far, table })) : impliedJunction(near, far, catalog);
+  const junctions =
+    named.length > 0 ? named.map((name) => junctionNamed(name, far)) : impliedJunction(near, far, catalog);
   const tables = [...junctions, far];
   const used = new Set<string>();
   const joins = tables.map((to, position) => {
@@ -47,6 +48,12 @@ export function findRelation(parent: PgsyncNode, node: PgsyncNode, catalog: Cata
   const outward = joins.every((join) => join.outward);
   const through = hops.length > 2 ? hops.slice(0, -1) : hops.length === 2 ? hops[0] : undefined;
   return { relation: { through, ...hops.at(-1)! }, outward, many: type ? type === 'one_to_many' : !outward };
+}
+
+/** A through table is in its node's schema, unless it is written as `schema.table`. */
+function junctionNamed(name: string, { schema }: TableName): TableName {
+  const [first = '', second] = name.split(/\.(.*)/);
+  return second ? { schema: first, table: second } : { schema, table: name };
 }
 
 /** `used` keeps a junction between a table and itself from taking the same key in both directions. */
