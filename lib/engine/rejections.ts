@@ -1,7 +1,7 @@
 import { keyParts, type Rejection } from '@/lib/model/document';
 import { IndexloomError } from '@/lib/model/errors';
 import { entryName, errorPolicy } from '@/lib/model/pipeline';
-import { recordRejections, type RejectionScope } from '@/lib/store/rejection-log';
+import { clearRejectionsOfGeneration, recordRejections, type RejectionScope } from '@/lib/store/rejection-log';
 import type { Channel } from './channel';
 import type { Job } from './job';
 import type { Lane } from './lane';
@@ -31,10 +31,20 @@ export function startsEmpty({ settings }: Lane, generation: Channel['generation'
   return !generation.sweep && (settings.dataMode !== 'append' || settings.schemaMode === 'recreate');
 }
 
+function stopsAtRejection({ pipeline }: Job, part: Part): boolean {
+  const entry = pipeline.indexes.find((candidate) => entryName(candidate) === part.name) ?? part.bound.entry;
+  return errorPolicy(pipeline, entry) === 'stop';
+}
+
+/** A load that goes on meets again whatever stopped it, unless that row is gone, and then nothing would clear it. */
+export function forgetWhatStopped(job: Job, { generation, parts }: Channel): Promise<void> {
+  const entries = parts.filter((part) => stopsAtRejection(job, part)).map(({ name }) => name);
+  return clearRejectionsOfGeneration(job.db, generation.id, entries);
+}
+
 /** The error that ends the work, when there is a rejection and the policy is `stop`. */
 export function stopError(job: Job, part: Part, [first]: Rejection[]): IndexloomError | undefined {
-  const entry = job.pipeline.indexes.find((candidate) => entryName(candidate) === part.name) ?? part.bound.entry;
-  if (!first || errorPolicy(job.pipeline, entry) === 'skip') return undefined;
+  if (!first || !stopsAtRejection(job, part)) return undefined;
   const subject = first.key ? `The document with the key ${keyParts(first.key).join(', ')}` : 'A document';
   return new IndexloomError('document_rejected', `${subject} of ${part.name} was rejected: ${first.reason}`, {
     remedy: 'Correct the row or the mapping, or set onError to skip, which lists such documents and carries on.',

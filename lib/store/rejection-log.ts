@@ -63,6 +63,12 @@ export async function clearRejections(
       ${upToGeneration === undefined ? sql`` : sql`and generation_id <= ${upToGeneration}`}`);
 }
 
+export async function clearRejectionsOfGeneration(db: Db, generationId: number, entries: string[]): Promise<void> {
+  await db.execute(
+    sql`delete from ${rejections} where generation_id = ${generationId} and entry = any(${textArray(entries)})`,
+  );
+}
+
 export async function rejectedAmong(db: Db, scope: RejectionScope, keys: Key[]): Promise<Set<Key>> {
   const { rows } = await db.execute<{ key: Key }>(sql`
     select key from ${rejections}

@@ -8,7 +8,7 @@ import { openChannel, type Channel } from '../channel';
 import { whileHeld, type Job } from '../job';
 import { describeLane, type Lane } from '../lane';
 import { bindPlan } from '../plan-index';
-import { startsEmpty } from '../rejections';
+import { forgetWhatStopped, startsEmpty } from '../rejections';
 import { sweepExtras } from '../verify/sweep-extras';
 import type { LoadHooks } from './load-hooks';
 import { loadAllRanges } from './load-ranges';
@@ -25,6 +25,7 @@ export async function loadIndex(job: Job, lane: Lane, hooks: LoadHooks = {}): Pr
   const channel = openChannel(job, lane, generation, parts);
 
   if (generation.state === 'loading') {
+    if (unfinished) await forgetWhatStopped(job, channel);
     await job.enter(lane, 'loading');
     await loadAllRanges(job, lane, generation, parts);
     await job.enter(lane, 'waiting');

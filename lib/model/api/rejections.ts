@@ -72,7 +72,7 @@ export const retryRejections = endpoint({
   method: 'POST',
   path: '/pipelines/{id}/rejections/retry',
   summary: 'Build and write rejected documents again: those listed, or all',
-  description: 'Answers with the run that does it: live sync where it runs, and otherwise a repair.',
+  description: 'Answers with the run that does it: live sync, the load that stopped at one of them, or else a repair.',
   role: 'editor',
   params: uuidParams,
   body: z.strictObject({ ids: z.array(z.int()).min(1).max(1000).optional() }),

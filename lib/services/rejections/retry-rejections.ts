@@ -1,7 +1,9 @@
 import { countOf } from '@/lib/model/format';
+import { lastRejectingRunId } from '@/lib/store/monitoring/rejection-inbox';
 import type { RunSummary } from '@/lib/store/monitoring/run-summaries';
 import { getPipeline } from '@/lib/store/pipelines';
 import * as control from '@/lib/store/run-control';
+import type { Db } from '@/lib/store/store';
 import { atomically, audit, requireRole, type Context } from '../context';
 import { assertCovers } from '../runs/start-run';
 import { viewRun } from '../runs/view-run';
@@ -15,15 +17,27 @@ export async function retryRejections(
   requireRole(context, 'editor');
   return atomically(context, async (within) => {
     const { db } = within.store;
-    const pipeline = await getPipeline(db, pipelineId);
-    const run = await control.retryRejections(db, {
-      pipelineId,
-      rejectionIds,
-      trigger: 'manual',
-      startedBy: within.actor.name,
-    });
-    assertCovers(run, { rejectedOnly: true, rejectionIds });
+    const pipeline = await getPipeline(db, pipelineId, { lock: true });
+    let run = await resumeRejectingLoad(db, pipelineId, rejectionIds);
+    if (!run) {
+      run = await control.retryRejections(db, {
+        pipelineId,
+        rejectionIds,
+        trigger: 'manual',
+        startedBy: within.actor.name,
+      });
+      assertCovers(run, { rejectedOnly: true, rejectionIds });
+    }
     await audit(within, 'rejections.retry', pipeline, rejectionIds ? countOf(rejectionIds.length, 'document') : 'All');
     return viewRun(within, run.id);
   });
+}
+
+/** A load that stopped at a rejection has not finished its index, so only that load can write the document. */
+async function resumeRejectingLoad(db: Db, pipelineId: string, ids?: number[]): Promise<control.Run | undefined> {
+  const runId = await lastRejectingRunId(db, pipelineId, ids);
+  if (runId === undefined) return undefined;
+  const run = await control.getRun(db, runId);
+  const resumedAlready = run.mode === 'full' && run.status === 'queued';
+  return resumedAlready || !(await control.whyNotResumable(db, run)) ? control.resumeRun(db, runId) : undefined;
 }

@@ -115,6 +115,21 @@ describe.concurrent('rejected documents', () => {
     expect((await scene.engine.documents(scene.index())).map(({ code }) => code).sort()).toEqual(['a', 'b', 'd']);
   });
 
+  test('that stopped a load are retried by resuming it, whether the row was corrected or deleted', async () => {
+    const sql = `create table items (code text primary key, pages text, lat float8); insert into items values ('a', 'few', 0)`;
+    const scene = await itemsScene(rig, sql, { fields });
+    const params = { id: scene.pipelineId };
+    for (const remedy of [`update items set pages = '1'`, `delete from items where code = 'b'`]) {
+      const { id, error } = await scene.run();
+      expect(error).toMatchObject({ code: 'document_rejected' });
+      await scene.query(remedy);
+      const retry = await api.editor.call(retryRejections, { params, body: {} });
+      expect(await ended(retry)).toMatchObject({ id, status: 'succeeded' });
+      expect(await api.viewer.call(getPipelineStatus, { params })).toMatchObject({ health: 'healthy', rejections: 0 });
+      await scene.query(`insert into items values ('b', 'many', 0)`);
+    }
+  });
+
   test('export as CSV in which no cell is a formula, across pages', async () => {
     const formulas = ['=1+1', '+1', '-1', '@SUM(A1)', '\t=1', '\r=1'];
     const codes = [...formulas, 'a;=1,"b"\n=2', 'größe', ...range(200).map(String)];

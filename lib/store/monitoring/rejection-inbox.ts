@@ -1,9 +1,9 @@
-import { and, count, desc, eq, isNull, lt, max, min, sql, type SQL } from 'drizzle-orm';
+import { and, count, desc, eq, inArray, isNull, lt, max, min, sql, type SQL } from 'drizzle-orm';
 import type { PageQuery } from '@/lib/model/api/page';
 import type { RejectionFilter } from '@/lib/model/api/rejections';
 import type { Key } from '@/lib/model/document';
 import type { RejectionScope } from '../rejection-log';
-import { rejections } from '../schema/runs';
+import { rejections, runs } from '../schema/runs';
 import { hashOf } from '../sql';
 import type { Db } from '../store';
 
@@ -51,6 +51,16 @@ export function readRejections(
     .where(and(matching(pipelineId, query), query.cursor === undefined ? undefined : lt(rejections.id, query.cursor)))
     .orderBy(desc(rejections.id))
     .limit(query.limit + 1);
+}
+
+/** The newest run that rejected one of these documents, or any of the pipeline's. */
+export async function lastRejectingRunId(db: Db, pipelineId: string, ids?: number[]): Promise<number | undefined> {
+  const [last] = await db
+    .select({ runId: max(rejections.runId) })
+    .from(rejections)
+    .innerJoin(runs, eq(runs.id, rejections.runId))
+    .where(and(eq(rejections.pipelineId, pipelineId), ids && inArray(rejections.id, ids)));
+  return last?.runId ?? undefined;
 }
 
 export async function findRejection(db: Db, scope: RejectionScope, key: Key): Promise<StoredRejection | undefined> {
