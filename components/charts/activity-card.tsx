@@ -22,6 +22,9 @@ const TimeChart = dynamic(async () => (await import('./time-chart')).TimeChart, 
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 
+/** In seconds. Half of each is round too. */
+const LAG_TOPS = [1, 2, 10, 30, 60, 120, 600, 1200, 3600, 7200, 21_600, 86_400];
+
 const THROUGHPUT: Measure = {
   key: 'documents',
   title: 'Throughput',
@@ -35,9 +38,15 @@ const LIVE_MEASURES: Measure[] = [
     title: 'Lag',
     format: formatDuration,
     formatTick: (ms) => formatDuration(ms).split(' ', 2).join(' '),
+    top: (ms) => 1000 * (LAG_TOPS.find((top) => top * 1000 >= ms) ?? 172_800 * Math.ceil(ms / 172_800_000)),
   },
   { key: 'backlog', title: 'Backlog', format: formatCount, formatTick: compact.format },
-  { key: 'retainedWalBytes', title: 'Retained WAL', format: formatBytes },
+  {
+    key: 'retainedWalBytes',
+    title: 'Retained WAL',
+    format: formatBytes,
+    top: (bytes) => 2 ** Math.max(20, Math.ceil(Math.log2(bytes))),
+  },
 ];
 
 /** Without a pipeline, the throughput of all. With one, the measures of live sync too, where it has any. */

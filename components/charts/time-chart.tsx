@@ -12,11 +12,13 @@ export interface Measure {
   format(value: number): string;
   /** For the axis, where there is less room. */
   formatTick?(value: number): string;
+  /** The top of the axis for a peak, in a unit whose round numbers are not those of ten. */
+  top?(peak: number): number;
 }
 
 /** Counts are bars, and levels are a line. A step with no sample is a gap, never a zero. */
 export function TimeChart({ points, measure }: { points: SamplePoint[]; measure: Measure }): ReactNode {
-  const { key, title, format, formatTick = format } = measure;
+  const { key, title, format, formatTick = format, top } = measure;
   const spansDays = Date.parse(points.at(-1)?.at ?? '') - Date.parse(points[0]?.at ?? '') > DAY_MS;
   const clock = new Intl.DateTimeFormat('en', {
     weekday: spansDays ? 'short' : undefined,
@@ -25,6 +27,8 @@ export function TimeChart({ points, measure }: { points: SamplePoint[]; measure:
     hourCycle: 'h23',
   });
   const timeOf = (at: unknown): string => clock.format(new Date(String(at)));
+  const highest = top?.(Math.max(...points.map((point) => point[key] ?? 0)));
+  const ticks = highest === undefined ? undefined : [0, highest / 2, highest];
   const series = { dataKey: key, name: title, isAnimationActive: false, fill: 'var(--color-primary)' };
   return (
     <ComposedChart responsive data={points} aria-label={title} className="h-40 w-full" margin={{ top: 8, right: 4 }}>
@@ -39,6 +43,8 @@ export function TimeChart({ points, measure }: { points: SamplePoint[]; measure:
         height={22}
       />
       <YAxis
+        ticks={ticks}
+        domain={ticks && [0, ticks[2]!]}
         tickFormatter={formatTick}
         tick={TICK}
         tickLine={false}

@@ -74,7 +74,7 @@ export function ConnectionsPage(): ReactNode {
         </span>
       ),
     },
-    { header: 'Used by', className: 'wrap-anywhere', cell: UsedBy },
+    { header: 'Used by', wide: true, className: 'wrap-anywhere', cell: UsedBy },
     {
       header: 'Actions',
       hideHeader: true,

@@ -28,14 +28,14 @@ export function Facets({ facets, chosen, onToggle }: FacetsProps): ReactNode {
           <fieldset key={field} className="min-w-0 space-y-1">
             <legend className="mb-1.5 font-mono text-xs font-medium wrap-anywhere">{field}</legend>
             {uniq([...found.slice(0, VALUES_SHOWN).map(({ value }) => value), ...ticked]).map((value) => (
-              <div key={value} className="flex items-baseline justify-between gap-2">
+              <div key={value} className="flex items-start justify-between gap-2">
                 <Checkbox
                   className="min-w-0 wrap-anywhere"
                   label={value || '(empty)'}
                   checked={ticked.includes(value)}
                   onChange={() => onToggle({ field, value })}
                 />
-                <span className="text-xs text-muted tabular-nums">
+                <span className="text-xs/5 text-muted tabular-nums">
                   {formatCount(found.find((other) => other.value === value)?.count ?? 0)}
                 </span>
               </div>

@@ -3,15 +3,16 @@ import { keepPreviousData } from '@tanstack/react-query';
 import { isEqual } from 'es-toolkit';
 import { Search, SearchX } from 'lucide-react';
 import { parseAsJson, parseAsString, useQueryStates } from 'nuqs';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useApiQuery } from '@/components/api/hooks';
-import { useDebounced } from '@/components/ui/use-debounced';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { CopyBox } from '@/components/ui/copy-box';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Input } from '@/components/ui/input';
 import { QueryState } from '@/components/ui/query-state';
+import { ShowMore } from '@/components/ui/show-more';
+import { useDebounced } from '@/components/ui/use-debounced';
 import { searchIndex, type IndexSearch } from '@/lib/model/api/inspection';
 import type { IndexView } from '@/lib/model/api/monitoring';
 import { countOf, formatDuration } from '@/lib/model/format';
@@ -19,6 +20,8 @@ import { Facets } from './facets';
 import { IndexChooser, type ChosenIndex } from './index-chooser';
 import { SearchHit } from './search-hit';
 import { traceHref } from './trace-params';
+
+const [FIRST_HITS, MOST_HITS] = [10, 100];
 
 const SEARCH_PARAMS = {
   q: parseAsString.withDefault(''),
@@ -36,7 +39,8 @@ export function SearchPanel(props: { pipelineId: string; indexes: IndexView[] })
 
 function SearchBox({ pipelineId, destination, index, entry, picker }: ChosenIndex): ReactNode {
   const [{ q, filters }, setParams] = useQueryStates(SEARCH_PARAMS);
-  const body = { destination, index, query: useDebounced(q, 150), filters };
+  const [limit, setLimit] = useState(FIRST_HITS);
+  const body = { destination, index, query: useDebounced(q, 150), filters, limit };
   const query = useApiQuery(searchIndex, { params: { id: pipelineId }, body }, { placeholderData: keepPreviousData });
 
   function toggle(filter: IndexSearch['filters'][number]): void {
@@ -84,6 +88,13 @@ function SearchBox({ pipelineId, destination, index, entry, picker }: ChosenInde
                     />
                   ))}
                 </ul>
+                <ShowMore
+                  query={{
+                    hasNextPage: total > limit && limit < MOST_HITS,
+                    isFetchingNextPage: query.isPlaceholderData && hits.length < limit,
+                    fetchNextPage: () => setLimit(limit + 30),
+                  }}
+                />
               </Card>
               <Card title="The same query, from your terminal">
                 <CopyBox label="curl command" text={curl} />

@@ -4,8 +4,8 @@ import type { PipelineStatus } from '@/lib/model/api/monitoring';
 import { formatDuration } from '@/lib/model/format';
 
 /** How far behind its source a pipeline is: as lag while live sync delivers, and otherwise as a time. */
-export function Freshness({ status: { live, freshAt } }: { status: PipelineStatus }): ReactNode {
+export function Freshness({ status: { live, freshAt, health } }: { status: PipelineStatus }): ReactNode {
   if (freshAt === null) return '–';
-  if (live?.status !== 'running' || live.lagMs === null) return <RelativeTime time={freshAt} />;
+  if (live?.status !== 'running' || live.lagMs === null || health === 'failing') return <RelativeTime time={freshAt} />;
   return live.lagMs < 1000 ? 'Up to date' : `${formatDuration(live.lagMs)} behind`;
 }

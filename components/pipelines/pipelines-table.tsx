@@ -7,7 +7,7 @@ import { Table, type Column } from '@/components/ui/table';
 import { TONE_TEXT } from '@/components/ui/tone';
 import type { PipelineStatus } from '@/lib/model/api/monitoring';
 import { formatCount } from '@/lib/model/format';
-import { MODES } from '@/lib/model/monitoring/run-modes';
+import { runTitle } from '@/lib/model/monitoring/run-modes';
 import { Freshness } from './freshness';
 import { HealthBadge } from './health-badge';
 
@@ -55,7 +55,7 @@ function LastRun({ recentRuns: [run] }: PipelineStatus): ReactNode {
     >
       <StatusBadge run={run} />
       <span>
-        {MODES[run.mode].label} · <RelativeTime time={run.createdAt} />
+        {runTitle(run)} · <RelativeTime time={run.createdAt} />
       </span>
     </Link>
   );
@@ -73,7 +73,7 @@ function History({ id, name, recentRuns }: PipelineStatus): ReactNode {
       {recentRuns.toReversed().map((run) => (
         <span
           key={run.id}
-          title={`${MODES[run.mode].label} #${run.id}: ${lookOf(run).label}`}
+          title={`${runTitle(run)} #${run.id}: ${lookOf(run).label}`}
           className={cn('h-4 w-1.25 rounded-xs bg-current opacity-75', TONE_TEXT[lookOf(run).tone])}
         />
       ))}

@@ -49,7 +49,9 @@ export function RejectionInbox({ pipelineId, runId }: { pipelineId: string; runI
         : 'A document that cannot be built, or that the engine refuses, is listed here until it is written.'}
     </EmptyState>
   );
-  const description = canEdit ? 'Fix the row or the mapping, then retry.' : 'Keys and documents need the editor role.';
+  const description = canEdit
+    ? 'Fix the row and retry, or fix the mapping and load again.'
+    : 'Keys and documents need the editor role.';
 
   return (
     <Card title="Rejected documents" description={query.data?.items[0] && description} actions={actions} flush>

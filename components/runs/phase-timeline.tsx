@@ -21,8 +21,8 @@ const STILL_TO_COME: Record<RunMode, RunPhase[]> = {
   full: ['preparing', 'loading', 'waiting', 'swapping'],
   incremental: ['preparing', 'loading'],
   live: ['preparing', 'loading', 'waiting', 'swapping', 'following'],
-  verify: ['preparing', 'comparing'],
-  repair: ['preparing', 'repairing'],
+  verify: ['comparing'],
+  repair: ['repairing'],
 };
 
 /** The phases since the run was last queued, with the time spent in each. */

@@ -1,5 +1,6 @@
 'use client';
 import { useQueryClient } from '@tanstack/react-query';
+import { sortBy } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { apiKey, useApiMutation, useApiQuery } from '@/components/api/hooks';
 import { Button } from '@/components/ui/button';
@@ -9,11 +10,13 @@ import { ErrorNotice } from '@/components/ui/error-notice';
 import { Notice, ToneIcon } from '@/components/ui/notice';
 import { QueryState } from '@/components/ui/query-state';
 import { fixPreflight, getPreflight } from '@/lib/model/api/inspection';
+import { countOf } from '@/lib/model/format';
 import { INCREMENTAL_BLIND_SPOTS } from '@/lib/model/monitoring/run-modes';
 import type { PreflightCheck } from '@/lib/model/preflight';
 import { useStartRun } from './use-start-run';
 
 const TONES = { ok: 'success', warning: 'warning', failed: 'danger' } as const;
+const WORST_FIRST = ['failed', 'warning', 'ok'];
 
 const WORDS = {
   live: {
@@ -42,7 +45,7 @@ export function PreflightDialog({ pipelineId, mode, onClose }: PreflightDialogPr
   });
   const start = useStartRun();
   const checks = query.data?.items;
-  const fixable = checks?.some((check) => check.fixable && check.status !== 'ok');
+  const fixable = checks?.filter((check) => check.fixable && check.status !== 'ok').length ?? 0;
   const ready = checks?.every((check) => check.status !== 'failed');
 
   const footer = (
@@ -50,9 +53,9 @@ export function PreflightDialog({ pipelineId, mode, onClose }: PreflightDialogPr
       <Button variant="ghost" className="mr-auto" loading={query.isFetching} onClick={() => void query.refetch()}>
         Check again
       </Button>
-      {fixable && (
+      {fixable > 0 && (
         <Button loading={fix.isPending} onClick={() => fix.mutate({ params: request.params })}>
-          Run the marked SQL
+          Fix {countOf(fixable, 'problem')}
         </Button>
       )}
       <Button
@@ -72,7 +75,7 @@ export function PreflightDialog({ pipelineId, mode, onClose }: PreflightDialogPr
       <QueryState query={query}>
         {({ items }) => (
           <ul aria-label="Preflight checks" className="divide-y rounded-lg border empty:hidden">
-            {items.map((check, position) => (
+            {sortBy(items, [({ status }) => WORST_FIRST.indexOf(status)]).map((check, position) => (
               <CheckItem key={position} check={check} />
             ))}
           </ul>
@@ -94,7 +97,7 @@ function CheckItem({ check: { name, status, message, remedy, sql, fixable } }: {
         </p>
         {remedy && <p className="text-muted">{remedy}</p>}
         {sql && <CopyBox label="SQL" text={sql} />}
-        {sql && fixable && <p className="text-xs text-accent">Marked: Indexloom can run this in the source for you.</p>}
+        {sql && fixable && <p className="text-xs text-accent">“Fix”, below, runs this in the source for you.</p>}
       </div>
     </li>
   );

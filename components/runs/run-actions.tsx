@@ -1,11 +1,12 @@
 'use client';
 import { Ban, CircleStop, Pause, Play, RotateCw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useApiMutation } from '@/components/api/hooks';
+import { useApiMutation, useApiQuery } from '@/components/api/hooks';
 import { Button } from '@/components/ui/button';
 import { Checkbox } from '@/components/ui/checkbox';
 import { ConfirmDialog } from '@/components/ui/confirm-dialog';
 import { toastError } from '@/components/ui/toast-error';
+import { previewPipelineDeletion } from '@/lib/model/api/pipelines';
 import { cancelRun, pauseRun, type RunDetail } from '@/lib/model/api/runs';
 import { PreflightDialog } from './preflight-dialog';
 import { useResumeRun, useStartRun } from './use-start-run';
@@ -55,7 +56,7 @@ function CancelButton({ run }: { run: RunDetail }): ReactNode {
   );
 }
 
-function LiveActions({ run: { id, request } }: { run: RunDetail }): ReactNode {
+function LiveActions({ run: { id, pipelineId, request } }: { run: RunDetail }): ReactNode {
   const pause = useApiMutation(pauseRun, { onError: toastError });
   const resume = useResumeRun();
   const [stopping, setStopping] = useState(false);
@@ -77,24 +78,29 @@ function LiveActions({ run: { id, request } }: { run: RunDetail }): ReactNode {
       <Button onClick={() => setStopping(true)}>
         <CircleStop /> Stop
       </Button>
-      {stopping && <StopDialog id={id} onClose={() => setStopping(false)} />}
+      {stopping && <StopDialog id={id} pipelineId={pipelineId} onClose={() => setStopping(false)} />}
     </>
   );
 }
 
-function StopDialog({ id, onClose }: { id: number; onClose(): void }): ReactNode {
+function StopDialog({ id, pipelineId, onClose }: { id: number; pipelineId: string; onClose(): void }): ReactNode {
   const [force, setForce] = useState(false);
   const stop = useApiMutation(cancelRun);
+  const names = useApiQuery(previewPipelineDeletion, { params: { id: pipelineId } }).data?.replication;
   return (
     <ConfirmDialog
       title="Stop live sync?"
       confirmLabel="Stop live sync"
+      size="md"
       danger
       onClose={onClose}
       onConfirm={() => stop.mutateAsync({ params: { id }, query: { force } })}
     >
-      <ul className="list-disc space-y-1 pl-4">
-        <li>In the source, the replication slot and the publication are dropped.</li>
+      <ul className="list-disc space-y-1 pl-4 wrap-anywhere [&_code]:font-mono [&_code]:text-xs">
+        <li>
+          In the source, the replication slot <code>{names?.slot}</code> and the publication{' '}
+          <code>{names?.publication}</code> are dropped.
+        </li>
         <li>In Indexloom, changes that have not been delivered are discarded.</li>
         <li>In the engine, the indexes stay as they are, and stop following the source.</li>
       </ul>

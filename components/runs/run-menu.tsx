@@ -1,5 +1,6 @@
 'use client';
 import { ChevronDown, FastForward, GitCompareArrows, Play, Radio, RefreshCw, Upload, Wrench } from 'lucide-react';
+import { useRouter } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
 import { useApiQuery } from '@/components/api/hooks';
 import { Button } from '@/components/ui/button';
@@ -28,6 +29,7 @@ interface RunMenuProps {
 
 /** A button for a full load, with the other modes beside it. During live sync it offers what can work with that. */
 export function RunMenu({ pipelineId, beforeRun, disabled }: RunMenuProps): ReactNode {
+  const router = useRouter();
   const live = useApiQuery(getPipelineStatus, { params: { id: pipelineId } }).data?.live;
   const [start, rebuild, apply] = [useStartRun(), useRebuild(), useApplyVersion()];
   const [checking, setChecking] = useState<'live' | 'incremental'>();
@@ -67,6 +69,13 @@ export function RunMenu({ pipelineId, beforeRun, disabled }: RunMenuProps): Reac
       <Menu trigger={trigger}>
         {live && (
           <>
+            <MenuItem
+              icon={ICONS.live}
+              hint="Follow its progress, pause it or stop it."
+              onSelect={() => router.push(`/runs/${live.runId}`)}
+            >
+              Open live sync
+            </MenuItem>
             <MenuItem
               icon={<Upload />}
               hint="Live sync builds the new index while the old one stays fresh, then swaps."

@@ -14,6 +14,10 @@ import { INCREMENTAL_BLIND_SPOTS } from '@/lib/model/monitoring/run-modes';
 import { STATUSES } from './run-status';
 import { useApplyVersion, useResumeRun } from './use-start-run';
 
+/** Errors that are mended under Connections, or outside Indexloom, and not in the mapping. */
+const OF_A_CONNECTION =
+  /^(engine_(?!refused)|source_(?!query|schema_changed|timeout)|(invalid|incomplete)_connection|unset_variable|secret_unreadable)/;
+
 /** All that stands between this run and a correct index, each with its way out. */
 export function RunNotices({ run }: { run: RunDetail }): ReactNode {
   const canEdit = useCan('editor');
@@ -61,7 +65,11 @@ function WayOut({ run, error }: { run: RunDetail; error: ErrorReport }): ReactNo
         </Button>
       )}
       <Button size="sm" asChild>
-        <Link href={`/pipelines/${run.pipelineId}/edit`}>Open the editor</Link>
+        {OF_A_CONNECTION.test(error.code) ? (
+          <Link href="/connections">Open Connections</Link>
+        ) : (
+          <Link href={`/pipelines/${run.pipelineId}/edit`}>Open the editor</Link>
+        )}
       </Button>
       <ConfirmDialog
         open={confirming}

@@ -6,7 +6,7 @@ import type { RunDetail } from '@/lib/model/api/runs';
 import { formatCount, formatDuration } from '@/lib/model/format';
 import { PHASE_LABELS } from './phase-timeline';
 import { compares } from './run-figures';
-import { StatusBadge } from './run-status';
+import { StatusBadge, type STATUSES } from './run-status';
 
 type Target = RunDetail['targets'][number];
 
@@ -14,7 +14,14 @@ function countColumn(header: string, key: keyof RunDetail['counts'], wide = true
   return { header, numeric: true, wide, cell: (target) => formatCount(target[key] ?? 0) };
 }
 
-const INDEX_COLUMNS: Column<Target>[] = [
+/** An index that got to its end is told apart as its run is, by what it left undone. */
+function outcomeOf({ status, rejected, missing, stale, extra }: Target, { mode }: RunDetail): keyof typeof STATUSES {
+  if (status !== 'succeeded') return status;
+  if (mode === 'verify') return missing + stale + extra > 0 ? 'drift' : status;
+  return rejected > 0 ? 'rejections' : status;
+}
+
+const indexColumns = (run: RunDetail): Column<Target>[] => [
   {
     header: 'Index',
     cell: ({ indexName, entry, destination }) => (
@@ -32,7 +39,7 @@ const INDEX_COLUMNS: Column<Target>[] = [
       target.status === 'running' ? (
         <Badge tone="accent">{PHASE_LABELS[target.phase]}</Badge>
       ) : (
-        <StatusBadge run={target} />
+        <StatusBadge run={{ status: outcomeOf(target, run) }} />
       ),
   },
 ];
@@ -64,7 +71,7 @@ export function RunTargets({ run }: { run: RunDetail }): ReactNode {
     <Card title="Indexes" flush>
       <Table
         aria-label="Progress by index"
-        columns={[...INDEX_COLUMNS, ...(compares(run) ? DRIFT_COLUMNS : WRITE_COLUMNS), TIME_COLUMN]}
+        columns={[...indexColumns(run), ...(compares(run) ? DRIFT_COLUMNS : [...WRITE_COLUMNS, TIME_COLUMN])]}
         rows={run.targets}
         rowKey={({ destination, entry }) => JSON.stringify([destination, entry])}
       />

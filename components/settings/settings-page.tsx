@@ -32,6 +32,7 @@ export function SettingsPage(): ReactNode {
         tabs={tabs}
         value={value}
         onChange={(tab) => void setTab(tab)}
+        className="-mt-3"
         panelClassName="space-y-4 pt-4"
       >
         {panels.map((Panel, position) => (

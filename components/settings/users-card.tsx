@@ -43,7 +43,11 @@ export function UsersCard(): ReactNode {
       className: 'wrap-anywhere',
       cell: ({ id, email }) => (
         <>
-          <span className="mr-1 font-medium">{email}</span> {id === actor.id && <Badge>you</Badge>}
+          <span className="mr-1 font-medium">
+            {email.split('@')[0]}
+            <wbr />@{email.split('@').slice(1).join('@')}
+          </span>{' '}
+          {id === actor.id && <Badge>you</Badge>}
         </>
       ),
     },

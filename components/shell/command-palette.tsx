@@ -1,6 +1,6 @@
 'use client';
 import { Command } from 'cmdk';
-import { Activity, Pencil, Plus, Search, Upload, Workflow } from 'lucide-react';
+import { Activity, Pencil, Plus, Search, Settings, Upload, Workflow } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { Dialog } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
@@ -11,12 +11,15 @@ import { THEME_CHOICES } from './theme-choices';
 import { useCan } from './use-actor';
 import { useTheme } from './use-theme';
 
+const ADMIN_TABS = { users: 'Users', keys: 'API keys', alerts: 'Alerts', audit: 'Audit log' };
+
 const GROUP =
   '[&_[cmdk-group-heading]]:px-2 [&_[cmdk-group-heading]]:py-1.5 [&_[cmdk-group-heading]]:text-xs [&_[cmdk-group-heading]]:text-muted';
 
 export function CommandPalette({ onClose }: { onClose(): void }): ReactNode {
   const router = useRouter();
   const canEdit = useCan('editor');
+  const isAdmin = useCan('admin');
   const { setTheme } = useTheme();
   const [search, setSearch] = useState('');
   const query = useApiQuery(listPipelines, {});
@@ -68,6 +71,9 @@ export function CommandPalette({ onClose }: { onClose(): void }): ReactNode {
               {runId && item(`Run #${runId}`, <Activity />, `/runs/${runId}`, [search])}
               <Command.Group heading="Go to">
                 {SECTIONS.map(({ href, label, icon: Icon }) => item(label, <Icon />, href))}
+                {isAdmin &&
+                  search &&
+                  Object.entries(ADMIN_TABS).map(([tab, label]) => item(label, <Settings />, `/settings?tab=${tab}`))}
               </Command.Group>
               {pipelines.length > 0 && (
                 <Command.Group heading="Pipelines">

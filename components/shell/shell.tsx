@@ -2,7 +2,7 @@
 import { Search } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useEffect, useState, useSyncExternalStore, type ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
 import type { Actor } from '@/lib/model/access';
 import { CommandPalette } from './command-palette';
@@ -14,9 +14,13 @@ import { UserMenu } from './user-menu';
 /** Words go from the rail when it is narrow: on a tablet, and in the editor, which needs the width. */
 const WORDS = 'md:@max-[8rem]:sr-only';
 
+const never = () => () => undefined;
+const shortcutHere = (): string => (/Mac|iPhone|iPad/.test(navigator.userAgent) ? '⌘K' : 'Ctrl K');
+
 export function Shell({ actor, children }: { actor: Actor; children: ReactNode }): ReactNode {
   const path = usePathname();
   const [searching, setSearching] = useState(false);
+  const shortcut = useSyncExternalStore(never, shortcutHere, () => '');
 
   useEffect(() => {
     function onKeyDown(event: KeyboardEvent): void {
@@ -50,7 +54,7 @@ export function Shell({ actor, children }: { actor: Actor; children: ReactNode }
           >
             <Search className="size-4 shrink-0" />
             <span className={cn('max-md:sr-only', WORDS)}>Go to…</span>
-            <kbd className="ml-auto font-sans text-xs max-md:hidden md:@max-[8rem]:hidden">⌘K</kbd>
+            <kbd className="ml-auto font-sans text-xs max-md:hidden md:@max-[8rem]:hidden">{shortcut}</kbd>
           </button>
           <nav
             aria-label="Main"

@@ -2,11 +2,11 @@ import type { ReactNode } from 'react';
 import { Button } from './button';
 
 interface ShowMoreProps {
-  query: { hasNextPage: boolean; isFetchingNextPage: boolean; fetchNextPage(): Promise<unknown> };
+  query: { hasNextPage: boolean; isFetchingNextPage: boolean; fetchNextPage(): unknown };
   label?: string;
 }
 
-/** The foot of a list that is paged by cursor. */
+/** The foot of a list that has more to show. */
 export function ShowMore({ query, label = 'Show more' }: ShowMoreProps): ReactNode {
   if (!query.hasNextPage) return null;
   return (

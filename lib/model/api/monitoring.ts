@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { checkSchema, HEALTHS } from '../monitoring/health';
 import { SAMPLE_WINDOWS } from '../monitoring/sample-window';
-import { RUN_MODES, RUN_STATUSES } from '../run';
+import { RUN_STATUSES } from '../run';
 import { endpoint, timestamp, uuidParams } from './endpoint';
 import { pageOf, pageQuery } from './page';
 import { liveMeasuresSchema, runSchema } from './runs';
@@ -18,7 +18,7 @@ const statusSchema = z.object({
   rejections: z.int(),
   live: liveMeasuresSchema.extend({ runId: z.int(), status: z.enum(RUN_STATUSES) }).nullable(),
   recentRuns: z
-    .array(z.object({ id: z.int(), mode: z.enum(RUN_MODES), status: z.enum(RUN_STATUSES), createdAt: timestamp }))
+    .array(runSchema.pick({ id: true, mode: true, options: true, status: true, unattended: true, createdAt: true }))
     .describe('Newest first.'),
 });
 export type PipelineStatus = z.output<typeof statusSchema>;

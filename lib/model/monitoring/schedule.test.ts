@@ -35,7 +35,7 @@ test('cron is put in words', () => {
   expect(['*/5 * * * *', '30 2 * * 1-5', '@daily'].map(describeCron)).toEqual([
     'Every 5 minutes',
     'At 02:30, Monday through Friday',
-    'At 00:00',
+    'At 00:00, every day',
   ]);
 });
 

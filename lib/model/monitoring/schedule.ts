@@ -30,7 +30,8 @@ export function nextTicks({ cron, timeZone }: Timing, after: Date, count: number
 }
 
 export function describeCron(cron: string): string {
-  return cronstrue.toString(cron, { use24HourTimeFormat: true, verbose: false, throwExceptionOnParseError: false });
+  const words = cronstrue.toString(cron, { use24HourTimeFormat: true, throwExceptionOnParseError: false });
+  return /^At [\d:]+$/.test(words) ? `${words}, every day` : words;
 }
 
 function parse(cron: string, timezone: string): Cron {

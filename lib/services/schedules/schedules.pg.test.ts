@@ -82,7 +82,7 @@ test('a schedule is shown in words and in its zone, and fires nothing while it i
   const body = { mode: 'repair', cron: ' 0  9 * * * ', timeZone: ' Asia/Kolkata' } as const;
   expect(await api.editor.call(updateSchedule, { params, body })).toMatchObject({
     cron: '0 9 * * *',
-    description: 'At 09:00',
+    description: 'At 09:00, every day',
     nextTimes: range(3).map(() => expect.stringMatching(/T03:30:00.000Z$/)),
   });
   expect(await api.editor.refusal(updateSchedule, { params, body: { ...body, cron: 'nightly' } })).toMatchObject({

@@ -1,4 +1,4 @@
-import { and, count, eq, getTableColumns, inArray, sql, type SQL } from 'drizzle-orm';
+import { and, count, desc, eq, getTableColumns, inArray, sql, type SQL } from 'drizzle-orm';
 import { groupBy, uniqBy } from 'es-toolkit';
 import type { HealthFacts, RunFacts } from '@/lib/model/monitoring/health';
 import { outdatedEntries } from '@/lib/model/monitoring/outdated-entries';
@@ -25,7 +25,7 @@ export interface PipelineFacts extends HealthFacts {
   connectionIds: Record<string, string>;
   indexes: (CurrentIndex & { name: string; entryNames: string[] })[];
   /** Newest first. */
-  recentRuns: Run[];
+  recentRuns: (Run & { unattended: boolean })[];
 }
 
 /** The ids of the runs that health is judged from, for the pipelines that meet a condition. */
@@ -123,17 +123,18 @@ function readTellingRuns(db: Db, which: SQL): Promise<(Run & RunFacts)[]> {
     .where(and(which, sql`${runs.id} = any(array(${tellingRunIds(which)}))`));
 }
 
-function readRecentRuns(db: Db, which: SQL): Promise<Run[]> {
+function readRecentRuns(db: Db, which: SQL): Promise<PipelineFacts['recentRuns']> {
   const ids = sql`
     select last.id from ${pipelines}, lateral (
       select id from ${runs} run where run.pipeline_id between ${pipelines.id} and ${pipelines.id}
       order by run.pipeline_id desc, run.id desc limit ${RECENT_RUNS}) last
     where ${which}`;
   return db
-    .select()
+    .select({ ...getTableColumns(runs), unattended: runIsUnattended })
     .from(runs)
-    .where(sql`id = any(array(${ids}))`)
-    .orderBy(sql`id desc`);
+    .innerJoin(pipelines, eq(pipelines.id, runs.pipelineId))
+    .where(sql`${runs.id} = any(array(${ids}))`)
+    .orderBy(desc(runs.id));
 }
 
 function versionsOf(db: Db, indexes: CurrentIndex[]): Promise<StoredVersion[]> {
