@@ -1,0 +1,61 @@
+import { readFile } from 'node:fs/promises';
+import { uniqueName } from '@/lib/local/testing';
+import { createConnection } from '@/lib/model/api/connections';
+import { fixturePath, LIBRARY_SQL } from '@/lib/model/import/testing/fixtures';
+import { expectAccessible } from './support/axe';
+import { expect, test } from './support/test';
+
+test("PGSync's schema is converted and applied, and its export applies again", async ({ page, api, createSource }) => {
+  const name = uniqueName('library');
+  const [source, destination] = [`${name}_source`, `${name}_out`];
+  const { url } = await createSource(LIBRARY_SQL);
+  await api(createConnection, { body: { name: source, settings: { type: 'postgres', url } } });
+  await api(createConnection, { body: { name: destination, settings: { type: 'stdout' } } });
+  const text = page.getByLabel('Text of the pipeline file');
+  const changes = page.getByRole('list', { name: 'Changes' }).getByRole('listitem');
+  const apply = page.getByRole('button', { name: 'Apply' });
+  async function choose(file: string): Promise<void> {
+    const chooser = page.waitForEvent('filechooser');
+    await page.getByRole('button', { name: 'Choose a file' }).click();
+    await (await chooser).setFiles(file);
+  }
+
+  await page.goto('/pipelines/import?from=pgsync');
+  for (const [label, option] of Object.entries({ Source: source, Destination: destination })) {
+    await page.getByRole('combobox', { name: label }).click();
+    await page.getByRole('option', { name: option }).click();
+  }
+  await page.getByLabel('Pipeline name').fill(name);
+  await choose(fixturePath('pgsync.json'));
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Convert' }).click();
+
+  await expect(changes).toHaveText([`addedpipeline ${name}`]);
+  await expect(page.getByRole('listitem').filter({ hasText: 'Not carried over' })).toContainText('"plugins"');
+  await expect(text).toHaveValue(/through: \{ table: book_tags, match: \{ id: book_id \} \}/);
+  await expectAccessible(page);
+  await apply.click();
+
+  await page.getByRole('button', { name: `Actions for ${name}` }).click();
+  await page.getByRole('menuitem', { name: 'Export' }).click();
+  await expect(page.getByRole('dialog')).toContainText(`env: INDEXLOOM_CONN_${source.toUpperCase()}_URL`);
+  await expectAccessible(page);
+  const downloading = page.waitForEvent('download');
+  await page.getByRole('link', { name: 'Download' }).click();
+  const download = await downloading;
+  expect(download.suggestedFilename()).toBe(`${name}.yaml`);
+  const exported = await readFile(await download.path(), 'utf8');
+  expect(exported).not.toContain(new URL(url).password);
+
+  await page.goto('/pipelines/import');
+  await expect(page.getByText('No file yet')).toBeVisible();
+  await choose(await download.path());
+  await expect(page.getByText(`No changes: this is version 1 of ${name}.`)).toBeVisible();
+  await text.fill(exported.replace('indexes:', 'indexs:'));
+  await expect(page.getByText(/^Line \d+: Unknown key "indexs"/)).toBeVisible();
+  await expect(apply).toBeDisabled();
+  await text.fill(exported.replace('name: colour,', 'name: color, column: colour,'));
+  await expect(page.getByText('A rebuild is needed')).toBeVisible();
+  await apply.click();
+  await expect(page.getByText(`Applied: ${name} is at version 2`)).toBeVisible();
+});
