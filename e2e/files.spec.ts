@@ -32,7 +32,7 @@ test("PGSync's schema is converted and applied, and its export applies again", a
 
   await expect(changes).toHaveText([`addedpipeline ${name}`]);
   await expect(page.getByRole('listitem').filter({ hasText: 'Not carried over' })).toContainText('"plugins"');
-  await expect(text).toHaveValue(/through: \{ table: book_tags, match: \{ id: book_id \} \}/);
+  await expect(text).toContainText('{ name: id, type: long }');
   await expectAccessible(page);
   await apply.click();
 
@@ -52,7 +52,7 @@ test("PGSync's schema is converted and applied, and its export applies again", a
   await choose(await download.path());
   await expect(page.getByText(`No changes: this is version 1 of ${name}.`)).toBeVisible();
   await text.fill(exported.replace('indexes:', 'indexs:'));
-  await expect(page.getByText(/^Line \d+: Unknown key "indexs"/)).toBeVisible();
+  await expect(page.getByRole('button', { name: /^Line 10 Unknown key "indexs"/ })).toBeVisible();
   await expect(apply).toBeDisabled();
   await text.fill(exported.replace('name: colour,', 'name: color, column: colour,'));
   await expect(page.getByText('A rebuild is needed')).toBeVisible();

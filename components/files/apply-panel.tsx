@@ -2,23 +2,24 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { FileText } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import type { ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useApiMutation, useApiQuery } from '@/components/api/hooks';
-import { useDebounced } from '@/components/ui/use-debounced';
+import { YamlBox } from '@/components/editor/yaml/yaml-box';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { ErrorNotice } from '@/components/ui/error-notice';
-import { Textarea } from '@/components/ui/input';
+import { Notice } from '@/components/ui/notice';
 import { Skeleton } from '@/components/ui/skeleton';
+import { useDebounced } from '@/components/ui/use-debounced';
 import { applyFile } from '@/lib/model/api/files';
 import { toReport } from '@/lib/model/errors';
 import { changesNothing } from '@/lib/model/file/describe-applied';
+import { countOf } from '@/lib/model/format';
 import type { ImportNote } from '@/lib/model/import/conversion';
 import { ApplyPlan } from './apply-plan';
 import { FilePicker } from './file-picker';
-import { FileProblems } from './file-problems';
 import { ImportNotes } from './import-notes';
 
 const PAUSE_MS = 400;
@@ -46,7 +47,10 @@ export function ApplyPanel({ text, notes, onChange }: ApplyPanelProps): ReactNod
       router.push(`/pipelines/${pipeline.id}`);
     },
   });
-  const problems = plan.error ? toReport(plan.error).problems : undefined;
+  const problems = useMemo(
+    () => (!isEmpty && (plan.error ? toReport(plan.error).problems : plan.data?.warnings)) || [],
+    [isEmpty, plan.error, plan.data],
+  );
   const isShown = !isEmpty && settled === text && plan.isSuccess && !plan.isPlaceholderData;
 
   function outcome(): ReactNode {
@@ -57,7 +61,9 @@ export function ApplyPanel({ text, notes, onChange }: ApplyPanelProps): ReactNod
         </EmptyState>
       );
     }
-    if (plan.error) return problems ? <FileProblems problems={problems} /> : <ErrorNotice error={plan.error} />;
+    if (plan.error && problems.length === 0) return <ErrorNotice error={plan.error} />;
+    if (plan.error)
+      return <Notice tone="danger" title={`The file has ${countOf(problems.length, 'error')} to mend first.`} />;
     return plan.data ? <ApplyPlan plan={plan.data} /> : <Skeleton />;
   }
 
@@ -67,15 +73,16 @@ export function ApplyPanel({ text, notes, onChange }: ApplyPanelProps): ReactNod
         title="Pipeline file"
         description="YAML or JSON. Connections and the pipeline are matched by name."
         actions={<FilePicker accept=".yaml,.yml,.json" onPick={([file]) => onChange(file?.text ?? '', [])} />}
+        flush
       >
-        <Textarea
-          aria-label="Text of the pipeline file"
-          rows={28}
-          wrap="off"
-          className="font-mono text-xs"
-          value={text}
-          onChange={({ target }) => onChange(target.value)}
-        />
+        <div className="flex h-72 flex-col lg:h-[65dvh]">
+          <YamlBox
+            label="Text of the pipeline file"
+            value={text}
+            onChange={(next) => onChange(next)}
+            problems={problems}
+          />
+        </div>
       </Card>
       <div className="min-w-0 space-y-4">
         <Card
