@@ -77,7 +77,7 @@ function WebhookRow({ webhook, onEdit }: { webhook: WebhookView; onEdit(): void 
   return (
     <li className="space-y-2 px-4 py-3">
       <div className="flex flex-wrap items-center gap-1">
-        <div className="min-w-0 flex-1 basis-56 wrap-anywhere">
+        <div className="min-w-0 flex-1 basis-72 wrap-anywhere">
           <p>
             <span className="mr-2 font-medium">{name}</span>
             <span className="font-mono text-xs text-muted">{host}</span>
@@ -98,9 +98,11 @@ function WebhookRow({ webhook, onEdit }: { webhook: WebhookView; onEdit(): void 
       </div>
       <ul aria-live="polite" className="divide-y rounded-md border bg-canvas text-xs empty:hidden">
         {deliveries.map(({ id, status, summary, error, attempts, createdAt }) => (
-          <li key={id} className="flex items-baseline gap-3 px-3 py-1.5">
-            <Badge tone={DELIVERIES[status][1]}>{DELIVERIES[status][0]}</Badge>
-            <p className="min-w-0 flex-1 wrap-anywhere">
+          <li key={id} className="flex flex-wrap items-baseline justify-between gap-x-3 gap-y-1 px-3 py-1.5">
+            <Badge tone={DELIVERIES[status][1]}>
+              {status === 'pending' && error ? 'Retrying' : DELIVERIES[status][0]}
+            </Badge>
+            <p className="min-w-0 flex-1 wrap-anywhere max-sm:order-last max-sm:basis-full">
               {summary}
               {error && (
                 <span className="block text-danger">

@@ -41,7 +41,7 @@ export function CheckRow({ pipelineId, check, label = NAMES[check.name] }: Check
         <ToneIcon tone={TONES[status]} />
       )}
       <div className="flex min-w-0 flex-1 flex-wrap items-start gap-x-3 gap-y-1.5">
-        <div className="min-w-0 flex-1 basis-44 space-y-1 wrap-anywhere">
+        <div className="min-w-0 flex-1 basis-56 space-y-1 wrap-anywhere">
           <p>
             <span className="mr-2 font-medium">{label}</span>
             <span className="sr-only">{status}: </span>

@@ -26,15 +26,15 @@ export function PipelineScreen({ id }: { id: string }): ReactNode {
   const canEdit = useCan('editor');
   const query = useApiQuery(getPipelineStatus, { params: { id } }, { refetchInterval: 2000 });
   const status = query.data;
-  const actions = status && canEdit && (
+  const actions = status && (
     <>
-      <PipelineMenu pipeline={status} />
+      {canEdit && <PipelineMenu pipeline={status} />}
       <Button asChild>
         <Link href={`/pipelines/${id}/edit`}>
-          <Pencil /> Edit
+          {canEdit && <Pencil />} {canEdit ? 'Edit' : 'View the mapping'}
         </Link>
       </Button>
-      <RunMenu pipelineId={id} />
+      {canEdit && <RunMenu pipelineId={id} />}
     </>
   );
   const health = status && (
