@@ -5,6 +5,7 @@ import { onInterrupt } from '@/cli/interrupted';
 import { withClient } from '@/lib/local/with-client';
 import { withCleanUp, type Defer } from './clean-up';
 import { markdownTable, type Figure } from './figures';
+import { history } from './history';
 import { liveBurst, liveFanOut, liveLatency, liveTransaction } from './live';
 import { discard, largeDocuments, meilisearch, million, opensearch } from './loads';
 import { positiveInteger } from './options';
@@ -24,6 +25,7 @@ const ROWS = {
   'live-fan-out': liveFanOut,
   takeover,
   preview,
+  history,
 } satisfies Record<string, (bench: Workbench, defer: Defer) => Promise<Figure[]>>;
 
 program
