@@ -78,6 +78,14 @@ export function openSource(
   return { read, begin, connect, close: pool.close };
 }
 
+/** The same source, on which no statement of `read` may take longer than this. */
+export function withinTime(source: Source, limitMs: number): Source {
+  return {
+    ...source,
+    read: (work, { timeoutMs = limitMs } = {}) => source.read(work, { timeoutMs: Math.min(timeoutMs, limitMs) }),
+  };
+}
+
 /** Rolling back, and never committing, also undoes any setting that a user's function has changed. */
 export async function rollBack({ client, release }: Transaction): Promise<void> {
   limitSilence(client, GRACE_MS);

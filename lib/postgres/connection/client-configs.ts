@@ -42,16 +42,17 @@ interface ParsedUrl {
 function parseUrl(connection: ResolvedConnection<'postgres'>): ParsedUrl {
   const url = connection.url?.trim();
   if (!url) return { address: {}, parameters: new URLSearchParams() };
-  const [, base, query = ''] =
-    /^(postgres(?:ql)?:\/\/[^/?#]*(?:\/[^/?#@]*)?)\/?(?:\?((?:\w+=[^&]*&?)*))?$/i.exec(url) ?? [];
+  const [, base, path = '', query = ''] =
+    /^(postgres(?:ql)?:\/\/[^/?#]*(?:\/([^/?#@]*))?)\/?(?:\?((?:\w+=[^&]*&?)*))?$/i.exec(url) ?? [];
   const malformed = invalid(connection, 'has a URL that cannot be read', URL_REMEDY);
   if (!base) throw malformed;
   const parameters = new URLSearchParams(query);
   // The driver gives the TLS parameters other meanings than libpq does, so it never sees them.
   const rest = new URLSearchParams([...parameters].filter(([name]) => !name.startsWith('ssl')));
   try {
-    const address = parse(`${base}?${rest}`);
-    return { address: { ...address, database: parameters.get('dbname') ?? address.database }, parameters };
+    // The driver would leave a slash or a question mark in the database's name encoded.
+    const database = parameters.get('dbname') ?? decodeURIComponent(path);
+    return { address: { ...parse(`${base}?${rest}`), database }, parameters };
   } catch {
     throw malformed;
   }

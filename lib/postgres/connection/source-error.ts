@@ -126,6 +126,10 @@ export function databaseError(error: unknown): pg.DatabaseError | undefined {
   return error instanceof IndexloomError ? databaseError(error.cause) : undefined;
 }
 
+export function isTimeout(error: unknown): boolean {
+  return databaseError(error)?.code === '57014';
+}
+
 function codeOf(error: Error): string {
   return 'code' in error ? String(error.code) : '';
 }

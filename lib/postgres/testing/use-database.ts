@@ -1,11 +1,14 @@
 import { afterAll, beforeAll } from 'vitest';
-import { createTestDatabase, type TestDatabase } from '@/lib/local/testing';
+import { createTestDatabase, uniqueName, type TestDatabase } from '@/lib/local/testing';
 import { isRejection, type Rejection } from '@/lib/model/document';
 import { PLAIN_ENCODING, type Encoding } from '@/lib/model/encoding';
 import type { Field } from '@/lib/model/field';
 import { indexSchema, type IndexEntry } from '@/lib/model/pipeline';
+import { formatPath } from '@/lib/model/problem';
 import { bindEntry, type BoundEntry } from '../bind/bind-entry';
 import { buildDocuments, type Selection } from '../build/build-documents';
+import { checkEntry } from '../check/check-entry';
+import { quoteText } from '../quote';
 import { openSource, type Source } from '../source';
 
 export interface Outcome {
@@ -15,6 +18,9 @@ export interface Outcome {
   json?: string;
   rejection?: Rejection;
 }
+
+/** How Typesense differs from the other engines. */
+export const SPARSE: Encoding = { ...PLAIN_ENCODING, nulls: 'omit', timeFormat: 'unix', point: 'array' };
 
 export function sourceAt(url: string, maxConnections?: number): Source {
   return openSource({ type: 'postgres', name: 'library', url }, { purpose: 'test', maxConnections });
@@ -57,6 +63,15 @@ export function useDatabase(sql?: string) {
   /** Parsed documents in key order, with the code in place of each that is rejected. */
   const documents = async (entry: IndexEntry, encoding?: Partial<Encoding>) =>
     (await build(entry, encoding)).map(({ json, rejection }) => (json ? JSON.parse(json) : rejection!.code));
+  const check = async (entry: IndexEntry) => checkEntry(source, await bind(entry));
+
+  /** A new table whose column `v` holds these values, in the order of `id`. */
+  async function tableOf(type: string, values: (string | null)[]): Promise<string> {
+    const table = uniqueName();
+    const rows = values.map((value, at) => `(${at + 1}, ${value === null ? 'null' : quoteText(value)})`);
+    await database.query(`create table ${table} (id int primary key, v ${type}); insert into ${table} values ${rows}`);
+    return table;
+  }
 
   return {
     get database() {
@@ -69,6 +84,17 @@ export function useDatabase(sql?: string) {
     bind,
     build,
     documents,
+    check,
+    tableOf,
+    /** Each problem as its severity, its code and its place. */
+    findings: async (entry: IndexEntry) =>
+      (await check(entry)).map(({ severity, code, path }) => `${severity} ${code} ${formatPath(path)}`),
+    /** The JSON text that a field makes of each value of a column, or the code of its rejection. */
+    async convert(type: string, values: (string | null)[], field: object, encoding?: Partial<Encoding>) {
+      const entry = { table: await tableOf(type, values), fields: [{ name: 'v', ...field } as Field] };
+      const built = await build(entry, encoding);
+      return built.map(({ json, rejection }) => json?.slice('{"v":'.length, -1) ?? rejection!.code);
+    },
     /** One field's value in each document of a table. */
     values: async (table: string, field: object, encoding?: Partial<Encoding>) =>
       (await documents({ table, fields: [{ name: 'v', ...field } as Field] }, encoding)).map((document) => document.v),
