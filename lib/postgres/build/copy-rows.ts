@@ -1,7 +1,7 @@
 import type { Connection, Submittable } from 'pg';
 import { PassingError } from '@/lib/model/errors';
 import { cancelQuery, limitSilence } from '../connection/socket';
-import { databaseError, sourceError } from '../connection/source-error';
+import { isTimeout, sourceError } from '../connection/source-error';
 import { rollBack, type Source } from '../source';
 
 /** The server is read this far ahead of the consumer, so that a usual range is fetched in one short query. */
@@ -128,6 +128,6 @@ function splitRow(message: Buffer, start: number): (Buffer | null)[] | undefined
 }
 
 function explain(error: Error, stalled: boolean): Error {
-  if (!stalled || databaseError(error)?.code !== '57014') return sourceError(error);
+  if (!stalled || !isTimeout(error)) return sourceError(error);
   return new PassingError('source_timeout', 'A query timed out while it waited for the destination.', { cause: error });
 }

@@ -6,7 +6,7 @@ import type { BoundEntry } from '../bind/bind-entry';
 import { rootConditions, where } from '../compile/filter-sql';
 import { isIndexedInOrder } from '../compile/join';
 import { keyList, keyOperands, rangeSql, type KeyRange } from '../compile/selection';
-import { databaseError } from '../connection/source-error';
+import { isTimeout } from '../connection/source-error';
 import { quoteTable } from '../quote';
 import type { Source } from '../source';
 import { buildDocuments, compiledQuery } from './build-documents';
@@ -65,7 +65,7 @@ async function countDocuments(source: Source, bound: BoundEntry): Promise<number
     });
     return rows[0]!.count;
   } catch (error) {
-    if (isDataError(error) || databaseError(error)?.code === '57014') return undefined;
+    if (isDataError(error) || isTimeout(error)) return undefined;
     throw error;
   }
 }

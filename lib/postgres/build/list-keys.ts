@@ -11,7 +11,6 @@ export interface KeyQuery {
   conditions: string[];
   limit: number;
   descending?: boolean;
-  timeoutMs?: number;
 }
 
 /** The first keys of the root rows that meet the conditions, in Postgres's own spelling. */
@@ -20,7 +19,7 @@ export async function listKeys(source: Source, bound: BoundEntry, query: KeyQuer
   const conditions = [...query.conditions, ...key.map(({ sql }) => `${sql} is not null`)];
   const text = `select ${keyList(key, '::text')} from ${quoteTable(tableOf(bound.entry))}${where(conditions)}
     order by ${keyList(key, query.descending ? ' desc' : '')} limit ${query.limit}`;
-  const { rows } = await source.read((client) => client.query<string[]>({ text, rowMode: 'array' }), query);
+  const { rows } = await source.read((client) => client.query<string[]>({ text, rowMode: 'array' }));
   return rows.map(toKey);
 }
 

@@ -90,7 +90,11 @@ function rangeScanSql({ bound, selection, root }: Plan, parent: Scope, step: Ste
   const { hop, far, sought, alike } = step.join;
   const positions = key.map((column) => Object.keys(hop.match).indexOf(column));
   if (parent !== root || !isRange(selection) || !alike || filters.length > 0 || positions.includes(-1)) return false;
-  const range = rangeSql(keyOperands(bound), selection, positions.map((at) => sought[at]).join(', '));
+  const range = rangeSql(
+    keyOperands(bound),
+    selection,
+    positions.map((at) => sought[at]!),
+  );
   const columns = [...sought.map((sql, at) => `${sql} as ${step.keys[at]}`), ...step.outputs];
   const conditions = [...range, ...filtersSql(bound, far, hop.filters)];
   return `select ${columns.join(', ')}\n  from ${quoteTable(far)}${where(conditions)}${fenced ? ' offset 0' : ''}`;

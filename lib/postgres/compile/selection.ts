@@ -1,4 +1,5 @@
-import { keyParts, type Key } from '@/lib/model/document';
+import { takeWhile } from 'es-toolkit';
+import { keyParts, toKey, type Key } from '@/lib/model/document';
 import { tableOf } from '@/lib/model/relation';
 import type { BoundEntry } from '../bind/bind-entry';
 import { quoteText } from '../quote';
@@ -38,10 +39,17 @@ export function keyLiteral(key: Operand[], value: Key): string {
 }
 
 /** `columns` may be another table's, which join on the key. */
-export function rangeSql(key: Operand[], { after, upTo }: KeyRange, columns = keyList(key)): string[] {
-  const compare = (operator: string, end?: Key): string[] =>
-    end ? [`(${columns}) ${operator} ${keyLiteral(key, end)}`] : [];
-  return [...compare('>', after), ...compare('<=', upTo)];
+export function rangeSql(key: Operand[], { after, upTo }: KeyRange, columns = key.map(({ sql }) => sql)): string[] {
+  const compare = (operator: string, end: Key | undefined, from: number, to?: number): string[] => {
+    if (!end || from === to) return [];
+    const value = keyLiteral(key.slice(from, to), toKey(keyParts(end).slice(from, to)));
+    return [`(${columns.slice(from, to).join(', ')}) ${operator} ${value}`];
+  };
+  // An index scan ends only where the first column of a row comparison passes its bound. Without these equalities,
+  // each range of a key like (tenant, id) would read on to the end of its tenant.
+  const [low, high] = [after, upTo].map((end) => (end ? keyParts(end).slice(0, -1) : []));
+  const shared = takeWhile(low!, (part, at) => part === high![at]).length;
+  return [...compare('=', after, 0, shared), ...compare('>', after, shared), ...compare('<=', upTo, shared)];
 }
 
 export function selectionSql(key: Operand[], selection: Selection): string[] {
