@@ -4,6 +4,10 @@ export const LIMITS = {
   fields: 2000,
   /** Levels of objects and relations below the root. */
   depth: 8,
+  /** Per index entry. The time that Postgres takes to plan a query grows with the cube of its joins. */
+  relations: 150,
+  /** Distinct columns, expressions and relation fields of one object's row. Postgres's rows hold 1,664 values. */
+  rowValues: 1600,
   filterDepth: 8,
   hops: 8,
   indexes: 500,

@@ -50,6 +50,8 @@ test.each<[Partial<IndexEntry>, string[]]>([
   [{ softDelete: { column: 'a', field: 'id' } }, ['error invalid_soft_delete softDelete']],
   [{ softDelete: { field: 'gone' } }, ['error invalid_soft_delete softDelete.field']],
   [{ key: ['a', 'a'] }, ['error duplicate_key_column key[1]']],
+  [{ filters: [{ column: 'c', op: 'ilike', value: '%\\' }] }, ['error invalid_value filters[0].value']],
+  [{ filters: [{ column: 'c', op: 'like', value: '%\\\\' }] }, []],
   [{ exclude: ['a'] }, ['warning unused_key exclude']],
 ])('the entry %j', (entry, expected) => {
   expect(ofEntry(entry)).toEqual(expected);

@@ -25,5 +25,12 @@ function* validateFilter(filter: Filter, path: Path, depth: number): Generator<P
   else if ('exists' in filter) yield* validateRelation(filter.exists, [...path, 'exists'], depth + 1);
   else if ('value' in filter && [filter.value].flat().some((value) => String(value).includes('\0'))) {
     yield errorAt([...path, 'value'], 'invalid_value', 'A value cannot hold a NUL character, since Postgres has none');
+  } else if (
+    'value' in filter &&
+    /like$/.test(filter.op) &&
+    String(filter.value).replaceAll('\\\\', '').endsWith('\\')
+  ) {
+    const remedy = 'Write two to match a backslash.';
+    yield errorAt([...path, 'value'], 'invalid_value', 'A pattern cannot end in a single backslash', remedy);
   }
 }

@@ -1,6 +1,9 @@
 import type { Client } from 'pg';
 import type { ColumnType } from '@/lib/model/catalog';
 
+/** An array of a domain over an array is no array of the inner items, so there the domain stays. */
+const WRAPS = `(t.typtype = 'd' or t.typcategory = 'A' and t.typelem <> 0) and not (u.is_array and t.typcategory = 'A')`;
+
 const TYPES = `
   with recursive unwrapped (root, oid, is_array, is_domain) as (
     select oid, oid, false, false from unnest($1::oid[]) oid
@@ -8,7 +11,7 @@ const TYPES = `
     select u.root, case when t.typtype = 'd' then t.typbasetype else t.typelem end,
       u.is_array or t.typtype <> 'd', u.is_domain or t.typtype = 'd'
     from unwrapped u join pg_type t on t.oid = u.oid
-    where t.typtype = 'd' or (t.typcategory = 'A' and t.typelem <> 0)
+    where ${WRAPS}
   )
   select u.root as oid, format_type(u.root, null) as display, t.typname as base, t.typcategory as category,
     u.is_array as array, u.is_domain as domain,
@@ -17,7 +20,7 @@ const TYPES = `
     case when t.typtype = 'e' then
       array(select enumlabel::text from pg_enum where enumtypid = t.oid order by enumsortorder) end as labels
   from unwrapped u join pg_type t on t.oid = u.oid join pg_namespace n on n.oid = t.typnamespace
-  where t.typtype <> 'd' and (t.typcategory <> 'A' or t.typelem = 0)`;
+  where not (${WRAPS})`;
 
 export type SourceType = ColumnType & { domain: boolean };
 

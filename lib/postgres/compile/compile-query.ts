@@ -1,5 +1,7 @@
+import { sumBy } from 'es-toolkit';
 import type { Encoding } from '@/lib/model/encoding';
-import { IndexloomError } from '@/lib/model/errors';
+import { IndexloomError, type Problem } from '@/lib/model/errors';
+import { LIMITS } from '@/lib/model/limits';
 import { errorAt } from '@/lib/model/problem';
 import { tableOf } from '@/lib/model/relation';
 import { shapeOf, type LeafShape, type Shape } from '@/lib/model/shape';
@@ -13,9 +15,6 @@ import { objectJson } from './object-json';
 import { joinedSql, relatedSql } from './related-sql';
 import { createScope, outputList, project, type Scope } from './scope';
 import { keyList, keyOperands, selectionSql, type Selection } from './selection';
-
-/** The time that Postgres takes to plan a query grows with the cube of its joins. */
-const MOST_RELATIONS = 150;
 
 export interface CompiledQuery extends Pick<Compilation, 'faults' | 'problems' | 'constants'> {
   /**
@@ -52,12 +51,25 @@ export function compileQuery(bound: BoundEntry, encoding: Encoding): CompiledQue
     ].join('\n');
   }
 
-  const { faults, problems, constants, relations } = compilation;
-  if (relations > MOST_RELATIONS) {
-    const message = `This index reads ${relations} relations, and at most ${MOST_RELATIONS} are allowed`;
-    problems.push(errorAt(['fields'], 'too_many_relations', message, 'Split it into several indexes.'));
-  }
-  return { sql, faults, problems, constants };
+  const { faults, problems, constants } = compilation;
+  return { sql, faults, problems: [...problems, ...sizeProblems(compilation, root)], constants };
+}
+
+function sizeProblems({ relations }: Compilation, root: Scope): Problem[] {
+  const tooMany = (code: string, count: number, what: string, most: number): Problem[] => {
+    const message = `This index reads ${count} ${what}, and at most ${most} are allowed`;
+    return count > most ? [errorAt(['fields'], code, message, 'Split it into several indexes.')] : [];
+  };
+  return [
+    ...tooMany('too_many_relations', relations, 'relations', LIMITS.relations),
+    ...tooMany('too_many_values', widestRow(root), 'different values for one row', LIMITS.rowValues),
+  ];
+}
+
+function widestRow({ outputs, related }: Scope): number {
+  const groups = [...related.values()];
+  const own = outputs.size + sumBy(groups, (group) => group.parentKey.length + group.outputs.length);
+  return Math.max(own, ...groups.map(({ scope }) => widestRow(scope)));
 }
 
 function documentColumns(compilation: Compilation, root: Scope): string[] {

@@ -1,16 +1,15 @@
 import { range } from 'es-toolkit';
 import { expect, test } from 'vitest';
-import { PLAIN_ENCODING, type Encoding } from '@/lib/model/encoding';
+import { PLAIN_ENCODING } from '@/lib/model/encoding';
 import { cutRanges } from '../build/cut-ranges';
 import { evaluate, REJECTED } from '../testing/evaluate';
 import { librarySql, randomChangeSql, readLibrary } from '../testing/library';
 import { createRandom } from '../testing/random';
 import { randomEntry } from '../testing/random-entry';
-import { collect, useDatabase } from '../testing/use-database';
+import { collect, SPARSE, useDatabase } from '../testing/use-database';
 
 const SEEDS = Number(process.env.TEST_SEEDS ?? 8);
 const MAPPINGS_PER_SEED = 20;
-const SPARSE: Encoding = { ...PLAIN_ENCODING, nulls: 'omit', timeFormat: 'unix', point: 'array' };
 
 const db = useDatabase();
 
