@@ -21,7 +21,8 @@ const SIDE_EFFECTS = new RegExp(
 
 const VOLATILE =
   /^(now|(clock|statement|transaction)_timestamp|timeofday|random\w*|gen_random_\w+|uuid_generate_v[14]\w*|uuidv\d|current_setting)$/;
-const CLOCK_WORDS = /^\s*(now|today|tomorrow|yesterday)\s*$/i;
+/** Text that Postgres reads as a time on the clock. */
+export const CLOCK_WORDS = /^\s*(now|today|tomorrow|yesterday)\s*$/i;
 
 /** A user's expression as it stands inside a query. Only for text that `analyzeSql` has passed. */
 export function embedSql(text: string): string {

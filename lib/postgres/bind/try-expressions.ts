@@ -9,7 +9,7 @@ import { describeTypes, type SourceType } from '../catalog/describe-types';
 import type { CompiledQuery } from '../compile/compile-query';
 import { MARKER, readMarkers } from '../compile/fault';
 import { columnFilterSql } from '../compile/filter-sql';
-import { columnOperand } from '../compile/operand';
+import { columnOperand, findColumn } from '../compile/operand';
 import { quoteTable } from '../quote';
 import { tryStatements } from './try-statements';
 import type { Use } from './uses';
@@ -18,6 +18,8 @@ interface Trial {
   statement: string;
   path: Path;
   code: string;
+  /** Where Postgres's own hint would not fit. */
+  remedy?: string;
   /** Set where the type of the statement's result is wanted. */
   typeKey?: string;
 }
@@ -48,10 +50,15 @@ export async function tryExpressions(
     trials.map(({ statement }) => statement),
   );
   const oids = new Map<string, number>();
-  trials.forEach(({ path, code, typeKey }, at) => {
+  trials.forEach(({ path, code, remedy, typeKey }, at) => {
     const result = results[at]!;
-    if (result instanceof pg.DatabaseError) problems.push(errorAt(path, code, upperFirst(result.message), result.hint));
-    else if (typeKey) oids.set(typeKey, result.fields[0]!.dataTypeID);
+    if (result instanceof pg.DatabaseError)
+      problems.push(errorAt(path, code, upperFirst(result.message), remedy ?? result.hint));
+    else if (typeKey && result.fields.length !== 1) {
+      problems.push(
+        errorAt(path, code, 'This SQL gives several values', 'Name one column, or use to_jsonb() of the row.'),
+      );
+    } else if (typeKey) oids.set(typeKey, result.fields[0]!.dataTypeID);
   });
   const types = oids.size > 0 ? await describeTypes(client, [...oids.values()]) : new Map<number, SourceType>();
   return { problems, types: new Map([...oids].map(([key, oid]) => [key, types.get(oid)!])) };
@@ -71,11 +78,13 @@ function trialsOf(use: Use, table: SourceTable): Trial[] {
   if (use.kind !== 'column') return [];
   if (use.role === 'filter') {
     const statement = select('', `where ${columnFilterSql(table, use.filter)}`);
-    return [{ path: [...path.slice(0, -1), 'value'], code: 'invalid_filter', statement }];
+    const remedy = `Compare "${use.column}" as ${findColumn(table, use.column).type.display}, or use a "raw" filter.`;
+    return [{ path: [...path.slice(0, -1), 'value'], code: 'invalid_filter', remedy, statement }];
   }
   const { sql, type } = columnOperand(table, use.column);
   const sorted = ['order', 'key', 'cursor'].includes(use.role) && !/[BDENST]/.test(type.category);
-  return sorted ? [{ path, code: 'not_sortable', statement: select('', `order by ${sql}`) }] : [];
+  const remedy = 'Choose a column whose type can be sorted.';
+  return sorted ? [{ path, code: 'not_sortable', remedy, statement: select('', `order by ${sql}`) }] : [];
 }
 
 /** Constants and defaults that their field's type cannot hold. */

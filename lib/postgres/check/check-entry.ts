@@ -1,13 +1,16 @@
-import type { Problem } from '@/lib/model/errors';
+import type { Path, Problem } from '@/lib/model/errors';
 import { hasErrors, warningAt } from '@/lib/model/problem';
-import { analyzeSql } from '../analyze-sql';
+import { analyzeSql, CLOCK_WORDS } from '../analyze-sql';
 import type { BoundEntry } from '../bind/bind-entry';
 import { usesOf, type Use } from '../bind/uses';
+import { findColumn } from '../compile/operand';
 import { quoteName, tableLabel } from '../quote';
 import type { Source } from '../source';
 import { fieldProblems } from './field-problems';
 import { joinProblems } from './join-problems';
 import { rootProblems } from './root-problems';
+
+const UNFOLLOWED = 'which live sync and incremental runs cannot follow';
 
 /** Everything that the database has against an entry, the binding's errors included. Paths start at the entry. */
 export async function checkEntry(source: Source, bound: BoundEntry): Promise<Problem[]> {
@@ -17,6 +20,7 @@ export async function checkEntry(source: Source, bound: BoundEntry): Promise<Pro
     if (use.kind === 'root' || use.kind === 'join') problems.push(...rowSecurityProblems(bound, use));
     if (use.kind === 'join') problems.push(...joinProblems(bound, use));
     if (use.kind === 'field') problems.push(...fieldProblems(bound, use));
+    if (use.kind === 'column' && use.role === 'filter') problems.push(...clockProblems(bound, use));
     if (use.kind === 'sql') problems.push(...(await sqlProblems(use)));
   }
   return problems;
@@ -37,26 +41,23 @@ function rowSecurityProblems({ table, role }: BoundEntry, use: Use): Problem[] {
 
 async function sqlProblems({ sql, path }: Use & { kind: 'sql' }): Promise<Problem[]> {
   const { readsOtherTables, volatile } = await analyzeSql(sql);
-  const unfollowed = (code: string, what: string, remedy: string): Problem =>
-    warningAt(path, code, `This SQL ${what}, which live sync and incremental runs cannot follow`, remedy);
+  const remedy = 'Use a relation or an "exists" filter, or schedule a repair.';
   return [
     ...(readsOtherTables
-      ? [
-          unfollowed(
-            'sql_reads_tables',
-            'reads other tables',
-            'Use a relation or an "exists" filter, or schedule a repair.',
-          ),
-        ]
+      ? [warningAt(path, 'sql_reads_tables', `This SQL reads other tables, ${UNFOLLOWED}`, remedy)]
       : []),
-    ...(volatile
-      ? [
-          unfollowed(
-            'sql_volatile',
-            'depends on the clock, the session or chance',
-            'Index the column and filter when searching, or schedule a repair.',
-          ),
-        ]
-      : []),
+    ...(volatile ? [volatileWarning(path, 'This SQL depends on the clock, the session or chance')] : []),
   ];
+}
+
+function clockProblems({ table }: BoundEntry, use: Use & { kind: 'column'; role: 'filter' }): Problem[] {
+  const values = 'value' in use.filter ? [use.filter.value].flat() : [];
+  const word = values.find((value) => CLOCK_WORDS.test(`${value}`));
+  if (word === undefined || findColumn(table(use.table), use.column).type.category !== 'D') return [];
+  return [volatileWarning([...use.path.slice(0, -1), 'value'], `"${word}" moves with the clock`)];
+}
+
+function volatileWarning(path: Path, what: string): Problem {
+  const remedy = 'Index the column and filter when searching, or schedule a repair.';
+  return warningAt(path, 'sql_volatile', `${what}, ${UNFOLLOWED}`, remedy);
 }

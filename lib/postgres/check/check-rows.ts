@@ -5,7 +5,8 @@ import type { RowCheck } from '@/lib/model/preview';
 import { shapeOf, type Shape } from '@/lib/model/shape';
 import type { BoundEntry } from '../bind/bind-entry';
 import { buildFirst } from '../build/build-first';
-import type { Source } from '../source';
+import { isTimeout } from '../connection/source-error';
+import { withinTime, type Source } from '../source';
 
 const ROWS = 1000;
 const MOST_BYTES = 64 * 1024 * 1024;
@@ -15,9 +16,14 @@ const LISTED_REJECTIONS = 50;
 type Tallies = Map<Shape, RowCheck['fields'][number]>;
 
 /** Builds the first 1,000 documents, or as many as fit in the time and the bytes, and reports what they are like. */
-export async function checkRows(source: Source, bound: BoundEntry, encoding: Encoding): Promise<RowCheck> {
+export async function checkRows(
+  source: Source,
+  bound: BoundEntry,
+  encoding: Encoding,
+  timeoutMs = TIMEOUT_MS,
+): Promise<RowCheck> {
   const started = performance.now();
-  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const signal = AbortSignal.timeout(timeoutMs);
   const shapes = shapeOf(bound.entry.fields);
   const tallies: Tallies = new Map(
     flatten(shapes).map((shape) => [
@@ -30,7 +36,7 @@ export async function checkRows(source: Source, bound: BoundEntry, encoding: Enc
   let bytes = 0;
 
   try {
-    for await (const batch of buildFirst(source, bound, encoding, ROWS, signal)) {
+    for await (const batch of buildFirst(withinTime(source, timeoutMs), bound, encoding, ROWS, signal)) {
       for (const built of batch) {
         check.documents++;
         const json = isRejection(built) ? built.document : decoder.decode(built.body);
@@ -47,7 +53,7 @@ export async function checkRows(source: Source, bound: BoundEntry, encoding: Enc
       if (bytes > MOST_BYTES) break;
     }
   } catch (error) {
-    if (error !== signal.reason) throw error;
+    if (error !== signal.reason && !isTimeout(error)) throw error;
   }
   const averageBytes = Math.round(bytes / (check.documents - check.rejected || 1));
   return { ...check, averageBytes, fields: [...tallies.values()], elapsedMs: performance.now() - started };

@@ -8,15 +8,17 @@ import { buildDocuments, compiledQuery } from '../build/build-documents';
 import { buildFirst, listDocumentKeys } from '../build/build-first';
 import type { Built } from '../build/decode-row';
 import { fitsKey } from '../build/ids-of-keys';
-import { isDataError } from '../build/list-keys';
+import { isDataError, listKeys } from '../build/list-keys';
 import { rootConditions, softDeleteMarker, where } from '../compile/filter-sql';
 import { keyList, keyLiteral, keyOperands, selectionSql } from '../compile/selection';
+import { isTimeout } from '../connection/source-error';
 import { quoteTable } from '../quote';
-import type { Source } from '../source';
+import { withinTime, type Source } from '../source';
 import { closeJson } from './close-json';
 
 const SHOWN_BYTES = 128 * 1024;
 const TIMEOUT_MS = 15_000;
+const NEIGHBOUR_TIMEOUT_MS = 1000;
 
 export interface PreviewRequest {
   /** Without it, the first documents. */
@@ -27,20 +29,21 @@ export interface PreviewRequest {
 
 /** Builds documents exactly as a load would, and reads only their rows. */
 export async function previewDocuments(
-  source: Source,
+  unhurried: Source,
   bound: BoundEntry,
   encoding: Encoding,
   { key, limit = 1, timeoutMs = TIMEOUT_MS }: PreviewRequest = {},
 ): Promise<Preview> {
   compiledQuery(bound, encoding);
   const started = performance.now();
+  const source = withinTime(unhurried, timeoutMs);
   const signal = AbortSignal.timeout(timeoutMs);
   const show = async (batches: AsyncIterable<Built[]>): Promise<PreviewedDocument[]> => {
     const shown: PreviewedDocument[] = [];
     try {
       for await (const batch of batches) shown.push(...batch.map(toPreviewed));
     } catch (error) {
-      throw error === signal.reason ? tooSlow(timeoutMs) : error;
+      throw error === signal.reason || isTimeout(error) ? tooSlow(timeoutMs) : error;
     }
     return shown;
   };
@@ -65,8 +68,8 @@ export async function previewDocuments(
   const elapsedMs = performance.now() - started;
   const documents = key && built.length === 0 ? await excludedRow(source, bound, key) : built;
   const [previous, next] = await Promise.all([
-    neighbour(source, bound, '<', key, timeoutMs),
-    neighbour(source, bound, '>', key ?? documents.at(-1)?.key, timeoutMs),
+    neighbour(source, bound, '<', key),
+    neighbour(source, bound, '>', key ?? documents.at(-1)?.key),
   ]);
   return { documents, previous, next, elapsedMs };
 }
@@ -89,18 +92,16 @@ async function unlessInvalid<Item>(bound: BoundEntry, key: Key, find: () => Prom
   return find().catch((error: unknown) => (isDataError(error) ? [] : Promise.reject(error)));
 }
 
-async function neighbour(
-  source: Source,
-  bound: BoundEntry,
-  side: '<' | '>',
-  key: Key | undefined,
-  timeoutMs: number,
-): Promise<Key | undefined> {
+/** The nearest document or, where the filters let so few rows through that it is far away, the nearest row. */
+async function neighbour(source: Source, bound: BoundEntry, side: '<' | '>', key?: Key): Promise<Key | undefined> {
   if (!key) return undefined;
   const columns = keyOperands(bound);
   const [found] = await unlessInvalid(bound, key, () => {
     const conditions = [`(${keyList(columns)}) ${side} ${keyLiteral(columns, key)}`];
-    return listDocumentKeys(source, bound, { conditions, limit: 1, descending: side === '<', timeoutMs });
+    const query = { conditions, limit: 1, descending: side === '<' };
+    return listDocumentKeys(withinTime(source, NEIGHBOUR_TIMEOUT_MS), bound, query).catch((error: unknown) =>
+      isTimeout(error) ? listKeys(source, bound, query) : Promise.reject(error),
+    );
   });
   return found;
 }

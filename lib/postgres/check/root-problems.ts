@@ -1,3 +1,4 @@
+import { xor } from 'es-toolkit';
 import { toReport, type Problem } from '@/lib/model/errors';
 import { errorAt, warningAt } from '@/lib/model/problem';
 import { tableOf } from '@/lib/model/relation';
@@ -42,9 +43,11 @@ function keyProblems({ entry: { key }, keyDeclared }: BoundEntry, table: SourceT
   }
   if (key.length === 0 || isIndexedInOrder(table, key.slice(0, 1))) return [];
   const message = `No index serves the key (${key.join(', ')}), so every batch and preview reads all of ${tableLabel(table)}`;
-  return [
-    { ...warningAt(['key'], 'key_not_indexed', message, 'Index those columns.'), sql: createIndexSql(table, key) },
-  ];
+  const other = table.indexes.find(({ columns }) => xor(columns, key).length === 0);
+  const remedy = other
+    ? `List the key in the order of its index, (${other.columns.join(', ')}), or index it in this order.`
+    : 'Index those columns.';
+  return [{ ...warningAt(['key'], 'key_not_indexed', message, remedy), sql: createIndexSql(table, key) }];
 }
 
 async function uniquenessProblems(source: Source, bound: BoundEntry): Promise<Problem[]> {
@@ -55,6 +58,8 @@ async function uniquenessProblems(source: Source, bound: BoundEntry): Promise<Pr
   } catch (error) {
     const { code, message, remedy } = toReport(error);
     if (code === 'key_not_unique' || code === 'key_is_null') return [errorAt(['key'], code, message, remedy)];
+    if (code === 'source_query' && !isDataError(error))
+      return [errorAt(['table'], 'table_unreadable', message, remedy)];
     if (code !== 'source_timeout' && !isDataError(error)) throw error;
     const unproven =
       'No constraint says that the key is unique and never null, so every load first reads the table to find out';
