@@ -71,8 +71,8 @@ function screens([idle, live]: string[]): Record<string, [page: string, ...reque
     {},
     { cursor: 1000 },
     { pipelineId: idle },
-    { pipelineId: live, status: 'failed', mode: 'repair' },
-    { status: 'succeeded', mode: 'verify' },
+    { pipelineId: live, status: ['failed'], mode: 'repair' },
+    { status: ['succeeded'], mode: 'verify' },
     { to: secondsAgo((DAYS - 1) * 86_400).toISOString() },
   ];
   const windows = ['1h', '7d'] as const;

@@ -39,7 +39,7 @@ export function RunsScreen(): ReactNode {
   const [filters, setFilters] = useQueryStates(FILTERS);
   const { pipeline, status, mode, from, to } = filters;
   const pipelines = useApiQuery(listPipelines, {}).data?.items ?? [];
-  const query = { pipelineId: pipeline, status, mode, from: midnight(from), to: midnight(to, 1) };
+  const query = { pipelineId: pipeline, status: status && [status], mode, from: midnight(from), to: midnight(to, 1) };
   const runs = useApiPages(listRuns, { query }, { refetchInterval: 2000 });
   const filtered = Object.values(filters).some(Boolean);
 

@@ -75,7 +75,7 @@ export type RunDetail = z.output<typeof runDetailSchema>;
 
 const runFilterSchema = z.object({
   pipelineId: z.uuid().optional(),
-  status: z.enum(RUN_STATUSES).optional(),
+  status: z.array(z.enum(RUN_STATUSES)).max(RUN_STATUSES.length).optional(),
   mode: z.enum(RUN_MODES).optional(),
   from: moment.optional().describe('Created at or after this time. A bare date is midnight in UTC.'),
   to: moment.optional().describe('Created before this time.'),

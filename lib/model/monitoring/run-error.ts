@@ -7,6 +7,8 @@ const WITHOUT_ROW_DATA = new Map([
   ['key_not_unique', 'Several rows have the same key.'],
   ['key_is_null', 'A row has a null key.'],
   ['id_not_unique', 'Several rows would have the same id in the engine.'],
+  ['value_error', 'A row holds a value from which no document can be built.'],
+  ['task_failed', 'A task failed in the engine.'],
   ['engine_refused', 'The engine refused a request.'],
   ['source_query', 'A query on the source failed.'],
 ]);

@@ -39,6 +39,18 @@ test('a queued run says that no worker is alive, until one is', async () => {
   expect((await api.viewer.call(listWorkers)).items.map(({ alive }) => alive)).toEqual([false, true]);
 });
 
+test('a viewer is not told the value that made a run fail', async () => {
+  const pipeline = await addPipelineWithHistory(api.store);
+  for (const code of ['value_error', 'task_failed', 'document_rejected']) {
+    const error = { code, message: 'Not an integer: "ada@example.com"' };
+    const params = { id: (await pipeline.run('full', 'failed', { error, target: { status: 'failed', error } })).id };
+    const seenBy = async (role: 'viewer' | 'editor') =>
+      JSON.stringify([await api[role].call(getRun, { params }), await api[role].call(getPipelineStatus, pipeline)]);
+    expect(await seenBy('editor')).toContain('ada@example.com');
+    expect(await seenBy('viewer')).not.toContain('ada@example.com');
+  }
+});
+
 test('many failures in a row leave the freshness of the last success, and retries do not revive mended drift', async () => {
   const pipeline = await addPipelineWithHistory(api.store);
   await pipeline.load('full', 'succeeded', { createdAt: daysAgo(4) });
@@ -74,11 +86,11 @@ test('runs are filtered, and a run that is added meanwhile does not shift the pa
   const [first, second, third, fourth] = [
     await books.run('full', 'failed', on(1)),
     await other.run('full', 'succeeded', on(2)),
-    await books.run('verify', 'failed', on(3)),
+    await books.run('verify', 'drift', on(3)),
     await books.run('full', 'succeeded', on(4)),
   ].map(({ id }) => id);
   expect(await runIds({ pipelineId: books.id, mode: 'full' })).toEqual([fourth, first]);
-  expect(await runIds({ status: 'failed' })).toEqual([third, first]);
+  expect(await runIds({ status: ['failed', 'drift'] })).toEqual([third, first]);
   expect(await runIds({ from: '2026-03-02', to: '2026-03-04T01:00:00+01:00' })).toEqual([third, second]);
 
   const page = await api.viewer.call(listRuns, { query: { limit: 2 } });

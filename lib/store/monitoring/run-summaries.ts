@@ -34,7 +34,7 @@ export function runSummaries(db: Db, where: SQL | undefined, limit: number): Pro
 export function runsMatching({ pipelineId, status, mode, from, to }: RunFilter, before?: number): SQL | undefined {
   return and(
     pipelineId ? eq(runs.pipelineId, pipelineId) : undefined,
-    status && eq(runs.status, status),
+    status && inArray(runs.status, status),
     mode && eq(runs.mode, mode),
     from ? gte(runs.createdAt, new Date(from)) : undefined,
     to ? lt(runs.createdAt, new Date(to)) : undefined,
