@@ -3,7 +3,11 @@ import { toReport } from '@/lib/model/errors';
 
 /** JSON lines on standard error, since standard output belongs to the stdout destination. */
 export const log = pino(
-  { name: 'worker', level: process.env.INDEXLOOM_LOG_LEVEL?.trim() || 'info' },
+  {
+    name: 'worker',
+    level: process.env.INDEXLOOM_LOG_LEVEL?.trim() || 'info',
+    timestamp: pino.stdTimeFunctions.isoTime,
+  },
   pino.destination({ dest: 2, sync: true }),
 );
 

@@ -4,6 +4,7 @@ import { executeRun } from '@/lib/engine/execute-run';
 import { helpLoad } from '@/lib/engine/help-load';
 import type { Host } from '@/lib/engine/host';
 import { deliverAlert } from '@/lib/services/alerts/deliver-alert';
+import { getRun } from '@/lib/store/run-control';
 import { claimRun } from '@/lib/store/run-lease';
 import { fewestLiveRuns } from '@/lib/store/worker-presence';
 import { log, warn } from './log';
@@ -31,6 +32,10 @@ export function createTasks(host: Host): Tasks {
   function start(runId: number, role: 'batch' | 'live' | 'helper', work: Promise<void>): void {
     log.info({ runId, role }, 'Working on a run');
     const ended: Promise<void> = work
+      .then(() => getRun(db, runId))
+      .then(({ pipelineId, mode, status, error }) =>
+        log.info({ runId, role, pipelineId, mode, status, code: error?.code }, 'Left a run'),
+      )
       .catch((error: unknown) => warn(`Work on run ${runId} ended early`, error))
       .finally(() => active.delete(ended));
     active.set(ended, { runId, role });
