@@ -48,7 +48,7 @@ export function ConnectionChoice({ role, connections, chosen, onChange, onAdd }:
             <span className="min-w-0 flex-1">
               <span className="block truncate font-medium">{name}</span>
               <span className="block truncate text-xs text-muted" title={addressInWords(settings)}>
-                {typeLabel(settings.type)} · {addressInWords(settings)}
+                {typeLabel(settings.type)} · {addressInWords(settings).replace(/^\w+:\/\/([^@/]*@)?/, '')}
               </span>
             </span>
             <input

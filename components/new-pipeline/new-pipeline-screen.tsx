@@ -159,6 +159,7 @@ function NewPipelineForm({ connections }: { connections: ConnectionView[] }): Re
             checked={mirror}
             disabled={tables.length > 1}
             onChange={setMirrorOne}
+            className="flex-1 basis-32"
           />
           <Button
             type="submit"

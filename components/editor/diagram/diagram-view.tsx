@@ -7,12 +7,13 @@ import {
   ReactFlowProvider,
   useReactFlow,
   useViewportStore,
-  type Connection,
+  type OnConnectEnd,
   type Edge,
 } from '@xyflow/react';
 import { uniqBy } from 'es-toolkit';
 import { Maximize, Plus, ZoomIn, ZoomOut } from 'lucide-react';
 import { useEffect, useMemo, useState, type CSSProperties, type ReactNode } from 'react';
+import { toast } from 'sonner';
 import { Button, IconButton } from '@/components/ui/button';
 import type { Table } from '@/lib/model/catalog';
 import { samePath, setAt } from '@/lib/model/edits/at-path';
@@ -29,13 +30,21 @@ import { layOut } from './lay-out';
 import { TableBox } from './table-box';
 
 const NODE_TYPES = { table: TableBox };
-const FIT = { padding: 0.05, maxZoom: 1 };
+const FIT = { padding: '16px', maxZoom: 1 } as const;
 const READABLE_ZOOM = 0.8;
 const COLOURS = {
   '--xy-background-pattern-color': 'var(--color-line-strong)',
   '--xy-connectionline-stroke': 'var(--color-accent)',
   '--xy-attribution-background-color': 'var(--color-canvas)',
 } as CSSProperties;
+
+/** The box of a table that is not joined yet. */
+const LOOSE = 'loose';
+
+interface End {
+  box: Box;
+  column: string;
+}
 
 function loaded(results: UseQueryResult<Table>[]): Table[] {
   return results.flatMap(({ data }) => data ?? []);
@@ -62,7 +71,7 @@ function Diagram(): ReactNode {
   const boxes = useMemo(
     (): Box[] => [
       ...boxesOf(pipeline, position),
-      ...(loose ? [{ id: 'loose', table: loose, fields: [], mapped: new Map() }] : []),
+      ...(loose ? [{ id: LOOSE, table: loose, fields: [], mapped: new Map() }] : []),
     ],
     [pipeline, position, loose],
   );
@@ -91,23 +100,34 @@ function Diagram(): ReactNode {
     void fitView(inspected ? { nodes: [{ id: inspected }], minZoom: zoom, maxZoom: zoom } : FIT);
   }, [fitView, getZoom, boxes.length, tables.length, inspected, size]);
 
-  function connect({ source, sourceHandle, target, targetHandle }: Connection): void {
-    const [from, to] = [source, target].map((id) => boxes.find((box) => box.id === id));
-    const near = from && tables.find((table) => sameTable(table, from.table));
-    if (!from?.level || !to || !near || !sourceHandle || !targetHandle) return;
-    const { join } = to;
-    if (join?.from === from.id) {
+  function join(start: End, end: End): void {
+    // Either end may be dragged: the table that is nearer the root leads.
+    const backwards = start.box.id === LOOSE || start.box.join?.from === end.box.id;
+    const [from, to] = backwards ? [end, start] : [start, end];
+    const existing = to.box.join;
+    if (existing?.from === from.box.id) {
       edit((current) =>
-        join.paths.reduce((edited, path) => setAt(edited, [...path, sourceHandle], targetHandle), current),
+        existing.paths.reduce((edited, path) => setAt(edited, [...path, from.column], to.column), current),
       );
       return;
     }
-    const match = { [sourceHandle]: targetHandle };
-    addRelated(from.level, to.table, (far) => embeddedRelation(handMadeRelation(near, far, match), far), {
+    const near = tables.find((table) => sameTable(table, from.box.table));
+    if (!from.box.level || !near) return void toast('A join starts from the root, or from a table that is embedded.');
+    const match = { [from.column]: to.column };
+    addRelated(from.box.level, to.box.table, (far) => embeddedRelation(handMadeRelation(near, far, match), far), {
       inspect: true,
     });
     setLoose(undefined);
   }
+
+  // React Flow connects only near a handle, and here the whole row of a column is the target.
+  const onConnectEnd: OnConnectEnd = (event, { fromHandle }) => {
+    const { clientX = 0, clientY = 0 } = ('changedTouches' in event ? event.changedTouches[0] : event) ?? {};
+    const row = document.elementFromPoint(clientX, clientY)?.closest<HTMLElement>('[data-column]')?.dataset;
+    const [start, end] = [fromHandle?.nodeId, row?.box].map((id) => boxes.find((box) => box.id === id));
+    if (!start || !end || start === end || !fromHandle?.id || !row?.column) return;
+    join({ box: start, column: fromHandle.id }, { box: end, column: row.column });
+  };
 
   return (
     <div className="min-h-0 flex-1 bg-canvas [&_.react-flow\_\_attribution_a]:text-muted!">
@@ -120,12 +140,13 @@ function Diagram(): ReactNode {
         fitView
         fitViewOptions={FIT}
         minZoom={0.15}
-        connectionRadius={60}
+        connectionRadius={0}
+        connectOnClick={false}
         nodesDraggable={false}
         nodesFocusable={false}
         edgesFocusable={false}
         deleteKeyCode={null}
-        onConnect={connect}
+        onConnectEnd={onConnectEnd}
         onEdgeClick={(_, { target }) =>
           select(boxes.find(({ id }) => id === target)?.fields[0]?.path ?? selected, true)
         }
@@ -146,7 +167,7 @@ function Diagram(): ReactNode {
           )}
           {loose && (
             <p role="status" className="rounded bg-canvas px-1 text-xs text-muted">
-              Drag from a column to its match in {loose.table}.
+              Drag a column onto its match in {loose.table}.
             </p>
           )}
         </Panel>

@@ -10,8 +10,10 @@ import { holdsSelection } from './graph';
 import type { BoxNode } from './lay-out';
 
 const ROW = 'flex h-5.5 w-full items-center gap-2 px-2.5 text-left -outline-offset-2';
-const HANDLE =
-  'size-2.5! rounded-full border-2 border-surface bg-accent! opacity-0 group-hover:opacity-100 [&.connectingto]:opacity-100';
+const HANDLE = 'size-2! rounded-full border border-muted bg-surface! opacity-0 group-hover:opacity-100 ';
+
+/** Stretches a handle over its row, so that a drag can start anywhere on it. */
+const GRIP = 'before:absolute before:-inset-y-2  before:right-0 before:w-46 before:cursor-pointer';
 
 export function TableBox({ id, data: { box, columns, hidden, unfold } }: NodeProps<BoxNode>): ReactNode {
   const { selected, readOnly } = useEditor();
@@ -48,12 +50,12 @@ export function TableBox({ id, data: { box, columns, hidden, unfold } }: NodePro
         return (
           <div
             key={name}
+            data-box={id}
             data-column={name}
             className={cn(
-              'group relative',
+              'group relative hover:bg-subtle',
               ROW,
-              isSelected(path) && 'bg-accent-soft',
-              path && 'cursor-pointer hover:bg-subtle',
+              isSelected(path) && 'bg-accent-soft hover:bg-accent-soft',
             )}
             onClick={() => path && select(path, true)}
           >
@@ -61,7 +63,7 @@ export function TableBox({ id, data: { box, columns, hidden, unfold } }: NodePro
               type="target"
               position={Position.Left}
               id={name}
-              isConnectableStart={false}
+              isConnectable={false}
               className={cn(HANDLE, inward && 'opacity-100')}
             />
             <span className={cn('size-1.5 shrink-0 rounded-full', path ? 'bg-accent' : 'bg-line-strong')} />
@@ -71,8 +73,8 @@ export function TableBox({ id, data: { box, columns, hidden, unfold } }: NodePro
               type="source"
               position={Position.Right}
               id={name}
-              isConnectable={!readOnly && box.level !== undefined}
-              className={cn(HANDLE, outward ? 'opacity-100' : !box.level && 'invisible')}
+              isConnectable={!readOnly}
+              className={cn(HANDLE, GRIP, outward && 'opacity-100')}
             />
           </div>
         );

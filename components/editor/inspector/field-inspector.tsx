@@ -32,7 +32,7 @@ const CHECKS = {
   required: 'Required',
   array: 'Array',
   distinct: 'Distinct',
-  nested: 'Nested, so that in OpenSearch each item matches by itself',
+  nested: 'Nested: OpenSearch matches each item alone',
 };
 
 const OPTION_EXAMPLES = { opensearch: '{ "analyzer": "english" }', meilisearch: '{}', typesense: '{ "infix": true }' };

@@ -17,10 +17,7 @@ export function Inspector(): ReactNode {
   const { select } = useActions();
   const field = fieldAt(pipeline, selected);
   return (
-    <section
-      aria-label="Inspector"
-      className="flex max-h-[58%] min-h-0 shrink-0 flex-col border-t bg-surface lg:max-h-[46%]"
-    >
+    <section aria-label="Inspector" className="flex h-[56%] min-h-0 shrink-0 flex-col border-t bg-surface lg:h-[44%]">
       <div className="flex h-9 shrink-0 items-center gap-2 border-b bg-canvas pr-1.5 pl-4">
         <h2 className="truncate font-mono text-xs font-semibold">{field?.name ?? entryName(entry)}</h2>
         <span className="flex-1 truncate text-xs text-muted">{field ? KINDS[kindOf(field)] : 'Index settings'}</span>
@@ -28,11 +25,18 @@ export function Inspector(): ReactNode {
           <X />
         </IconButton>
       </div>
-      <div key={selected.join()} tabIndex={readOnly ? 0 : undefined} className="relative min-h-0 overflow-y-auto">
-        <ProblemList problems={problems.filter(({ path }) => samePath(ownerOf(path), selected))} />
+      <div
+        key={selected.join()}
+        tabIndex={readOnly ? 0 : undefined}
+        className="relative min-h-0 flex-1 overflow-y-auto"
+      >
         <fieldset disabled={readOnly} className="min-w-0">
           {field ? <FieldInspector field={field} path={selected} /> : <IndexInspector entry={entry} path={selected} />}
         </fieldset>
+      </div>
+      {/* Below the controls, so that a problem which comes while one is typing moves nothing. */}
+      <div className="max-h-[45%] shrink-0 overflow-y-auto border-t pb-3 empty:hidden">
+        <ProblemList problems={problems.filter(({ path }) => samePath(ownerOf(path), selected))} />
       </div>
     </section>
   );

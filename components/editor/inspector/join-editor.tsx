@@ -119,9 +119,9 @@ function MatchEditor({
   const write = (next: string[][]): void => set(path, Object.fromEntries(next));
   const unused = useTable(near).data?.columns.find(({ name }) => !Object.hasOwn(match, name))?.name ?? 'column';
   return pairs.map(([from, to], position) => (
-    <div key={position} className="flex items-center gap-1.5">
+    <div key={position} className="flex items-end gap-1.5">
       <ColumnSetting
-        bare
+        bare={position > 0}
         label={`Column of ${near.table}`}
         path={[...path, from]}
         value={from}
@@ -129,20 +129,20 @@ function MatchEditor({
         className="flex-1"
         onPick={(name) => write(pairs.with(position, [name, to]))}
       />
-      <span className="text-muted">=</span>
+      <span className="leading-8 text-muted">=</span>
       <ColumnSetting
-        bare
+        bare={position > 0}
         label={`Matching column of ${far.table}`}
         path={[...path, from]}
         table={far}
         className="flex-1"
       />
       {position === 0 ? (
-        <IconButton label="Join on another column too" size="sm" onClick={() => write([...pairs, [unused, unused]])}>
+        <IconButton label="Join on another column too" onClick={() => write([...pairs, [unused, unused]])}>
           <Plus />
         </IconButton>
       ) : (
-        <IconButton label="Remove this pair" size="sm" onClick={() => write(pairs.toSpliced(position, 1))}>
+        <IconButton label="Remove this pair" onClick={() => write(pairs.toSpliced(position, 1))}>
           <X />
         </IconButton>
       )}

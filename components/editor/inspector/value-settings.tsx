@@ -153,11 +153,11 @@ export function TypeSettings({ field, path }: Omit<ValueProps, 'table'>): ReactN
           path={at('transforms')}
           options={TRANSFORMS.map((value) => ({ value }))}
           closed
-          className="col-span-2"
+          className="order-last col-span-2"
         />
       )}
       {shows('variants') && (
-        <ListSetting label="Variants, in sort order" path={at('variants')} className="col-span-full" />
+        <ListSetting label="Variants, in sort order" path={at('variants')} className="order-last col-span-full" />
       )}
     </>
   );

@@ -8,6 +8,7 @@ import type { EngineDefinition, ExistingIndex, IndexPlan } from '@/lib/model/eng
 import { toReport } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import { useEditor } from '../state/editor-context';
+import { differenceLines } from './difference-lines';
 
 const TONES = { added: 'success', removed: 'neutral', changed: 'warning' } as const;
 
@@ -79,13 +80,18 @@ function Differences({ existing, engine, plan }: ComparisonProps & { existing: E
         {countOf(differences.length, 'difference')} from {held}
       </p>
       <ul aria-label="Differences from the existing index" className="space-y-1.5">
-        {differences.map(({ path, change, compatible, existing: before, derived }) => (
+        {differences.map(({ path, change, compatible, ...sides }) => (
           <li key={path} className="flex items-start gap-2">
             <Badge tone={compatible || replaced ? TONES[change] : 'danger'}>
               {compatible || replaced ? change : 'incompatible'}
             </Badge>
             <span className="min-w-0 font-mono leading-5 wrap-anywhere">
-              {path} <span className="text-muted">{[before, derived].filter(Boolean).join(' → ')}</span>
+              {path}
+              {differenceLines(sides).map((line) => (
+                <span key={line} className="block text-muted">
+                  {line}
+                </span>
+              ))}
             </span>
           </li>
         ))}

@@ -31,7 +31,7 @@ export function ColumnList({ level, table, columns }: { level: Level; table: Tab
       edit(
         (current) =>
           wanted
-            ? includeColumns(current, path, chosen)
+            ? includeColumns(current, path, chosen, { order: table.columns })
             : excludeColumns(
                 current,
                 levelAt(current, path),
@@ -39,7 +39,7 @@ export function ColumnList({ level, table, columns }: { level: Level; table: Tab
               ),
         { pinLevel: path, inspect: false },
       ),
-    [edit, path],
+    [edit, path, table.columns],
   );
 
   function markOf(column: Column): keyof typeof MARKS | undefined {
@@ -49,7 +49,7 @@ export function ColumnList({ level, table, columns }: { level: Level; table: Tab
   }
 
   return (
-    <div role="group" aria-label="Columns" className="relative min-h-24 overflow-y-auto pb-2">
+    <div role="group" aria-label="Columns" className="relative overflow-y-auto pb-2">
       <PaneHeading title="Columns" count={`${included.size} of ${table.columns.length}`}>
         <button
           type="button"

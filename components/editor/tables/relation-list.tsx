@@ -37,11 +37,7 @@ export function RelationList({ level, table, relations }: RelationListProps): Re
     isParent(field) && isRelation(field) ? [{ path, route: route(field) }] : [],
   );
   return (
-    <div
-      role="group"
-      aria-label="Related tables"
-      className="relative max-h-[48%] shrink-0 overflow-y-auto border-t pb-2"
-    >
+    <div role="group" aria-label="Related tables" className="relative  overflow-y-auto border-t pb-2">
       <PaneHeading title="Related" count={relations.length} />
       {relations.slice(0, MAX_SHOWN).map((found, position) => (
         <RelationRow

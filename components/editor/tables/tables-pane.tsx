@@ -51,7 +51,8 @@ function TableContents({ level }: { level: Level }): ReactNode {
   return (
     <QueryState query={useTable(level.table)}>
       {(table) => (
-        <div className="flex min-h-0 flex-1 flex-col">
+        // Each list takes the height it needs, and the two share what there is.
+        <div className="grid min-h-0 flex-1 grid-cols-1 grid-rows-[auto_minmax(0,max-content)_minmax(0,max-content)] content-start">
           <div className="relative shrink-0 px-3 pt-2.5 pb-1">
             <Search className="pointer-events-none absolute top-4.25 left-5 size-3.5 text-muted" />
             <Input

@@ -48,6 +48,6 @@ export function dropOn(pipeline: Pipeline, row: Path, height: number): Drop | un
   const apply: Drop['apply'] = (current) =>
     'field' in item
       ? moveField(current, item.field, parent, position)
-      : includeColumns(current, parent, [item.column], position);
+      : includeColumns(current, parent, [item.column], { position });
   return { row, side, apply };
 }

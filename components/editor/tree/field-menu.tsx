@@ -5,7 +5,14 @@ import type { Path } from '@/lib/model/errors';
 import { useActions, useEditor } from '../state/editor-context';
 import { fieldCommands } from './field-commands';
 
-export function FieldMenu({ name, path, onRename }: { name: string; path: Path; onRename(): void }): ReactNode {
+interface FieldMenuProps {
+  name: string;
+  path: Path;
+  onRename(): void;
+  onClosed(): void;
+}
+
+export function FieldMenu({ name, path, onRename, onClosed }: FieldMenuProps): ReactNode {
   const { pipeline } = useEditor();
   const { edit } = useActions();
   const item = (label: string, icon: ReactNode, shortcut: string | undefined, act: () => void): ReactNode => (
@@ -29,7 +36,10 @@ export function FieldMenu({ name, path, onRename }: { name: string; path: Path; 
     // The tree takes the focus back itself, since the row that held this button may have moved or gone.
     <Menu
       trigger={trigger}
-      onCloseAutoFocus={(event) => event.preventDefault()}
+      onCloseAutoFocus={(event) => {
+        event.preventDefault();
+        if (document.activeElement === document.body) onClosed();
+      }}
       onClick={(event) => event.stopPropagation()}
     >
       {item('Rename', <Pencil />, 'F2', onRename)}

@@ -42,6 +42,7 @@ export function FieldTree(): ReactNode {
 
   const controls = useMemo<TreeControls>(
     () => ({
+      focus: () => tree.current?.focus({ preventScroll: true }),
       toggle: (name) => setFolded((names) => xor(names, [name])),
       startRename: () => setRenaming(!readOnly),
       endRename(path, text = '') {
@@ -97,8 +98,8 @@ export function FieldTree(): ReactNode {
       tabIndex={0}
       className="group/tree pb-1 outline-none"
       onKeyDown={onKeyDown}
-      onClickCapture={(event) =>
-        event.target instanceof HTMLInputElement || tree.current?.focus({ preventScroll: true })
+      onClickCapture={({ target }) =>
+        (target as Element).closest('input, [aria-haspopup], [role=menu]') || controls.focus()
       }
       onDragOver={(event) => {
         const next = dropAt(event);

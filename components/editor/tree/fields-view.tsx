@@ -35,12 +35,12 @@ function Heading(): ReactNode {
   return (
     <div
       aria-hidden
-      className="sticky top-0 z-10 flex h-7 items-center gap-2 border-b bg-canvas pr-7.5 pl-2 text-xs text-muted"
+      className="sticky top-0 z-10 flex h-7 items-center gap-2 border-b bg-canvas pr-1.5 pl-2 text-xs text-muted"
     >
       <span className={cn(CELLS.name, 'pl-6')}>Field</span>
       <span className={CELLS.type}>Type</span>
       <span className="flex-1 @max-lg:hidden">From</span>
-      <span className="flex">
+      <span className="mr-6 flex">
         {FLAGS.map(([flag, label, Icon]) => (
           <span key={flag} title={label} className="grid size-6 place-items-center">
             <Icon className="size-3.5" />

@@ -42,15 +42,15 @@ export function Suggestions(): ReactNode {
     <div
       role="group"
       aria-label="Suggestions"
-      className="flex shrink-0 items-center gap-1.5 border-t px-4 py-2 max-lg:overflow-x-auto lg:flex-wrap"
+      className="flex shrink-0 items-center gap-1.5 border-t bg-accent-soft px-4 py-2 max-lg:overflow-x-auto lg:flex-wrap"
     >
-      <span className="mr-1 flex shrink-0 items-center gap-1.5 text-xs text-muted">
+      <span className="mr-1 flex shrink-0 items-center gap-1.5 text-xs font-medium text-accent">
         <Lightbulb className="size-3.5" /> Suggested
       </span>
       {shown.slice(0, MAX_SHOWN).map(({ id, title, reason, apply }) => (
         <span
           key={id}
-          className="flex h-6 max-w-full shrink-0 items-center rounded-md border border-dashed border-line-strong text-xs hover:border-accent"
+          className="flex h-6 max-w-full shrink-0 items-center rounded-md border border-line-strong bg-surface text-xs hover:border-accent"
         >
           <Tooltip content={reason}>
             <button type="button" className="h-6 truncate pl-2 hover:text-accent" onClick={() => edit(apply)}>

@@ -16,6 +16,7 @@ import { FlagToggles } from './flag-toggles';
 
 /** What a row asks of its tree. */
 export interface TreeControls {
+  focus(): void;
   toggle(dottedName: string): void;
   startRename(): void;
   /** Without a name, nothing changes. */
@@ -119,6 +120,11 @@ function Row(props: TreeRowProps): ReactNode {
             {name}
           </span>
         )}
+        {severity && (
+          <span title={problem} className="order-last -mt-0.5 ml-1.5">
+            <ToneIcon tone={severity === 'error' ? 'danger' : 'warning'} />
+          </span>
+        )}
         {field && 'required' in field && field.required && (
           <span title="Required" className="font-mono text-xs text-muted">
             *
@@ -126,23 +132,23 @@ function Row(props: TreeRowProps): ReactNode {
         )}
       </span>
       {field && (
-        <span className={cn(CELLS.type, 'truncate text-xs', holds ? 'font-medium text-accent' : 'text-muted')}>
+        <span
+          className={cn(CELLS.type, 'truncate text-xs', holds ? 'font-medium text-accent' : 'font-mono text-muted')}
+        >
           {typeLabel(field)}
         </span>
       )}
       <span className={cn('min-w-0 flex-1 truncate text-xs text-muted', field && 'font-mono @max-lg:hidden')}>
         {field ? sourceLabel(field) : entryLabel(node as IndexEntry)}
       </span>
-      {severity && (
-        <span title={problem} className="-mt-0.5">
-          <ToneIcon tone={severity === 'error' ? 'danger' : 'warning'} />
-        </span>
-      )}
-      <span className="flex shrink-0">
+
+      <span className={cn('flex shrink-0 justify-end', field && 'w-30')}>
         {field && !isParent(field) && <FlagToggles field={field} path={path} />}
         <span className="grid w-6 place-items-center">
           {!field && <Settings2 className="size-3.5 text-muted" />}
-          {field && !readOnly && selected && <FieldMenu name={name} path={path} onRename={controls.startRename} />}
+          {field && !readOnly && selected && (
+            <FieldMenu name={name} path={path} onRename={controls.startRename} onClosed={controls.focus} />
+          )}
           {field && !readOnly && !selected && (
             <button
               type="button"

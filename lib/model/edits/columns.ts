@@ -31,17 +31,33 @@ export function includedColumns(pipeline: Pipeline, level: Level, columns: Colum
   return new Set([...mirrored, ...fieldsOfLevel(pipeline, level).flatMap(({ field }) => heldColumn(field) ?? [])]);
 }
 
+interface Placing {
+  position?: number;
+  /** The table's columns. The first new field then follows the one that holds the column before it. */
+  order?: Column[];
+}
+
 /** Columns go in front of the relations, where readers of a document expect them, unless told where. */
-export function includeColumns(pipeline: Pipeline, parent: Path, columns: Column[], position?: number): Edited {
+export function includeColumns(
+  pipeline: Pipeline,
+  parent: Path,
+  columns: Column[],
+  { position, order = [] }: Placing = {},
+): Edited {
   const level = levelAt(pipeline, parent);
   const excluded = exclusions(level);
   if (excluded && position === undefined) {
     const names = columns.map((column) => column.name);
     return { pipeline: setExclusions(pipeline, level, difference(excluded, names)), path: parent };
   }
-  const afterColumns = fieldsAt(pipeline, parent).findLastIndex((field) => !isRelation(field)) + 1;
+  const siblings = fieldsAt(pipeline, parent);
+  const held = siblings.map(heldColumn);
+  const rank = order.findIndex(({ name }) => name === columns[0]?.name);
+  const before = order.slice(0, rank).findLast(({ name }) => held.includes(name));
+  const follows =
+    rank < 0 ? siblings.findLastIndex((field) => !isRelation(field)) : before ? held.indexOf(before.name) : -1;
   const fields = columns.map((column) => columnField(column, { embedded: level.path.length > 2 }));
-  return addFields(pipeline, parent, fields, position ?? afterColumns);
+  return addFields(pipeline, parent, fields, position ?? follows + 1);
 }
 
 export function excludeColumns(pipeline: Pipeline, level: Level, names: string[]): Edited {

@@ -121,6 +121,12 @@ describe('columns', () => {
     );
   });
 
+  it('puts a ticked column where the table has it', () => {
+    expect(names(includeColumns(books, root, isbn, { order: columns }))).toMatch(/^id isbn gone /);
+    const { pipeline } = excludeColumns(books, levelAt(books, root), ['id']);
+    expect(names(includeColumns(pipeline, root, columns.slice(0, 1), { order: columns }))).toMatch(/^id gone /);
+  });
+
   it('ticks and unticks the columns of a mirror through `exclude`', () => {
     const mirror = { ...books, indexes: [{ table: 'books', allColumns: true }] };
     const { pipeline } = excludeColumns(mirror, levelAt(mirror, root), ['isbn']);

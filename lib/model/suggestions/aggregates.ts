@@ -4,18 +4,23 @@ import type { Field } from '../field';
 import { columnType, fieldName } from './column-field';
 import { looksSecret } from './column-names';
 import type { FoundRelation } from './relations';
-import { isHeadline } from './search-flags';
+import { guessFlags, isHeadline, namesSharedRow } from './search-flags';
 
 export const AGGREGATE_KINDS = ['count', 'exists', 'sum', 'avg', 'min', 'max', 'ids', 'values', 'value'] as const;
 export type AggregateKind = (typeof AGGREGATE_KINDS)[number];
 
 /** One value, or a flat list, from a relation's rows, over the column that is most likely meant. */
-export function aggregateField(kind: AggregateKind, { name, relation }: FoundRelation, table: Table): Field {
+export function aggregateField(kind: AggregateKind, found: FoundRelation, table: Table): Field {
+  const { name, relation } = found;
   const column = likelyColumn(kind, table);
   const operand = { ...relation, column: column.name };
   const { array, ...type } = columnType(column);
   const of = fieldName(column.name);
   const one = pluralize.singular(name);
+  const flags = {
+    ...guessFlags(column.name, type.type, true),
+    ...(namesSharedRow(found.kind, column.name) && { facet: true }),
+  };
   const ranked = { filterable: true, sortable: true };
   switch (kind) {
     case 'count':
@@ -31,9 +36,9 @@ export function aggregateField(kind: AggregateKind, { name, relation }: FoundRel
     case 'ids':
       return { name: `${one}_ids`, kind, ...relation, ...type, filterable: true };
     case 'values':
-      return { name: `${one}_${pluralize(of)}`, kind, ...operand, ...type };
+      return { name: `${one}_${pluralize(of)}`, kind, ...operand, ...type, distinct: true, ...flags };
     case 'value':
-      return { name: `${one}_${of}`, kind, ...operand, ...type };
+      return { name: `${one}_${of}`, kind, ...operand, ...type, ...flags };
   }
 }
 

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { aggregateField, AGGREGATE_KINDS } from './aggregates';
 import { fieldSchema } from '../field';
 import { discoverRelations, handMadeRelation, likelyMatch } from './relations';
-import { library } from './testing/catalog';
+import { library, sketchCatalog } from './testing/catalog';
 
 const tables = Object.values(library);
 const summary = (table) => discoverRelations(table, tables).map(({ name, kind }) => `${kind} ${name}`);
@@ -36,6 +36,14 @@ it('tells apart two keys from one table, and both directions of a table joined t
     'has_many books_by_editor',
     'has_many children',
   ]);
+});
+
+it('names a relation after a column such as created_by', () => {
+  const tables = sketchCatalog({
+    users: { columns: ['id'] },
+    posts: { columns: ['id', 'created_by int8>users', 'assigned_to int8>users'] },
+  });
+  expect(discoverRelations(tables.posts, []).map(({ name }) => name)).toEqual(['created_by_user', 'assigned_to_user']);
 });
 
 it('keeps the order of a composite key, and names a schema other than public', () => {

@@ -106,8 +106,11 @@ function hasPayload(table: Table): boolean {
 function roleOf(key: ForeignKey): string {
   const [column = '', ...others] = key.from.columns;
   const role = column.replace(/(_(id|uuid|fk|key|code)|I[dD])$/, '');
-  const telling = others.length === 0 && role !== column && role !== '';
-  return telling ? role : pluralize.singular(key.to.table);
+  const row = pluralize.singular(key.to.table);
+  if (others.length > 0 || role === '') return row;
+  if (role !== column) return role;
+  // The column keeps its own name as a field, so `created_by` gives `created_by_user`.
+  return /_(by|to)$/.test(plainName(column)) ? `${column}_${row}` : row;
 }
 
 /** Under `products`, `product_variants` are just `variants`. */

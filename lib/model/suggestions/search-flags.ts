@@ -1,4 +1,4 @@
-import type { FieldType, LeafFlags } from '../field';
+import type { FieldKind, FieldType, LeafFlags } from '../field';
 import { plainName } from './column-names';
 
 const HEADLINE = /^(title|name|headline|subject|label|(display|full|first|last)_name)$/;
@@ -40,6 +40,11 @@ export function guessFlags(name: string, type: FieldType, embedded: boolean): Le
 
 export function isHeadline(name: string): boolean {
   return HEADLINE.test(plainName(name));
+}
+
+/** The name of a shared row, such as a brand or a tag, is what people narrow a search by. */
+export function namesSharedRow(kind: FieldKind, column: string): boolean {
+  return (kind === 'belongs_to' || kind === 'many_to_many') && /^(name|label)$/i.test(column);
 }
 
 export function isCategory(name: string): boolean {

@@ -5,6 +5,7 @@ import type { IndexEntry } from '../pipeline';
 import { columnField } from './column-field';
 import { looksSecret, softDeleteColumn } from './column-names';
 import type { FoundRelation } from './relations';
+import { namesSharedRow } from './search-flags';
 import { shortName, tableKeys } from './table-names';
 
 /** A mapping that loads as it stands: every column worth indexing, with types and search flags guessed. */
@@ -21,10 +22,8 @@ export function mirrorEntry(table: Table): IndexEntry {
 /** A relation embedded with the columns of its table, but for those that only point back. */
 export function embeddedRelation({ name, kind, relation }: FoundRelation, table: Table): Field {
   const pointers = kind === 'has_many' || kind === 'has_one' ? Object.values(relation.match) : [];
-  // The name of a shared row, such as a brand or a tag, is what people narrow a search by.
-  const shared = kind === 'belongs_to' || kind === 'many_to_many';
   const fields = startingFields(table, { embedded: true, without: pointers }).map((field) =>
-    shared && /^(name|label)$/i.test(field.name) ? { ...field, facet: true } : field,
+    namesSharedRow(kind, field.name) ? { ...field, facet: true } : field,
   );
   return { name, kind, ...relation, fields } as Field;
 }
