@@ -67,10 +67,9 @@ export async function previewDocuments(
   );
   const elapsedMs = performance.now() - started;
   const documents = key && built.length === 0 ? await excludedRow(source, bound, key) : built;
-  const [previous, next] = await Promise.all([
-    neighbour(source, bound, '<', key),
-    neighbour(source, bound, '>', key ?? documents.at(-1)?.key),
-  ]);
+  // One after the other, since a second connection costs more than either query.
+  const previous = await neighbour(source, bound, '<', key);
+  const next = await neighbour(source, bound, '>', key ?? documents.at(-1)?.key);
   return { documents, previous, next, elapsedMs };
 }
 
