@@ -1,6 +1,7 @@
 import type { IndexPlan } from '@/lib/model/engines/definition';
 import { dottedName, indexShape, keyedParent, placedLeaves, type PlacedLeaf } from '@/lib/model/engines/index-shape';
 import { IndexloomError } from '@/lib/model/errors';
+import { shellQuote } from '@/lib/model/shell-quote';
 import type { SearchRequest } from './writer';
 
 export const FACET_VALUES = 20;
@@ -35,8 +36,4 @@ export function chosenFacets(plan: IndexPlan, { filters = {} }: SearchRequest): 
 export function curlCommand(url: string, credentials: string | undefined, body?: object): string {
   const data = body ? ["-H 'Content-Type: application/json'", `-d ${shellQuote(JSON.stringify(body))}`] : [];
   return [`curl ${shellQuote(url)}`, ...(credentials ? [credentials] : []), ...data].join(' \\\n  ');
-}
-
-function shellQuote(text: string): string {
-  return `'${text.replaceAll("'", `'\\''`)}'`;
 }

@@ -7,9 +7,10 @@ import { physicalName } from '../physical-name';
 import { testSteps } from '../test-steps';
 import type { Writer } from '../writer';
 import { connect, type MeilisearchApi } from './api';
-import { clear, count, create, createStaging, drop, dropLeftovers, inspect } from './indexes';
+import { clear, count, create, drop, dropLeftovers, inspect } from './indexes';
 import { get, scan } from './read';
 import { search } from './search';
+import { createStaging } from './staging';
 import { swap } from './swap';
 import { write } from './write';
 
@@ -47,25 +48,14 @@ export function openMeilisearch(
 function test({ ask, wire, tasks }: MeilisearchApi): Promise<ConnectionTest> {
   return testSteps({
     async reachable() {
-      if (
-        (
-          await unless(
-            [400, 404],
-            ask((client) => client.health()),
-          )
-        )?.status !== 'available'
-      )
-        throw wire.stranger();
+      const health = ask((client) => client.health());
+      if ((await unless([400, 404], health))?.status !== 'available') throw wire.stranger();
     },
     async authenticated() {
       // `/health` answers any key. Every run reads tasks, while a key need not be allowed to ask for the version.
       await ask((client) => client.tasks.getTasks({ limit: 1 }));
-      return (
-        await unless(
-          [403],
-          ask((client) => client.getVersion()),
-        )
-      )?.pkgVersion;
+      const version = ask((client) => client.getVersion());
+      return (await unless([403], version))?.pkgVersion;
     },
     async writable(name) {
       await ask((client) => client.deleteIndex(name));

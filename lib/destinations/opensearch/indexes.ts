@@ -1,8 +1,7 @@
-import type { ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
-import { isJsonObject, objectAt } from '@/lib/model/engines/merge-json';
+import type { ExistingIndex } from '@/lib/model/engines/definition';
+import { objectAt } from '@/lib/model/engines/merge-json';
 import { IndexloomError } from '@/lib/model/errors';
 import type { JsonObject } from '@/lib/model/primitives';
-import { assertCompatible } from '../assert-compatible';
 import { EngineRefusal, onIndex, refusedWith, unless } from '../failures';
 import { leftovers, physicalPrefix } from '../physical-name';
 import { ENGINE, type OpenSearchApi } from './api';
@@ -58,7 +57,8 @@ export async function createIndex({ client }: OpenSearchApi, physicalName: strin
   }
 }
 
-function explained(error: unknown): unknown {
+/** Puts the server's refusal of a vector in plain words. */
+export function explained(error: unknown): unknown {
   if (!(error instanceof EngineRefusal) || !/unknown setting \[index\.knn\]|type \[knn_vector\]/.test(error.message))
     return error;
   return new IndexloomError(
@@ -69,49 +69,6 @@ function explained(error: unknown): unknown {
       cause: error,
     },
   );
-}
-
-export async function extend({ client }: OpenSearchApi, plan: IndexPlan, existing: ExistingIndex): Promise<void> {
-  const added = assertCompatible('opensearch', plan, existing).filter(({ change }) => change === 'added');
-  const settings = Object.keys(objectAt(existing.mapping, 'settings'));
-  const lacks = (name: unknown): boolean =>
-    String(name).startsWith('indexloom_') && !settings.some((setting) => setting.includes(`.${name}.`));
-  const [wanted, present] = [objectAt(plan.mapping, 'mappings'), objectAt(existing.mapping, 'mappings')];
-  const paths = new Set(added.map(({ path }) => path));
-  const templates = newTemplates(wanted, present);
-  const properties = newProperties(wanted, paths);
-  if (!properties && !templates) return;
-  // An open index cannot be given analyzers, so on one that lacks ours a new field gets the standard ones.
-  const body = JSON.stringify({ properties, dynamic_templates: templates }, (key, value: unknown) =>
-    ['analyzer', 'search_analyzer', 'normalizer'].includes(key) && typeof value === 'string' && lacks(value)
-      ? undefined
-      : value,
-  );
-  await client.indices.putMapping({ index: existing.physicalName, body: JSON.parse(body) }).catch((error: unknown) => {
-    throw explained(error);
-  });
-}
-
-function newProperties(parent: JsonObject, added: Set<string>, prefix = ''): JsonObject | undefined {
-  const entries = Object.entries(objectAt(parent, 'properties')).flatMap(([name, field]): [string, JsonObject][] => {
-    if (!isJsonObject(field)) return [];
-    if (added.has(prefix + name)) return [[name, field]];
-    const properties = newProperties(field, added, `${prefix}${name}.`);
-    return properties ? [[name, { type: field.type ?? 'object', properties }]] : [];
-  });
-  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
-}
-
-/** The list replaces the one that is there, so it holds those too. */
-function newTemplates(wanted: JsonObject, present: JsonObject): JsonObject[] | undefined {
-  const named = ({ dynamic_templates: templates = [] }: JsonObject): Map<string, JsonObject> =>
-    new Map(
-      [templates]
-        .flat()
-        .filter(isJsonObject)
-        .map((template) => [String(Object.keys(template)[0]), template]),
-    );
-  return named(wanted).size > 0 ? [...new Map([...named(present), ...named(wanted)]).values()] : undefined;
 }
 
 export async function clear(api: OpenSearchApi, name: string): Promise<void> {

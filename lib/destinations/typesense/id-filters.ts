@@ -7,7 +7,7 @@ const MAX_FILTER_LENGTH = 6000;
  * In a filter, `*` matches every document, a backtick or an outer space is dropped so that another id matches, and a
  * backslash can swallow the ids after it. Control characters were never tried on a server, so they count too.
  */
-export function fitsInFilter(value: string): boolean {
+function fitsInFilter(value: string): boolean {
   return value !== '*' && !/[`\\\p{Cc}]|^\s|\s$/u.test(value);
 }
 

@@ -7,7 +7,7 @@ import type { ExistingIndex, IndexTarget, MappedEntry } from '../definition';
 import { isKeyless, keyFields, keyRule, likelyKey } from '../key-rule';
 import { errorAt, warningAt } from '@/lib/model/problem';
 
-export const GENERATED_ID = '_id';
+const GENERATED_ID = '_id';
 export const ID_LIMITS = { maxBytes: 511, legal: '^[A-Za-z0-9_-]+$' };
 
 const ALWAYS_LEGAL = ['short', 'integer', 'long', 'uuid'];

@@ -1,7 +1,7 @@
 import { holdsText, searchedLeaves, type PlacedLeaf } from '../index-shape';
 
 /** How a query names a leaf: keys that come from data are wildcards. */
-export function queryName({ leaf, parents }: PlacedLeaf): string {
+function queryName({ leaf, parents }: PlacedLeaf): string {
   const above = parents.map((parent) => `${parent.name}.${parent.cardinality === 'keyed' ? '*.' : ''}`);
   return `${above.join('')}${leaf.name}${leaf.type === 'map' ? '.*' : ''}`;
 }
