@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import packageJson from '@/package.json';
+import packageJson from '../package.json';
 import { registerAccessCommands } from './access-commands';
 import { registerStart } from './commands/start';
 import { registerWeb } from './commands/web';

@@ -19,6 +19,7 @@ import { requestCancel, resumeRun } from '@/lib/store/run-control';
 import { eventually } from './testing/eventually';
 import { useRig } from './testing/rig';
 import type { Scene, SceneOptions } from './testing/scene';
+import { expectSlotToCatchUp } from './testing/slot';
 
 const rig = useRig({ worker: false });
 const output = new PassThrough();
@@ -155,6 +156,21 @@ describe.concurrent('particular destinations', () => {
     expect((await scene.finished(failed)).status).toBe('succeeded');
     expect(proxy.seen.filter((request) => !request.startsWith('GET'))).toEqual([expect.stringMatching(WRITES)]);
     expect(await scene.engine.count(scene.index())).toBe(5001);
+  });
+
+  test('live sync gathers changes for flushIntervalMs, but sends a full batch at once', async () => {
+    const destination = { flushIntervalMs: 3_600_000, batchSize: 3 };
+    const { scene, proxy } = await behindProxy('typesense', { destination });
+    const run = await scene.live();
+    proxy.reset();
+    for (const id of [1, 2, 3]) {
+      await scene.query(`update things set title = 'new' where id = ${id}`);
+      await expectSlotToCatchUp(scene);
+    }
+    await eventually(() => contents(scene)).toEqual({ new: 3, thing: 17 });
+    expect(proxy.seen.filter((request) => WRITES.test(request))).toHaveLength(1);
+    await requestCancel(rig.store.db, run.id);
+    await scene.finished(run);
   });
 
   test('in a fan-out, a destination that stalls and then fails does not hold up the others', async () => {

@@ -36,13 +36,19 @@ export function deliverForever(
 ): Promise<void> {
   const { flushIntervalMs } = channel.lane.settings;
   const next: NextBatch = async (limit, inFlight, signal) => {
+    let closesAt: number | undefined;
     for (;;) {
       signal.throwIfAborted();
       const batch = await readPending(job.db, channel.generation.id, { limit, except: [...inFlight] });
-      if (batch.keys.length > 0) return batch;
-      if (inFlight.size === 0) await onHealthy();
-      await doorbell.wait(IDLE_POLL_MS, signal);
-      if (flushIntervalMs > 0) await pause(flushIntervalMs, signal);
+      if (batch.keys.length > 0) {
+        closesAt ??= Date.now() + flushIntervalMs;
+        const leftMs = closesAt - Date.now();
+        if (leftMs <= 0 || batch.keys.length === limit) return batch;
+        await pause(Math.min(leftMs, IDLE_POLL_MS), signal);
+      } else {
+        if (inFlight.size === 0) await onHealthy();
+        await doorbell.wait(IDLE_POLL_MS, signal);
+      }
     }
   };
   return deliverAll(job, channel, next, async () => {
