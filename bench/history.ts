@@ -6,7 +6,6 @@ import { createFirstAdmin, signIn } from '@/lib/local/testing/api-client';
 import { launch } from '@/lib/local/testing/app';
 import { getPipelineStatus, listPipelines, listSamples, listTimeline, listWorkers } from '@/lib/model/api/monitoring';
 import { listRuns, type RunFilter } from '@/lib/model/api/runs';
-import { thinSamples } from '@/lib/store/monitoring/retention';
 import { openStore, type Store } from '@/lib/store/store';
 import { addPipelineWithHistory, secondsAgo } from '@/lib/store/testing/history';
 import { buildWeb } from '@/scripts/build-web.js';
@@ -41,7 +40,7 @@ const FINISHED_RUNS = `
 const LIVE_SAMPLES = `
   insert into indexloom.samples (run_id, pipeline_id, at, documents, lag_ms, backlog, retained_wal_bytes)
   select id, pipeline_id, at, extract(epoch from at - started_at), 40, 3, 65536
-  from generate_series($1::timestamptz, $2::timestamptz, '3 s') at, indexloom.runs where mode = 'live' order by at`;
+  from generate_series($1::timestamptz, $2::timestamptz, $3::interval) at, indexloom.runs where mode = 'live' order by at`;
 
 /** Gives the ids of the pipelines. The first has had no run since the history began; the next few are live. */
 async function fillHistory(store: Store, runs: number): Promise<string[]> {
@@ -56,10 +55,9 @@ async function fillHistory(store: Store, runs: number): Promise<string[]> {
     ids.push(pipeline.id);
   }
   await store.pool.query(FINISHED_RUNS, [ids.slice(1), runs]);
-  // Workers thin the samples every hour, so the last two hours are as dense as they ever get.
-  await store.pool.query(LIVE_SAMPLES, [secondsAgo(8 * 86_400), secondsAgo(7203)]);
-  await thinSamples(store.db);
-  await store.pool.query(LIVE_SAMPLES, [secondsAgo(7200), new Date()]);
+  // Workers thin the samples every hour, so this is as many as they ever leave unthinned.
+  await store.pool.query(LIVE_SAMPLES, [secondsAgo(8 * 86_400), secondsAgo(8400), '20 min']);
+  await store.pool.query(LIVE_SAMPLES, [secondsAgo(8397), new Date(), '3 s']);
   await store.pool.query('vacuum analyze');
   return ids;
 }

@@ -26,6 +26,8 @@ export function openStore({ url, secret, role }: StoreOptions): Store {
     connectionTimeoutMillis: 15_000,
     keepAlive: true,
     max: 12,
+    // These queries are short, and compiling one can take longer than running it.
+    onConnect: (client) => client.query('set jit = off'),
   });
   // A connection that dies while unused must not end the process; the next query reports it.
   pool.on('error', () => undefined);

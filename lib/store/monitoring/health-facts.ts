@@ -30,13 +30,14 @@ export interface PipelineFacts extends HealthFacts {
 
 /** The ids of the runs that health is judged from, for the pipelines that meet a condition. */
 export function tellingRunIds(which: SQL = sql`true`): SQL {
-  // Ordering by every column of the index leaves the planner no way but to read it from its end.
+  // The range and the order fit only the index on (pipeline, mode, id), and the `case` keeps the planner from
+  // expecting so few matches that it would read all of a pipeline's runs instead of the last few.
   const lastOfEachMode = (limit: number, condition: SQL): SQL => sql`
     select last.id from ${pipelines}, unnest(${textArray(RUN_MODES)}) as wanted (mode), lateral (
       select id from ${runs} run
-      where (run.pipeline_id, run.mode) >= (${pipelines.id}, wanted.mode)
-        and (run.pipeline_id, run.mode) <= (${pipelines.id}, wanted.mode) and ${condition}
-      order by run.pipeline_id desc, run.mode desc, run.id desc limit ${limit}) last
+      where run.pipeline_id = ${pipelines.id} and run.mode between wanted.mode and wanted.mode
+        and case when ${condition} then true end
+      order by run.mode desc, run.id desc limit ${limit}) last
     where ${which}`;
   // However many failures or partial runs follow it, the last whole run still says how fresh the index is.
   const whole = sql`status = any(${textArray(COMPLETED_STATUSES)})
