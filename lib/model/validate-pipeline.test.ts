@@ -77,6 +77,15 @@ test('entries need distinct names, the default ones included', () => {
   expect(findings({ indexes })).toEqual(['error duplicate_index indexes[1].name']);
 });
 
+test('entries of one index may not have names and delimiters that give two keys one id', () => {
+  const indexes = (keyDelimiter: string) => [
+    { name: 'a', index: 'all', table: 'books', fields: [id] },
+    { name: 'a_b', index: 'all', keyDelimiter, table: 'books', fields: [id] },
+  ];
+  expect(findings({ indexes: indexes('-') })).toEqual(['error ambiguous_ids indexes[1].keyDelimiter']);
+  expect(findings({ indexes: indexes('_') })).toEqual([]);
+});
+
 test('a connection must suit its place, and be a destination once', () => {
   const types = new Map([
     ['library', 'postgres'],

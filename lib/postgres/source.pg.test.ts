@@ -99,3 +99,10 @@ test('documents are built through a pooler in transaction mode, and no setting s
   );
   expect(rows).toEqual([{ zone: 'Asia/Kolkata', timeout: '0' }]);
 });
+
+test("an extension's schema joins the search path, unless anyone may create functions in it", async () => {
+  await db.query(`create schema "Kept"; create extension citext schema "Kept";
+    create schema open; grant create on schema open to public; create extension ltree schema open`);
+  const { rows } = await db.source.read((client) => client.query('show search_path'));
+  expect(rows).toEqual([{ search_path: '"$user", public, "Kept"' }]);
+});

@@ -12,7 +12,37 @@ export function validateEntries(entries: IndexEntry[]): Problem[] {
     const remedy = 'Give each entry its own "name". To fill one index from both, give them the same "index".';
     return errorAt(['indexes', position, 'name'], 'duplicate_index', `Two indexes are named "${name}"`, remedy);
   });
-  return [...duplicates, ...entries.flatMap((entry, position) => [...validateEntry(entry, ['indexes', position])])];
+  return [
+    ...duplicates,
+    ...ambiguousIds(entries),
+    ...entries.flatMap((entry, position) => [...validateEntry(entry, ['indexes', position])]),
+  ];
+}
+
+/** In a shared index an id starts with its entry's name and delimiter, and is encoded only against that delimiter. */
+function* ambiguousIds(entries: IndexEntry[]): Generator<Problem> {
+  const starts = entries.map((entry) => ({
+    ...entry,
+    name: entryName(entry),
+    keyDelimiter: entry.keyDelimiter ?? '_',
+  }));
+  for (const [position, { name, index, keyDelimiter }] of starts.entries()) {
+    const other = starts.find(
+      (entry) =>
+        index !== undefined &&
+        entry.index === index &&
+        entry.keyDelimiter !== keyDelimiter &&
+        (name + keyDelimiter).startsWith(entry.name + entry.keyDelimiter),
+    );
+    if (!other) continue;
+    const message = `"${name}" and "${other.name}" share an index, and their documents could get the same id`;
+    yield errorAt(
+      ['indexes', position, 'keyDelimiter'],
+      'ambiguous_ids',
+      message,
+      'Give both the same "keyDelimiter".',
+    );
+  }
 }
 
 function* validateEntry(entry: IndexEntry, path: Path): Generator<Problem> {

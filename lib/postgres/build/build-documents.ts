@@ -67,8 +67,9 @@ export function compiledQuery(bound: BoundEntry, encoding: Encoding): CompiledQu
 
 function run({ source, bound, encoding, signal }: Build, selection: Selection): AsyncGenerator<Built[]> {
   const { sql, faults } = compiledQuery(bound, encoding);
-  const everything = isRange(selection) && !selection.after && !selection.upTo;
-  const timeoutMs = everything ? 0 : isRange(selection) ? RANGE_TIMEOUT_MS : KEYS_TIMEOUT_MS;
+  // Without a key the one query lasts as long as the whole load.
+  const rangeTimeoutMs = bound.entry.key.length > 0 ? RANGE_TIMEOUT_MS : 0;
+  const timeoutMs = isRange(selection) ? rangeTimeoutMs : KEYS_TIMEOUT_MS;
   return copyRows(source, { sql: sql(selection), decode: rowDecoder(bound, encoding, faults), timeoutMs, signal });
 }
 

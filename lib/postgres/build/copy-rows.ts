@@ -91,7 +91,9 @@ export async function* copyRows<Row>(source: Source, request: CopyRequest<Row>):
     },
     handleCommandComplete: () => undefined,
     handleReadyForQuery: () => end(() => transaction.release(true)),
-    handleError: (error: Error) => end(() => void rollBack(transaction), explain(error, stalled)),
+    // A connection that was given up for its silence may have left the query running.
+    handleError: (error: Error) =>
+      error instanceof PassingError ? abandon(error) : end(() => void rollBack(transaction), explain(error, stalled)),
   };
 
   try {

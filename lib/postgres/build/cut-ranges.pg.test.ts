@@ -7,7 +7,7 @@ import { compiledQuery } from './build-documents';
 import { cutRanges } from './cut-ranges';
 
 const db = useDatabase(`
-  create extension citext;
+  create schema hidden; create extension citext schema hidden;
   create type size as enum ('small', 'medium', 'large');
   create domain fit as size;
   create collation blind (provider = icu, locale = 'und-u-ks-level1', deterministic = false);
@@ -38,7 +38,7 @@ test.each<[string, string[]]>([
   ['text collate "C"', [' ', 'B', "O'Neil", 'a', 'a\\', 'é']],
   ['text collate "und-x-icu"', ['_', 'a', 'A', 'b', 'é', 'Z']],
   ['varchar(9) collate blind', ['a', 'B', 'é', 'z']],
-  ['citext', ['a', 'B', 'c']],
+  ['hidden.citext', ['a', 'B', 'c']],
   ['char(3)', ['a', 'ab', 'abc']],
   ['size', ['small', 'medium', 'large']],
   ['fit', ['small', 'medium', 'large']],

@@ -61,9 +61,9 @@ test('an empty table is one range with nothing in it', async () => {
   expect(await load({ table: 'nothing' })).toEqual({ ranges: 1, expected: 0, documents: [] });
 });
 
-test('a materialized view that was never refreshed says so, on the table', async () => {
+test('a materialized view that was never refreshed says so', async () => {
   expect(await db.check({ table: 'unfilled', key: ['id'], allColumns: true })).toContainEqual(
-    expect.objectContaining({ severity: 'error', path: ['table'], remedy: expect.stringContaining('REFRESH') }),
+    expect.objectContaining({ code: 'query_refused', remedy: expect.stringContaining('REFRESH') }),
   );
 });
 

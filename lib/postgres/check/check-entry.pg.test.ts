@@ -114,6 +114,11 @@ test.each<[object, string, string]>([
     'error not_sortable fields[0].orderBy[0].column',
     'Choose a column',
   ],
+  [
+    { kind: 'max', table: 'books', match: { id: 'id' }, sql: 'point(1, 2)', type: 'text' },
+    'error query_refused ',
+    'ordering',
+  ],
   [{ column: 'id', type: 'integer' }, 'warning type_narrow fields[0].type', 'Use "type: long"'],
   [{ column: 'price', type: 'long' }, 'warning type_narrow fields[0].type', 'Use "type: decimal"'],
   [{ column: 'note', type: 'date' }, 'warning type_parsed fields[0].type', 'Check the rows'],

@@ -1,8 +1,10 @@
-import type { Path, Problem } from '@/lib/model/errors';
-import { hasErrors, warningAt } from '@/lib/model/problem';
+import { PLAIN_ENCODING } from '@/lib/model/encoding';
+import { toReport, type Path, type Problem } from '@/lib/model/errors';
+import { errorAt, hasErrors, warningAt } from '@/lib/model/problem';
 import { analyzeSql, CLOCK_WORDS } from '../analyze-sql';
 import type { BoundEntry } from '../bind/bind-entry';
 import { usesOf, type Use } from '../bind/uses';
+import { compiledQuery } from '../build/build-documents';
 import { findColumn } from '../compile/operand';
 import { quoteName, tableLabel } from '../quote';
 import type { Source } from '../source';
@@ -15,6 +17,8 @@ const UNFOLLOWED = 'which live sync and incremental runs cannot follow';
 /** Everything that the database has against an entry, the binding's errors included. Paths start at the entry. */
 export async function checkEntry(source: Source, bound: BoundEntry): Promise<Problem[]> {
   if (hasErrors(bound.problems)) return bound.problems;
+  const refusal = await refusalOf(source, bound);
+  if (refusal) return [refusal];
   const problems = [...bound.problems, ...(await rootProblems(source, bound))];
   for (const use of usesOf(bound.entry)) {
     if (use.kind === 'root' || use.kind === 'join') problems.push(...rowSecurityProblems(bound, use));
@@ -24,6 +28,18 @@ export async function checkEntry(source: Source, bound: BoundEntry): Promise<Pro
     if (use.kind === 'sql') problems.push(...(await sqlProblems(use)));
   }
   return problems;
+}
+
+/** Postgres plans the whole query and reads no row, so that what no single field shows is still found before a run. */
+async function refusalOf(source: Source, bound: BoundEntry): Promise<Problem | undefined> {
+  try {
+    await source.read((client) => client.query(`${compiledQuery(bound, PLAIN_ENCODING).sql({})} limit 0`));
+    return undefined;
+  } catch (error) {
+    const { code, message, remedy } = toReport(error);
+    if (code !== 'source_query' && code !== 'source_permission') throw error;
+    return errorAt([], 'query_refused', message, remedy);
+  }
 }
 
 function rowSecurityProblems({ table, role }: BoundEntry, use: Use): Problem[] {

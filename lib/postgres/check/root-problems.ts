@@ -58,8 +58,6 @@ async function uniquenessProblems(source: Source, bound: BoundEntry): Promise<Pr
   } catch (error) {
     const { code, message, remedy } = toReport(error);
     if (code === 'key_not_unique' || code === 'key_is_null') return [errorAt(['key'], code, message, remedy)];
-    if (code === 'source_query' && !isDataError(error))
-      return [errorAt(['table'], 'table_unreadable', message, remedy)];
     if (code !== 'source_timeout' && !isDataError(error)) throw error;
     const unproven =
       'No constraint says that the key is unique and never null, so every load first reads the table to find out';

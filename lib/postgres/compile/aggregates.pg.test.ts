@@ -3,6 +3,7 @@ import { useDatabase } from '../testing/use-database';
 
 const db = useDatabase(`
   create type size as enum ('small', 'large');
+  create type pair as (n int, s text);
   create table shops (id int primary key); insert into shops values (1), (2);
   create table sales (
     shop_id int, number int, big bigint, ratio float8, cost money, at timestamptz, size size, paid boolean,
@@ -39,6 +40,7 @@ test.each<[object, string, string]>([
     '[0.2]',
     '[]',
   ],
+  [{ kind: 'values', sql: 'array[(number, digits)::pair]', type: 'json', limit: 1 }, '[{"n": 1, "s": "9"}]', '[]'],
   [{ kind: 'value', column: 'size', type: 'enum', orderBy: [{ column: 'at', direction: 'desc' }] }, '"large"', 'null'],
   [
     {

@@ -47,6 +47,11 @@ export function elementOf({ type, collation }: Operand, sql: string): Operand {
   return { sql, collation, type: { ...type, cast: type.cast.replace(/\[\]$/, ''), array: false } };
 }
 
+/** A subquery of an array's items and their positions. In a FROM list, unnest would spread a composite over columns. */
+export function numberedItems(array: string): string {
+  return `(select *, row_number() over () from (select unnest(${array})) _each)`;
+}
+
 export function findColumn(table: SourceTable, name: string): SourceColumn {
   const column = table.columns.find((candidate) => candidate.name === name);
   if (!column) throw new IndexloomError('column_missing', `${tableLabel(table)} has no column "${name}".`);

@@ -2,6 +2,7 @@ import type { BoundEntry } from '../bind/bind-entry';
 import { quoteTable } from '../quote';
 import { filtersSql, where } from './filter-sql';
 import { isIndexedInOrder, isUnique, type Join } from './join';
+import { numberedItems } from './operand';
 import { keyNames, orderOf, type Related } from './related';
 import { outputList, type Scope } from './scope';
 import { isRange, keyOperands, rangeSql, type Selection } from './selection';
@@ -49,7 +50,7 @@ export function rowsSql(plan: Plan, parent: Scope, related: Related): string {
   const keepFirst = (count: number, partition: string[], rank: string): string =>
     `select * from (select *, row_number() over (partition by ${partition.join(', ')} order by ${order}) as ${rank}` +
     `\n  from ${from()}) _ranked where ${rank} <= ${count}`;
-  if (spread) rows = `select * from ${from()}, unnest(${spread}) with ordinality _spread (item$, position$)`;
+  if (spread) rows = `select * from ${from()}, lateral ${numberedItems(spread)} _spread (item$, position$)`;
   if (needed) rows = `select * from ${from()} where (${needed}) is not null`;
   if (once) rows = keepFirst(1, [...keys, once], 'repeat$');
   return limited && !limitsProbe ? keepFirst(limit, keys, 'rank$') : rows;

@@ -79,6 +79,12 @@ test('a function cannot write, and a setting that it changes does not outlive th
   expect(await db.documents(withSql("current_setting('application_name')"))).toEqual([{ v: 'indexloom test' }]);
 });
 
+test('a range, however small, and a batch of keys each run under a timeout', async () => {
+  const entry = withSql("current_setting('statement_timeout')");
+  expect(await db.documents(entry)).toEqual([{ v: '30min' }]);
+  expect(await db.build(entry, {}, { keys: ['["1"]'] })).toMatchObject([{ json: '{"v":"5min"}' }]);
+});
+
 test.each<[string, IndexEntry]>([
   ['field', withSql('pg_sleep(600) is null')],
   ['filter', { ...withSql('id'), filters: [{ raw: 'pg_sleep(600) is null' }] }],

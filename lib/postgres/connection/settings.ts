@@ -16,6 +16,15 @@ export const PINNED_SETTINGS: Record<string, string> = {
 /** Queries are short and many: compiling them or starting parallel workers costs more than it saves. */
 const PLANNER_SETTINGS = { jit: 'off', max_parallel_workers_per_gather: '0', work_mem: '16MB' };
 
+/**
+ * Off the search path, a type like citext would sort by its own rules and compare as text, and paging would skip rows.
+ * A schema in which anyone may create functions is not added.
+ */
+const REACH_EXTENSIONS = `select set_config('search_path', concat_ws(', ', nullif(current_setting('search_path'), ''),
+    string_agg(distinct extnamespace::regnamespace::text, ', ')), true)
+  from pg_extension
+  where extnamespace <> 'pg_catalog'::regnamespace and not has_schema_privilege('public', extnamespace, 'create')`;
+
 /** Settings are local to the transaction, so that nothing stays behind on a pooler's server connection. */
 export function beginReadOnly(timeoutMs: number): string {
   const timeouts = {
@@ -23,7 +32,6 @@ export function beginReadOnly(timeoutMs: number): string {
     lock_timeout: Math.ceil(Math.min(timeoutMs / 2 || Infinity, 30_000)),
   };
   const settings = Object.entries({ ...PINNED_SETTINGS, ...PLANNER_SETTINGS, ...timeouts });
-  return ['begin read only', ...settings.map(([name, value]) => `set local ${name} = ${quoteText(`${value}`)}`)].join(
-    '; ',
-  );
+  const assignments = settings.map(([name, value]) => `set local ${name} = ${quoteText(`${value}`)}`);
+  return ['begin read only', ...assignments, REACH_EXTENSIONS].join('; ');
 }

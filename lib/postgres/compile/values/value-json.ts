@@ -1,5 +1,5 @@
 import { suggestType } from '@/lib/model/suggest-type';
-import { elementOf, familyOf, typed, type Operand } from '../operand';
+import { elementOf, familyOf, numberedItems, typed, type Operand } from '../operand';
 import { plainText } from './plain-text';
 import { scalarJson } from './scalar-json';
 import { guarded, mismatch, type Target } from './target';
@@ -34,8 +34,7 @@ function elementsOf(value: Operand): Elements | undefined {
     return elementsOf({ sql: `${sql}::real[]`, type: { ...type, base: 'float4', array: true } });
   }
   if (!type.array) return undefined;
-  // In a FROM list, unnest would spread a composite over several columns.
-  const from = `(select *, row_number() over () from (select unnest(${sql})) _each) _item (value, position)`;
+  const from = `${numberedItems(sql)} _item (value, position)`;
   return { from, item: elementOf(value, '_item.value'), condition: `${sql} is not null` };
 }
 
