@@ -89,7 +89,7 @@ export function sourceLabel(field: Field): string {
   if (isColumnField(field)) return [columnOf(field), ...(field.transforms ?? [])].join(' · ');
   if (field.kind === 'sql') return field.sql;
   if (field.kind === 'constant') return JSON.stringify(field.value);
-  if (field.kind === 'geo') return field.column ?? `${field.lat}, ${field.lon}`;
+  if (field.kind === 'geo') return field.column ?? [field.lat, field.lon].filter(Boolean).join(', ');
   if (!isRelation(field)) return '';
   const table = shortName(tableOf(field));
   const operand = ('column' in field && `${table}.${field.column}`) || ('sql' in field && field.sql) || table;

@@ -114,7 +114,10 @@ function RelationRow({ found, level, embeddedAt }: RelationRowProps): ReactNode 
       </button>
       <Menu trigger={aggregate} side="right" align="start">
         {(toOne ? (['value', 'exists'] as const) : AGGREGATE_KINDS).map((kind) => (
-          <MenuItem key={kind} onSelect={() => add((table) => aggregateField(kind, found, table), true)}>
+          <MenuItem
+            key={kind}
+            onSelect={() => add((table) => aggregateField(kind, found, table, { embedded: level.length > 2 }), true)}
+          >
             {kindLabel(kind)} <span className="float-right pl-6 text-xs leading-5 text-muted">{KINDS[kind]}</span>
           </MenuItem>
         ))}

@@ -1,6 +1,7 @@
 import { ArrowLeft, Search, Table2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { IconButton } from '@/components/ui/button';
+import { EmptyState } from '@/components/ui/empty-state';
 import { Input } from '@/components/ui/input';
 import { QueryState } from '@/components/ui/query-state';
 import { levelAt, parentOf, type Level } from '@/lib/model/edits/outline';
@@ -8,7 +9,7 @@ import { countOf } from '@/lib/model/format';
 import { shortName } from '@/lib/model/suggestions/table-names';
 import { matching } from '../form/matching';
 import { useActions, useEditor } from '../state/editor-context';
-import { useTable } from '../state/use-catalog';
+import { useSourceId, useTable } from '../state/use-catalog';
 import { ColumnList } from './column-list';
 import { RelationList } from './relation-list';
 
@@ -18,6 +19,7 @@ export function TablesPane(): ReactNode {
   const { select } = useActions();
   const level = levelAt(pipeline, pinnedLevel ?? selected);
   const above = level.path.length > 2 ? levelAt(pipeline, parentOf(level.path)) : undefined;
+  const sourceId = useSourceId();
   const rows = useTable(level.table).data?.rows;
   return (
     <>
@@ -41,7 +43,11 @@ export function TablesPane(): ReactNode {
           </span>
         )}
       </div>
-      <TableContents key={level.path.join()} level={level} />
+      {sourceId ? (
+        <TableContents key={level.path.join()} level={level} />
+      ) : (
+        <EmptyState title="No such source">Choose one under Settings.</EmptyState>
+      )}
     </>
   );
 }

@@ -13,19 +13,20 @@ export const FLAGS = [
 ] as const;
 
 /** A shortcut for the pointer. From the keyboard the same flags are in the inspector. */
-export function FlagToggles({ field, path }: { field: LeafField; path: Path }): ReactNode {
+export function FlagToggles({ field, path, readOnly }: { field: LeafField; path: Path; readOnly: boolean }): ReactNode {
   const { set } = useActions();
   return FLAGS.map(([flag, label, Icon]) => (
     <button
       key={flag}
       type="button"
       tabIndex={-1}
+      disabled={readOnly}
       title={flag === 'searchable' && field.weight ? `${label}, weight ${field.weight}` : label}
       aria-label={label}
       aria-pressed={field[flag] === true}
       className={cn(
-        'grid size-6 place-items-center rounded hover:bg-hover',
-        field[flag] ? 'text-accent' : 'invisible text-muted/50 group-hover:visible',
+        'grid size-6 place-items-center rounded enabled:hover:bg-hover',
+        field[flag] ? 'text-accent' : 'invisible text-muted/50 enabled:group-hover:visible',
       )}
       onClick={(event) => {
         event.stopPropagation();

@@ -143,7 +143,7 @@ function Row(props: TreeRowProps): ReactNode {
       </span>
 
       <span className={cn('flex shrink-0 justify-end', field && 'w-30')}>
-        {field && !isParent(field) && <FlagToggles field={field} path={path} />}
+        {field && !isParent(field) && <FlagToggles field={field} path={path} readOnly={readOnly} />}
         <span className="grid w-6 place-items-center">
           {!field && <Settings2 className="size-3.5 text-muted" />}
           {field && !readOnly && selected && (

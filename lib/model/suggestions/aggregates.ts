@@ -10,7 +10,12 @@ export const AGGREGATE_KINDS = ['count', 'exists', 'sum', 'avg', 'min', 'max', '
 export type AggregateKind = (typeof AGGREGATE_KINDS)[number];
 
 /** One value, or a flat list, from a relation's rows, over the column that is most likely meant. */
-export function aggregateField(kind: AggregateKind, found: FoundRelation, table: Table): Field {
+export function aggregateField(
+  kind: AggregateKind,
+  found: FoundRelation,
+  table: Table,
+  { embedded = false } = {},
+): Field {
   const { name, relation } = found;
   const column = likelyColumn(kind, table);
   const operand = { ...relation, column: column.name };
@@ -21,7 +26,8 @@ export function aggregateField(kind: AggregateKind, found: FoundRelation, table:
     ...guessFlags(column.name, type.type, true),
     ...(namesSharedRow(found.kind, column.name) && { facet: true }),
   };
-  const ranked = { filterable: true, sortable: true };
+  // An embedded value may repeat within a document, and not every engine sorts by such a one.
+  const ranked = { filterable: true, ...(!embedded && { sortable: true }) };
   switch (kind) {
     case 'count':
       return { name: `${one}_count`, kind, ...relation, ...ranked };

@@ -4,6 +4,7 @@ import { excludeColumns, includeColumns, includedColumns } from '../edits/column
 import { addFields, type Edited } from '../edits/fields';
 import { fieldsOfLevel, outline, type Level } from '../edits/outline';
 import { isColumnField, isParent, isRelation, type Field } from '../field';
+import { countOf } from '../format';
 import type { IndexEntry, Pipeline } from '../pipeline';
 import type { Filter } from '../relation';
 import { coordinatePairs, cursorColumn, looksSecret, softDeleteColumn } from './column-names';
@@ -124,7 +125,7 @@ function searchFlags({ pipeline, level }: Subject): Suggestion[] {
   return [
     {
       id: 'searchable',
-      title: `Search ${guessed.length === 1 ? 'one field' : `${guessed.length} fields`} only`,
+      title: `Mark ${countOf(guessed.length, 'field')} searchable`,
       reason: `With no flags every field is searched, which slows indexing. Flag ${guessed.map(({ names }) => names.join('.')).join(', ')}.`,
       apply: () => ({
         pipeline: guessed.reduce((edited, { path, field }) => setAt(edited, path, field), pipeline),
