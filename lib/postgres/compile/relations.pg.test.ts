@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { toKey } from '@/lib/model/document';
 import type { Field } from '@/lib/model/field';
 import { useDatabase } from '../testing/use-database';
+import type { Selection } from './selection';
 
 const db = useDatabase(`
   create extension citext;
@@ -80,7 +81,7 @@ test.each<[string, string[], string, string[]]>([
       { name: 'ids', kind: 'ids', ...relation, type: 'long' },
       { name: 'any', kind: 'exists', ...relation },
     ];
-    for (const selection of [{}, { keys: [toKey(['1']), toKey(['2'])] }]) {
+    for (const selection of [{}, { keys: [toKey(['1']), toKey(['2'])] }] as Selection[]) {
       const built = await db.build({ table, fields }, {}, selection);
       expect(built.map(({ json }) => json)).toEqual(['{"ids":[1],"any":true}', '{"ids":[],"any":false}']);
     }
