@@ -1,5 +1,5 @@
 import dynamic from 'next/dynamic';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
 import { Skeleton } from '@/components/ui/skeleton';
 import { Tabs } from '@/components/ui/tabs';
@@ -27,7 +27,7 @@ const TABS = [
 const PANES = ['tables', 'design', 'preview'] as const;
 
 /** Three panes side by side, or one at a time where the screen is narrow. */
-export function Workspace(): ReactNode {
+export const Workspace = memo(function Workspace(): ReactNode {
   const { position, inspecting, readOnly } = useEditor();
   const [{ view, wide, pane: asked }, setUrl] = useUrlState();
   const panes = PANES.filter((name) => name !== 'tables' || !readOnly);
@@ -83,4 +83,4 @@ export function Workspace(): ReactNode {
       </div>
     </>
   );
-}
+});

@@ -19,6 +19,9 @@ export interface Findings {
   source: 'checked' | 'checking' | 'unchecked';
 }
 
+/** Always the same list, so that an answer of "still none" renders nothing again. */
+const NO_PROBLEMS: Problem[] = [];
+
 export function useProblems(pipeline: Pipeline, connections: KnownConnection[], readOnly: boolean): Findings {
   const definition = useDebounced(pipeline, 500);
   const check = useQuery({
@@ -38,7 +41,10 @@ export function useProblems(pipeline: Pipeline, connections: KnownConnection[], 
       return sameName && JSON.stringify(valueAt(checked?.definition, path)) === JSON.stringify(valueAt(pipeline, path));
     });
     const all = uniqBy([...own, ...standing], ({ path, message }) => `${path.join()} ${message}`);
-    return { problems: sortBy(all, ['severity']), blocker: own.find(({ severity }) => severity === 'error') };
+    return {
+      problems: all.length > 0 ? sortBy(all, ['severity']) : NO_PROBLEMS,
+      blocker: own.find(({ severity }) => severity === 'error'),
+    };
   }, [pipeline, connections, checked]);
 
   if (readOnly || check.isError) return { ...found, source: 'unchecked' };
