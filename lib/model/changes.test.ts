@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { describeChange, entriesToRebuild, needsRebuild, pipelineChanges } from './changes';
+import { describeChange, entriesToRebuild, pipelineChanges } from './changes';
 import { setAt } from './edits/at-path';
 import type { Path } from './errors';
 import type { Pipeline } from './pipeline';
@@ -43,7 +43,6 @@ describe('entriesToRebuild', () => {
   ])('%s', (_, path, value, expected) => {
     const edited = setAt(saved, path, value);
     expect(entriesToRebuild(saved, edited)).toEqual(expected);
-    expect(needsRebuild(saved, edited)).toBe(expected.length > 0);
     expect(pipelineChanges(saved, edited)).toHaveLength(1);
   });
 });

@@ -34,10 +34,6 @@ export function entriesToRebuild(before: Pipeline, after: Pipeline): string[] {
   return [...new Set(pipelineChanges(before, after).flatMap((change) => change.rebuilds))];
 }
 
-export function needsRebuild(before: Pipeline, after: Pipeline): boolean {
-  return entriesToRebuild(before, after).length > 0;
-}
-
 export function describeChange({ change, subject, key, before = 'unset', after = 'unset' }: Change): string {
   return key === undefined ? `${subject} ${change}` : `${subject}: ${key} from ${before} to ${after}`;
 }
