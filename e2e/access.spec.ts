@@ -33,6 +33,10 @@ test.describe('signed out', () => {
 
       await page.goto(app.setupLink);
       await expect(page.getByRole('heading', { name: 'This link does not work' })).toBeVisible();
+      await expectAccessible(page);
+      await page.goto(`${app.url}/absent`);
+      await expect(page.getByText('There is no page here')).toBeVisible();
+      await expectAccessible(page);
     } finally {
       await app.close();
     }

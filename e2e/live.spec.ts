@@ -102,6 +102,7 @@ test('live sync is started, follows a review, pauses, takes a new version, is re
   await test.step('stopping drops the slot and the publication, and keeps the index', async () => {
     await page.locator('[data-stat=Freshness]').getByRole('link').click();
     await button(page, 'Stop').click();
+    await expect(dialog).toContainText(/slot indexloom_\w+ and the publication indexloom_\w+/);
     await button(dialog, 'Stop live sync').click();
     await expect(runStatus(page)).toHaveText('Stopped');
     const left = await source.query(`select slot_name from pg_replication_slots where database = current_database()
