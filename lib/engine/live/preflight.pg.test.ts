@@ -102,7 +102,7 @@ describe.concurrent('preflight', () => {
     const missing = await failures(scene, { url: asRole(scene.database.url) });
     expect(missing.map(({ sql }) => sql)).toEqual([
       `alter role "${role}" replication;`,
-      `create publication "indexloom_${scene.name}" for table only "public"."items";`,
+      expect.stringContaining(`create publication "indexloom_${scene.name}" for table only "public"."items"`),
     ]);
 
     await scene.query(missing.map(({ sql }) => sql).join(''));

@@ -36,16 +36,17 @@ export async function openChangeStream(source: Source, options: StreamOptions): 
   const socket = connection.stream;
   let acknowledged = 0n;
   let silentTicks = 0;
-  let timer: NodeJS.Timeout | undefined;
+  let streaming = false;
 
   const sendStatus = (): void => connection.sendCopyFromChunk(encodeStatus(acknowledged));
 
-  function tick(): void {
+  const timer = setInterval(() => {
     // Ticks are counted, and not the clock, so that a process which was itself frozen does not blame the server.
     silentTicks = socket.isPaused() ? 0 : silentTicks + 1;
-    if (silentTicks * STATUS_INTERVAL_MS <= silenceMs) return sendStatus();
-    socket.destroy(new PassingError('source_unavailable', 'The replication connection has fallen silent.'));
-  }
+    if (silentTicks * STATUS_INTERVAL_MS > silenceMs)
+      socket.destroy(new PassingError('source_unavailable', 'The replication connection has fallen silent.'));
+    else if (streaming) sendStatus();
+  }, STATUS_INTERVAL_MS);
 
   connection.on('copyData', ({ chunk }: { chunk: Buffer }) => {
     silentTicks = 0;
@@ -81,7 +82,7 @@ export async function openChangeStream(source: Source, options: StreamOptions): 
   async function close(): Promise<void> {
     clearInterval(timer);
     connection.removeAllListeners('copyData');
-    if (timer && socket.writable) {
+    if (streaming && socket.writable) {
       sendStatus();
       // Closing with unread input resets the connection, which would lose that last status.
       socket.resume().end();
@@ -90,19 +91,13 @@ export async function openChangeStream(source: Source, options: StreamOptions): 
     socket.destroy();
   }
 
-  const slowStart = setTimeout(
-    () => socket.destroy(new PassingError('source_unavailable', 'Replication did not start.')),
-    silenceMs,
-  );
   try {
     await Promise.race([new Promise((started) => connection.once('replicationStart', started)), failed]);
   } catch (error) {
     await close();
     throw error;
-  } finally {
-    clearTimeout(slowStart);
   }
-  timer = setInterval(tick, STATUS_INTERVAL_MS);
+  streaming = true;
 
   return {
     failed,
