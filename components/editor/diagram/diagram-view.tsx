@@ -33,6 +33,7 @@ const NODE_TYPES = { table: TableBox };
 const FIT = { padding: '16px', maxZoom: 1 } as const;
 const READABLE_ZOOM = 0.8;
 const COLOURS = {
+  '--xy-background-color': 'var(--color-canvas)',
   '--xy-background-pattern-color': 'var(--color-line-strong)',
   '--xy-connectionline-stroke': 'var(--color-accent)',
   '--xy-attribution-background-color': 'var(--color-canvas)',

@@ -13,7 +13,7 @@ import {
   Type,
   type LucideIcon,
 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { isRelation, type FieldType, type LeafField } from '@/lib/model/field';
 
 const BY_TYPE: Record<FieldType, LucideIcon> = {
@@ -38,11 +38,11 @@ const BY_TYPE: Record<FieldType, LucideIcon> = {
 };
 const BY_KIND = { geo: MapPin, sql: Code, constant: Equal };
 
-export function FieldIcon({ field }: { field: LeafField }): ReactNode {
+export const FieldIcon = memo(function FieldIcon({ field }: { field: LeafField }): ReactNode {
   const Icon = isRelation(field)
     ? Sigma
     : field.kind === undefined || field.kind === 'column'
       ? BY_TYPE[field.type]
       : BY_KIND[field.kind];
   return <Icon className="mx-1.5 size-3 shrink-0 text-muted/70" />;
-}
+});

@@ -33,6 +33,10 @@ export function FieldTree(): ReactNode {
   const foldAround = (path: Path): Path | undefined => closed.find((row) => startsWith(parentOf(path), row.path))?.path;
   const rows = [root, ...fields.filter(({ path }) => !foldAround(path))];
 
+  // Rows are keyed by name where that is unique, so that a new field does not rewrite every row below it.
+  const uses = new Map<string, number>();
+  for (const { dottedName } of rows) uses.set(dottedName, (uses.get(dottedName) ?? 0) + 1);
+
   const worst = new Map<string, Problem>();
   for (const problem of problems) {
     const owner = ownerOf(problem.path);
@@ -118,7 +122,7 @@ export function FieldTree(): ReactNode {
         const problem = worst.get(rowId(row.path));
         return (
           <TreeRow
-            key={rowId(row.path)}
+            key={uses.get(row.dottedName) === 1 ? `.${row.dottedName}` : rowId(row.path)}
             {...row}
             selected={isSelected}
             collapsed={closed.some(({ path }) => path === row.path)}

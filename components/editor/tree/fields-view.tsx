@@ -41,9 +41,9 @@ function Heading(): ReactNode {
       <span className={CELLS.type}>Type</span>
       <span className="flex-1 @max-lg:hidden">From</span>
       <span className="mr-6 flex">
-        {FLAGS.map(([flag, label, Icon]) => (
-          <span key={flag} title={label} className="grid size-6 place-items-center">
-            <Icon className="size-3.5" />
+        {FLAGS.map(([flag, label, icon]) => (
+          <span key={flag} title={label} className="grid size-6 place-items-center *:size-3.5">
+            {icon}
           </span>
         ))}
       </span>

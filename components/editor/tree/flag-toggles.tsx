@@ -5,17 +5,18 @@ import type { Path } from '@/lib/model/errors';
 import type { LeafField } from '@/lib/model/field';
 import { useActions } from '../state/editor-context';
 
+/** The icons are made once, so React passes over them when a row renders again. */
 export const FLAGS = [
-  ['searchable', 'Searchable', Search],
-  ['filterable', 'Filterable', Funnel],
-  ['facet', 'Facet', Tags],
-  ['sortable', 'Sortable', ArrowUpDown],
+  ['searchable', 'Searchable', <Search key="icon" />],
+  ['filterable', 'Filterable', <Funnel key="icon" />],
+  ['facet', 'Facet', <Tags key="icon" />],
+  ['sortable', 'Sortable', <ArrowUpDown key="icon" />],
 ] as const;
 
 /** A shortcut for the pointer. From the keyboard the same flags are in the inspector. */
 export function FlagToggles({ field, path, readOnly }: { field: LeafField; path: Path; readOnly: boolean }): ReactNode {
   const { set } = useActions();
-  return FLAGS.map(([flag, label, Icon]) => (
+  return FLAGS.map(([flag, label, icon]) => (
     <button
       key={flag}
       type="button"
@@ -25,7 +26,7 @@ export function FlagToggles({ field, path, readOnly }: { field: LeafField; path:
       aria-label={label}
       aria-pressed={field[flag] === true}
       className={cn(
-        'grid size-6 place-items-center rounded enabled:hover:bg-hover',
+        'grid size-6 place-items-center rounded *:size-3.5 enabled:hover:bg-hover',
         field[flag] ? 'text-accent' : 'invisible text-muted/50 enabled:group-hover:visible',
       )}
       onClick={(event) => {
@@ -33,7 +34,7 @@ export function FlagToggles({ field, path, readOnly }: { field: LeafField; path:
         set([...path, flag], !field[flag] || undefined);
       }}
     >
-      <Icon className="size-3.5" />
+      {icon}
     </button>
   ));
 }

@@ -38,6 +38,8 @@ interface TreeRowProps {
   controls: TreeControls;
 }
 
+const REMOVE_ICON = <X className="size-3.5" />;
+
 const DROP_MARKS = {
   before: 'shadow-[inset_0_2px_var(--color-accent)]',
   after: 'shadow-[inset_0_-2px_var(--color-accent)]',
@@ -161,7 +163,7 @@ function Row(props: TreeRowProps): ReactNode {
                 edit((pipeline) => removeField(pipeline, path));
               }}
             >
-              <X className="size-3.5" />
+              {REMOVE_ICON}
             </button>
           )}
         </span>
