@@ -36,6 +36,8 @@ export async function joinWorkers(
 ): Promise<Presence> {
   const id = randomUUID();
   const leaseMs = positiveSetting(env, 'INDEXLOOM_LEASE_MS', LEASE_MS);
+  // The dashboard judges a worker by the default lease, so a longer one must not slow the beat.
+  const beatEveryMs = Math.min(leaseMs, LEASE_MS) / BEATS_PER_LEASE;
   const stopper = new AbortController();
   setMaxListeners(0, stopper.signal);
   let beatenAt = Date.now();
@@ -69,7 +71,7 @@ export async function joinWorkers(
 
   const timer = setInterval(() => {
     tick().catch((error: unknown) => error instanceof Interruption || warn('The heartbeat failed', error));
-  }, leaseMs / BEATS_PER_LEASE);
+  }, beatEveryMs);
 
   const presence: Presence = {
     host: {

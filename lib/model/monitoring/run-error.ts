@@ -11,6 +11,7 @@ const WITHOUT_ROW_DATA = new Map([
   ['task_failed', 'A task failed in the engine.'],
   ['engine_refused', 'The engine refused a request.'],
   ['source_query', 'A query on the source failed.'],
+  ['internal', 'An unexpected error occurred.'],
 ]);
 
 export function quotesRowData({ code }: ErrorReport): boolean {
