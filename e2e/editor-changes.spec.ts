@@ -175,7 +175,12 @@ test('a changed table, a wrong password and a dead engine are named, and editing
   await expect(preview).toContainText(
     /1 difference from the existing index, which holds 4 documents.*searchableAttributes\+ subtitle/,
   );
+  await expect(preview).not.toContainText('refused');
+  await tab('Settings').click();
+  await pick('Data mode', 'Must be empty');
+  await expect(preview).toContainText('A full load would be refused');
   await expectAccessible(page);
+  await tab('Fields').click();
 
   const connection = (await api(listConnections)).items.find((each) => each.name === name)!;
   const url = Object.assign(new URL(source.url), { password: 'wrong' }).href;

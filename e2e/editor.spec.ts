@@ -198,12 +198,16 @@ test('a document with every relation, an aggregate, a point and filters is built
   await expect(group('Query')).toContainText('"public"."book_tags"');
   await expect(group('Plan')).toContainText('Scan');
   await tab('Settings').click();
+  await textbox('Shards').fill('2');
   await expectAccessible(page);
+  await tab('Mapping').click();
+  await expectJson('Mapping').toMatchObject({ settings: { number_of_shards: 2 } });
 
   await tab('Check rows').click();
   await button('Check 1,000 rows').click();
   await expect(region('Preview')).toContainText('None of 2 documents would be rejected');
   await expect(page.getByRole('row', { name: 'location' })).toContainText('50%');
+  await expectAccessible(page);
   await editor.save(2);
   await api(deletePipeline, pipelineOf(page));
 });
