@@ -25,12 +25,12 @@ export async function timeMs(work: () => Promise<unknown>): Promise<number> {
 /** Takes the measurement `repeats` times, and gives the median of each of its parts. */
 export async function medians<Part extends string>(
   { repeats, signal }: Workbench,
-  measure: (repeat: number) => Promise<Record<Part, number>>,
+  measure: () => Promise<Record<Part, number>>,
 ): Promise<Record<Part, number>> {
   const samples: Record<Part, number>[] = [];
   for (let repeat = 0; repeat < repeats; repeat++) {
     signal.throwIfAborted();
-    const sample = await measure(repeat);
+    const sample = await measure();
     samples.push(sample);
     console.error(
       `  ${Object.entries<number>(sample)

@@ -88,8 +88,9 @@ export async function liveBurst(bench: Workbench, defer: Defer): Promise<Figure[
     return (await request<Stats>(engine, 'GET', `/${index}/_stats/indexing`))._all.primaries.indexing.index_total;
   }
 
-  const result = await medians(bench, async (repeat) => {
-    const marker = `burst${repeat}x`;
+  let bursts = 0;
+  async function measure(): Promise<Record<'productMs' | 'baselineMs', number>> {
+    const marker = `burst${bursts++}x`;
     const goal = (await indexed()) + documents;
     await source.query(`update reviews set body = $1 || substr(body, 8) where id <= $2`, [`${marker} `, documents]);
     const productMs = await timeMs(() => waitFor(async () => (await indexed()) >= goal, { timeoutMs: PATIENCE_MS }));
@@ -100,7 +101,10 @@ export async function liveBurst(bench: Workbench, defer: Defer): Promise<Figure[
     const baselineMs = await timeMs(() => sendBulk(engine, index, ready));
     await request(engine, 'POST', `/${index}/_refresh`);
     return { productMs, baselineMs };
-  });
+  }
+  // Once untimed, so that neither side pays for the merges that follow the load.
+  await measure();
+  const result = await medians(bench, measure);
   return [ratioFigure(`Live: ${count(documents)} child updates in one transaction`, result, 'replay', 2)];
 }
 

@@ -102,7 +102,10 @@ CREATE TABLE "indexloom"."generations" (
 	"token" text NOT NULL,
 	"staging_name" text,
 	"state" text NOT NULL,
+	"sweep" boolean DEFAULT false NOT NULL,
 	"plan" json NOT NULL,
+	"signature" text NOT NULL,
+	"unsure_until" timestamp with time zone,
 	"rebuild_reason" text,
 	"fingerprint" text,
 	"cursors" json,
@@ -114,20 +117,21 @@ CREATE TABLE "indexloom"."index_owners" (
 	"address" text NOT NULL,
 	"index_name" text NOT NULL,
 	"pipeline_id" uuid NOT NULL,
+	"written" boolean DEFAULT false NOT NULL,
+	"mapped" boolean DEFAULT true NOT NULL,
 	CONSTRAINT "index_owners_address_index_name_pk" PRIMARY KEY("address","index_name")
 );
 --> statement-breakpoint
 CREATE TABLE "indexloom"."pending_keys" (
 	"revision" bigserial NOT NULL,
-	"position" bigserial PRIMARY KEY NOT NULL,
+	"position" bigserial NOT NULL,
 	"generation_id" bigint NOT NULL,
 	"entry" text NOT NULL,
 	"key" text NOT NULL,
 	"key_hash" text NOT NULL,
-	"sending" boolean DEFAULT false NOT NULL,
 	"repeat_at" timestamp with time zone,
-	"resting" boolean DEFAULT false NOT NULL,
 	"changed_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "pending_keys_generation_id_position_pk" PRIMARY KEY("generation_id","position"),
 	CONSTRAINT "pending_keys_generationId_entry_keyHash_unique" UNIQUE("generation_id","entry","key_hash")
 );
 --> statement-breakpoint
@@ -138,10 +142,72 @@ CREATE TABLE "indexloom"."ranges" (
 	"entry" text NOT NULL,
 	"after" text,
 	"up_to" text,
+	"shared" boolean NOT NULL,
 	"worker_id" text,
+	"leased_until" timestamp with time zone,
 	"attempt" integer DEFAULT 0 NOT NULL,
 	"done" boolean DEFAULT false NOT NULL,
-	"written" integer DEFAULT 0 NOT NULL
+	"written" bigint DEFAULT 0 NOT NULL,
+	"rejected" bigint DEFAULT 0 NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "indexloom"."streams" (
+	"pipeline_id" uuid PRIMARY KEY NOT NULL,
+	"source_id" text NOT NULL,
+	"slot" text NOT NULL,
+	"publication" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "indexloom"."known_columns" (
+	"pipeline_id" uuid PRIMARY KEY NOT NULL,
+	"tables" json NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "indexloom"."alert_deliveries" (
+	"id" bigserial PRIMARY KEY NOT NULL,
+	"webhook_id" uuid NOT NULL,
+	"subject" text NOT NULL,
+	"summary" text NOT NULL,
+	"body" text NOT NULL,
+	"status" text DEFAULT 'pending' NOT NULL,
+	"attempts" integer DEFAULT 0 NOT NULL,
+	"error" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "indexloom"."firing_alerts" (
+	"webhook_id" uuid NOT NULL,
+	"pipeline_id" uuid NOT NULL,
+	"kind" text NOT NULL,
+	"since" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "firing_alerts_webhook_id_pipeline_id_kind_pk" PRIMARY KEY("webhook_id","pipeline_id","kind")
+);
+--> statement-breakpoint
+CREATE TABLE "indexloom"."schedules" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"pipeline_id" uuid NOT NULL,
+	"mode" text NOT NULL,
+	"cron" text NOT NULL,
+	"time_zone" text NOT NULL,
+	"enabled" boolean NOT NULL,
+	"next_at" timestamp with time zone NOT NULL,
+	"last_tick_at" timestamp with time zone,
+	"skip_reason" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "indexloom"."webhooks" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"name" text NOT NULL,
+	"host" text NOT NULL,
+	"sealed_url" text NOT NULL,
+	"sealed_secret" text NOT NULL,
+	"kinds" json NOT NULL,
+	"lag_seconds" integer NOT NULL,
+	"wal_megabytes" integer NOT NULL,
+	"enabled" boolean NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "webhooks_name_unique" UNIQUE("name")
 );
 --> statement-breakpoint
 CREATE TABLE "indexloom"."pipeline_versions" (
@@ -190,6 +256,7 @@ CREATE TABLE "indexloom"."rejections" (
 	"id" bigserial PRIMARY KEY NOT NULL,
 	"pipeline_id" uuid NOT NULL,
 	"run_id" bigint NOT NULL,
+	"generation_id" bigint NOT NULL,
 	"destination" text NOT NULL,
 	"entry" text NOT NULL,
 	"key" text NOT NULL,
@@ -286,6 +353,12 @@ ALTER TABLE "indexloom"."index_owners" ADD CONSTRAINT "index_owners_pipeline_id_
 ALTER TABLE "indexloom"."pending_keys" ADD CONSTRAINT "pending_keys_generation_id_generations_id_fk" FOREIGN KEY ("generation_id") REFERENCES "indexloom"."generations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "indexloom"."ranges" ADD CONSTRAINT "ranges_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "indexloom"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "indexloom"."ranges" ADD CONSTRAINT "ranges_generation_id_generations_id_fk" FOREIGN KEY ("generation_id") REFERENCES "indexloom"."generations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "indexloom"."streams" ADD CONSTRAINT "streams_pipeline_id_pipelines_id_fk" FOREIGN KEY ("pipeline_id") REFERENCES "indexloom"."pipelines"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "indexloom"."known_columns" ADD CONSTRAINT "known_columns_pipeline_id_pipelines_id_fk" FOREIGN KEY ("pipeline_id") REFERENCES "indexloom"."pipelines"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "indexloom"."alert_deliveries" ADD CONSTRAINT "alert_deliveries_webhook_id_webhooks_id_fk" FOREIGN KEY ("webhook_id") REFERENCES "indexloom"."webhooks"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "indexloom"."firing_alerts" ADD CONSTRAINT "firing_alerts_webhook_id_webhooks_id_fk" FOREIGN KEY ("webhook_id") REFERENCES "indexloom"."webhooks"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "indexloom"."firing_alerts" ADD CONSTRAINT "firing_alerts_pipeline_id_pipelines_id_fk" FOREIGN KEY ("pipeline_id") REFERENCES "indexloom"."pipelines"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "indexloom"."schedules" ADD CONSTRAINT "schedules_pipeline_id_pipelines_id_fk" FOREIGN KEY ("pipeline_id") REFERENCES "indexloom"."pipelines"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "indexloom"."pipeline_versions" ADD CONSTRAINT "pipeline_versions_pipeline_id_pipelines_id_fk" FOREIGN KEY ("pipeline_id") REFERENCES "indexloom"."pipelines"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "indexloom"."comparisons" ADD CONSTRAINT "comparisons_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "indexloom"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "indexloom"."drift" ADD CONSTRAINT "drift_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "indexloom"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -299,9 +372,12 @@ CREATE INDEX "accounts_user_id_index" ON "indexloom"."accounts" USING btree ("us
 CREATE INDEX "sessions_user_id_index" ON "indexloom"."sessions" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "audit_events_subject_id_id_index" ON "indexloom"."audit_events" USING btree ("subject_id","id");--> statement-breakpoint
 CREATE INDEX "generations_pipeline_id_index" ON "indexloom"."generations" USING btree ("pipeline_id");--> statement-breakpoint
-CREATE INDEX "pending_keys_generation_id_position_index" ON "indexloom"."pending_keys" USING btree ("generation_id","position");--> statement-breakpoint
 CREATE INDEX "ranges_generation_id_done_id_index" ON "indexloom"."ranges" USING btree ("generation_id","done","id");--> statement-breakpoint
 CREATE INDEX "ranges_run_id_index" ON "indexloom"."ranges" USING btree ("run_id");--> statement-breakpoint
+CREATE INDEX "alert_deliveries_webhook_id_id_index" ON "indexloom"."alert_deliveries" USING btree ("webhook_id","id");--> statement-breakpoint
+CREATE INDEX "alert_deliveries_created_at_index" ON "indexloom"."alert_deliveries" USING btree ("created_at");--> statement-breakpoint
+CREATE INDEX "schedules_pipeline_id_index" ON "indexloom"."schedules" USING btree ("pipeline_id");--> statement-breakpoint
+CREATE INDEX "schedules_next_at_index" ON "indexloom"."schedules" USING btree ("next_at");--> statement-breakpoint
 CREATE INDEX "drift_run_id_id_index" ON "indexloom"."drift" USING btree ("run_id","id");--> statement-breakpoint
 CREATE INDEX "rejections_pipeline_id_id_index" ON "indexloom"."rejections" USING btree ("pipeline_id","id");--> statement-breakpoint
 CREATE INDEX "rejections_run_id_index" ON "indexloom"."rejections" USING btree ("run_id");--> statement-breakpoint
@@ -309,6 +385,7 @@ CREATE INDEX "run_events_run_id_id_index" ON "indexloom"."run_events" USING btre
 CREATE INDEX "run_events_at_index" ON "indexloom"."run_events" USING btree ("at");--> statement-breakpoint
 CREATE UNIQUE INDEX "runs_one_unfinished" ON "indexloom"."runs" USING btree ("pipeline_id","mode") WHERE finished_at is null;--> statement-breakpoint
 CREATE INDEX "runs_pipeline_id_id_index" ON "indexloom"."runs" USING btree ("pipeline_id","id");--> statement-breakpoint
+CREATE INDEX "runs_pipeline_id_mode_id_index" ON "indexloom"."runs" USING btree ("pipeline_id","mode","id");--> statement-breakpoint
 CREATE INDEX "runs_status_id_index" ON "indexloom"."runs" USING btree ("status","id");--> statement-breakpoint
 CREATE INDEX "runs_mode_id_index" ON "indexloom"."runs" USING btree ("mode","id");--> statement-breakpoint
 CREATE INDEX "runs_created_at_index" ON "indexloom"."runs" USING btree ("created_at");--> statement-breakpoint

@@ -79,11 +79,11 @@ export async function readPending(
 
 /** Removes delivered keys, or has them wait for one more delivery. A key that has changed since it was read stays. */
 export async function settlePending(db: Db, generationId: number, keys: PendingKey[], repeat: boolean): Promise<void> {
-  const unchanged = sql`position in (
+  const unchanged = sql`generation_id = ${generationId} and position in (
     select position from ${pendingKeys}
     join unnest(${bigintArray(keys.map((key) => key.position))}, ${bigintArray(keys.map((key) => key.revision))})
       as delivered (position, revision) using (position, revision)
-    order by entry, key_hash for update)`;
+    where generation_id = ${generationId} order by entry, key_hash for update)`;
   const unsureUntil = sql`(select unsure_until from ${generations} where id = ${generationId})`;
   await db.execute(
     repeat

@@ -1,3 +1,4 @@
+import { chunk } from 'es-toolkit';
 import { databaseError } from '@/lib/postgres/connection/source-error';
 import { openChangeStream } from '@/lib/postgres/replication/change-stream';
 import { publishEntries } from '@/lib/postgres/replication/preflight';
@@ -16,6 +17,8 @@ import type { Live } from './live';
 
 /** What the stream fails with when its publication did not exist at the position that it has reached. */
 const UNDEFINED_OBJECT = '42704';
+/** Delivery starts on the first keys of a burst while the rest are being stored. */
+const KEYS_PER_RING = 1000;
 
 /** Turns the log into pending keys, reconnecting for as long as it takes. No destination can hold it up. */
 export async function capture(job: Job, live: Live): Promise<never> {
@@ -96,9 +99,11 @@ async function storeBatch(job: Job, { source, following }: Live, batch: ChangeBa
   for (const [{ generationId, entry, route }, links] of batch.links) {
     try {
       await keysOfLinks(source, route, [...links], async (keys) => {
-        job.brake.stopping.throwIfAborted();
-        await addPending(job.db, isGeneration(generationId), entry, keys, batch.oldestCommit);
-        following.generations.get(generationId)?.doorbell.ring();
+        for (const some of chunk(keys, KEYS_PER_RING)) {
+          job.brake.stopping.throwIfAborted();
+          await addPending(job.db, isGeneration(generationId), entry, some, batch.oldestCommit);
+          following.generations.get(generationId)?.doorbell.ring();
+        }
       });
     } catch (error) {
       // One index whose tables no longer fit must not hold the log back for the others.

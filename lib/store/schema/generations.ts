@@ -92,7 +92,7 @@ export const pendingKeys = app.table(
     /** Rises on every change, so that a key which changes during its delivery stays pending. */
     revision: bigserial({ mode: 'number' }).notNull(),
     /** Kept when the key changes again, so that a busy key cannot starve. */
-    position: bigserial({ mode: 'number' }).primaryKey(),
+    position: bigserial({ mode: 'number' }).notNull(),
     generationId: generationId(),
     entry: text().notNull(),
     key: text().notNull(),
@@ -103,7 +103,7 @@ export const pendingKeys = app.table(
   },
   (table) => [
     unique().on(table.generationId, table.entry, table.keyHash),
-    index().on(table.generationId, table.position),
+    primaryKey({ columns: [table.generationId, table.position] }),
   ],
 );
 

@@ -1,2 +1,0 @@
-ALTER TABLE "indexloom"."schedules" DROP COLUMN "last_reason";--> statement-breakpoint
-ALTER TABLE "indexloom"."schedules" DROP COLUMN "last_outcome";
