@@ -5,6 +5,7 @@ import { Notice } from '@/components/ui/notice';
 import type { InspectedIndex } from '@/lib/model/api/mappings';
 import { DESTINATION_DEFAULTS, type Destination } from '@/lib/model/destination';
 import type { EngineDefinition, ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
+import { loadRefusal } from '@/lib/model/engines/load-refusal';
 import { toReport } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import { useEditor } from '../state/editor-context';
@@ -53,19 +54,15 @@ export function IndexComparison({
 }
 
 function obstacleToLoad(
-  { existing, owner }: InspectedIndex,
+  { name, existing, owner }: InspectedIndex,
   destination: Destination,
   pipelineId: string,
 ): string | undefined {
-  const { dataMode, schemaMode, adopt } = { ...DESTINATION_DEFAULTS, ...destination };
-  const ours = owner?.id === pipelineId;
-  if (owner?.mapped && !ours)
+  const mine = owner?.id === pipelineId;
+  if (owner?.mapped && !mine)
     return `The index belongs to the pipeline ${owner.name}. Choose another prefix under Settings.`;
-  if (!existing && schemaMode === 'must_exist') return 'The index is missing, and the schema mode is Must exist.';
-  if (!existing?.documents) return undefined;
-  if (dataMode === 'must_be_empty') return 'The index holds documents, and the data mode is Must be empty.';
-  if (dataMode !== 'swap' || adopt || (ours && owner.written)) return undefined;
-  return 'The index holds documents that this pipeline did not write. Under Settings, choose another prefix or adopt it.';
+  const refusal = loadRefusal(destination, { label: name, existing, ours: mine && owner.written });
+  return refusal && `${refusal.message} ${refusal.remedy}`;
 }
 
 function Differences({ existing, engine, plan }: ComparisonProps & { existing: ExistingIndex }): ReactNode {

@@ -16,8 +16,6 @@ export const NEVER = new AbortController().signal;
 
 const TITLE: Field[] = [{ name: 'title', type: 'text' }];
 
-export type TestIndex = ReturnType<ReturnType<typeof useWriters>['index']>;
-
 /** Writers of one engine for a test file. Each goes through a proxy, and whatever they made is dropped at the end. */
 export function useWriters(type: StoringEngine) {
   const prefix = uniqueName();

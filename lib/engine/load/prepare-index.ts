@@ -1,6 +1,6 @@
 import type { ExistingIndex } from '@/lib/model/engines/definition';
+import { loadRefusal } from '@/lib/model/engines/load-refusal';
 import { IndexloomError } from '@/lib/model/errors';
-import { countOf } from '@/lib/model/format';
 import type { Generation } from '@/lib/store/generations';
 import { claimIndex } from '@/lib/store/index-owners';
 import { callEngine } from '../call-engine';
@@ -15,26 +15,10 @@ export async function assertMayLoad(
   refill = false,
 ): Promise<void> {
   if (!lane.engine.stores) return;
-  const { schemaMode, dataMode } = lane.settings;
-  const index = describeLane(lane);
-  if (!existing && schemaMode === 'must_exist') {
-    throw new IndexloomError('index_missing', `The index ${index} does not exist, and schemaMode is must_exist.`, {
-      remedy: 'Create it, or set schemaMode to create_if_missing.',
-    });
-  }
   const { written } = await claimIndex(job.db, lane);
-  if (!existing?.documents) return;
-  const holds = `The index ${index} holds ${countOf(existing.documents, 'document')}`;
-  if (dataMode === 'must_be_empty' && !refill) {
-    throw new IndexloomError('index_not_empty', `${holds}, and dataMode is must_be_empty.`, {
-      remedy: 'Empty it, or choose another dataMode.',
-    });
-  }
-  if (dataMode === 'swap' && !written && !lane.target.destination.adopt) {
-    throw new IndexloomError('index_not_ours', `${holds} that this pipeline did not write.`, {
-      remedy: 'Give the entry another index name, or set adopt: true on the destination to replace them.',
-    });
-  }
+  const refusal = loadRefusal(lane.target.destination, { label: describeLane(lane), existing, ours: written });
+  if (!refusal || (refill && refusal.key === 'dataMode')) return;
+  throw new IndexloomError(refusal.code, refusal.message, { remedy: refusal.remedy });
 }
 
 /** Makes the physical index that the generation will fill. */

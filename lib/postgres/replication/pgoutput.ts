@@ -40,10 +40,21 @@ class Reader {
     return this.offset - length;
   }
 
-  tag = (): string => String.fromCharCode(this.uint(1));
-  uint = (length: 1 | 2 | 4): number => this.bytes.readUIntBE(this.skip(length), length);
-  uint64 = (): bigint => this.bytes.readBigUInt64BE(this.skip(8));
-  text = (length: number): string => this.bytes.toString('utf8', this.skip(length), this.offset);
+  tag(): string {
+    return String.fromCharCode(this.uint(1));
+  }
+
+  uint(length: 1 | 2 | 4): number {
+    return this.bytes.readUIntBE(this.skip(length), length);
+  }
+
+  uint64(): bigint {
+    return this.bytes.readBigUInt64BE(this.skip(8));
+  }
+
+  text(length: number): string {
+    return this.bytes.toString('utf8', this.skip(length), this.offset);
+  }
 
   name(): string {
     const name = this.text(this.bytes.indexOf(0, this.offset) - this.offset);

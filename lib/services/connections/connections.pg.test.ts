@@ -129,16 +129,14 @@ test('a destination is renamed only between runs, and its rejections follow it',
   const { id: pipelineId } = await addPipeline('loans', 'library', [{ connection: 'before' }]);
   const { run } = await createRun(api.store.db, { pipelineId, mode: 'full', trigger: 'manual', startedBy: 'test' });
   const document = { entry: 'books', key: '["1"]', keyHash: '1', documentId: '1', code: 'bad', reason: 'Bad' };
-  await api.store.db
-    .insert(rejections)
-    .values({
-      pipelineId,
-      runId: run.id,
-      generationId: 1,
-      destination: 'before',
-      earlierVersionStays: false,
-      ...document,
-    });
+  await api.store.db.insert(rejections).values({
+    pipelineId,
+    runId: run.id,
+    generationId: 1,
+    destination: 'before',
+    earlierVersionStays: false,
+    ...document,
+  });
 
   expect((await rename(destination, 'after')).status).toBe(409);
   await requestCancel(api.store.db, run.id);

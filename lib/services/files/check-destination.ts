@@ -5,6 +5,7 @@ import type { EngineDefinition, ExistingIndex, IndexPlan } from '@/lib/model/eng
 import { planProblems } from '@/lib/model/engines/destination-problems';
 import { engineOf } from '@/lib/model/engines/engine-of';
 import { indexTargets, type Naming } from '@/lib/model/engines/index-targets';
+import { loadRefusal } from '@/lib/model/engines/load-refusal';
 import type { Path, Problem } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import type { Pipeline } from '@/lib/model/pipeline';
@@ -75,15 +76,10 @@ function modeProblems(
   path: Path,
 ): Problem[] {
   const { schemaMode, dataMode } = { ...DESTINATION_DEFAULTS, ...plan.destination };
-  if (!existing) {
-    const message = `The index ${plan.name} does not exist, and "schemaMode" is must_exist`;
-    return schemaMode === 'must_exist' ? [errorAt([...path, 'schemaMode'], 'index_missing', message)] : [];
-  }
-  if (dataMode === 'must_be_empty' && existing.documents > 0) {
-    const message = `The index ${plan.name} holds documents, and "dataMode" is must_be_empty`;
-    return [errorAt([...path, 'dataMode'], 'index_not_empty', message)];
-  }
-  if (dataMode === 'swap' || schemaMode === 'recreate') return [];
+  // Whose the documents are is recorded in the app's database, which a check does not need.
+  const refusal = loadRefusal(plan.destination, { label: plan.name, existing, ours: true });
+  if (refusal) return [errorAt([...path, refusal.key], refusal.code, refusal.message, refusal.remedy)];
+  if (!existing || dataMode === 'swap' || schemaMode === 'recreate') return [];
   const remedy = 'Build it again with "dataMode: swap" or "schemaMode: recreate".';
   return engine
     .diff(plan.mapping, existing.mapping)

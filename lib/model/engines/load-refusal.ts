@@ -1,0 +1,49 @@
+import { DESTINATION_DEFAULTS, type Destination } from '../destination';
+import { countOf } from '../format';
+import type { ExistingIndex } from './definition';
+
+export interface LoadRefusal {
+  /** The destination's key that forbids the load. */
+  key: keyof Destination;
+  code: string;
+  message: string;
+  remedy: string;
+}
+
+interface IndexState {
+  /** How a message names the index. */
+  label: string;
+  existing?: Pick<ExistingIndex, 'documents'> | null;
+  /** Whether the documents in it are this pipeline's own. */
+  ours: boolean;
+}
+
+/** Why the destination's modes forbid a full load into this index, if they do. */
+export function loadRefusal(destination: Destination, { label, existing, ours }: IndexState): LoadRefusal | undefined {
+  const { schemaMode, dataMode, adopt } = { ...DESTINATION_DEFAULTS, ...destination };
+  if (!existing && schemaMode === 'must_exist') {
+    return {
+      key: 'schemaMode',
+      code: 'index_missing',
+      message: `The index ${label} does not exist, and schemaMode is must_exist.`,
+      remedy: 'Create it, or set schemaMode to create_if_missing.',
+    };
+  }
+  if (!existing?.documents) return undefined;
+  const holds = `The index ${label} holds ${countOf(existing.documents, 'document')}`;
+  if (dataMode === 'must_be_empty') {
+    return {
+      key: 'dataMode',
+      code: 'index_not_empty',
+      message: `${holds}, and dataMode is must_be_empty.`,
+      remedy: 'Empty it, or choose another dataMode.',
+    };
+  }
+  if (dataMode !== 'swap' || ours || adopt) return undefined;
+  return {
+    key: 'adopt',
+    code: 'index_not_ours',
+    message: `${holds} that this pipeline did not write.`,
+    remedy: 'Give the index another name or prefix, or set adopt on the destination to replace them.',
+  };
+}
