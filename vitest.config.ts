@@ -9,7 +9,8 @@ export default defineConfig({
     testTimeout: 90_000,
     hookTimeout: 90_000,
     expect: { poll: { timeout: 30_000 } },
-    maxWorkers: 2,
+    // More than a small machine has cores, since many tests wait for a lease or an engine.
+    maxWorkers: 3,
     projects: [
       { extends: true, test: { name: 'unit', include: [`${FOLDERS}/**/*.test.{ts,tsx}`], exclude: [NEEDS_SERVERS] } },
       {

@@ -34,14 +34,18 @@ async function provideTools(): Promise<void> {
   await providePgBouncer();
 }
 
-await Promise.all([buildThenCheckTypes(), checkStyle(), provideTools()]);
+const staticChecks = Promise.all([buildThenCheckTypes(), checkStyle()]);
+await provideTools();
 const stopServers = await startTestServers();
 try {
+  await staticChecks;
   await step('vitest', 'vitest', 'run');
-  await step('playwright', 'playwright', 'test');
+  await Promise.all([
+    step('playwright', 'playwright', 'test'),
+    step('install', 'tsx', 'scripts/check-install.ts', 'tarball'),
+  ]);
 } finally {
   await stopServers();
 }
-await step('install', 'tsx', 'scripts/check-install.ts', 'tarball');
 console.table(results);
 process.exitCode = interrupted || results.some(({ passed }) => !passed) ? 1 : 0;

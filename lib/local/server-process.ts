@@ -63,12 +63,17 @@ export async function launchServer(launch: Launch): Promise<number> {
   });
 }
 
-export async function isRunning(pid: number): Promise<boolean> {
+/** False when there is no such process: it can end at any moment. */
+function send(pid: number, signal: NodeJS.Signals | 0): boolean {
   try {
-    process.kill(pid, 0);
+    return process.kill(pid, signal);
   } catch {
     return false;
   }
+}
+
+export async function isRunning(pid: number): Promise<boolean> {
+  if (!send(pid, 0)) return false;
   // In a container with no init, an orphan that has ended stays listed as a zombie.
   const stat = await readFile(`/proc/${pid}/stat`, 'utf8').catch(() => '');
   return !/\) Z /.test(stat);
@@ -77,8 +82,7 @@ export async function isRunning(pid: number): Promise<boolean> {
 /** Sends each signal in turn, ten seconds apart, until the process has ended. */
 export async function stopProcess(pid: number, signals: NodeJS.Signals[] = ['SIGTERM', 'SIGKILL']): Promise<void> {
   for (const signal of signals) {
-    if (!(await isRunning(pid))) return;
-    process.kill(pid, signal);
+    if (!(await isRunning(pid)) || !send(pid, signal)) return;
     await waitFor(async () => !(await isRunning(pid)), { timeoutMs: 10_000, intervalMs: 20 }).catch(() => undefined);
   }
 }
