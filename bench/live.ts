@@ -13,6 +13,7 @@ import { catalogueRig, type Workbench } from './workbench';
 
 const UPDATES = 100;
 const PAUSE_MS = 20;
+const WARM_UP_BURSTS = 3;
 const PATIENCE_MS = 1_800_000;
 
 interface Following {
@@ -83,9 +84,14 @@ export async function liveBurst(bench: Workbench, defer: Defer): Promise<Figure[
   // The first reviews belong to one product each: those with ids from 2 up.
   const isTouched = (document: string): boolean => idOf(document) >= 2 && idOf(document) <= documents + 1;
   const ready = bulkBodies((await referenceDocuments(source.url)).filter(isTouched));
-  async function indexed(): Promise<number> {
-    type Stats = { _all: { primaries: { indexing: { index_total: number } } } };
-    return (await request<Stats>(engine, 'GET', `/${index}/_stats/indexing`))._all.primaries.indexing.index_total;
+  type Stats = { _all: { primaries: { indexing: { index_total: number }; merges: { current: number } } } };
+  const stats = async (): Promise<Stats['_all']['primaries']> =>
+    (await request<Stats>(engine, 'GET', `/${index}/_stats/indexing,merge`))._all.primaries;
+  const indexed = async (): Promise<number> => (await stats()).indexing.index_total;
+  /** So that neither side pays for the merges that the other has caused. */
+  async function settle(): Promise<void> {
+    await request(engine, 'POST', `/${index}/_refresh`);
+    await waitFor(async () => (await stats()).merges.current === 0, { timeoutMs: PATIENCE_MS });
   }
 
   let bursts = 0;
@@ -95,15 +101,15 @@ export async function liveBurst(bench: Workbench, defer: Defer): Promise<Figure[
     await source.query(`update reviews set body = $1 || substr(body, 8) where id <= $2`, [`${marker} `, documents]);
     const productMs = await timeMs(() => waitFor(async () => (await indexed()) >= goal, { timeoutMs: PATIENCE_MS }));
     await drained();
-    await request(engine, 'POST', `/${index}/_refresh`);
+    await settle();
     const found = await request<{ count: number }>(engine, 'GET', `/${index}/_count?q=reviews.body:${marker}`);
     if (found.count !== documents) throw new Error(`${found.count} of ${documents} updates reached the index.`);
     const baselineMs = await timeMs(() => sendBulk(engine, index, ready));
-    await request(engine, 'POST', `/${index}/_refresh`);
+    await settle();
     return { productMs, baselineMs };
   }
-  // Once untimed, so that neither side pays for the merges that follow the load.
-  await measure();
+  // Untimed, while the server is still compiling its code for updates.
+  for (let round = 0; round < WARM_UP_BURSTS; round++) await measure();
   const result = await medians(bench, measure);
   return [ratioFigure(`Live: ${count(documents)} child updates in one transaction`, result, 'replay', 2)];
 }
