@@ -2,7 +2,7 @@ import { toKey } from '@/lib/model/document';
 import { PLAIN_ENCODING } from '@/lib/model/encoding';
 import { bindEntry } from '@/lib/postgres/bind/bind-entry';
 import { previewDocuments } from '@/lib/postgres/check/preview-documents';
-import { usingSource } from '@/lib/services/files/using-source';
+import { usingWarmSource } from '@/lib/services/editor/using-warm-source';
 import { cachedShop } from './datasets';
 import { count, percentile, timeMs, type Figure } from './figures';
 import { CATALOGUE, type Workbench } from './workbench';
@@ -17,7 +17,7 @@ export async function preview(bench: Workbench): Promise<Figure[]> {
     const key = toKey([String(1 + ((turn * 104_729) % products))]);
     times.push(
       await timeMs(() =>
-        usingSource({ type: 'postgres', name: 'shop', url }, 'preview', async (source) => {
+        usingWarmSource({ type: 'postgres', name: 'shop', url }, async (source) => {
           const { documents } = await previewDocuments(
             source,
             await bindEntry(source, CATALOGUE.indexes[0]!),

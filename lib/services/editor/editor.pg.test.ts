@@ -72,6 +72,23 @@ test("a preview keeps every digit, steps by key, and takes a destination's encod
   expect(JSON.parse(encoded!.json!)).toEqual({ id: '1', published: 1577836800 });
 });
 
+test('previews share a session until it ends or the connection is edited', async () => {
+  const { id } = await connect('warm', { type: 'postgres', url: source.url });
+  const body = request(
+    { fields: [{ name: 'pid', kind: 'sql', sql: 'pg_backend_pid()', type: 'integer' }] },
+    { source: 'warm' },
+  );
+  const session = async () =>
+    JSON.parse((await api.editor.call(mappings.previewMapping, { body })).documents[0]!.json!).pid;
+  const first = await session();
+  expect(await session()).toBe(first);
+  await source.query('select pg_terminate_backend($1, 5000)', [first]);
+  expect(await session()).not.toBe(first);
+  const url = Object.assign(new URL(source.url), { password: 'mistaken' }).href;
+  await saveConnection(api.store, { id, name: 'warm', connection: { type: 'postgres', url } });
+  expect((await api.editor.refusal(mappings.previewMapping, { body })).message).toMatch(/password/i);
+});
+
 test('the row check counts nulls and names what would be rejected', async () => {
   const body = request({ fields: [ID, { name: 'published', type: 'date' }, { name: 'pages', type: 'integer' }] });
   const report = await api.editor.call(mappings.checkMappingRows, { body });

@@ -19,8 +19,8 @@ import { connectionNames, engineConnection, namingOf, resolveSource } from '../f
 import { bindOrThrow } from '../files/plan-entry';
 import { encodingOf } from '../files/preview-entry';
 import { storedConnections } from '../files/stored-connections';
-import { usingSource } from '../files/using-source';
 import { assertMayReference } from '../pipelines/assert-may-reference';
+import { usingWarmSource } from './using-warm-source';
 
 export function previewMapping(
   context: Context,
@@ -65,7 +65,7 @@ async function readEntry<Result>(
   const entry = entryOf(request);
   const destination = request.destination === undefined ? undefined : destinationOf(request, request.destination);
   const connections = await storedConnections(context.store, connectionNames(definition));
-  return usingSource(resolveSource(definition, connections), 'preview', async (source) => {
+  return usingWarmSource(resolveSource(definition, connections), async (source) => {
     const bound = await bindOrThrow(source, definition, entry);
     return read(source, bound, await encodingOf(source, definition, connections, { entry, destination }, bound));
   });
