@@ -5,6 +5,7 @@ import { builtCommand, createTestDatabase, freePort } from '@/lib/local/testing'
 import { createFirstAdmin, signIn } from '@/lib/local/testing/api-client';
 import { launch } from '@/lib/local/testing/app';
 import { getPipelineStatus, listPipelines, listSamples, listTimeline, listWorkers } from '@/lib/model/api/monitoring';
+import { listPipelineNames } from '@/lib/model/api/pipelines';
 import { listRuns, type RunFilter } from '@/lib/model/api/runs';
 import { openStore, type Store } from '@/lib/store/store';
 import { addPipelineWithHistory, secondsAgo } from '@/lib/store/testing/history';
@@ -64,7 +65,6 @@ async function fillHistory(store: Store, runs: number): Promise<string[]> {
 
 /** For each screen, its views. A view is a page, and the requests that the browser then sends together. */
 function screens([idle, live]: string[]): Record<string, [page: string, ...requests: string[]][]> {
-  const pipelines = apiUrl(listPipelines, {});
   const filters: (RunFilter & { cursor?: number })[] = [
     {},
     { cursor: 1000 },
@@ -75,10 +75,10 @@ function screens([idle, live]: string[]): Record<string, [page: string, ...reque
   ];
   const windows = ['1h', '7d'] as const;
   return {
-    'Runs page': filters.map((query) => ['/runs', pipelines, apiUrl(listRuns, { query })]),
+    'Runs page': filters.map((query) => ['/runs', apiUrl(listPipelineNames, {}), apiUrl(listRuns, { query })]),
     Overview: windows.map((window) => [
       '/',
-      pipelines,
+      apiUrl(listPipelines, {}),
       apiUrl(listWorkers, {}),
       apiUrl(listSamples, { query: { window } }),
     ]),

@@ -13,7 +13,7 @@ import { QueryState } from '@/components/ui/query-state';
 import { Select } from '@/components/ui/select';
 import { ShowMore } from '@/components/ui/show-more';
 import { Skeleton } from '@/components/ui/skeleton';
-import { listPipelines } from '@/lib/model/api/monitoring';
+import { listPipelineNames } from '@/lib/model/api/pipelines';
 import { listRuns } from '@/lib/model/api/runs';
 import { MODES } from '@/lib/model/monitoring/run-modes';
 import { RUN_MODES, RUN_STATUSES } from '@/lib/model/run';
@@ -38,7 +38,7 @@ function midnight(day: string | null, daysLater = 0): string | undefined {
 export function RunsScreen(): ReactNode {
   const [filters, setFilters] = useQueryStates(FILTERS);
   const { pipeline, status, mode, from, to } = filters;
-  const pipelines = useApiQuery(listPipelines, {}).data?.items ?? [];
+  const pipelines = useApiQuery(listPipelineNames, {}).data?.items ?? [];
   const query = { pipelineId: pipeline, status: status && [status], mode, from: midnight(from), to: midnight(to, 1) };
   const runs = useApiPages(listRuns, { query }, { refetchInterval: 2000 });
   const filtered = Object.values(filters).some(Boolean);

@@ -5,7 +5,7 @@ import { useRouter } from 'next/navigation';
 import { Dialog } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
 import { useApiQuery } from '@/components/api/hooks';
-import { listPipelines } from '@/lib/model/api/monitoring';
+import { listPipelineNames } from '@/lib/model/api/pipelines';
 import { SECTIONS } from './sections';
 import { THEME_CHOICES } from './theme-choices';
 import { useCan } from './use-actor';
@@ -22,7 +22,7 @@ export function CommandPalette({ onClose }: { onClose(): void }): ReactNode {
   const isAdmin = useCan('admin');
   const { setTheme } = useTheme();
   const [search, setSearch] = useState('');
-  const query = useApiQuery(listPipelines, {});
+  const query = useApiQuery(listPipelineNames, {});
   const pipelines = query.data?.items ?? [];
   const runId = /^(?:run\s*)?#?(\d{1,15})$/i.exec(search.trim())?.[1];
 

@@ -52,6 +52,14 @@ export const createPipeline = endpoint({
   status: 201,
 });
 
+export const listPipelineNames = endpoint({
+  method: 'GET',
+  path: '/pipelines/names',
+  summary: "List every pipeline's id and name, without working out its health",
+  role: 'viewer',
+  response: z.object({ items: z.array(pipelineViewSchema.pick({ id: true, name: true })) }),
+});
+
 export const getPipeline = endpoint({
   method: 'GET',
   path: '/pipelines/{id}',

@@ -1,7 +1,7 @@
 import { range, sumBy } from 'es-toolkit';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { getMetrics, getPipelineStatus, listSamples, listTimeline, listWorkers } from '@/lib/model/api/monitoring';
-import { savePipeline } from '@/lib/model/api/pipelines';
+import { listPipelineNames, savePipeline } from '@/lib/model/api/pipelines';
 import { getRun, listRunEvents, listRuns, type RunFilter } from '@/lib/model/api/runs';
 import { getReadiness } from '@/lib/model/api/system';
 import { pipelines } from '@/lib/store/schema/pipelines';
@@ -102,6 +102,15 @@ test('runs are filtered, and a run that is added meanwhile does not shift the pa
   for (const query of [{ cursor: 'next' }, { limit: 201 }, { from: 'yesterday' }]) {
     expect((await api.viewer.send(listRuns, { query })).status).toBe(400);
   }
+});
+
+test('pipelines are named in alphabetical order, whatever their capitals', async () => {
+  const zebra = await addPipelineWithHistory(api.store, 'Zebra');
+  const apple = await addPipelineWithHistory(api.store, 'apple');
+  expect((await api.viewer.call(listPipelineNames)).items).toEqual([
+    { id: apple.id, name: 'apple' },
+    { id: zebra.id, name: 'Zebra' },
+  ]);
 });
 
 test('the timeline pages through runs and edits together', async () => {

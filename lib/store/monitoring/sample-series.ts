@@ -11,6 +11,8 @@ export async function readSampleSeries(db: Db, window: SampleWindow, pipelineId?
   const step = sql`make_interval(secs => ${stepSeconds})`;
   const start = sql`(date_bin(${step}, now(), 'epoch') - ${step} * ${steps - 1}::int)`;
   const pipelineIds = pipelineId ? sql`array[${pipelineId}::uuid]` : sql`array(select id from ${pipelines})`;
+  // Most runs are younger than the window and start from nothing, so this spares them two lookups each.
+  const mayBeOlder = sql`run_id <= (select max(id) from ${runs} where created_at < ${start})`;
   const { rows } = await db.execute<SamplePoint>(sql`
     with by_run as (
       select run_id, date_bin(${step}, at, 'epoch') as at, min(id) as first_id, min(documents) as least_documents,
@@ -19,9 +21,11 @@ export async function readSampleSeries(db: Db, window: SampleWindow, pipelineId?
     ), gained as (
       select at, lag, backlog, wal, greatest(0, documents - coalesce(
         lag(documents) over (partition by run_id order by at),
-        (select earlier.documents from ${samples} earlier
-          where earlier.run_id = by_run.run_id and earlier.id < first_id order by earlier.id desc limit 1),
-        (select least_documents from ${runs} run where run.id = run_id and mode = 'live' and started_at < ${start}),
+        case when ${mayBeOlder} then coalesce(
+          (select earlier.documents from ${samples} earlier
+            where earlier.run_id = by_run.run_id and earlier.id < first_id order by earlier.id desc limit 1),
+          (select least_documents from ${runs} run where run.id = run_id and mode = 'live' and started_at < ${start})
+        ) end,
         0)) as documents
       from by_run
     )

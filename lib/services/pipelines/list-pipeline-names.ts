@@ -1,0 +1,11 @@
+import { sql } from 'drizzle-orm';
+import { pipelines } from '@/lib/store/schema/pipelines';
+import { requireRole, type Context } from '../context';
+
+export async function listPipelineNames(context: Context): Promise<{ id: string; name: string }[]> {
+  requireRole(context, 'viewer');
+  return context.store.db
+    .select({ id: pipelines.id, name: pipelines.name })
+    .from(pipelines)
+    .orderBy(sql`lower(${pipelines.name})`);
+}
