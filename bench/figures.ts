@@ -11,6 +11,7 @@ export interface Figure {
 }
 
 export const MEMORY_LIMIT_MB = 300;
+const WARM_UP_ROUNDS = 3;
 
 export const count = (number: number): string => number.toLocaleString('en');
 export const seconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`;
@@ -43,6 +44,15 @@ export async function medians<Part extends string>(
     Part,
     number
   >;
+}
+
+/** The same, once OpenSearch has compiled its code. Until then each turn is faster than the last, whoever takes it. */
+export async function warmMedians<Part extends string>(
+  bench: Workbench,
+  measure: () => Promise<Record<Part, number>>,
+): Promise<Record<Part, number>> {
+  for (let round = 0; round < WARM_UP_ROUNDS && !bench.signal.aborted; round++) await measure();
+  return medians(bench, measure);
 }
 
 /** The nearest-rank percentile. */

@@ -6,14 +6,13 @@ import type { Defer } from './clean-up';
 import { cachedShop } from './datasets';
 import { startDiscardEndpoint } from './discard-endpoint';
 import { dropOpenSearchIndexes, request, type EngineAddress } from './engine-client';
-import { count, medians, memoryFigure, percentile, ratioFigure, timeMs, type Figure } from './figures';
+import { count, memoryFigure, percentile, ratioFigure, timeMs, warmMedians, type Figure } from './figures';
 import { bulkBodies, idOf, referenceDocuments, sendBulk } from './replay';
 import { isFollowing, peakMegabytes } from './rig';
 import { catalogueRig, type Workbench } from './workbench';
 
 const UPDATES = 100;
 const PAUSE_MS = 20;
-const WARM_UP_BURSTS = 3;
 const PATIENCE_MS = 1_800_000;
 
 interface Following {
@@ -108,9 +107,7 @@ export async function liveBurst(bench: Workbench, defer: Defer): Promise<Figure[
     await settle();
     return { productMs, baselineMs };
   }
-  // Untimed, while the server is still compiling its code for updates.
-  for (let round = 0; round < WARM_UP_BURSTS; round++) await measure();
-  const result = await medians(bench, measure);
+  const result = await warmMedians(bench, measure);
   return [ratioFigure(`Live: ${count(documents)} child updates in one transaction`, result, 'replay', 2)];
 }
 

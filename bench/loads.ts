@@ -7,7 +7,17 @@ import { withCleanUp, type Defer } from './clean-up';
 import { cachedShop, psql } from './datasets';
 import { startDiscardEndpoint } from './discard-endpoint';
 import { dropMeilisearchIndexes, dropOpenSearchIndexes, request } from './engine-client';
-import { count, medians, megabytes, MEMORY_LIMIT_MB, memoryFigure, ratioFigure, timeMs, type Figure } from './figures';
+import {
+  count,
+  medians,
+  megabytes,
+  MEMORY_LIMIT_MB,
+  memoryFigure,
+  ratioFigure,
+  timeMs,
+  warmMedians,
+  type Figure,
+} from './figures';
 import { bulkBodies, ndjsonBodies, openSearchRecipe, referenceDocuments } from './replay';
 import { replayIntoMeilisearch, replayIntoOpenSearch } from './replay';
 import { peakMegabytes } from './rig';
@@ -67,9 +77,7 @@ export async function opensearch(bench: Workbench): Promise<Figure[]> {
     await dropOpenSearchIndexes(engine, index);
     return { productMs: ms, baselineMs, workerMb: mb };
   };
-  // Once untimed, so that neither side pays for compiling the server's code.
-  await measure();
-  const result = await medians(bench, measure);
+  const result = await warmMedians(bench, measure);
   return [ratioFigure(`${count(shop.documents)} documents into OpenSearch`, result, 'replay', 1.25)];
 }
 
