@@ -18,7 +18,13 @@ const config: NextConfig = {
   agentRules: false,
   // With no image cache and no page cache, nothing is written into the install folder.
   images: { unoptimized: true },
-  experimental: { isrFlushToDisk: false, mcpServer: false },
+  experimental: {
+    isrFlushToDisk: false,
+    mcpServer: false,
+    // Most builds are a clone's first, and these two would make it half as long again.
+    turbopackFileSystemCacheForBuild: false,
+    turbopackSourceMaps: process.env.NODE_ENV === 'development',
+  },
   headers: () => [{ source: '/:path*', headers: SECURITY_HEADERS }],
 };
 
