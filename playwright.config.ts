@@ -9,5 +9,11 @@ export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 30_000 },
   reporter: 'list',
-  use: { viewport: { width: 1440, height: 900 }, actionTimeout: 30_000, screenshot: 'only-on-failure' },
+  use: {
+    viewport: { width: 1440, height: 900 },
+    actionTimeout: 30_000,
+    screenshot: 'only-on-failure',
+    // Colours are measured wrongly halfway through a fade.
+    contextOptions: { reducedMotion: 'reduce' },
+  },
 });

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { expectAccessible } from './support/axe';
+import { expectAccessible, expectAccessibleToast } from './support/axe';
 import { button, card, figure, goTo, health, runStatus, test } from './support/operating';
 import { expect } from './support/test';
 
@@ -72,6 +72,7 @@ test('a rejected document is seen, explained, fixed and retried, and its markup 
   await test.step('the row is fixed, the retry succeeds, and health returns', async () => {
     await source.query(`update "${TABLE}" set address = '192.0.2.3' where id = 3`);
     await button(inbox, 'Retry').click();
+    await expectAccessibleToast(page, 'Retrying in run');
     await expect(inbox).toContainText('No rejected documents');
     await expect(health(page)).toHaveText('Healthy');
     await page.getByRole('tab', { name: 'Health' }).click();

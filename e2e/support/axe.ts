@@ -1,20 +1,12 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 
-/** Fails on any serious finding in the page as it stands, in either theme. */
-export async function expectAccessible(page: Page): Promise<void> {
+const TOAST = '[data-sonner-toast]';
+
+async function expectNoFindings(page: Page, narrow: (axe: AxeBuilder) => AxeBuilder): Promise<void> {
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme });
-    // Colours are measured wrongly halfway through a fade.
-    await page.evaluate(() =>
-      Promise.allSettled(
-        document
-          .getAnimations()
-          .filter((animation) => animation.effect?.getComputedTiming().endTime !== Infinity)
-          .map((animation) => animation.finished),
-      ),
-    );
-    const axe = new AxeBuilder({ page }).setLegacyMode();
+    const axe = narrow(new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] }));
     // Only colours differ between the themes.
     const { violations } = await (colorScheme === 'dark' ? axe.withRules('color-contrast') : axe).analyze();
     const serious = violations
@@ -22,4 +14,18 @@ export async function expectAccessible(page: Page): Promise<void> {
       .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
     expect(serious, `${page.url()} in the ${colorScheme} theme`).toEqual([]);
   }
+}
+
+/** Fails on any serious finding in the page as it stands, in either theme. A toast could leave halfway through. */
+export async function expectAccessible(page: Page): Promise<void> {
+  await expectNoFindings(page, (axe) => axe.exclude(TOAST));
+}
+
+/** The same for the toast with this text, which stays while the pointer is on it. */
+export async function expectAccessibleToast(page: Page, text: string): Promise<void> {
+  const toast = page.locator(TOAST).filter({ hasText: text });
+  await toast.hover();
+  await expectNoFindings(page, (axe) => axe.include(TOAST));
+  await expect(toast).toBeVisible();
+  await page.mouse.move(0, 0);
 }
