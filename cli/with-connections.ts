@@ -2,6 +2,7 @@ import type { Connection } from '@/lib/model/connection';
 import { assertNoErrors } from '@/lib/model/errors';
 import type { ValidFile } from '@/lib/model/file/parse';
 import { validateWith, type Connections } from '@/lib/services/files/connections';
+import type { Store } from '@/lib/store/store';
 
 /**
  * Gives `work` the file's connections. The app's database is opened only when one of `needed` is left out, and then
@@ -10,7 +11,7 @@ import { validateWith, type Connections } from '@/lib/services/files/connections
 export async function withConnections<Result>(
   { value: file, locate }: ValidFile,
   needed: string[],
-  work: (connections: Connections) => Promise<Result>,
+  work: (connections: Connections, store?: Store) => Promise<Result>,
 ): Promise<Result> {
   const declared = new Map<string, Connection>(Object.entries(file.connections ?? {}));
   const absent = needed.filter((name) => !declared.has(name));
@@ -23,6 +24,6 @@ export async function withConnections<Result>(
   return withStore('command', async (store) => {
     const connections = new Map([...(await storedConnections(store, absent)), ...declared]);
     assertNoErrors(locate(validateWith(file.pipeline, connections, needed)), 'invalid_file');
-    return work(connections);
+    return work(connections, store);
   });
 }

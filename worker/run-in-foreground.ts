@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isEqual } from 'es-toolkit';
+import { isEqual, once } from 'es-toolkit';
 import { executeRun } from '@/lib/engine/execute-run';
 import type { Host } from '@/lib/engine/host';
 import { IndexloomError } from '@/lib/model/errors';
@@ -27,6 +27,8 @@ export interface ForegroundRun extends WorkerOptions {
   /** Drains and lets go of the run, which stays unfinished for the next command to take over. */
   signal: AbortSignal;
   onRun?(run: Run): void;
+  /** Another process holds this unfinished run, and its lease is awaited. */
+  onWait?(run: Run, limitMs: number): void;
 }
 
 /** Starts a run, or takes over the pipeline's unfinished one, and works it in this process alone. */
@@ -54,9 +56,10 @@ export async function runInForeground(request: ForegroundRun): Promise<Run> {
   return run;
 }
 
-async function chooseRun(host: Host, { pipelineId, mode, options = {}, startedBy }: ForegroundRun): Promise<Run> {
+async function chooseRun(host: Host, request: ForegroundRun): Promise<Run> {
+  const { pipelineId, mode, options = {}, startedBy } = request;
   const { db } = host.store;
-  const unfinished = await awaitRelease(host, pipelineId, mode);
+  const unfinished = await awaitRelease(host, request);
   if (unfinished?.mode === 'live' && !unfinished.workerId && unfinished.request !== 'cancel') {
     await unpauseRun(db, unfinished.id);
     return applyVersion(db, unfinished.id, options);
@@ -70,11 +73,14 @@ async function chooseRun(host: Host, { pipelineId, mode, options = {}, startedBy
 }
 
 /** The holder of an unfinished run may be a process that has just been killed, whose lease has yet to run out. */
-async function awaitRelease(host: Host, pipelineId: string, mode: RunMode): Promise<Run | undefined> {
-  for (const deadline = Date.now() + 1.5 * host.leaseMs; ; await sleep(POLL_MS)) {
+async function awaitRelease(host: Host, { pipelineId, mode, onWait }: ForegroundRun): Promise<Run | undefined> {
+  const limitMs = 1.5 * host.leaseMs;
+  const announce = once((run: Run) => onWait?.(run, limitMs));
+  for (const deadline = Date.now() + limitMs; ; await sleep(POLL_MS)) {
     const run = await findUnfinishedRun(host.store.db, pipelineId, mode);
     if (!run?.workerId || host.stopping.aborted) return run;
     if (Date.now() > deadline) throw heldElsewhere(run);
+    announce(run);
   }
 }
 

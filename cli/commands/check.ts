@@ -20,8 +20,8 @@ interface Options {
 export function check(path: string, { mode, fix, json }: Options): Promise<ExitStatus> {
   return withPipelineFile(path, (file) => {
     const { pipeline } = file.value;
-    return withConnections(file, connectionNames(pipeline), async (connections) => {
-      const findings = await checkPipeline(pipeline, connections);
+    return withConnections(file, connectionNames(pipeline), async (connections, store) => {
+      const findings = await checkPipeline(pipeline, connections, store);
       const problems = file.locate(findings.problems);
       for (const line of findings.passed) say('ok', line);
       printProblems(problems, path);

@@ -51,6 +51,18 @@ describe('on an index that a run has loaded', () => {
     expect([status, await library.indexed(name)]).toEqual([1, BOOKS]);
   });
 
+  test('check knows whose it is where the file uses stored connections, and otherwise says that it matters', async () => {
+    const check = async (checked: PipelineFile) => library.run(['check', await library.write(checked)], library.app);
+    const [own, other, offline] = await Promise.all([
+      check({ version: 1, pipeline: file.pipeline }),
+      check({ version: 1, pipeline: { ...file.pipeline, name: 'another' } }),
+      check(file),
+    ]);
+    expect([own.status, other.status, offline.status]).toEqual([0, 1, 0]);
+    expect(other.stderr).toContain(`The index ${name} belongs to the pipeline ${name}.`);
+    expect(offline.stderr).toContain('holds 3 documents. A full run replaces them only if this pipeline wrote them');
+  });
+
   test('verify ends with 3 on drift, and repair with 0', async () => {
     await fetch(`${testServers().opensearch.url}/${name}/_doc/2?refresh=true`, { method: 'DELETE' });
     const verify = await run(file, ['--mode', 'verify']);
@@ -85,19 +97,24 @@ test('a run that would shrink an index says how to allow it', async () => {
   expect(await library.indexed(file.pipeline.name)).toEqual({ 1: { id: 1, title: 'x' } });
 });
 
-test('an interrupted live run keeps its slot and says so, and stop releases it', async () => {
+test('a killed live run is taken over; interrupted, it keeps its slot and says so, and stop releases it', async () => {
   const file = library.pipeline({ table: 'chapters', softDelete: undefined });
   const { name } = file.pipeline;
   const path = await library.write(file);
   const slots = () => library.source.query('select from pg_replication_slots where database = current_database()');
+  const start = () => library.start(['run', path, '--mode', 'live'], { ...library.app, INDEXLOOM_LEASE_MS: '8000' });
 
-  const live = library.start(['run', path, '--mode', 'live'], library.app);
+  const first = start();
+  let live = first;
   try {
     await expect.poll(() => library.indexed(name)).toHaveProperty('2.title', 'Flood');
+    live = start();
+    await live.prints(/Another process holds run \d+. Waiting up to 12/);
+    first.child.kill('SIGKILL');
     await library.source.query(`update chapters set title = 'High water' where id = 2`);
     await expect.poll(() => library.indexed(name)).toHaveProperty('2.title', 'High water');
   } finally {
-    await live.stop('SIGINT');
+    await Promise.all([first.stop('SIGKILL'), live.stop('SIGINT')]);
   }
   expect(await live.finished).toMatchObject({
     status: 0,

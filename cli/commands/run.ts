@@ -1,4 +1,5 @@
 import { IndexloomError } from '@/lib/model/errors';
+import { formatDuration } from '@/lib/model/format';
 import { enabledEntries, entryName, type Pipeline } from '@/lib/model/pipeline';
 import type { RunMode } from '@/lib/model/run';
 import { commandContext } from '@/lib/services/context';
@@ -40,6 +41,10 @@ export function run(path: string, { mode, index, allowShrink, json }: Options): 
         options,
         startedBy: context.actor.name,
         signal: onInterrupt(),
+        onWait({ id }, limitMs) {
+          const limit = formatDuration(limitMs);
+          say('info', `Another process holds run ${id}. Waiting up to ${limit}, in case that process has died.`);
+        },
         onRun(run) {
           say('info', `Run ${run.id}: ${mode} run of "${pipeline.name}", version ${run.version}`);
           watcher.start(run.id);

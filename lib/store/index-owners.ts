@@ -1,4 +1,5 @@
 import { and, eq, sql } from 'drizzle-orm';
+import { ownedElsewhere } from '@/lib/model/engines/load-refusal';
 import { IndexloomError } from '@/lib/model/errors';
 import type { IndexAddress } from './generations';
 import { indexOwners } from './schema/generations';
@@ -23,10 +24,8 @@ export async function claimIndex(db: Db, index: IndexAddress): Promise<{ written
     })
     .returning({ written: indexOwners.written });
   if (claim) return claim;
-  const owner = await findIndexOwner(db, index);
-  throw new IndexloomError('index_owned', `The index ${indexName} belongs to the pipeline ${owner?.name}.`, {
-    remedy: 'Give this entry another index name. To take the index over, delete that pipeline and set adopt: true.',
-  });
+  const { code, message, remedy } = ownedElsewhere(indexName, (await findIndexOwner(db, index))?.name);
+  throw new IndexloomError(code, message, { remedy });
 }
 
 /** The pipeline that last claimed the name. */

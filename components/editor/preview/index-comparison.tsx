@@ -3,9 +3,9 @@ import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { Notice } from '@/components/ui/notice';
 import type { InspectedIndex } from '@/lib/model/api/mappings';
-import { DESTINATION_DEFAULTS, type Destination } from '@/lib/model/destination';
+import { DESTINATION_DEFAULTS } from '@/lib/model/destination';
 import type { EngineDefinition, ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
-import { loadRefusal } from '@/lib/model/engines/load-refusal';
+import { refusalUnder } from '@/lib/model/engines/load-refusal';
 import { toReport } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import { useEditor } from '../state/editor-context';
@@ -36,33 +36,24 @@ export function IndexComparison({
     );
   }
   if (!data) return <p className="text-muted">Asking {engine.label} for the existing index…</p>;
-  const obstacle = obstacleToLoad(data, plan.destination, pipelineId);
+  const { name, existing, owner } = data;
+  const refusal = refusalUnder(owner, owner?.id === pipelineId, plan.destination, { label: name, existing });
   return (
     <>
-      {obstacle && (
+      {refusal && (
         <Notice tone="warning" title="A full load would be refused" className="p-2.5">
-          <p>{obstacle}</p>
+          <p>
+            {refusal.message} {refusal.remedy}
+          </p>
         </Notice>
       )}
-      {data.existing ? (
-        <Differences existing={data.existing} engine={engine} plan={plan} />
+      {existing ? (
+        <Differences existing={existing} engine={engine} plan={plan} />
       ) : (
         <p className="font-medium">This index does not exist yet.</p>
       )}
     </>
   );
-}
-
-function obstacleToLoad(
-  { name, existing, owner }: InspectedIndex,
-  destination: Destination,
-  pipelineId: string,
-): string | undefined {
-  const mine = owner?.id === pipelineId;
-  if (owner?.mapped && !mine)
-    return `The index belongs to the pipeline ${owner.name}. Choose another prefix under Settings.`;
-  const refusal = loadRefusal(destination, { label: name, existing, ours: mine && owner.written });
-  return refusal && `${refusal.message} ${refusal.remedy}`;
 }
 
 function Differences({ existing, engine, plan }: ComparisonProps & { existing: ExistingIndex }): ReactNode {

@@ -47,3 +47,23 @@ export function loadRefusal(destination: Destination, { label, existing, ours }:
     remedy: 'Give the index another name or prefix, or set adopt on the destination to replace them.',
   };
 }
+
+export function ownedElsewhere(label: string, pipeline: string | undefined): LoadRefusal {
+  return {
+    key: 'indexPrefix',
+    code: 'index_owned',
+    message: `The index ${label} belongs to the pipeline ${pipeline}.`,
+    remedy: 'Give the index another name or prefix. To take it over, delete that pipeline and set adopt: true.',
+  };
+}
+
+/** What a full load would meet, given the pipeline that last claimed the index and whether that is the one asking. */
+export function refusalUnder(
+  owner: { name: string; mapped: boolean; written: boolean } | null | undefined,
+  isAsking: boolean,
+  destination: Destination,
+  index: Omit<IndexState, 'ours'>,
+): LoadRefusal | undefined {
+  if (owner?.mapped && !isAsking) return ownedElsewhere(index.label, owner.name);
+  return loadRefusal(destination, { ...index, ours: isAsking && Boolean(owner?.written) });
+}

@@ -5,12 +5,14 @@ import type { EngineDefinition, ExistingIndex, IndexPlan } from '@/lib/model/eng
 import { planProblems } from '@/lib/model/engines/destination-problems';
 import { engineOf } from '@/lib/model/engines/engine-of';
 import { indexTargets, type Naming } from '@/lib/model/engines/index-targets';
-import { loadRefusal } from '@/lib/model/engines/load-refusal';
+import { loadRefusal, refusalUnder } from '@/lib/model/engines/load-refusal';
 import type { Path, Problem } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import type { Pipeline } from '@/lib/model/pipeline';
 import { errorAt } from '@/lib/model/problem';
 import { resolveConnection } from '@/lib/model/resolve-connection';
+import { findIndexOwner } from '@/lib/store/index-owners';
+import type { Store } from '@/lib/store/store';
 import { engineConnection, namingOf, type Connections } from './connections';
 
 export interface Findings {
@@ -19,11 +21,15 @@ export interface Findings {
   problems: Problem[];
 }
 
-/** Tests the connection, then sets each planned index beside what the engine holds. It changes no index. */
+/**
+ * Tests the connection, then sets each planned index beside what the engine holds. It changes no index.
+ * Only the app's database knows whose an index is, so without `store` that is left open.
+ */
 export async function checkDestination(
   pipeline: Pipeline,
   destination: Destination,
   connections: Connections,
+  store?: Store,
 ): Promise<Findings> {
   const name = destination.connection;
   const naming = namingOf(pipeline, destination, connections);
@@ -39,7 +45,7 @@ export async function checkDestination(
       const message = `The destination "${name}" is not ${failed.name}: ${failed.message}`;
       return { passed: [], problems: [errorAt(path, `not_${failed.name}`, message, failed.remedy)] };
     }
-    const { passed, problems } = await checkIndexes(writer, pipeline, destination, naming);
+    const { passed, problems } = await checkIndexes(writer, pipeline, destination, naming, store);
     const server = [engineOf(naming.type).label, version].filter(Boolean).join(' ');
     return { passed: [[`Destination "${name}": ${server}, writable`, ...passed].join('\n')], problems };
   } finally {
@@ -52,6 +58,7 @@ async function checkIndexes(
   pipeline: Pipeline,
   destination: Destination,
   naming: Naming,
+  store?: Store,
 ): Promise<Findings> {
   const engine = engineOf(naming.type);
   const position = pipeline.destinations.indexOf(destination);
@@ -60,25 +67,32 @@ async function checkIndexes(
     const existing = await writer.inspect(target.name);
     const plan = engine.plan(target, existing);
     const state = existing ? `holds ${countOf(existing.documents, 'document')}` : 'does not exist yet';
-    findings.passed.push([`The index ${target.name} ${state}.`, ...plan.notes].join(' '));
+    const index = { label: target.name, existing };
+    const owner = store && (await findIndexOwner(store.db, { address: writer.address, indexName: target.name }));
+    const refusal = store
+      ? refusalUnder(owner, owner?.name === pipeline.name, destination, index)
+      : loadRefusal(destination, { ...index, ours: true });
+    const mayBeForeign = !store && loadRefusal(destination, { ...index, ours: false })?.key === 'adopt';
+    const caveats = mayBeForeign ? ['A full run replaces them only if this pipeline wrote them, or adopt is set.'] : [];
+    findings.passed.push([`The index ${target.name} ${state}.`, ...caveats, ...plan.notes].join(' '));
+    const path = ['destinations', position];
     findings.problems.push(
       ...planProblems(plan, pipeline.indexes, position),
-      ...modeProblems(engine, plan, existing, ['destinations', position]),
+      ...(refusal
+        ? [errorAt([...path, refusal.key], refusal.code, refusal.message, refusal.remedy)]
+        : mappingProblems(engine, plan, existing, path)),
     );
   }
   return findings;
 }
 
-function modeProblems(
+function mappingProblems(
   engine: EngineDefinition,
   plan: IndexPlan,
   existing: ExistingIndex | undefined,
   path: Path,
 ): Problem[] {
   const { schemaMode, dataMode } = { ...DESTINATION_DEFAULTS, ...plan.destination };
-  // Whose the documents are is recorded in the app's database, which a check does not need.
-  const refusal = loadRefusal(plan.destination, { label: plan.name, existing, ours: true });
-  if (refusal) return [errorAt([...path, refusal.key], refusal.code, refusal.message, refusal.remedy)];
   if (!existing || dataMode === 'swap' || schemaMode === 'recreate') return [];
   const remedy = 'Build it again with "dataMode: swap" or "schemaMode: recreate".';
   return engine

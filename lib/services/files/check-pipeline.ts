@@ -4,6 +4,7 @@ import { countOf } from '@/lib/model/format';
 import { entryName, type Pipeline } from '@/lib/model/pipeline';
 import { formatPath, hasErrors } from '@/lib/model/problem';
 import { leavesOf, shapeOf } from '@/lib/model/shape';
+import type { Store } from '@/lib/store/store';
 import { requireRole, type Context } from '../context';
 import { checkDestination, type Findings } from './check-destination';
 import { checkSource, failureAt, type SourceFindings } from './check-source';
@@ -12,7 +13,7 @@ import { storedConnections } from './stored-connections';
 import { usingSource } from './using-source';
 
 /** Everything short of a run: the rules, each entry against the source, and each destination. */
-export async function checkPipeline(pipeline: Pipeline, connections: Connections): Promise<Findings> {
+export async function checkPipeline(pipeline: Pipeline, connections: Connections, store?: Store): Promise<Findings> {
   let found: SourceFindings = { pipeline, problems: [] };
   const sourceFailure = await failureAt(['source'], async () => {
     found = await usingSource(resolveSource(pipeline, connections), 'check', (source) =>
@@ -23,7 +24,7 @@ export async function checkPipeline(pipeline: Pipeline, connections: Connections
   const problems = [...validateWith(pipeline, connections), ...sourceFailure, ...found.problems];
   for (const [position, destination] of pipeline.destinations.entries()) {
     const failure = await failureAt(['destinations', position], async () => {
-      const findings = await checkDestination(found.pipeline, destination, connections);
+      const findings = await checkDestination(found.pipeline, destination, connections, store);
       passed.push(...findings.passed);
       problems.push(...findings.problems);
     });
