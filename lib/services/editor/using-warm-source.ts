@@ -1,8 +1,17 @@
 import type { ResolvedConnection } from '@/lib/model/connection';
 import { openSource, type Source } from '@/lib/postgres/source';
 
-/** By all of a connection's details, so that an edited one starts afresh. Their idle sockets close by themselves. */
-const spares = new Map<string, Source>();
+const KEEP_MS = 30_000;
+
+/** By all of a connection's details, so that an edited one starts afresh. They expire, since they hold a password. */
+const spares = new Map<string, { source: Source; expiry: NodeJS.Timeout }>();
+
+function take(details: string): Source | undefined {
+  const spare = spares.get(details);
+  clearTimeout(spare?.expiry);
+  spares.delete(details);
+  return spare?.source;
+}
 
 /**
  * Previews come in runs, and a new session with cold caches costs more than the preview does. A source serves one
@@ -13,13 +22,13 @@ export async function usingWarmSource<Result>(
   work: (source: Source) => Promise<Result>,
 ): Promise<Result> {
   const details = JSON.stringify(connection);
-  const source = spares.get(details) ?? openSource(connection, { purpose: 'preview' });
-  spares.delete(details);
+  const source = take(details) ?? openSource(connection, { purpose: 'preview' });
   try {
     const result = await work(source);
-    if (!spares.has(details)) spares.set(details, source);
+    if (!spares.has(details))
+      spares.set(details, { source, expiry: setTimeout(() => void take(details)?.close(), KEEP_MS).unref() });
     return result;
   } finally {
-    if (spares.get(details) !== source) await source.close();
+    if (spares.get(details)?.source !== source) await source.close();
   }
 }
