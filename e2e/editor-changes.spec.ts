@@ -194,6 +194,7 @@ test('a changed table, a wrong password and a dead engine are named, and editing
   await expectJson('Mapping').toMatchObject({
     settings: { searchableAttributes: ['title', 'subtitle'], sortableAttributes: ['id'] },
   });
+  await expect(preview.locator('[data-highlighted]')).toHaveText(['"primaryKey": "id",', '"id"']);
   await save(2);
   expect(await engine.count(`${name}_books`)).toBe(4);
   await proxy.stop();

@@ -5,6 +5,7 @@ import { useStartRun } from '@/components/runs/use-start-run';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
+import { within } from '@/components/ui/json-lines';
 import { JsonView } from '@/components/ui/json-view';
 import { Notice } from '@/components/ui/notice';
 import type { Tone } from '@/components/ui/tone';
@@ -86,7 +87,7 @@ function Side({
       {json === null ? (
         <EmptyState title="No document">{whyNone}</EmptyState>
       ) : (
-        <JsonView aria-label={title} text={json} highlight={changed} className="max-h-[36rem]" />
+        <JsonView aria-label={title} text={json} highlight={within(...changed)} className="max-h-[36rem]" />
       )}
     </Card>
   );

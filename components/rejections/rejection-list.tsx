@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { useApiPages } from '@/components/api/hooks';
 import { traceHref } from '@/components/inspection/trace-params';
 import { Button } from '@/components/ui/button';
+import { within } from '@/components/ui/json-lines';
 import { JsonView } from '@/components/ui/json-view';
 import { QueryState } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/relative-time';
@@ -86,7 +87,7 @@ function RejectionItem({ pipelineId, rejection }: { pipelineId: string; rejectio
         <JsonView
           aria-label="Rejected document"
           text={document}
-          highlight={field === null ? [] : [field.split('.')]}
+          highlight={within(field?.split('.') ?? [])}
           className="max-h-80 rounded-md border bg-canvas"
         />
       )}

@@ -34,3 +34,8 @@ export function jsonLines(text: string, maxLines: number): JsonLine[] {
   }
   return lines;
 }
+
+/** Picks the lines of the fields at these paths, such as `['reviews', 'stars']`. An empty path picks none. */
+export function within(...paths: string[][]): (line: JsonLine) => boolean {
+  return ({ names }) => paths.some((path) => path.length > 0 && path.every((name, at) => name === names[at]));
+}

@@ -1,7 +1,7 @@
 'use client';
 import { useEffect, useMemo, useRef, type ReactNode } from 'react';
 import { cn } from './cn';
-import { jsonLines } from './json-lines';
+import { jsonLines, type JsonLine } from './json-lines';
 
 const MAX_LINES = 3000;
 
@@ -9,8 +9,8 @@ interface JsonViewProps {
   /** JSON text. */
   text: string;
   'aria-label': string;
-  /** Paths of field names, such as `[['reviews', 'stars']]`. Their lines are marked, and the first is scrolled to. */
-  highlight?: string[][];
+  /** Which lines are marked. The first is scrolled to. */
+  highlight?(line: JsonLine): boolean;
   className?: string;
 }
 
@@ -19,12 +19,11 @@ function valueClass(value: string): string {
   return /^[[\]{}n]/.test(value) ? 'text-muted' : 'text-accent';
 }
 
-export function JsonView({ text, highlight = [], className, ...props }: JsonViewProps): ReactNode {
+export function JsonView({ text, highlight, className, ...props }: JsonViewProps): ReactNode {
   const lines = useMemo(() => jsonLines(text, MAX_LINES), [text]);
   const frame = useRef<HTMLDivElement>(null);
-  const isMarked = (names: string[]): boolean => highlight.some((path) => path.every((name, at) => name === names[at]));
   // A new field is selected before the document that holds it arrives.
-  const highlighted = lines.some(({ names }) => isMarked(names)) && JSON.stringify(highlight);
+  const highlighted = highlight && JSON.stringify(lines.find(highlight));
 
   useEffect(() => {
     const box = frame.current;
@@ -42,16 +41,16 @@ export function JsonView({ text, highlight = [], className, ...props }: JsonView
       {...props}
       className={cn('relative overflow-auto py-2 font-mono text-xs leading-5 -outline-offset-2', className)}
     >
-      {lines.map(({ depth, names, key, value, comma }, position) => (
+      {lines.map((line, position) => (
         <div
           key={position}
-          data-highlighted={isMarked(names) || undefined}
+          data-highlighted={highlight?.(line) || undefined}
           className="pr-3 -indent-[2ch] wrap-anywhere whitespace-pre-wrap data-highlighted:bg-accent-soft"
-          style={{ paddingLeft: `${depth * 2 + 4}ch` }}
+          style={{ paddingLeft: `${line.depth * 2 + 4}ch` }}
         >
-          {key && `${key}: `}
-          <span className={valueClass(value)}>{value}</span>
-          {comma && <span className="text-muted">,</span>}
+          {line.key && `${line.key}: `}
+          <span className={valueClass(line.value)}>{line.value}</span>
+          {line.comma && <span className="text-muted">,</span>}
         </div>
       ))}
       {lines.length === MAX_LINES && (

@@ -5,6 +5,7 @@ import { useApiQuery } from '@/components/api/hooks';
 import { Button } from '@/components/ui/button';
 import { CopyButton } from '@/components/ui/copy-box';
 import { EmptyState } from '@/components/ui/empty-state';
+import { within } from '@/components/ui/json-lines';
 import { JsonView } from '@/components/ui/json-view';
 import { Notice } from '@/components/ui/notice';
 import { QueryState } from '@/components/ui/query-state';
@@ -97,14 +98,7 @@ function Document({ document: { json, excluded, rejection, truncated } }: { docu
       {truncated && (
         <Notice tone="warning" title="This document is large, so the preview is cut short." className="m-3" />
       )}
-      {json && (
-        <JsonView
-          aria-label="Document"
-          text={json}
-          highlight={names.length > 0 ? [names] : []}
-          className="min-h-0 flex-1"
-        />
-      )}
+      {json && <JsonView aria-label="Document" text={json} highlight={within(names)} className="min-h-0 flex-1" />}
     </>
   );
 }

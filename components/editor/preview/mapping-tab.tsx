@@ -97,7 +97,7 @@ function Mapping({ destination, type }: { destination: Destination; type: Engine
       <JsonView
         aria-label="Mapping"
         text={text}
-        highlight={names.length > 0 ? [['mappings', ...names.flatMap((each) => ['properties', each])]] : []}
+        highlight={(line) => names.length > 0 && engine.concerns(line, names)}
         className="min-h-0 flex-1"
       />
     </PreviewFrame>

@@ -45,6 +45,12 @@ export interface MappingDifference {
   derived?: string;
 }
 
+/** A value in a mapping, as JSON text, with the object keys that lead to it. */
+export interface MappingPart {
+  names: string[];
+  value: string;
+}
+
 export type BatchDefaults = Required<
   Pick<Destination, 'batchSize' | 'maxBatchBytes' | 'flushIntervalMs' | 'concurrency'>
 >;
@@ -64,6 +70,8 @@ export interface EngineDefinition {
   nameRule(name: string): string | undefined;
   plan(target: IndexTarget, existing?: ExistingIndex): IndexPlan;
   diff(derived: JsonObject, existing: JsonObject): MappingDifference[];
+  /** Whether a part of a derived mapping is about the field with these names, or about one inside it. */
+  concerns(part: MappingPart, field: string[]): boolean;
   /** False when this destination's writes are accepted without being confirmed. */
   confirms(destination: Destination): boolean;
   /**

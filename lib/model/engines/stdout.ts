@@ -23,6 +23,7 @@ export const stdout: EngineDefinition = {
     problems: indexShape(target.entries).problems,
   }),
   diff: () => [],
+  concerns: () => false,
   confirms: () => true,
   normalize: (document) => canonicalJson(document),
 };

@@ -8,6 +8,7 @@ import type { EngineDefinition, ExistingIndex, IndexPlan, IndexTarget, MappingDi
 import { indexShape } from '../index-shape';
 import { isJsonObject, mergeJson, objectAt } from '../merge-json';
 import { lacksEnumOrder, lacksNesting, missingFeatures, type Lack } from '../missing-features';
+import { namesField } from '../names-field';
 import { errorAt } from '@/lib/model/problem';
 import { primaryKeyOf } from './primary-key';
 import { settledNumber } from './settled-number';
@@ -31,6 +32,8 @@ export const meilisearch: EngineDefinition = {
       : `be at most ${MAX_NAME_LENGTH} of the characters A-Z, a-z, 0-9, _ and -`,
   plan,
   diff,
+  concerns: ({ names, value }, field) =>
+    /^primaryKey$|Attributes$/.test(names.at(-1) ?? '') && namesField(value, field),
   confirms: (destination) => destination.waitForTasks ?? true,
   normalize: (document) => canonicalJson(document, { round: settledNumber }),
 };

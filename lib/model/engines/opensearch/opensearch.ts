@@ -29,6 +29,8 @@ export const opensearch: EngineDefinition = {
   nameRule,
   plan,
   diff: diffMappings,
+  concerns: ({ names }, field) =>
+    ['mappings', ...field.flatMap((name) => ['properties', name])].every((name, at) => name === names[at]),
   confirms: () => true,
   normalize: (document) => canonicalJson(document),
 };

@@ -8,6 +8,7 @@ import { indexShape } from '../index-shape';
 import { isKeyless, keyFields, keyRule } from '../key-rule';
 import { mergeJson } from '../merge-json';
 import { lacksEnumOrder, lacksNesting, missingFeatures } from '../missing-features';
+import { namesField } from '../names-field';
 import { errorAt } from '@/lib/model/problem';
 import { diffSchemas, fieldsByName } from './diff';
 import { fieldsOf } from './fields';
@@ -27,6 +28,7 @@ export const typesense: EngineDefinition = {
   nameRule: (name) => (/^\.\.?$/.test(name) ? 'be more than dots' : undefined),
   plan,
   diff: diffSchemas,
+  concerns: ({ names, value }, field) => names.join('.') === 'fields.name' && namesField(value, field),
   confirms: () => true,
   normalize: (document) => canonicalJson(document, { round: Number, dropsNullKeys: true }),
 };
