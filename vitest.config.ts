@@ -2,6 +2,14 @@ import { defineConfig } from 'vitest/config';
 
 const FOLDERS = '{app,bench,cli,components,lib,scripts,worker}';
 const NEEDS_SERVERS = `${FOLDERS}/**/*.pg.test.ts`;
+/** These call the API's routes, which keep their store, or mock a module. The rest load their libraries only once. */
+const NEEDS_OWN_PROCESS = [
+  'lib/services/**/*.test.ts',
+  'lib/store/dumps.pg.test.ts',
+  'lib/destinations/sender.test.ts',
+  'lib/engine/throttle.test.ts',
+];
+const globalSetup = 'lib/local/testing/global-setup.ts';
 
 export default defineConfig({
   resolve: { alias: [{ find: /^@\//, replacement: `${import.meta.dirname}/` }] },
@@ -12,11 +20,15 @@ export default defineConfig({
     // More than a small machine has cores, since many tests wait for a lease or an engine.
     maxWorkers: 3,
     projects: [
-      { extends: true, test: { name: 'unit', include: [`${FOLDERS}/**/*.test.{ts,tsx}`], exclude: [NEEDS_SERVERS] } },
+      { name: 'servers', include: [NEEDS_SERVERS], exclude: NEEDS_OWN_PROCESS, isolate: false, globalSetup },
+      { name: 'servers, isolated', include: NEEDS_OWN_PROCESS, exclude: ['**/!(*.pg).test.ts'], globalSetup },
       {
-        extends: true,
-        test: { name: 'servers', include: [NEEDS_SERVERS], globalSetup: 'lib/local/testing/global-setup.ts' },
+        name: 'unit',
+        include: [`${FOLDERS}/**/*.test.{ts,tsx}`],
+        exclude: [NEEDS_SERVERS, ...NEEDS_OWN_PROCESS],
+        isolate: false,
       },
-    ],
+      { name: 'unit, isolated', include: NEEDS_OWN_PROCESS, exclude: [NEEDS_SERVERS] },
+    ].map((test) => ({ extends: true as const, test })),
   },
 });

@@ -3,7 +3,9 @@ import { chromium } from '@playwright/test';
 import { findPrograms, runProgram } from '@/lib/local/programs';
 import { installWithApt } from '@/lib/local/testing/apt';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
+/** Playwright's usual headless browser, which needs a third less processor time than the whole one. */
+const SHELL = 'chromium-headless-shell';
+const NAMES = [SHELL, 'chromium', 'chromium-browser', 'google-chrome'];
 
 function onPath(): string | undefined {
   // Ubuntu's chromium is a link to the snap launcher, which goes by the name that it was called by.
@@ -12,7 +14,9 @@ function onPath(): string | undefined {
 
 /** A setting, then PATH, then apt as root, otherwise Playwright's own download. */
 export async function provideChromium(): Promise<string> {
-  const found = process.env.TEST_CHROMIUM || onPath() || ((await installWithApt('chromium')) && onPath());
+  // Ubuntu has apt, but not this package.
+  const fromApt = () => installWithApt(SHELL).then(onPath, () => undefined);
+  const found = process.env.TEST_CHROMIUM || onPath() || (await fromApt());
   if (found) return found;
   if (!existsSync(chromium.executablePath())) {
     console.error('Downloading Chromium');
