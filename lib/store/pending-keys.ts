@@ -9,7 +9,10 @@ import type { Db } from './store';
 
 export interface PendingKey {
   position: number;
+  /** New with every change, and never used twice. */
   revision: number;
+  /** Where the row lay when it was read. Should it move, the key is merely delivered again. */
+  place: string;
   entry: string;
   key: Key;
 }
@@ -60,7 +63,7 @@ export async function readPending(
   { limit, except = [], only, after = 0, upTo }: PendingSelection,
 ): Promise<{ keys: PendingKey[]; repeat: boolean }> {
   const { rows } = await db.execute<Record<keyof PendingKey, string> & { repeat: boolean | null }>(sql`
-    select position, revision, entry, key,
+    select position, revision, ctid as place, entry, key,
       (select unsure_until > now() from ${generations} where id = ${generationId}) as repeat
     from ${pendingKeys}
     where generation_id = ${generationId} and position > ${after} and (repeat_at is null or repeat_at <= now())
@@ -68,9 +71,10 @@ export async function readPending(
       ${only ? sql`and position = any(${bigintArray(only)})` : sql``}
       ${upTo === undefined ? sql`` : sql`and position <= ${upTo}`}
     order by position limit ${limit}`);
-  const keys = rows.map(({ position, revision, entry, key }) => ({
+  const keys = rows.map(({ position, revision, place, entry, key }) => ({
     position: +position,
     revision: +revision,
+    place,
     entry,
     key,
   }));
@@ -79,11 +83,12 @@ export async function readPending(
 
 /** Removes delivered keys, or has them wait for one more delivery. A key that has changed since it was read stays. */
 export async function settlePending(db: Db, generationId: number, keys: PendingKey[], repeat: boolean): Promise<void> {
-  const unchanged = sql`generation_id = ${generationId} and position in (
-    select position from ${pendingKeys}
-    join unnest(${bigintArray(keys.map((key) => key.position))}, ${bigintArray(keys.map((key) => key.revision))})
-      as delivered (position, revision) using (position, revision)
-    where generation_id = ${generationId} order by entry, key_hash for update)`;
+  // The table is mostly empty when it is analysed, so in a burst the planner would scan the backlog for every key.
+  const unchanged = sql`ctid = any(array(
+    select ctid from ${pendingKeys}
+    where ctid = any(${textArray(keys.map((key) => key.place))}::tid[])
+      and revision = any(${bigintArray(keys.map((key) => key.revision))})
+    order by entry, key_hash for update))`;
   const unsureUntil = sql`(select unsure_until from ${generations} where id = ${generationId})`;
   await db.execute(
     repeat
