@@ -21,7 +21,8 @@ export function check(path: string, { mode, fix, json }: Options): Promise<ExitS
   return withPipelineFile(path, (file) => {
     const { pipeline } = file.value;
     return withConnections(file, connectionNames(pipeline), async (connections, store) => {
-      const findings = await checkPipeline(pipeline, connections, store);
+      // Verify only reads, so it may look at anyone's index.
+      const findings = await checkPipeline(pipeline, connections, mode === 'verify' ? undefined : store);
       const problems = file.locate(findings.problems);
       for (const line of findings.passed) say('ok', line);
       printProblems(problems, path);

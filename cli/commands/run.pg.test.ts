@@ -51,14 +51,16 @@ describe('on an index that a run has loaded', () => {
     expect([status, await library.indexed(name)]).toEqual([1, BOOKS]);
   });
 
-  test('check knows whose it is where the file uses stored connections, and otherwise says that it matters', async () => {
-    const check = async (checked: PipelineFile) => library.run(['check', await library.write(checked)], library.app);
-    const [own, other, offline] = await Promise.all([
+  test('check names its owner where the file uses stored connections, and otherwise says that the owner matters', async () => {
+    const check = async (checked: PipelineFile, ...flags: string[]) =>
+      library.run(['check', await library.write(checked), ...flags], library.app);
+    const [own, other, verifying, offline] = await Promise.all([
       check({ version: 1, pipeline: file.pipeline }),
       check({ version: 1, pipeline: { ...file.pipeline, name: 'another' } }),
+      check({ version: 1, pipeline: { ...file.pipeline, name: 'another' } }, '--mode', 'verify'),
       check(file),
     ]);
-    expect([own.status, other.status, offline.status]).toEqual([0, 1, 0]);
+    expect([own.status, other.status, verifying.status, offline.status]).toEqual([0, 1, 0, 0]);
     expect(other.stderr).toContain(`The index ${name} belongs to the pipeline ${name}.`);
     expect(offline.stderr).toContain('holds 3 documents. A full run replaces them only if this pipeline wrote them');
   });
