@@ -7,16 +7,17 @@ import { applyVersion, rebuildIndex, resumeRun, startRun, type RunRequest, type 
 
 type Launch<Request> = UseMutationResult<RunView, Error, Request>;
 
-/** Sends a request that sets a run going, then opens that run. */
+/** Sends a request that sets a run going, then opens that run, unless the user has gone elsewhere meanwhile. */
 function useLaunch<Request>(send: (request: Request) => Promise<RunView>): Launch<Request> {
   const router = useRouter();
   const client = useQueryClient();
-  return useMutation<RunView, Error, Request>({
+  return useMutation<RunView, Error, Request, string>({
     mutationFn: send,
+    onMutate: () => location.pathname,
     onError: toastError,
-    onSuccess(run) {
+    onSuccess(run, _, askedFrom) {
       void client.invalidateQueries({ queryKey: ['GET'] });
-      router.push(`/runs/${run.id}`);
+      if (location.pathname === askedFrom) router.push(`/runs/${run.id}`);
     },
   });
 }
