@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 const FOLDERS = '{app,bench,cli,components,lib,scripts,worker}';
 const NEEDS_SERVERS = `${FOLDERS}/**/*.pg.test.ts`;
-/** These call the API's routes, which keep their store, or mock a module. The rest load their libraries only once. */
+/** These mock a module, or call the API's routes, which keep one store per process. The rest share a process. */
 const NEEDS_OWN_PROCESS = [
   'lib/services/**/*.test.ts',
   'lib/store/dumps.pg.test.ts',

@@ -2,7 +2,7 @@ import type { Page } from '@playwright/test';
 import { uniqueName } from '@/lib/local/testing';
 import { startApp } from './support/app';
 import { expectAccessible } from './support/axe';
-import { ADMIN, expect, SIGNED_OUT, test } from './support/test';
+import { ADMIN, expect, hydrated, SIGNED_OUT, test } from './support/test';
 
 async function submitCredentials(page: Page, button: string, { email, password }: typeof ADMIN): Promise<void> {
   await page.getByLabel('Email').fill(email);
@@ -49,6 +49,7 @@ test.describe('signed out', () => {
     await expectAccessible(page);
     await submitCredentials(page, 'Sign in', ADMIN);
     await expect(page).toHaveURL('/settings?tab=keys');
+    await hydrated(page);
 
     await page.getByRole('button', { name: /^Account:/ }).click();
     await page.getByRole('menuitem', { name: 'Sign out' }).click();
@@ -96,6 +97,8 @@ test('an invited viewer joins, sees no admin controls, changes their password an
   await guest.goto(link);
   await guest.getByLabel('Password').fill('the first password');
   await guest.getByRole('button', { name: 'Join' }).click();
+  await guest.waitForURL('/');
+  await hydrated(guest);
   await guest.getByRole('link', { name: 'Settings' }).click();
   await guest.getByLabel('Current password').fill('the first password');
   await guest.getByLabel('New password').fill('the second password');
@@ -119,10 +122,8 @@ test('an invited viewer joins, sees no admin controls, changes their password an
 test('an API key is shown once, works until it is revoked, and leaves a trail', async ({ page, baseURL }) => {
   const name = `<b>${uniqueName('deploy')}</b>`;
   await page.goto('/settings');
-  await expect(async () => {
-    await page.getByRole('tab', { name: 'API keys' }).click();
-    await expect(page).toHaveURL(/tab=keys/, { timeout: 1000 });
-  }).toPass();
+  await page.getByRole('tab', { name: 'API keys' }).click();
+  await expect(page).toHaveURL(/tab=keys/);
   await page.getByRole('button', { name: 'New key' }).click();
   await page.getByLabel('Name').fill(name);
   await page.getByRole('button', { name: 'Create key' }).click();

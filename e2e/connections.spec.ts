@@ -44,6 +44,7 @@ test('a source is tested, saved without showing its password, moved and deleted'
 
   await page.getByRole('button', { name: `Delete ${name}` }).click();
   await dialog.getByRole('button', { name: 'Delete connection' }).click();
+  await expect(page.getByRole('dialog')).toBeHidden();
   await expect(page.getByRole('row', { name })).toHaveCount(0);
 });
 
@@ -70,5 +71,6 @@ test('a destination takes several hosts, and its key from a variable', async ({ 
 
   await page.getByRole('button', { name: `Delete ${name}` }).click();
   await page.getByRole('button', { name: 'Delete connection' }).click();
+  await expect(page.getByRole('dialog')).toBeHidden();
   await expect(page.getByRole('row', { name })).toHaveCount(0);
 });

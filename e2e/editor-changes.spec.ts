@@ -181,6 +181,7 @@ test('a changed table, a wrong password and a dead engine are named, and editing
   await expect(preview).toContainText('A full load would be refused');
   await expectAccessible(page);
   await tab('Fields').click();
+  await expect(page).not.toHaveURL(/view=settings/);
 
   const connection = (await api(listConnections)).items.find((each) => each.name === name)!;
   const url = Object.assign(new URL(source.url), { password: 'wrong' }).href;

@@ -67,6 +67,7 @@ test('live sync is started, follows a review, pauses, takes a new version, is re
     const body = { baseVersion: 1, definition: { ...definition, indexes: [{ ...PRODUCTS, fields }] } };
     await api(savePipeline, { params: { id }, body });
     await button(page, 'Apply version 2').click();
+    await expect(button(page, 'Apply version 2')).toBeHidden();
     await page.getByRole('link', { name, exact: true }).click();
     await expect(card(page, 'Health checks')).toContainText('The documents match version 2.');
     expect(await indexed()).toContain('"season":"winter"');

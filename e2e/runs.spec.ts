@@ -20,6 +20,7 @@ test('a load is cancelled, resumed into a failure, and resumed to its end', asyn
   await expectAccessible(page);
   await page.keyboard.press('ControlOrMeta+k');
   await page.getByRole('dialog').getByRole('combobox').fill(`open ${name}`);
+  await expect(page.getByRole('option', { name: `Open ${name}` })).toBeVisible();
   await expectAccessible(page);
   await page.keyboard.press('Enter');
 

@@ -15,7 +15,7 @@ function onPath(): string | undefined {
 /** A setting, then PATH, then apt as root, otherwise Playwright's own download. */
 export async function provideChromium(): Promise<string> {
   // Ubuntu has apt, but not this package.
-  const fromApt = () => installWithApt(SHELL).then(onPath, () => undefined);
+  const fromApt = () => installWithApt(SHELL).then(onPath, (error: Error) => console.error(error.message));
   const found = process.env.TEST_CHROMIUM || onPath() || (await fromApt());
   if (found) return found;
   if (!existsSync(chromium.executablePath())) {

@@ -1,4 +1,4 @@
-import { test as base } from '@playwright/test';
+import { test as base, type Page } from '@playwright/test';
 import { loadSampleShop } from '@/lib/local/sample/sample-shop';
 import { createTestDatabase, testServers, type TestDatabase } from '@/lib/local/testing';
 import { apiClient, type Api } from '@/lib/local/testing/api-client';
@@ -30,8 +30,19 @@ function signedIn() {
   return { cookies, origins: [] };
 }
 
-/** Every page starts signed in as the admin. */
+/** Until then a click or a keystroke is lost. Next adds this element once the page's scripts have taken over. */
+export function hydrated(page: Page): Promise<void> {
+  return page.locator('next-route-announcer').waitFor({ state: 'attached' });
+}
+
+/** Every page starts signed in as the admin, and `goto` and `reload` wait until it is hydrated. */
 export const test = base.extend<object, WorkerFixtures>({
+  page({ page }, provide) {
+    const [goto, reload] = [page.goto.bind(page), page.reload.bind(page)];
+    page.goto = (...args) => goto(...args).then((response) => hydrated(page).then(() => response));
+    page.reload = (...args) => reload(...args).then((response) => hydrated(page).then(() => response));
+    return provide(page);
+  },
   baseURL: appUrl,
   storageState: signedIn(),
   launchOptions: [
