@@ -11,6 +11,8 @@ interface JsonViewProps {
   'aria-label': string;
   /** Which lines are marked. The first is scrolled to. */
   highlight?(line: JsonLine): boolean;
+  /** What is marked, where the keys above a line do not tell. A new one is scrolled to. */
+  subject?: string[];
   className?: string;
 }
 
@@ -19,11 +21,11 @@ function valueClass(value: string): string {
   return /^[[\]{}n]/.test(value) ? 'text-muted' : 'text-accent';
 }
 
-export function JsonView({ text, highlight, className, ...props }: JsonViewProps): ReactNode {
+export function JsonView({ text, highlight, subject, className, ...props }: JsonViewProps): ReactNode {
   const lines = useMemo(() => jsonLines(text, MAX_LINES), [text]);
   const frame = useRef<HTMLDivElement>(null);
   // A new field is selected before the document that holds it arrives.
-  const highlighted = highlight && JSON.stringify(lines.find(highlight));
+  const highlighted = highlight && JSON.stringify([lines.find(highlight)?.names, subject]);
 
   useEffect(() => {
     const box = frame.current;

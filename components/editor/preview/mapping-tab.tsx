@@ -98,6 +98,7 @@ function Mapping({ destination, type }: { destination: Destination; type: Engine
         aria-label="Mapping"
         text={text}
         highlight={(line) => names.length > 0 && engine.concerns(line, names)}
+        subject={names}
         className="min-h-0 flex-1"
       />
     </PreviewFrame>
