@@ -5,7 +5,7 @@ import type { EngineDefinition, ExistingIndex, IndexPlan } from '@/lib/model/eng
 import { planProblems } from '@/lib/model/engines/destination-problems';
 import { engineOf } from '@/lib/model/engines/engine-of';
 import { indexTargets, type Naming } from '@/lib/model/engines/index-targets';
-import { loadRefusal, refusalUnder } from '@/lib/model/engines/load-refusal';
+import { refusalUnder } from '@/lib/model/engines/load-refusal';
 import type { Path, Problem } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import type { Pipeline } from '@/lib/model/pipeline';
@@ -23,7 +23,7 @@ export interface Findings {
 
 /**
  * Tests the connection, then sets each planned index beside what the engine holds. It changes no index.
- * Only the app's database knows whose an index is, so without `store` that is left open.
+ * Only the app's database knows who owns an index, so without `store` that is left open.
  */
 export async function checkDestination(
   pipeline: Pipeline,
@@ -67,18 +67,15 @@ async function checkIndexes(
     const existing = await writer.inspect(target.name);
     const plan = engine.plan(target, existing);
     const state = existing ? `holds ${countOf(existing.documents, 'document')}` : 'does not exist yet';
-    const index = { label: target.name, existing };
     const owner = store && (await findIndexOwner(store.db, { address: writer.address, indexName: target.name }));
-    const refusal = store
-      ? refusalUnder(owner, owner?.name === pipeline.name, destination, index)
-      : loadRefusal(destination, { ...index, ours: true });
-    const mayBeForeign = !store && loadRefusal(destination, { ...index, ours: false })?.key === 'adopt';
-    const caveats = mayBeForeign ? ['A full run replaces them only if this pipeline wrote them, or adopt is set.'] : [];
+    const refusal = refusalUnder(owner, owner?.name === pipeline.name, destination, { label: target.name, existing });
+    const mayBeOurs = !store && refusal?.key === 'adopt';
+    const caveats = mayBeOurs ? ['A full run replaces them only if this pipeline wrote them, or adopt is set.'] : [];
     findings.passed.push([`The index ${target.name} ${state}.`, ...caveats, ...plan.notes].join(' '));
     const path = ['destinations', position];
     findings.problems.push(
       ...planProblems(plan, pipeline.indexes, position),
-      ...(refusal
+      ...(refusal && !mayBeOurs
         ? [errorAt([...path, refusal.key], refusal.code, refusal.message, refusal.remedy)]
         : mappingProblems(engine, plan, existing, path)),
     );
