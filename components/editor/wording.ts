@@ -69,6 +69,11 @@ export const ERROR_POLICIES = [
   { value: 'skip', label: 'Skip and list it' },
 ];
 
+export const ROW_SECURITY = [
+  { value: 'refuse', label: 'Refuse hidden rows' },
+  { value: 'apply', label: 'Index what the role sees' },
+];
+
 export const CARDINALITIES = { belongs_to: 'n:1', has_one: '1:1', has_many: '1:n', many_to_many: 'n:n' };
 
 const KIND_LABELS: Partial<Record<FieldKind, string>> = { sql: 'SQL', geo: 'Point', avg: 'Average', ids: 'Keys' };

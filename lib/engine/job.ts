@@ -48,7 +48,7 @@ export async function withJob<Result>(
   const source = openSource(sourceConnection, {
     purpose: `run ${run.id}`,
     maxConnections: pipeline.maxSourceConnections,
-  });
+  }).under(pipeline.rowSecurity);
   const lanes = openLanes(host, run, pipeline, connections);
   try {
     return await work({

@@ -9,6 +9,12 @@ import { filtersSchema, tableOf } from './relation';
 const onError = z.enum(['stop', 'skip']);
 export type OnError = z.infer<typeof onError>;
 
+export const ROW_SECURITY_MODES = ['refuse', 'apply'] as const;
+export type RowSecurity = (typeof ROW_SECURITY_MODES)[number];
+
+/** A slot that holds more than this, and that nobody reads, is released. */
+export const DEFAULT_MAX_RETAINED_WAL_MB = 10_240;
+
 export const indexSchema = z.strictObject({
   name: label.optional(),
   index: label.optional(),
@@ -45,6 +51,9 @@ export const pipelineSchema = z.strictObject({
   onError: onError.optional(),
   maxDocumentsPerSecond: z.number().positive().optional(),
   maxSourceConnections: z.int().positive().max(64).optional(),
+  /** `apply` indexes what the role's policies let it see. Otherwise a policy that may hide rows is an error. */
+  rowSecurity: z.enum(ROW_SECURITY_MODES).optional(),
+  maxRetainedWalMb: z.int32().positive().optional(),
   destinations: z.array(destinationSchema).max(LIMITS.destinations),
   indexes: z.array(indexSchema).min(1).max(LIMITS.indexes),
 });

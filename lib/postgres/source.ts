@@ -1,5 +1,6 @@
 import type { Client, ClientConfig } from 'pg';
 import type { ResolvedConnection } from '@/lib/model/connection';
+import type { RowSecurity } from '@/lib/model/pipeline';
 import { clientConfigs } from './connection/client-configs';
 import { createClientPool } from './connection/client-pool';
 import { connectClient } from './connection/connect-client';
@@ -19,6 +20,10 @@ export interface Transaction {
 }
 
 export interface Source {
+  /** Under `refuse`, a query fails where a policy could hide rows from it. */
+  readonly rowSecurity: RowSecurity;
+  /** The same connections, as a pipeline with this `rowSecurity` reads them. */
+  under(rowSecurity: RowSecurity | undefined): Source;
   /**
    * Runs `work` in a read-only transaction under the pinned settings, and maps errors with `sourceError`.
    * `timeoutMs` limits each statement, and any pause between two.
@@ -47,11 +52,11 @@ export function openSource(
     connectClient(configs.map((config) => ({ ...config, application_name: `indexloom ${purpose}`, ...extra })));
   const pool = createClientPool(connect, maxConnections);
 
-  async function begin(timeoutMs: number): Promise<Transaction> {
+  async function begin(timeoutMs: number, rowSecurity: RowSecurity): Promise<Transaction> {
     const client = await pool
       .acquire((candidate) => {
         limitSilence(candidate, GRACE_MS);
-        return candidate.query(beginReadOnly(timeoutMs));
+        return candidate.query(beginReadOnly(timeoutMs, rowSecurity));
       })
       .catch((error: unknown) => Promise.reject(sourceError(error)));
     limitSilence(client, timeoutMs && timeoutMs + GRACE_MS);
@@ -64,18 +69,24 @@ export function openSource(
     };
   }
 
-  const read: Source['read'] = async (work, { timeoutMs = DEFAULT_TIMEOUT_MS } = {}) => {
-    const transaction = await begin(timeoutMs);
-    try {
-      return await work(transaction.client);
-    } catch (error) {
-      throw sourceError(error);
-    } finally {
-      await rollBack(transaction);
-    }
-  };
-
-  return { read, begin, connect, close: pool.close };
+  const under = (rowSecurity: RowSecurity = 'refuse'): Source => ({
+    rowSecurity,
+    under,
+    connect,
+    close: pool.close,
+    begin: (timeoutMs) => begin(timeoutMs, rowSecurity),
+    async read(work, { timeoutMs = DEFAULT_TIMEOUT_MS } = {}) {
+      const transaction = await begin(timeoutMs, rowSecurity);
+      try {
+        return await work(transaction.client);
+      } catch (error) {
+        throw sourceError(error);
+      } finally {
+        await rollBack(transaction);
+      }
+    },
+  });
+  return under();
 }
 
 /** The same source, on which no statement of `read` may take longer than this. */

@@ -3,12 +3,13 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { Menu, MenuItem } from '@/components/ui/menu';
+import { DEFAULT_MAX_RETAINED_WAL_MB } from '@/lib/model/pipeline';
 import { ChoiceSetting } from '../form/choice-setting';
 import { Grid, Section } from '../form/section';
 import { NumberSetting, TextSetting } from '../form/text-setting';
 import { ProblemList } from '../problem-list';
 import { useActions, useEditor } from '../state/editor-context';
-import { ERROR_POLICIES } from '../wording';
+import { ERROR_POLICIES, ROW_SECURITY } from '../wording';
 import { DestinationCard } from './destination-card';
 
 export function SettingsView(): ReactNode {
@@ -54,6 +55,12 @@ export function SettingsView(): ReactNode {
             <ChoiceSetting label="On a rejected document" path={['onError']} options={ERROR_POLICIES} fallback="stop" />
             <NumberSetting label="Documents per second" path={['maxDocumentsPerSecond']} placeholder="no limit" />
             <NumberSetting label="Source connections" path={['maxSourceConnections']} placeholder="automatic" />
+            <ChoiceSetting label="Row-level security" path={['rowSecurity']} options={ROW_SECURITY} fallback="refuse" />
+            <NumberSetting
+              label="Most WAL to retain, in MB"
+              path={['maxRetainedWalMb']}
+              placeholder={String(DEFAULT_MAX_RETAINED_WAL_MB)}
+            />
           </Grid>
         </Section>
         <Section title="Destinations" hint="Every index goes to every destination." actions={add} />

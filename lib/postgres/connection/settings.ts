@@ -1,3 +1,4 @@
+import type { RowSecurity } from '@/lib/model/pipeline';
 import { quoteText } from '../quote';
 
 /**
@@ -26,12 +27,14 @@ const REACH_EXTENSIONS = `select set_config('search_path', concat_ws(', ', nulli
   where extnamespace <> 'pg_catalog'::regnamespace and not has_schema_privilege('public', extnamespace, 'create')`;
 
 /** Settings are local to the transaction, so that nothing stays behind on a pooler's server connection. */
-export function beginReadOnly(timeoutMs: number): string {
+export function beginReadOnly(timeoutMs: number, rowSecurity: RowSecurity): string {
   const timeouts = {
     statement_timeout: timeoutMs,
     lock_timeout: Math.ceil(Math.min(timeoutMs / 2 || Infinity, 30_000)),
   };
-  const settings = Object.entries({ ...PINNED_SETTINGS, ...PLANNER_SETTINGS, ...timeouts });
+  // `off` bypasses nothing: it makes a query fail where a policy would have hidden rows without a word.
+  const policies = { row_security: rowSecurity === 'apply' ? 'on' : 'off' };
+  const settings = Object.entries({ ...PINNED_SETTINGS, ...PLANNER_SETTINGS, ...timeouts, ...policies });
   const assignments = settings.map(([name, value]) => `set local ${name} = ${quoteText(`${value}`)}`);
   return ['begin read only', ...assignments, REACH_EXTENSIONS].join('; ');
 }

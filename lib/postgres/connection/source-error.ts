@@ -107,6 +107,12 @@ export function sourceError(error: unknown): Error {
   if (error instanceof IndexloomError) return error;
   // A host name with several addresses fails with one error for each.
   if (error instanceof AggregateError && error.errors[0]) return sourceError(error.errors[0]);
+  if (error instanceof pg.DatabaseError && error.routine === 'check_enable_rls') {
+    return new IndexloomError('row_security', `Row-level security may hide rows from the role: ${error.message}`, {
+      remedy: 'Let the role bypass it (ALTER ROLE … BYPASSRLS). To index only what it sees, set "rowSecurity: apply".',
+      cause: error,
+    });
+  }
   const code = CODES_BY_MESSAGE.find(([pattern]) => pattern.test(error.message))?.[1] ?? codeOf(error);
   const diagnosis = DIAGNOSES.find(({ pattern }) => pattern.test(code));
   if (diagnosis) {

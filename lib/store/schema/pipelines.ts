@@ -26,6 +26,8 @@ export const pipelineVersions = app.table(
     definition: json().$type<Pipeline>().notNull(),
     /** The id behind each connection name in the definition, so that a rename leaves old versions whole. */
     connectionIds: json().$type<Record<string, string>>().notNull(),
+    /** What people wrote in the YAML view, by the place that it stands at. */
+    comments: json(),
     author: text().notNull(),
     note: text(),
     createdAt: now(),

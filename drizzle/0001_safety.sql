@@ -1,0 +1,1 @@
+ALTER TABLE "indexloom"."pipeline_versions" ADD COLUMN "comments" json;
