@@ -6,11 +6,33 @@ export function plainName(name: string): string {
   return words(name).join('_').toLowerCase();
 }
 
-const SECRET =
-  /(^|_)(password|passwd|pwd|passphrase|secret|token|hash|digest|salt|otp|totp|ssn|cvv|encrypted|credentials?|(api|access|private|secret)_?key)(_|$)/;
+const anyOf = (...patterns: string[]): RegExp => new RegExp(`(^|_)(${patterns.join('|')})(_|$)`);
 
-export function looksSecret(column: Column): boolean {
-  return SECRET.test(plainName(column.name)) && !['B', 'D', 'N'].includes(column.type.category);
+/** Secret even as a number. */
+const SECRET_NUMBER = anyOf(
+  '(t|h)?otp(_code)?$|ssn|cvv|cvc|passcode|social_security_(number|no)$|(credit_)?card_?(number|no)$',
+  '^pin$|(card|login|security|user|account)_pin$',
+  '(recovery|backup|reset|verification|confirmation|activation|auth|access|security|mfa)_?codes?$',
+);
+const SECRET_TEXT = anyOf(
+  '[a-z]*(password|passwd|passphrase|pwd)[a-z]*|pw|^pass$|(user|db|smtp|admin|login)_pass',
+  '[a-z]*(secret|token)s?|credentials?|jwt|t?otp|salt|hash|hashed|digest|encrypted|mnemonic|seed_phrase',
+  '(api|access|private|secret|auth|signing|encryption|session|activation|reset|master|license)_?keys?',
+  'security_answer|credit_card$',
+);
+/** Ends a name that says something about a secret, and does not hold it: `token_count`, `hash_algorithm`. */
+const ABOUT =
+  /_(count|total|length|size|limit|usage|type|kind|name|label|symbol|status|state|scopes?|policy|strength|algorithm|method|version|provider|frequency|expiry|at|on|by|id|tags?)$/;
+/** The hash of something that is public itself. */
+const CHECKSUM =
+  /(^|_)(content|file|image|body|commit|git|tx|transaction|block|geo|blur|info|row|sha|md|sha_\d+|md_5)_(hash|digest)$/;
+
+/** By name and type alone. It errs on the side of secrecy, since naming the column in `fields` overrules it. */
+export function looksSecret({ name, type }: Column): boolean {
+  const plain = plainName(name);
+  if (/[BDETG]/.test(type.category) || type.base === 'vector' || ABOUT.test(plain) || CHECKSUM.test(plain))
+    return false;
+  return SECRET_NUMBER.test(plain) || (type.category !== 'N' && SECRET_TEXT.test(plain));
 }
 
 const isTime = (column: Column): boolean => column.type.category === 'D' && !column.type.base.match(/^time(tz)?$/);

@@ -3,7 +3,7 @@ import { withAllColumns } from '@/lib/model/all-columns';
 import { PLAIN_ENCODING } from '@/lib/model/encoding';
 import { IndexloomError, type Problem } from '@/lib/model/errors';
 import type { Field } from '@/lib/model/field';
-import type { IndexEntry } from '@/lib/model/pipeline';
+import type { IndexEntry, RowSecurity } from '@/lib/model/pipeline';
 import { hasErrors } from '@/lib/model/problem';
 import { tableOf, type TableName } from '@/lib/model/relation';
 import { validateEntries } from '@/lib/model/validation/validate-entries';
@@ -13,7 +13,9 @@ import { compileQuery } from '../compile/compile-query';
 import { quoteTable, tableLabel } from '../quote';
 import type { Source } from '../source';
 import { findViewIndexes } from './find-view-indexes';
+import { mirrorProblems } from './mirror-problems';
 import { nameProblems } from './name-problems';
+import { rowSecurityProblems } from './row-security';
 import { sqlKey, tryConstants, tryExpressions } from './try-expressions';
 import { usesOf } from './uses';
 
@@ -28,7 +30,7 @@ export interface BoundEntry {
   caseCollation: string;
   /** The role that reads. */
   role: string;
-  /** Errors that keep any document from being built. Paths start at the entry. */
+  /** Errors keep any document from being built; the one warning says what `allColumns` left out. Paths start at the entry. */
   problems: Problem[];
 }
 
@@ -38,10 +40,10 @@ const SESSION = `
 
 /** Reads no rows. A mapping that does not fit the database gives `problems`, and does not throw. */
 export function bindEntry(source: Source, entry: IndexEntry): Promise<BoundEntry> {
-  return source.read((client) => bind(client, entry));
+  return source.read((client) => bind(client, entry, source.rowSecurity));
 }
 
-async function bind(client: Client, written: IndexEntry): Promise<BoundEntry> {
+async function bind(client: Client, written: IndexEntry, rowSecurity: RowSecurity): Promise<BoundEntry> {
   const names = [...usesOf(written)].filter(({ kind }) => kind === 'root' || kind === 'join').map(({ table }) => table);
   const tables = new Map((await readTables(client, names)).map((table) => [quoteTable(table), table]));
   const find = (name: TableName): SourceTable | undefined => tables.get(quoteTable(name));
@@ -57,11 +59,14 @@ async function bind(client: Client, written: IndexEntry): Promise<BoundEntry> {
   const uses = [...usesOf(entry)];
   const problems = await nameProblems(client, uses, find, session.role);
   const blocked = new Set(problems.map(({ path }) => path.join()));
+  if (root) problems.push(...mirrorProblems(written, root));
+  const hidden = rowSecurity === 'refuse' ? await rowSecurityProblems(client, uses, find, session.role) : [];
   const usable = uses.filter(
     (use) => find(use.table)?.columns.some(({ readable }) => readable) && !blocked.has(use.path.join()),
   );
   const tried = await tryExpressions(client, usable, table);
-  problems.push(...tried.problems);
+  // Every expression on such a table is refused for the same reason.
+  problems.push(...hidden, ...tried.problems.filter(({ code }) => hidden.length === 0 || code !== 'row_security'));
   const sqlType: BoundEntry['sqlType'] = (name, sql) => tried.types.get(sqlKey(name, sql))!;
   const bound = { entry, keyDeclared: written.key !== undefined, table, sqlType, ...session, problems };
   if (hasErrors(problems)) return bound;

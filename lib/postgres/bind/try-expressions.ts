@@ -11,6 +11,7 @@ import { MARKER, readMarkers } from '../compile/fault';
 import { columnFilterSql } from '../compile/filter-sql';
 import { columnOperand, findColumn } from '../compile/operand';
 import { quoteTable } from '../quote';
+import { policyRefusal } from './row-security';
 import { tryStatements } from './try-statements';
 import type { Use } from './uses';
 
@@ -52,9 +53,11 @@ export async function tryExpressions(
   const oids = new Map<string, number>();
   trials.forEach(({ path, code, remedy, typeKey }, at) => {
     const result = results[at]!;
-    if (result instanceof pg.DatabaseError)
-      problems.push(errorAt(path, code, upperFirst(result.message), remedy ?? result.hint));
-    else if (typeKey && result.fields.length !== 1) {
+    if (result instanceof pg.DatabaseError) {
+      problems.push(
+        policyRefusal(result, path) ?? errorAt(path, code, upperFirst(result.message), remedy ?? result.hint),
+      );
+    } else if (typeKey && result.fields.length !== 1) {
       problems.push(
         errorAt(path, code, 'This SQL gives several values', 'Name one column, or use to_jsonb() of the row.'),
       );

@@ -164,7 +164,7 @@ test.each<[Partial<IndexEntry>, string, string]>([
     'when searching',
   ],
   [{ softDelete: { column: 'status' } }, 'warning always_deleted softDelete', '"when"'],
-  [{ allColumns: true, exclude: ['pasword'] }, 'warning exclude_unknown exclude[0]', 'spelling'],
+  [{ allColumns: true, exclude: ['pasword'] }, 'error exclude_unknown exclude[0]', 'spelling'],
   [{ table: 'links', key: ['author_id', 'book_id'] }, 'warning key_not_indexed key', '(book_id, author_id)'],
 ])('the entry %j gives %s', async (change, finding, fix) => {
   const entry = { ...books({ kind: 'constant', value: 1 }), ...change };
@@ -219,7 +219,7 @@ test.each<[string, IndexEntry, object]>([
   [
     'row-level security',
     { table: 'authors', fields: [{ name: 'diary', kind: 'exists', table: 'diaries', match: { id: 'id' } }] },
-    { severity: 'warning', code: 'row_security', path: ['fields', 0, 'table'] },
+    { severity: 'error', code: 'row_security', path: ['fields', 0, 'table'] },
   ],
 ])('%s comes with the statement that mends it', async (_, entry, problem) => {
   const problems = await checkAsReader(entry);

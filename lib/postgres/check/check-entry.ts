@@ -3,10 +3,10 @@ import { toReport, type Path, type Problem } from '@/lib/model/errors';
 import { errorAt, hasErrors, warningAt } from '@/lib/model/problem';
 import { analyzeSql, CLOCK_WORDS } from '../analyze-sql';
 import type { BoundEntry } from '../bind/bind-entry';
+import { policiesBehindFunctions } from '../bind/row-security';
 import { usesOf, type Use } from '../bind/uses';
 import { compiledQuery } from '../build/build-documents';
 import { findColumn } from '../compile/operand';
-import { quoteName, tableLabel } from '../quote';
 import type { Source } from '../source';
 import { fieldProblems } from './field-problems';
 import { joinProblems } from './join-problems';
@@ -19,9 +19,11 @@ export async function checkEntry(source: Source, bound: BoundEntry): Promise<Pro
   if (hasErrors(bound.problems)) return bound.problems;
   const refusal = await refusalOf(source, bound);
   if (refusal) return [refusal];
+  const uses = [...usesOf(bound.entry)];
+  const hidden = await policiesBehindFunctions(source, uses, bound.table);
+  if (hidden.length > 0) return hidden;
   const problems = [...bound.problems, ...(await rootProblems(source, bound))];
-  for (const use of usesOf(bound.entry)) {
-    if (use.kind === 'root' || use.kind === 'join') problems.push(...rowSecurityProblems(bound, use));
+  for (const use of uses) {
     if (use.kind === 'join') problems.push(...joinProblems(bound, use));
     if (use.kind === 'field') problems.push(...fieldProblems(bound, use));
     if (use.kind === 'column' && use.role === 'filter') problems.push(...clockProblems(bound, use));
@@ -37,22 +39,10 @@ async function refusalOf(source: Source, bound: BoundEntry): Promise<Problem | u
     return undefined;
   } catch (error) {
     const { code, message, remedy } = toReport(error);
+    if (code === 'row_security') return errorAt([], code, message, remedy);
     if (code !== 'source_query' && code !== 'source_permission') throw error;
     return errorAt([], 'query_refused', message, remedy);
   }
-}
-
-function rowSecurityProblems({ table, role }: BoundEntry, use: Use): Problem[] {
-  if (!table(use.table).rowSecurity) return [];
-  const message = `Row-level security on ${tableLabel(use.table)} may hide rows from "${role}", without any error`;
-  const remedy =
-    'If every row should be indexed, let the role bypass it, or give the role a policy that shows them all.';
-  return [
-    {
-      ...warningAt([...use.path, 'table'], 'row_security', message, remedy),
-      sql: `ALTER ROLE ${quoteName(role)} BYPASSRLS;`,
-    },
-  ];
 }
 
 async function sqlProblems({ sql, path }: Use & { kind: 'sql' }): Promise<Problem[]> {

@@ -16,22 +16,10 @@ import { createIndexSql } from './create-index';
 /** The editor checks on every edit. A load looks at every row, however long that takes. */
 const QUICK_SCAN_MS = 1500;
 
-/** What may be wrong with the key, soft delete and `exclude`. */
+/** What may be wrong with the key and soft delete. */
 export async function rootProblems(source: Source, bound: BoundEntry): Promise<Problem[]> {
   const table = bound.table(tableOf(bound.entry));
-  const unknown = (bound.entry.exclude ?? []).flatMap((name, at) => {
-    if (table.columns.some((column) => column.name === name)) return [];
-    const remedy = 'Check the spelling: a column that was meant to be left out may be going to the index.';
-    return [
-      warningAt(['exclude', at], 'exclude_unknown', `${tableLabel(table)} has no column "${name}" to exclude`, remedy),
-    ];
-  });
-  return [
-    ...keyProblems(bound, table),
-    ...(await uniquenessProblems(source, bound)),
-    ...markerProblems(bound, table),
-    ...unknown,
-  ];
+  return [...keyProblems(bound, table), ...(await uniquenessProblems(source, bound)), ...markerProblems(bound, table)];
 }
 
 function keyProblems({ entry: { key }, keyDeclared }: BoundEntry, table: SourceTable): Problem[] {
@@ -57,7 +45,8 @@ async function uniquenessProblems(source: Source, bound: BoundEntry): Promise<Pr
     return [];
   } catch (error) {
     const { code, message, remedy } = toReport(error);
-    if (code === 'key_not_unique' || code === 'key_is_null') return [errorAt(['key'], code, message, remedy)];
+    if (['key_not_unique', 'key_is_null', 'row_security'].includes(code))
+      return [errorAt(['key'], code, message, remedy)];
     if (code !== 'source_timeout' && !isDataError(error)) throw error;
     const unproven =
       'No constraint says that the key is unique and never null, so every load first reads the table to find out';

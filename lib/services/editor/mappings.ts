@@ -65,7 +65,8 @@ async function readEntry<Result>(
   const entry = entryOf(request);
   const destination = request.destination === undefined ? undefined : destinationOf(request, request.destination);
   const connections = await storedConnections(context.store, connectionNames(definition));
-  return usingWarmSource(resolveSource(definition, connections), async (source) => {
+  return usingWarmSource(resolveSource(definition, connections), async (warm) => {
+    const source = warm.under(definition.rowSecurity);
     const bound = await bindOrThrow(source, definition, entry);
     return read(source, bound, await encodingOf(source, definition, connections, { entry, destination }, bound));
   });

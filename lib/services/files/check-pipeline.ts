@@ -8,15 +8,15 @@ import type { Store } from '@/lib/store/store';
 import { requireRole, type Context } from '../context';
 import { checkDestination, type Findings } from './check-destination';
 import { checkSource, failureAt, type SourceFindings } from './check-source';
-import { connectionNames, resolveSource, validateWith, type Connections } from './connections';
+import { connectionNames, validateWith, type Connections } from './connections';
 import { storedConnections } from './stored-connections';
-import { usingSource } from './using-source';
+import { usingSourceOf } from './using-source';
 
 /** Everything short of a run: the rules, each entry against the source, and each destination. */
 export async function checkPipeline(pipeline: Pipeline, connections: Connections, store?: Store): Promise<Findings> {
   let found: SourceFindings = { pipeline, problems: [] };
   const sourceFailure = await failureAt(['source'], async () => {
-    found = await usingSource(resolveSource(pipeline, connections), 'check', (source) =>
+    found = await usingSourceOf(pipeline, connections, 'check', (source) =>
       checkSource(source, pipeline, { scan: true }),
     );
   });
@@ -44,7 +44,7 @@ export async function checkStoredPipeline(
   const offline = validateWith(pipeline, connections);
   if (offline.some(({ code, path }) => path[0] === 'source' || ['too_deep', 'too_many_fields'].includes(code)))
     return offline;
-  const { problems } = await usingSource(resolveSource(pipeline, connections), 'check', (source) =>
+  const { problems } = await usingSourceOf(pipeline, connections, 'check', (source) =>
     checkSource(source, pipeline, { index, scan: false }),
   );
   return distinct([...offline, ...problems]);

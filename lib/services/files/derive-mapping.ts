@@ -2,9 +2,9 @@ import type { Destination } from '@/lib/model/destination';
 import type { IndexPlan, MappedEntry } from '@/lib/model/engines/definition';
 import type { IndexEntry, Pipeline } from '@/lib/model/pipeline';
 import { sharingIndex } from '@/lib/model/sharing-index';
-import { namingOf, resolveSource, type Connections } from './connections';
+import { namingOf, type Connections } from './connections';
 import { bindOrThrow, planEntry } from './plan-entry';
-import { usingSource } from './using-source';
+import { usingSourceOf } from './using-source';
 
 /** The entries of this one's index whose fields only the catalog knows. */
 export function mirroredEntries(pipeline: Pipeline, entry: IndexEntry): IndexEntry[] {
@@ -20,7 +20,7 @@ export async function deriveMapping(
   const bound = new Map<IndexEntry, MappedEntry>();
   const mirrored = mirroredEntries(pipeline, entry);
   if (mirrored.length > 0) {
-    await usingSource(resolveSource(pipeline, connections), 'mapping', async (source) => {
+    await usingSourceOf(pipeline, connections, 'mapping', async (source) => {
       for (const each of mirrored) bound.set(each, (await bindOrThrow(source, pipeline, each)).entry);
     });
   }

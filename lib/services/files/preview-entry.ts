@@ -14,9 +14,9 @@ import { buildFirst } from '@/lib/postgres/build/build-first';
 import { cutRanges } from '@/lib/postgres/build/cut-ranges';
 import { previewDocuments } from '@/lib/postgres/check/preview-documents';
 import type { Source } from '@/lib/postgres/source';
-import { engineConnection, resolveSource, type Connections } from './connections';
+import { engineConnection, type Connections } from './connections';
 import { bindOrThrow, planEntry } from './plan-entry';
-import { usingSource } from './using-source';
+import { usingSourceOf } from './using-source';
 
 export interface PreviewRequest {
   entry: IndexEntry;
@@ -42,7 +42,7 @@ export function previewEntry(
   request: PreviewRequest,
   reader: PreviewReader,
 ): Promise<void> {
-  return usingSource(resolveSource(pipeline, connections), 'preview', async (source) => {
+  return usingSourceOf(pipeline, connections, 'preview', async (source) => {
     const bound = await bindOrThrow(source, pipeline, request.entry);
     const encoding = await encodingOf(source, pipeline, connections, request, bound);
     const keys = request.keyValues && keysOf(bound, request.keyValues).slice(0, request.limit);
