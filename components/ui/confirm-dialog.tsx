@@ -1,6 +1,6 @@
 'use client';
 import { useMutation } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { useRef, type ReactNode } from 'react';
 import { Button } from './button';
 import { Dialog } from './dialog';
 import { ErrorNotice } from './error-notice';
@@ -21,7 +21,19 @@ interface ConfirmDialogProps {
 
 export function ConfirmDialog(props: ConfirmDialogProps): ReactNode {
   const { confirmLabel, danger, onConfirm, onClose, size = 'sm', children, ...dialog } = props;
-  const action = useMutation({ mutationFn: async () => onConfirm(), onSuccess: onClose });
+  // `isPending` disables the button a moment too late for a double click.
+  const sending = useRef(false);
+  const action = useMutation({
+    mutationFn: async () => onConfirm(),
+    onSuccess: onClose,
+    onSettled: () => void (sending.current = false),
+  });
+
+  function submit(): void {
+    if (sending.current) return;
+    sending.current = true;
+    action.mutate();
+  }
 
   function close(): void {
     action.reset();
@@ -37,7 +49,7 @@ export function ConfirmDialog(props: ConfirmDialogProps): ReactNode {
     </>
   );
   return (
-    <Dialog {...dialog} size={size} onClose={close} onSubmit={() => action.mutate()} footer={footer}>
+    <Dialog {...dialog} size={size} onClose={close} onSubmit={submit} footer={footer}>
       {children}
       {action.error && <ErrorNotice error={action.error} />}
     </Dialog>

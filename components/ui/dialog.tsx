@@ -17,6 +17,8 @@ interface DialogProps {
   footer?: ReactNode;
   /** Makes the dialog a form, which Enter or a `type="submit"` button sends. */
   onSubmit?(): void;
+  /** A click outside does not close it, since what it shows cannot be had again. */
+  persistent?: boolean;
   children?: ReactNode;
 }
 
@@ -29,6 +31,7 @@ export function Dialog(props: DialogProps): ReactNode {
         <Radix.Overlay className="fixed inset-0 z-50 bg-scrim" />
         <Radix.Content
           {...(!description && { 'aria-describedby': undefined })}
+          onInteractOutside={(event) => props.persistent && event.preventDefault()}
           className={cn(
             'floating fixed inset-x-3 top-[8dvh] mx-auto flex max-h-[84dvh] flex-col rounded-xl bg-surface',
             WIDTHS[size],
