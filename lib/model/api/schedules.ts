@@ -13,6 +13,10 @@ const scheduleSchema = z.object({
   nextTimes: z.array(timestamp).describe('Empty while the schedule is switched off.'),
   lastTickAt: timestamp.nullable(),
   skipReason: z.string().nullable().describe('Why the last tick started no run.'),
+  warning: z
+    .object({ message: z.string(), remedy: z.string() })
+    .nullable()
+    .describe('Why it cannot do its work, as the pipeline is now.'),
 });
 export type ScheduleView = z.output<typeof scheduleSchema>;
 
@@ -32,6 +36,7 @@ export const createSchedule = endpoint({
   method: 'POST',
   path: '/pipelines/{id}/schedules',
   summary: 'Add a schedule',
+  description: 'The same schedule twice is one: the second request gets the first.',
   status: 201,
 });
 

@@ -1,55 +1,117 @@
+import type { ScheduleView } from '@/lib/model/api/schedules';
 import { IndexloomError } from '@/lib/model/errors';
 import { describeCron, MAX_SCHEDULES, nextTicks, type ScheduleInput } from '@/lib/model/monitoring/schedule';
-import { insertSchedule, readSchedules, removeSchedule, replaceSchedule } from '@/lib/store/monitoring/schedules';
+import { scheduleObstacle } from '@/lib/model/monitoring/schedule-obstacle';
+import type { Pipeline } from '@/lib/model/pipeline';
+import * as stored from '@/lib/store/monitoring/schedules';
 import type { Schedule } from '@/lib/store/monitoring/schedules';
-import { getPipeline } from '@/lib/store/pipelines';
+import { getPipeline, loadVersion } from '@/lib/store/pipelines';
+import { findUnfinishedRun } from '@/lib/store/run-control';
 import type { Db } from '@/lib/store/store';
 import { atomically, audit, requireRole, type Context } from '../context';
 
-type DescribedSchedule = Schedule & { description: string; nextTimes: Date[] };
+type DescribedSchedule = Schedule & Pick<ScheduleView, 'description' | 'warning'> & { nextTimes: Date[] };
+
+/** What a schedule is judged against. */
+interface Setting {
+  definition: Pipeline;
+  live: boolean;
+  /** Oldest first. */
+  schedules: Schedule[];
+}
 
 export async function listSchedules(context: Context, pipelineId: string): Promise<DescribedSchedule[]> {
   requireRole(context, 'viewer');
-  await getPipeline(context.store.db, pipelineId);
-  return (await readSchedules(context.store.db, pipelineId)).map(described);
+  const setting = await readSetting(context.store.db, pipelineId);
+  return setting.schedules.map((schedule) => described(schedule, setting));
 }
 
-export function createSchedule(context: Context, pipelineId: string, input: ScheduleInput): Promise<DescribedSchedule> {
-  return change(context, 'create', async (db) => {
-    await getPipeline(db, pipelineId, { lock: true });
-    if ((await readSchedules(db, pipelineId)).length >= MAX_SCHEDULES) {
+/** Asked twice, as by a double click, it answers twice with one schedule. */
+export function createSchedule(caller: Context, pipelineId: string, input: ScheduleInput): Promise<DescribedSchedule> {
+  requireRole(caller, 'editor');
+  return atomically(caller, async (context) => {
+    const { db } = context.store;
+    const setting = await readSetting(db, pipelineId, { lock: true });
+    const same = setting.schedules.find((other) => isTwin(other, input) && other.enabled === input.enabled);
+    if (same) return described(same, setting);
+    refuseTwin(input, setting);
+    refuseHopeless(input, setting);
+    if (setting.schedules.length >= MAX_SCHEDULES) {
       throw new IndexloomError('too_many_schedules', `A pipeline can have ${MAX_SCHEDULES} schedules at most.`, {
         remedy: 'One cron expression can name several times, as in "0 6,18 * * *".',
       });
     }
-    return insertSchedule(db, pipelineId, input);
+    const schedule = await stored.insertSchedule(db, pipelineId, input);
+    await record(context, 'create', schedule);
+    return described(schedule, setting);
   });
 }
 
-export function updateSchedule(context: Context, id: string, input: ScheduleInput): Promise<DescribedSchedule> {
-  return change(context, 'update', (db) => replaceSchedule(db, id, input));
-}
-
-export async function deleteSchedule(context: Context, id: string): Promise<void> {
-  await change(context, 'delete', (db) => removeSchedule(db, id));
-}
-
-async function change(
-  context: Context,
-  verb: string,
-  write: (db: Db) => Promise<Schedule>,
-): Promise<DescribedSchedule> {
-  requireRole(context, 'editor');
-  return atomically(context, async (within) => {
-    const schedule = await write(within.store.db);
-    const { id, pipelineId, mode, cron, timeZone, enabled } = schedule;
-    const { name } = await getPipeline(within.store.db, pipelineId);
-    await audit(within, `schedule.${verb}`, { id, name }, `${mode} at ${cron} (${timeZone})${enabled ? '' : ', off'}`);
-    return described(schedule);
+export function updateSchedule(caller: Context, id: string, input: ScheduleInput): Promise<DescribedSchedule> {
+  requireRole(caller, 'editor');
+  return atomically(caller, async (context) => {
+    const { db } = context.store;
+    const setting = await readSetting(db, (await stored.getSchedule(db, id)).pipelineId, { lock: true });
+    // Twins that are stored already can still be switched on and off.
+    if (!isTwin(await stored.getSchedule(db, id), input)) refuseTwin(input, setting);
+    refuseHopeless(input, setting);
+    const schedule = await stored.replaceSchedule(db, id, input);
+    await record(context, 'update', schedule);
+    return described(schedule, setting);
   });
 }
 
-function described(schedule: Schedule): DescribedSchedule {
-  const nextTimes = schedule.enabled ? nextTicks(schedule, new Date(), 3) : [];
-  return { ...schedule, description: describeCron(schedule.cron), nextTimes };
+export async function deleteSchedule(caller: Context, id: string): Promise<void> {
+  requireRole(caller, 'editor');
+  await atomically(caller, async (context) =>
+    record(context, 'delete', await stored.removeSchedule(context.store.db, id)),
+  );
+}
+
+/** With `lock`, other changes to the pipeline's schedules wait until the transaction ends. */
+async function readSetting(db: Db, pipelineId: string, { lock = false } = {}): Promise<Setting> {
+  const { version } = await getPipeline(db, pipelineId, { lock });
+  return {
+    definition: (await loadVersion(db, pipelineId, version)).definition,
+    live: (await findUnfinishedRun(db, pipelineId, 'live')) !== undefined,
+    schedules: await stored.readSchedules(db, pipelineId),
+  };
+}
+
+function isTwin(one: ScheduleInput, other: ScheduleInput): boolean {
+  const [first, second] = [one, other].map(({ mode, cron, timeZone }) => `${mode} ${cron} ${timeZone}`.toLowerCase());
+  return first === second;
+}
+
+function refuseTwin(input: ScheduleInput, { schedules }: Setting): void {
+  const twin = schedules.find((other) => isTwin(other, input));
+  if (!twin) return;
+  throw new IndexloomError(
+    'conflict',
+    `The pipeline has this schedule already${twin.enabled ? '' : ', switched off'}.`,
+    {
+      remedy: twin.enabled ? 'Change that one, or choose another time.' : 'Switch that one on.',
+    },
+  );
+}
+
+function refuseHopeless({ mode, enabled }: ScheduleInput, setting: Setting): void {
+  const obstacle = scheduleObstacle(mode, setting);
+  if (!enabled || !obstacle?.hopeless) return;
+  throw new IndexloomError('schedule_cannot_run', obstacle.message, { remedy: obstacle.remedy });
+}
+
+async function record(context: Context, verb: string, schedule: Schedule): Promise<void> {
+  const { id, pipelineId, mode, cron, timeZone, enabled } = schedule;
+  const { name } = await getPipeline(context.store.db, pipelineId);
+  await audit(context, `schedule.${verb}`, { id, name }, `${mode} at ${cron} (${timeZone})${enabled ? '' : ', off'}`);
+}
+
+function described(schedule: Schedule, setting: Setting): DescribedSchedule {
+  const description = describeCron(schedule.cron);
+  if (!schedule.enabled) return { ...schedule, description, nextTimes: [], warning: null };
+  const first = setting.schedules.find((other) => other.enabled && isTwin(other, schedule)) ?? schedule;
+  const repeated = { message: 'It repeats another schedule.', remedy: 'Delete it.' };
+  const warning = scheduleObstacle(schedule.mode, setting) ?? (first.id === schedule.id ? null : repeated);
+  return { ...schedule, description, nextTimes: nextTicks(schedule, new Date(), 3), warning };
 }

@@ -4,6 +4,8 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { getPipelineStatus } from '@/lib/model/api/monitoring';
 import { cancelRun, listRuns } from '@/lib/model/api/runs';
 import { createSchedule, deleteSchedule, listSchedules, updateSchedule } from '@/lib/model/api/schedules';
+import type { IndexEntry } from '@/lib/model/pipeline';
+import { savePipeline } from '@/lib/store/save-pipeline';
 import { schedules } from '@/lib/store/schema/monitoring';
 import { addPipelineWithHistory, secondsAgo } from '@/lib/store/testing/history';
 import { startTestApi, type TestApi } from '../http/testing/test-api';
@@ -97,4 +99,70 @@ test('a schedule is shown in words and in its zone, and fires nothing while it i
 
   await api.editor.call(deleteSchedule, { params });
   expect(await schedule.read()).toBeUndefined();
+});
+
+test('a double click saves one schedule, and no change makes a twin of it', async () => {
+  const { params } = await addPipelineWithHistory(api.store);
+  const body = { mode: 'repair', cron: LEAP_DAY } as const;
+  const saved = await Promise.all(range(4).map(() => api.editor.call(createSchedule, { params, body })));
+  expect(new Set(saved.map(({ id }) => id)).size).toBe(1);
+  expect((await api.viewer.call(listSchedules, { params })).items).toHaveLength(1);
+
+  const { id } = await api.editor.call(createSchedule, { params, body: { ...body, mode: 'verify' } });
+  expect(await api.editor.refusal(updateSchedule, { params: { id }, body })).toMatchObject({ status: 409 });
+  await api.editor.call(updateSchedule, { params: { id: saved[0]!.id }, body: { ...body, enabled: false } });
+  expect(await api.editor.refusal(createSchedule, { params, body })).toMatchObject({ remedy: 'Switch that one on.' });
+});
+
+test('a twin that is stored already is pointed out, and can be switched off', async () => {
+  const { pipeline } = await scheduled('repair');
+  const body = { mode: 'repair', cron: LEAP_DAY, timeZone: 'UTC', enabled: true } as const;
+  await api.store.db.insert(schedules).values({ ...body, pipelineId: pipeline.id, nextAt: secondsAgo(-3600) });
+  const { items } = await api.viewer.call(listSchedules, pipeline);
+  expect(items).toMatchObject([{ warning: null }, { warning: { message: 'It repeats another schedule.' } }]);
+  const off = { params: { id: items[1]!.id }, body: { ...body, enabled: false } };
+  expect(await api.editor.call(updateSchedule, off)).toMatchObject({ enabled: false, warning: null });
+});
+
+test('an incremental schedule with no cursor is refused, and one that loses its cursor warns', async () => {
+  const { id, params, definition } = await addPipelineWithHistory(api.store);
+  const save = (...entries: Partial<IndexEntry>[]) => {
+    const indexes = entries.map((entry) => ({ ...definition.indexes[0]!, ...entry }));
+    return savePipeline(api.store.db, { id, definition: { ...definition, indexes }, author: 'test' });
+  };
+  const warning = async () => (await api.viewer.call(listSchedules, { params })).items[0]!.warning?.message;
+  const body = { mode: 'incremental', cron: LEAP_DAY } as const;
+  const never = 'The schedule for Incremental never runs: books has no cursor.';
+  expect(await api.editor.refusal(createSchedule, { params, body })).toMatchObject({ status: 422, message: never });
+
+  await save({ cursor: 'at' }, { name: 'drafts', enabled: false });
+  const schedule = await api.editor.call(createSchedule, { params, body });
+  expect(schedule.warning).toBeNull();
+  await save({ cursor: 'at' }, { name: 'drafts' });
+  expect(await warning()).toBe('The schedule for Incremental never runs for every index: drafts has no cursor.');
+  await save({ cursor: 'at', key: [] });
+  expect(await warning()).toBe('The schedule for Incremental never runs: books has no key.');
+  await save({ enabled: false });
+  expect(await warning()).toBe('The schedule for Incremental never runs: the pipeline has no enabled index.');
+  await save({});
+  expect(await warning()).toBe(never);
+
+  await api.editor.call(updateSchedule, { params: { id: schedule.id }, body: { ...body, enabled: false } });
+  expect(await api.editor.refusal(updateSchedule, { params: { id: schedule.id }, body })).toMatchObject({
+    message: never,
+  });
+});
+
+test('a load beside live sync says that it never runs, whichever came first, and a repair does not', async () => {
+  const { pipeline, read } = await scheduled('full');
+  expect((await read()).warning).toBeNull();
+  await pipeline.run('live', 'running');
+  const add = (mode: 'full' | 'repair') =>
+    api.editor.call(createSchedule, { ...pipeline, body: { mode, cron: '@yearly' } });
+  const warning = { message: 'The schedule for Full load never runs while live sync is on.' };
+  expect([await read(), await add('full'), await add('repair')]).toMatchObject([
+    { warning },
+    { warning },
+    { warning: null },
+  ]);
 });

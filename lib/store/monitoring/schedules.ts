@@ -12,6 +12,10 @@ export function readSchedules(db: Db, pipelineId: string): Promise<Schedule[]> {
   return db.select().from(schedules).where(eq(schedules.pipelineId, pipelineId)).orderBy(schedules.createdAt);
 }
 
+export async function getSchedule(db: Db, id: string): Promise<Schedule> {
+  return found(await db.select().from(schedules).where(eq(schedules.id, id)));
+}
+
 export async function insertSchedule(db: Db, pipelineId: string, input: ScheduleInput): Promise<Schedule> {
   const [nextAt] = nextTicks(input, new Date(), 1);
   return found(
