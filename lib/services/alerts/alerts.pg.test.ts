@@ -1,57 +1,54 @@
 import { createHmac } from 'node:crypto';
 import { eq } from 'drizzle-orm';
 import { range } from 'es-toolkit';
-import { Logger, runOnce } from 'graphile-worker';
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { serve, type Request, type Served } from '@/lib/destinations/testing/serve';
+import { waitFor } from '@/lib/local/testing';
+import { deletePipeline } from '@/lib/model/api/pipelines';
 import { createWebhook, listWebhooks, testWebhook, updateWebhook } from '@/lib/model/api/alerts';
 import { toKey } from '@/lib/model/document';
 import type { WebhookInput } from '@/lib/model/monitoring/alert';
 import { recordRejections } from '@/lib/store/rejection-log';
-import { webhooks } from '@/lib/store/schema/monitoring';
-import { QUEUE_SCHEMA } from '@/lib/store/schema/namespace';
+import { alertDeliveries, webhooks } from '@/lib/store/schema/monitoring';
 import { pipelines } from '@/lib/store/schema/pipelines';
-import { rejections, runs } from '@/lib/store/schema/runs';
+import { rejections, runs, workers } from '@/lib/store/schema/runs';
 import { addPipelineWithHistory, secondsAgo } from '@/lib/store/testing/history';
 import { registerWorker } from '@/lib/store/worker-presence';
 import { startTestApi, type TestApi } from '../http/testing/test-api';
-import { deliverAlert } from './deliver-alert';
-import { evaluateAlerts } from './evaluate-alerts';
-
-const SILENT = new Logger(() => () => undefined);
+import { sendAlerts } from './send-alerts';
 
 let api: TestApi;
 let receiver: Served;
 let received: Request[];
 let status: number;
+let answering: Promise<void> | undefined;
 
 beforeAll(async () => {
   api = await startTestApi();
-  receiver = await serve((request) => {
+  receiver = await serve(async (request) => {
     received.push(request);
+    await answering;
     return { status, headers: { location: '/elsewhere' }, body: '' };
   });
 });
 afterAll(() => Promise.all([api.close(), receiver.stop()]));
 
 beforeEach(async () => {
-  [received, status] = [[], 200];
+  [received, status, answering] = [[], 200, undefined];
   await api.store.db.delete(webhooks);
   await api.store.db.delete(pipelines);
+  await api.store.db.delete(workers);
 });
 
 const addWebhook = (settings?: Partial<WebhookInput>) =>
   api.admin.call(createWebhook, { body: { name: 'on call', url: `${receiver.url}/hook`, ...settings } });
 const deliveries = async () => (await api.admin.call(listWebhooks)).items[0]!.deliveries;
 
-/** Lets four workers look at once, and the queue make one attempt at each delivery. Gives the bodies that arrived. */
+/** Ends every wait for a retry, and lets four processes look at once. Gives the bodies that arrived. */
 async function turn(): Promise<Record<string, string>[]> {
-  const { store } = api;
   const before = received.length;
-  await Promise.all(range(4).map(() => evaluateAlerts(store)));
-  await store.pool.query(`update ${QUEUE_SCHEMA}._private_jobs set run_at = now()`);
-  const taskList = { deliver_alert: (payload: unknown) => deliverAlert(store, payload) };
-  await runOnce({ pgPool: store.pool, schema: QUEUE_SCHEMA, taskList, noHandleSignals: true, logger: SILENT });
+  await api.store.db.update(alertDeliveries).set({ nextAttemptAt: secondsAgo(1) });
+  await Promise.all(range(4).map(() => sendAlerts(api.store)));
   return received.slice(before).map(({ body }) => JSON.parse(body.toString()));
 }
 
@@ -127,7 +124,7 @@ test('live sync that cannot deliver is a failure, until it can', async () => {
   expect(await news()).toEqual(['failure recovered']);
 });
 
-test('the queue retries a delivery under one id until it is taken, and gives up after ten attempts', async () => {
+test('a delivery is retried under one id until it is taken, and given up after ten attempts', async () => {
   await addWebhook();
   const pipeline = await addPipelineWithHistory(api.store);
   await pipeline.run('full', 'failed');
@@ -145,6 +142,72 @@ test('the queue retries a delivery under one id until it is taken, and gives up 
   for (let turns = 0; turns < 11; turns++) await turn();
   expect((await deliveries())[0]).toMatchObject({ status: 'failed', attempts: 10 });
   expect(received).toHaveLength(13);
+});
+
+test('with no worker alive, that is told once, and a retry waits for its time', async () => {
+  await addWebhook();
+  const pipeline = await addPipelineWithHistory(api.store);
+  await pipeline.load('live', 'running', { phase: 'following', createdAt: secondsAgo(600) });
+  status = 503;
+  expect(await turn()).toMatchObject([{ event: 'firing', message: expect.stringContaining('No worker') }]);
+  await api.store.db.update(alertDeliveries).set({ attempts: 7 });
+  await turn();
+  const [delivery] = await api.store.db.select().from(alertDeliveries);
+  expect((delivery!.nextAttemptAt.getTime() - Date.now()) / 3_600_000).toBeCloseTo(0.83, 1);
+  await sendAlerts(api.store);
+  expect(received).toHaveLength(2);
+
+  status = 200;
+  expect([await news(), await news()]).toEqual([['failure firing'], []]);
+});
+
+test('an attempt whose process died is made again when its lease has ended', async () => {
+  await addWebhook();
+  await (await addPipelineWithHistory(api.store)).run('full', 'failed');
+  status = 503;
+  await turn();
+  const leaseEnded = (seconds: number) =>
+    api.store.db.update(alertDeliveries).set({ leasedUntil: secondsAgo(seconds) });
+  await leaseEnded(-60);
+  expect(await news()).toEqual([]);
+  await leaseEnded(1);
+  expect(await news()).toEqual(['failure firing']);
+});
+
+test('a recovery does not overtake the alert that is still on its way', async () => {
+  await addWebhook();
+  const pipeline = await addPipelineWithHistory(api.store);
+  await pipeline.run('full', 'failed');
+  let answer!: () => void;
+  answering = new Promise((resolve) => (answer = resolve));
+  const firing = sendAlerts(api.store);
+  await waitFor(() => received.length === 1);
+  answering = undefined;
+  await pipeline.load('full', 'succeeded');
+  const meanwhile = await news();
+  answer();
+  await firing;
+  expect([meanwhile, await news()]).toEqual([[], ['failure recovered']]);
+});
+
+test('deleting a pipeline closes its alert once, and no other', async () => {
+  await addWebhook();
+  const add = () => addPipelineWithHistory(api.store);
+  const [deleted, kept, quiet] = [await add(), await add(), await add()];
+  for (const pipeline of [deleted, kept]) await pipeline.run('full', 'failed');
+  expect(await news()).toEqual(['failure firing', 'failure firing']);
+  for (const { params } of [deleted, quiet]) await api.admin.call(deletePipeline, { params });
+  const pipeline = { id: deleted.id, name: deleted.name };
+  expect([await turn(), await turn()]).toMatchObject([
+    [{ event: 'recovered', kind: 'failure', pipeline, message: 'Closed: the pipeline was deleted.' }],
+    [],
+  ]);
+});
+
+test('a double click adds one webhook', async () => {
+  const body = { name: 'on call', url: receiver.url };
+  const replies = await Promise.all(range(3).map(() => api.admin.send(createWebhook, { body })));
+  expect(replies.map((reply) => reply.status).sort()).toEqual([201, 409, 409]);
 });
 
 test('a late retry never follows the news of the recovery', async () => {

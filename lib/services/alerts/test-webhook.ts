@@ -9,7 +9,7 @@ export async function testWebhook(context: Context, id: string): Promise<Deliver
   const webhook = await getWebhook(store.db, id);
   await audit(context, 'webhook.test', webhook);
   const alert = { event: 'test', message: 'A test alert from Indexloom.', at: new Date().toISOString() } as const;
-  const delivery = await insertDelivery(store.db, id, alert);
+  const delivery = await insertDelivery(store.db, id, alert, { leased: true });
   const error = await postAlert(store, webhook, delivery);
   const outcome = { error, status: error ? 'failed' : 'delivered' } as const;
   await recordAttempt(store.db, delivery.id, outcome);

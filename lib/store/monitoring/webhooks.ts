@@ -13,8 +13,13 @@ export function readWebhooks(db: Db): Promise<Webhook[]> {
   return db.select().from(webhooks).orderBy(webhooks.name);
 }
 
+export async function findWebhook(db: Db, id: string): Promise<Webhook | undefined> {
+  const [webhook] = await db.select().from(webhooks).where(eq(webhooks.id, id));
+  return webhook;
+}
+
 export async function getWebhook(db: Db, id: string): Promise<Webhook> {
-  return found(await db.select().from(webhooks).where(eq(webhooks.id, id)));
+  return found([await findWebhook(db, id)]);
 }
 
 export async function insertWebhook(store: Store, { url, ...input }: WebhookInput, secret: string): Promise<Webhook> {
@@ -43,7 +48,7 @@ function sealUrl({ secret }: Store, url: string): Pick<Webhook, 'host' | 'sealed
   return { host: new URL(url).host, sealedUrl: encrypt(secret, url) };
 }
 
-function found([webhook]: Webhook[]): Webhook {
+function found([webhook]: (Webhook | undefined)[]): Webhook {
   if (!webhook) throw new IndexloomError('not_found', 'That webhook does not exist, or has been deleted.');
   return webhook;
 }

@@ -1,3 +1,4 @@
+import { sql } from 'drizzle-orm';
 import { bigserial, boolean, index, integer, json, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
 import { ALERT_KINDS, type AlertKind } from '@/lib/model/monitoring/alert';
 import { SCHEDULE_MODES } from '@/lib/model/monitoring/schedule';
@@ -63,7 +64,16 @@ export const alertDeliveries = app.table(
       .default('pending'),
     attempts: integer().notNull().default(0),
     error: text(),
+    nextAttemptAt: moment().notNull().defaultNow(),
+    /** Set while a process makes an attempt. Once it has passed, that process is taken for dead. */
+    leasedUntil: moment(),
     createdAt: now(),
   },
-  (table) => [index().on(table.webhookId, table.id), index().on(table.createdAt)],
+  (table) => [
+    index().on(table.webhookId, table.id),
+    index().on(table.createdAt),
+    index()
+      .on(table.nextAttemptAt)
+      .where(sql`status = 'pending'`),
+  ],
 );
