@@ -46,6 +46,8 @@ export interface SearchRequest {
 
 export interface SearchResult {
   total: number;
+  /** The engine stopped counting, so there may be more. */
+  totalIsLowerBound?: boolean;
   tookMs: number;
   hits: IndexedDocument[];
   facets: { field: string; values: { value: string; count: number }[] }[];
