@@ -1,12 +1,13 @@
 'use client';
 import { keepPreviousData } from '@tanstack/react-query';
 import { isEqual } from 'es-toolkit';
-import { Search, SearchX } from 'lucide-react';
+import { LoaderCircle, Search, SearchX } from 'lucide-react';
 import { parseAsJson, parseAsString, useQueryStates } from 'nuqs';
 import { useState, type ReactNode } from 'react';
 import { useApiQuery } from '@/components/api/hooks';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
+import { cn } from '@/components/ui/cn';
 import { CopyBox } from '@/components/ui/copy-box';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Input } from '@/components/ui/input';
@@ -15,7 +16,7 @@ import { ShowMore } from '@/components/ui/show-more';
 import { useDebounced } from '@/components/ui/use-debounced';
 import { searchIndex, type IndexSearch } from '@/lib/model/api/inspection';
 import type { IndexView } from '@/lib/model/api/monitoring';
-import { countOf, formatDuration } from '@/lib/model/format';
+import { countOf, formatCount, formatDuration } from '@/lib/model/format';
 import { Facets } from './facets';
 import { IndexChooser, type ChosenIndex } from './index-chooser';
 import { SearchHit } from './search-hit';
@@ -48,12 +49,24 @@ function SearchBox({ pipelineId, destination, index, entry, picker }: ChosenInde
     void setParams({ filters: others.length < filters.length ? others : [...filters, filter] });
   }
 
+  const Icon = query.isFetching ? LoaderCircle : Search;
   const clear = (q || filters[0]) && <Button onClick={() => void setParams(null)}>Clear the search</Button>;
   return (
     <>
       <div role="search" className="flex flex-col gap-2 md:flex-row">
-        <div className="relative flex-1">
-          <Search className="pointer-events-none absolute top-2.5 left-3 size-4 text-muted" />
+        <form
+          className="relative flex-1"
+          onSubmit={(event) => {
+            event.preventDefault();
+            void query.refetch();
+          }}
+        >
+          <Icon
+            className={cn(
+              'pointer-events-none absolute top-2.5 left-3 size-4 text-muted',
+              query.isFetching && 'animate-spin',
+            )}
+          />
           <Input
             type="search"
             aria-label="Search the index"
@@ -63,16 +76,16 @@ function SearchBox({ pipelineId, destination, index, entry, picker }: ChosenInde
             value={q}
             onChange={(event) => void setParams({ q: event.target.value })}
           />
-        </div>
+        </form>
         {picker}
       </div>
       <QueryState query={query}>
-        {({ total, tookMs, hits, facets, curl }) => (
+        {({ total, totalIsLowerBound, tookMs, hits, facets, curl }) => (
           <div className="flex flex-col gap-4 md:flex-row md:items-start">
             <Facets facets={facets} chosen={filters} onToggle={toggle} />
             <div className="min-w-0 flex-1 space-y-4">
               <Card
-                title={countOf(total, 'hit')}
+                title={totalIsLowerBound ? `${formatCount(total)}+ hits` : countOf(total, 'hit')}
                 actions={<span className="text-xs text-muted">{formatDuration(tookMs)} in the engine</span>}
                 flush
               >

@@ -2,7 +2,7 @@
 import { isEqual } from 'es-toolkit';
 import { Crosshair } from 'lucide-react';
 import { useQueryStates } from 'nuqs';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useApiQuery } from '@/components/api/hooks';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -24,22 +24,29 @@ function Trace({ pipelineId, destination, index, entry, picker }: ChosenIndex): 
   const [{ key }, setParams] = useQueryStates(TRACE_PARAMS);
   const complete = key.length > 0 && key.length === entry.key.length;
   const body = { destination, index, entry: entry.name, key };
-  const query = useApiQuery(traceKey, { params: { id: pipelineId }, body }, { enabled: complete, gcTime: 0 });
+  const query = useApiQuery(traceKey, { params: { id: pipelineId }, body }, { enabled: complete });
+  // What is typed gives way when the URL's key changes. The boxes stay mounted, so that Enter works a second time.
+  const [draft, setDraft] = useState({ over: key, typed: key });
+  if (!isEqual(draft.over, key)) setDraft({ over: key, typed: key });
+  const typed = entry.key.map((_, position) => draft.typed[position] ?? '');
 
   return (
     <>
       <form
-        key={JSON.stringify(key)}
         className="flex flex-wrap items-end gap-2"
         onSubmit={(event) => {
           event.preventDefault();
-          const typed = new FormData(event.currentTarget).getAll('key').map(String);
           void (isEqual(typed, key) ? query.refetch() : setParams({ key: typed }));
         }}
       >
         {entry.key.map((column, position) => (
           <FormField key={column} label={<span className="font-mono">{column}</span>} className="w-48 max-md:flex-1">
-            <Input name="key" className="h-9 font-mono" defaultValue={key[position]} autoComplete="off" />
+            <Input
+              className="h-9 font-mono"
+              value={typed[position]}
+              onChange={({ target }) => setDraft({ over: key, typed: typed.with(position, target.value) })}
+              autoComplete="off"
+            />
           </FormField>
         ))}
         <Button type="submit" className="mr-auto h-9" disabled={entry.key.length === 0} loading={query.isFetching}>

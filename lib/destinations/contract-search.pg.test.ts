@@ -1,3 +1,4 @@
+import { range } from 'es-toolkit';
 import { describe, expect, test } from 'vitest';
 import type { Field } from '@/lib/model/field';
 import { STORING_ENGINES, type StoringEngine, type TestEngine } from './testing/engines';
@@ -81,6 +82,24 @@ const ASK: Record<StoringEngine, (engine: TestEngine, index: string, question: Q
 
 describe.each(STORING_ENGINES)('%s', (type) => {
   const { servers, index } = useWriters(type);
+
+  test('a total above a thousand is the true one, or is marked as a lower bound', async () => {
+    const { create, upsert, writer, plan } = index({ fields: [FIELDS[0]!, FIELDS[3]!] });
+    await create(range(1100).map((id) => upsert(id, { title: 'shoe', colour: id < 1050 ? 'red' : 'blue' })));
+    const search = (query: string, colour?: string) =>
+      writer.search(plan, { query, filters: colour ? { colour: [colour] } : {}, limit: 1 });
+    expect([
+      await search(''),
+      await search('', 'red'),
+      await search('shoe', 'blue'),
+      await search('shoe'),
+    ]).toMatchObject([
+      { total: 1100, totalIsLowerBound: false },
+      { total: 1050, totalIsLowerBound: false },
+      { total: 50, totalIsLowerBound: false },
+      type === 'meilisearch' ? { total: 1000, totalIsLowerBound: true } : { total: 1100, totalIsLowerBound: false },
+    ]);
+  });
 
   test('documents are found by a nested value, a filter, a sort, a facet and a radius', async () => {
     const { create, upsert, writer, plan, name } = index({ fields: FIELDS });

@@ -15,10 +15,14 @@ export async function search(
   hasKey: boolean,
 ): Promise<SearchResult> {
   // An index that was there first keeps its own settings, and asking it for a facet that it lacks is an error.
-  const filterable = await onIndex(
+  const {
+    filterableAttributes: filterable,
+    pagination,
+    distinctAttribute,
+  } = await onIndex(
     ENGINE,
     plan.name,
-    ask((client) => client.index(plan.name).getFilterableAttributes()),
+    ask((client) => client.index(plan.name).getSettings()),
   );
   const facets = facetLeaves(plan)
     .map(({ leaf }) => dottedName(leaf))
@@ -28,15 +32,26 @@ export async function search(
   );
   const body = {
     q: request.query,
-    limit: request.limit,
+    // Unlike `limit`, this has the hits counted and not estimated.
+    hitsPerPage: request.limit,
     ...(facets.length > 0 && { facets }),
     ...(filter.length > 0 && { filter }),
   };
   const path = `/indexes/${plan.name}/search`;
   const headers = { 'content-type': 'application/json' };
-  const reply = parseExact(await wire.text({ method: 'POST', path, headers, body: JSON.stringify(body) }));
+  const post = async (to: string, json: object): Promise<ExactJson> =>
+    parseExact(await wire.text({ method: 'POST', path: to, headers, body: JSON.stringify(json) }));
+  const reply = await post(path, body);
+  const counted = Number(textAt(reply, 'totalHits'));
+  const capped = counted >= (pagination?.maxTotalHits ?? Infinity);
+  // A search stops counting at `maxTotalHits`. A listing does not, and without words it finds the same documents.
+  const listing =
+    capped && request.query.trim() === '' && !distinctAttribute
+      ? await post(`/indexes/${plan.name}/documents/fetch`, { filter: body.filter, limit: 0 })
+      : undefined;
   return {
-    total: Number(textAt(reply, 'estimatedTotalHits')),
+    total: listing === undefined ? counted : Number(textAt(listing, 'total')),
+    totalIsLowerBound: capped && listing === undefined,
     tookMs: Number(textAt(reply, 'processingTimeMs')),
     hits: listAt(reply, 'hits').map((hit) => documentOf(hit, plan)),
     facets: facets.map((field) => ({ field, values: commonest(at(reply, 'facetDistribution', field)) })),

@@ -33,6 +33,7 @@ export async function search(
   const reply = parseExact(await onIndex(ENGINE, plan.name, wire.text(jsonRequest('POST', path, body))));
   return {
     total: Number(textAt(reply, 'hits', 'total', 'value')),
+    totalIsLowerBound: textAt(reply, 'timed_out') === 'true' || Number(textAt(reply, '_shards', 'failed')) > 0,
     tookMs: Number(textAt(reply, 'took')),
     hits: listAt(reply, 'hits', 'hits').map(documentOf),
     facets: facets.map((facet, position) => ({

@@ -37,6 +37,7 @@ export async function search({ hosts }: TypesenseApi, plan: IndexPlan, request: 
   const reply = parseExact(await onIndex(ENGINE, plan.name, hosts.text({ method: 'GET', path })));
   return {
     total: Number(textAt(reply, 'found')),
+    totalIsLowerBound: textAt(reply, 'search_cutoff') === 'true',
     tookMs: Number(textAt(reply, 'search_time_ms')),
     hits: listAt(reply, 'hits').map((hit) => ({
       id: textAt(hit, 'document', 'id'),

@@ -27,6 +27,7 @@ export const searchIndex = endpoint({
   body: searchSchema,
   response: z.object({
     total: z.number(),
+    totalIsLowerBound: z.boolean().describe('The engine stopped counting at `total`, so there may be more.'),
     tookMs: z.number(),
     hits: z.array(
       z.object({

@@ -19,8 +19,9 @@ export async function searchIndex(
     ]),
   );
   return withIndex(context.store, { ...search, pipelineId }, async ({ plan, writer }) => {
-    const result = await writer.search(plan, { query, filters, limit });
-    return { ...result, hits: result.hits.map((hit) => ({ ...hit, key: keyBehind(hit.id, plan) })) };
+    const { totalIsLowerBound = false, ...result } = await writer.search(plan, { query, filters, limit });
+    const hits = result.hits.map((hit) => ({ ...hit, key: keyBehind(hit.id, plan) }));
+    return { ...result, totalIsLowerBound, hits };
   });
 }
 

@@ -1,3 +1,4 @@
+import { compact, uniq } from 'es-toolkit';
 import type { z } from 'zod';
 import type { KeyTrace, traceKey as endpoint } from '@/lib/model/api/inspection';
 import { differences } from '@/lib/model/difference';
@@ -5,10 +6,12 @@ import { isRejection, toKey, type Key } from '@/lib/model/document';
 import type { Encoding } from '@/lib/model/encoding';
 import type { IndexPlan } from '@/lib/model/engines/definition';
 import { engineOf } from '@/lib/model/engines/engine-of';
+import { keyFields } from '@/lib/model/engines/key-rule';
 import { IndexloomError } from '@/lib/model/errors';
 import { entryName, type IndexEntry } from '@/lib/model/pipeline';
 import { bindEntry } from '@/lib/postgres/bind/bind-entry';
 import { buildDocuments } from '@/lib/postgres/build/build-documents';
+import { keyIds, legalIds } from '@/lib/postgres/build/document-id';
 import { idsOfKeys } from '@/lib/postgres/build/ids-of-keys';
 import { previewDocuments } from '@/lib/postgres/check/preview-documents';
 import type { Source } from '@/lib/postgres/source';
@@ -35,15 +38,24 @@ export async function traceKey(context: Context, pipelineId: string, request: Ke
   return withIndex(store, { ...request, pipelineId }, async ({ generation, plan, writer }) => {
     const [entry, encoding] = chooseEntry(plan, request);
     const { definition, connectionIds } = await loadVersion(store.db, pipelineId, generation.version);
-    const side = await withSource(store, { id: connectionIds[definition.source]!, purpose: 'trace' }, (source) =>
-      readSourceSide(source, entry, encoding, toKey(request.key)),
+    const { rowSecurity } = (await loadVersion(store.db, pipelineId)).definition;
+    const typed = toKey(request.key);
+    const read = await withSource(store, { id: connectionIds[definition.source]!, purpose: 'trace' }, (source) =>
+      readSourceSide(source.under(rowSecurity), entry, encoding, typed),
     );
+    const typedId = idAsTyped(plan, entry, encoding, request.key);
+    const ids = uniq(compact([read.documentId, typedId]));
+    const documents = ids.length > 0 ? await writer.get({ plan, name: plan.name, staging: false }, ids) : [];
+    // An id such as "abc" or "02" among integer keys is that of no row, whatever the source holds.
+    const stray = documents.find(({ id }) => id === typedId && id !== read.documentId);
+    const found = stray ?? documents.find(({ id }) => id === read.documentId);
+    const side: SourceSide = stray
+      ? { key: typed, documentId: stray.id, source: null, whyNoSource: `No row of ${entry.table} can have this id.` }
+      : read;
+
     const scope = { pipelineId, destination: request.destination, entry: entryName(entry) };
     const pending = (await pendingAmong(store.db, generation.id, scope.entry, [side.key])).size > 0;
     const rejection = await findRejection(store.db, scope, side.key);
-    const [found] = side.documentId
-      ? await writer.get({ plan, name: plan.name, staging: false }, [side.documentId])
-      : [];
 
     const engine = engineOf(writer.type);
     const differing =
@@ -79,6 +91,15 @@ function chooseEntry({ name, entries, encodings }: IndexPlan, request: KeyTrace)
   if (entry.key?.length === request.key.length) return [entry, encoding];
   const columns = entry.key?.length ? `the key (${entry.key.join(', ')}), so give one value for each column` : 'no key';
   throw new IndexloomError('invalid_request', `${entryName(entry)} has ${columns}.`);
+}
+
+/** The id that the key's text gives as it stands, without Postgres reading it as a value of the key's type. */
+function idAsTyped(plan: IndexPlan, entry: IndexEntry, { id: rule }: Encoding, key: string[]): string | null {
+  if (rule.from === 'key') return keyIds(rule, entry.keyDelimiter)(key);
+  // In a shared index the text may be another entry's id, and a time's id may be a number that is not its key.
+  if (rule.from === 'none' || plan.entries.length > 1) return null;
+  const isKey = keyFields(entry).some(({ name, type }) => name === rule.field && !/^(date|timestamp)$/.test(type));
+  return isKey && legalIds(rule)(key[0]!) ? key[0]! : null;
 }
 
 async function readSourceSide(source: Source, entry: IndexEntry, encoding: Encoding, typed: Key): Promise<SourceSide> {
