@@ -1,7 +1,7 @@
 'use client';
 import { unionBy } from 'es-toolkit';
 import { FileText, X } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useApiMutation, useApiQuery } from '@/components/api/hooks';
 import { Button, IconButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -30,23 +30,33 @@ const TOOLS = {
   },
 };
 
-export function ConvertPanel({
-  tool,
-  onConverted,
-}: {
+/** All that was entered. The page holds it, so that it outlasts a look at another tab. */
+export interface ConvertDraft {
+  picked: ForeignFile[];
+  pasted: string;
+  name: string;
+  source: string;
+  destination: string;
+}
+
+const EMPTY: ConvertDraft = { picked: [], pasted: '', name: '', source: '', destination: '' };
+
+interface ConvertPanelProps {
   tool: ImportTool;
+  draft?: ConvertDraft;
+  onChange(draft: ConvertDraft): void;
   onConverted(imported: Imported): void;
-}): ReactNode {
+}
+
+export function ConvertPanel({ tool, draft = EMPTY, onChange, onConverted }: ConvertPanelProps): ReactNode {
   const { title, description, accept, pastedName } = TOOLS[tool];
   const multiple = tool === 'flusso';
-  const [picked, setPicked] = useState<ForeignFile[]>([]);
-  const [pasted, setPasted] = useState('');
-  const [choices, setChoices] = useState({ name: '', source: '', destination: '' });
+  const { picked, pasted, name, source, destination } = draft;
+  const change = (part: Partial<ConvertDraft>): void => onChange({ ...draft, ...part });
   const connections = useApiQuery(listConnections, {});
   const convert = useApiMutation(importFiles, { refresh: false, onSuccess: onConverted });
 
   const files = picked.length > 0 ? picked : pasted.trim() ? [{ name: pastedName, text: pasted }] : [];
-  const { name, source, destination } = choices;
   const body = {
     tool,
     files,
@@ -54,11 +64,12 @@ export function ConvertPanel({
     source: source || undefined,
     destination: destination || undefined,
   };
-  const add = (added: ForeignFile[]): void => setPicked(multiple ? unionBy(added, picked, (file) => file.name) : added);
+  const add = (added: ForeignFile[]): void =>
+    change({ picked: multiple ? unionBy(added, picked, (file) => file.name) : added });
   const choice = (key: 'source' | 'destination', items: ConnectionView[]): ReactNode => (
     <Select
-      value={choices[key]}
-      onChange={(value) => setChoices({ ...choices, [key]: value })}
+      value={draft[key]}
+      onChange={(value) => change({ [key]: value })}
       options={[
         { value: '', label: 'Declare one in the file' },
         ...items
@@ -84,7 +95,7 @@ export function ConvertPanel({
                 <IconButton
                   size="sm"
                   label={`Remove ${file.name}`}
-                  onClick={() => setPicked(picked.filter((other) => other !== file))}
+                  onClick={() => change({ picked: picked.filter((other) => other !== file) })}
                 >
                   <X />
                 </IconButton>
@@ -98,7 +109,7 @@ export function ConvertPanel({
             wrap="off"
             className="font-mono text-xs"
             value={pasted}
-            onChange={({ target }) => setPasted(target.value)}
+            onChange={({ target }) => change({ pasted: target.value })}
           />
         )}
         <QueryState query={connections}>
@@ -108,8 +119,8 @@ export function ConvertPanel({
                 {choice('source', items)}
               </FormField>
               <FormField label="Destination">{choice('destination', items)}</FormField>
-              <FormField label="Pipeline name" hint="Optional.">
-                <Input value={name} onChange={({ target }) => setChoices({ ...choices, name: target.value })} />
+              <FormField label="Pipeline name" hint="Left empty, it gets a name of its own.">
+                <Input value={name} onChange={({ target }) => change({ name: target.value })} />
               </FormField>
             </div>
           )}

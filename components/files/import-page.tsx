@@ -5,9 +5,9 @@ import { useCan } from '@/components/shell/use-actor';
 import { Notice } from '@/components/ui/notice';
 import { Page } from '@/components/ui/page-frame';
 import { Tabs } from '@/components/ui/tabs';
-import { IMPORT_TOOLS, type ImportNote } from '@/lib/model/import/conversion';
+import { IMPORT_TOOLS, type ImportNote, type ImportTool } from '@/lib/model/import/conversion';
 import { ApplyPanel } from './apply-panel';
-import { ConvertPanel } from './convert-panel';
+import { ConvertPanel, type ConvertDraft } from './convert-panel';
 
 const TABS = [
   { value: 'file', label: 'Pipeline file' },
@@ -18,6 +18,7 @@ const TABS = [
 export function ImportPage(): ReactNode {
   const [from, setFrom] = useQueryState('from', parseAsStringLiteral(['file', ...IMPORT_TOOLS]).withDefault('file'));
   const [draft, setDraft] = useState<{ text: string; notes: ImportNote[] }>({ text: '', notes: [] });
+  const [entered, setEntered] = useState<Partial<Record<ImportTool, ConvertDraft>>>({});
   const canEdit = useCan('editor');
   return (
     <Page title="Import" breadcrumbs={[{ label: 'Pipelines', href: '/pipelines' }]}>
@@ -35,6 +36,8 @@ export function ImportPage(): ReactNode {
             <ConvertPanel
               key={from}
               tool={from}
+              draft={entered[from]}
+              onChange={(next) => setEntered({ ...entered, [from]: next })}
               onConverted={({ text, notes }) => {
                 setDraft({ text, notes });
                 void setFrom('file');

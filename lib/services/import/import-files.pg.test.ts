@@ -35,6 +35,36 @@ test('with stored connections, an editor can apply what was imported', async () 
   });
 });
 
+const pgsync = (index: string) => [
+  { name: 'schema.json', text: JSON.stringify([{ database: 'shop', index, nodes: { table: 'books' } }]) },
+];
+const flusso = (index: string) =>
+  [index, `${index}_too`].map((name) => ({
+    ...fixture('flusso/schemas/books.schema.yml'),
+    name: `${name}.schema.yml`,
+  }));
+
+test.each([
+  ['pgsync', pgsync, ['shop_novels', 'shop_poems', 'shop_novels_2']],
+  ['flusso', flusso, ['flusso_novels', 'flusso_poems', 'flusso_novels_2']],
+] as const)(
+  'a second import from %s replaces no pipeline, and a double click applies it once',
+  async (tool, filesOf, names) => {
+    const convert = async (index: string) => {
+      const body = { tool, files: filesOf(index), source: 'library', destination: 'out' };
+      return (await api.editor.call(importFiles, { body })).text;
+    };
+    const nameIn = (text: string) => requirePipelineFile(text).value.pipeline.name;
+    // Both are converted before either is saved, as on the command line, which knows of no pipeline.
+    const [novels, poems] = [await convert('novels'), await convert('poems')];
+    const applied = await Promise.all(
+      [novels, novels, poems].map((text) => api.editor.call(applyFile, { body: { text } })),
+    );
+    expect(applied.map(({ pipeline }) => pipeline.action).sort()).toEqual(['create', 'create', 'none']);
+    expect([novels, poems, await convert('novels')].map(nameIn)).toEqual(names);
+  },
+);
+
 test('a junction that is not named is found', async () => {
   expect(await importNode({ table: 'books', children: [{ table: 'tags' }] })).toMatchObject({
     field: {

@@ -1,10 +1,12 @@
 import { omit, pick } from 'es-toolkit';
 import type { Imported, ImportRequest } from '@/lib/model/api/files';
+import { unusedName } from '@/lib/model/edits/fields';
 import { printImport } from '@/lib/model/import/print-import';
 import type { PipelineFile } from '@/lib/model/pipeline';
 import { requireRole, type Context } from '../context';
 import { connectionNames, engineConnection, resolveSource } from '../files/connections';
 import { storedConnections } from '../files/stored-connections';
+import { listPipelineNames } from '../pipelines/list-pipeline-names';
 import { convertFiles } from './convert-files';
 
 /** Reads only stored connections, so that an editor cannot aim the server at an address of their own. */
@@ -22,8 +24,11 @@ export async function importFiles(
   for (const { connection } of destination ? destinations.slice(1) : []) {
     notes.push({ kind: 'dropped', place: connection, message: `This destination, since ${destination} was chosen.` });
   }
+  const names = (await listPipelineNames(context)).map(({ name }) => name);
   const pipeline: PipelineFile['pipeline'] = {
     ...file.pipeline,
+    // Applying the file would replace a pipeline of its name, which only a name that was asked for may do.
+    name: request.name ?? unusedName(file.pipeline.name, names),
     source: source ?? file.pipeline.source,
     destinations: destination ? [{ ...destinations[0], connection: destination }] : destinations,
   };

@@ -1,3 +1,4 @@
+import { compact } from 'es-toolkit';
 import { IndexloomError } from '@/lib/model/errors';
 import type { IndexEntry } from '@/lib/model/pipeline';
 import { tableOf } from '@/lib/model/relation';
@@ -47,7 +48,8 @@ export const convertFlusso: Converter = (files, catalog, notes) => {
     version: 1,
     connections: { [SOURCE]: sourceConnection, ...Object.fromEntries(connections) },
     pipeline: {
-      name: indexes.length === 1 ? index[0]!.name : 'flusso',
+      // After an index, since a file replaces the pipeline whose name it has.
+      name: indexes.length === 1 ? indexes[0]!.index! : compact(['flusso', indexes[0]?.index]).join('_'),
       source: SOURCE,
       onError,
       destinations: outputs.map(({ destination }) => destination),

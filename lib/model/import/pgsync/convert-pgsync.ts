@@ -1,4 +1,4 @@
-import { isEmptyObject, partition, uniq } from 'es-toolkit';
+import { compact, isEmptyObject, partition, uniq } from 'es-toolkit';
 import { isParent, type Field } from '@/lib/model/field';
 import type { IndexEntry } from '@/lib/model/pipeline';
 import { tableOf } from '@/lib/model/relation';
@@ -57,7 +57,8 @@ export const convertPgsync: Converter = ([file], catalog, notes) => {
       [SEARCH]: { type: 'opensearch', url: reference(SEARCH) },
     },
     pipeline: {
-      name: database ?? entries[0]?.name ?? 'pgsync',
+      // One database may have several schemas, and a file replaces the pipeline whose name it has.
+      name: uniq(compact([database, entries[0]?.index])).join('_') || 'pgsync',
       source: SOURCE,
       destinations: [{ connection: SEARCH, ingestPipeline }],
       indexes: entries,
