@@ -10,8 +10,11 @@ import type {
   UseQueryResult,
 } from '@tanstack/react-query';
 import type { Endpoint, Reply } from '@/lib/model/api/endpoint';
-import { PassingError } from '@/lib/model/errors';
+import { IndexloomError, PassingError } from '@/lib/model/errors';
 import { callApi, type Arguments } from './call-api';
+import { OBSERVATIONS } from './observations';
+
+const POLL_TIMEOUT_SECONDS = 30;
 
 type QueryOptions<E extends Endpoint> = Omit<UseQueryOptions<Reply<E>>, 'queryKey' | 'queryFn'>;
 type ItemOf<E extends Endpoint> = Reply<E> extends { items: (infer Item)[] } ? Item : never;
@@ -26,18 +29,41 @@ function retry(failures: number, error: Error): boolean {
   return error instanceof PassingError && failures < 2;
 }
 
+/** A poll that hung would leave its last answer on show for ever. */
+async function read<E extends Endpoint>(
+  endpoint: E,
+  values: Arguments<E>,
+  { signal, polled }: { signal: AbortSignal; polled: boolean },
+): Promise<Reply<E>> {
+  if (!polled) return callApi(endpoint, values, signal);
+  const timeout = AbortSignal.timeout(POLL_TIMEOUT_SECONDS * 1000);
+  return callApi(endpoint, values, AbortSignal.any([signal, timeout])).catch((error: unknown) => {
+    if (!timeout.aborted) throw error;
+    throw new IndexloomError('no_answer', `Indexloom did not answer within ${POLL_TIMEOUT_SECONDS} seconds.`, {
+      remedy: 'Check your network, and that Indexloom and its database are running.',
+    });
+  });
+}
+
+function withoutStale<Result extends { error: unknown }>(endpoint: Endpoint, result: Result): Result {
+  return OBSERVATIONS.has(endpoint) && result.error ? { ...result, data: undefined } : result;
+}
+
 /** For any endpoint that only reads, a POST included. */
 export function useApiQuery<E extends Endpoint>(
   endpoint: E,
   values: Arguments<E>,
   options?: QueryOptions<E>,
 ): UseQueryResult<Reply<E>> {
-  return useQuery({
+  const polled = Boolean(options?.refetchInterval);
+  const result = useQuery({
     queryKey: apiKey(endpoint, values),
-    queryFn: ({ signal }) => callApi(endpoint, values, signal),
+    queryFn: ({ signal }) => read(endpoint, values, { signal, polled }),
     retry,
+    ...(OBSERVATIONS.has(endpoint) && { gcTime: 0 }),
     ...options,
   });
+  return withoutStale(endpoint, result);
 }
 
 /** Follows `nextCursor`. `data` is the items of all the pages so far. */
@@ -46,11 +72,12 @@ export function useApiPages<E extends Endpoint>(
   values: Arguments<E>,
   options?: { enabled?: boolean; refetchInterval?: number | false },
 ): UseInfiniteQueryResult<ItemOf<E>[]> {
-  return useInfiniteQuery({
+  const polled = Boolean(options?.refetchInterval);
+  const result = useInfiniteQuery({
     queryKey: [...apiKey(endpoint, values), 'pages'],
     queryFn: async ({ pageParam: cursor, signal }) => {
       const query = { ...(values as { query?: object }).query, cursor };
-      return (await callApi(endpoint, { ...values, query }, signal)) as {
+      return (await read(endpoint, { ...values, query }, { signal, polled })) as {
         items: ItemOf<E>[];
         nextCursor: string | null;
       };
@@ -59,8 +86,10 @@ export function useApiPages<E extends Endpoint>(
     getNextPageParam: (page) => page.nextCursor,
     select: ({ pages }) => pages.flatMap((page) => page.items),
     retry,
+    ...(OBSERVATIONS.has(endpoint) && { gcTime: 0 }),
     ...options,
   });
+  return withoutStale(endpoint, result);
 }
 
 /** A change may show anywhere, so success reads every GET query again, unless `refresh` is false. */

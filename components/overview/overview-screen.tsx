@@ -31,7 +31,7 @@ export function OverviewScreen(): ReactNode {
   return (
     <Page title="Overview" actions={pipelines.data?.items[0] && <NewPipelineButtons />}>
       {noWorker && (
-        <Notice tone="warning" title="No worker is alive, so runs stay queued, and no schedule or alert fires.">
+        <Notice tone="warning" title="No worker is alive, so runs stay queued, and no schedule fires.">
           <p>{START_A_WORKER}</p>
         </Notice>
       )}

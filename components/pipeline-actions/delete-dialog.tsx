@@ -22,6 +22,7 @@ export function DeletePipelineDialog({ pipeline: { id, name }, onClose }: Pipeli
     onError: () => setHasFailed(true),
     onSuccess() {
       // This pipeline's own queries could now only fail.
+      client.removeQueries({ type: 'inactive', predicate: ({ queryHash }) => queryHash.includes(id) });
       void client.invalidateQueries({ predicate: ({ queryHash }) => !queryHash.includes(id) });
       toast.success(`Deleted ${name}`);
       router.push('/pipelines');

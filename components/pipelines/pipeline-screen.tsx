@@ -1,5 +1,5 @@
 'use client';
-import { Pencil } from 'lucide-react';
+import { Pencil, SearchX } from 'lucide-react';
 import Link from 'next/link';
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
@@ -12,11 +12,13 @@ import { SchedulesCard } from '@/components/schedules/schedules-card';
 import { useCan } from '@/components/shell/use-actor';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
+import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page-frame';
 import { QueryState } from '@/components/ui/query-state';
 import { Skeleton } from '@/components/ui/skeleton';
 import { Tabs } from '@/components/ui/tabs';
 import { getPipelineStatus, type IndexView, type PipelineStatus } from '@/lib/model/api/monitoring';
+import { toReport } from '@/lib/model/errors';
 import { formatCount } from '@/lib/model/format';
 import { HealthBadge } from './health-badge';
 import { HealthPanel } from './health-panel';
@@ -49,11 +51,24 @@ export function PipelineScreen({ id }: { id: string }): ReactNode {
       meta={health}
       actions={actions}
     >
-      <QueryState query={query} loading={<Skeleton rows={8} />}>
-        {(status) => <PipelineTabs status={status} showRows={canEdit} />}
-      </QueryState>
+      {query.error && toReport(query.error).code === 'not_found' ? (
+        <Gone message={query.error.message} />
+      ) : (
+        <QueryState query={query} loading={<Skeleton rows={8} />}>
+          {(status) => <PipelineTabs status={status} showRows={canEdit} />}
+        </QueryState>
+      )}
     </Page>
   );
+}
+
+function Gone({ message }: { message: string }): ReactNode {
+  const action = (
+    <Button asChild>
+      <Link href="/pipelines">Go to Pipelines</Link>
+    </Button>
+  );
+  return <EmptyState icon={<SearchX />} title={message} action={action} />;
 }
 
 function PipelineTabs({

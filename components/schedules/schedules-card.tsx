@@ -9,6 +9,7 @@ import { Button, IconButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Switch } from '@/components/ui/checkbox';
 import { EmptyState } from '@/components/ui/empty-state';
+import { ToneIcon } from '@/components/ui/notice';
 import { QueryState } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { toastError } from '@/components/ui/toast-error';
@@ -62,6 +63,7 @@ function ScheduleFacts({
   nextTimes,
   lastTickAt,
   skipReason,
+  warning,
 }: ScheduleView): ReactNode {
   return (
     <div className="min-w-0 flex-1 basis-64 space-y-1">
@@ -72,9 +74,18 @@ function ScheduleFacts({
           <code className="font-mono">{cron}</code> · {timeZone}
         </span>
       </p>
-      <p className="text-xs text-muted">
-        {nextTimes[0] ? `Next: ${nextTimes.map((time) => inZone(time, timeZone)).join(' · ')}` : 'Switched off'}
-      </p>
+      {warning ? (
+        <p className="flex gap-1.5 wrap-anywhere">
+          <ToneIcon tone="warning" />
+          <span>
+            {warning.message} <span className="text-muted">{warning.remedy}</span>
+          </span>
+        </p>
+      ) : (
+        <p className="text-xs text-muted">
+          {nextTimes[0] ? `Next: ${nextTimes.map((time) => inZone(time, timeZone)).join(' · ')}` : 'Switched off'}
+        </p>
+      )}
       {lastTickAt && (
         <p className={skipReason ? 'text-xs text-warning' : 'text-xs text-muted'}>
           {skipReason ? 'Skipped' : 'Started a run'} <RelativeTime time={lastTickAt} />. {skipReason}
