@@ -6,16 +6,25 @@ import { openMeilisearch } from './meilisearch/open-meilisearch';
 import { openOpenSearch } from './opensearch/open-opensearch';
 import { openStdout } from './stdout-writer';
 import { openTypesense } from './typesense/open-typesense';
+import { withSecrets, type SecretSources } from './with-secrets';
 import type { Writer } from './writer';
 
 /** Without a destination the caller is someone waiting for a test, a search or a mapping. */
 const INTERACTIVE = { requestTimeoutMs: 15_000, maxRetries: 2 };
 
-/** Connects on first use. `output` is where a `stdout` connection writes. */
+/** Connects on first use. `output` is where a `stdout` connection writes, and `secrets` is where references in options are read. */
 export function openWriter(
   connection: ResolvedConnection<EngineType>,
   destination: Partial<Destination> = INTERACTIVE,
-  { output = process.stdout }: { output?: Writable } = {},
+  { output = process.stdout, secrets = { env: process.env } }: { output?: Writable; secrets?: SecretSources } = {},
+): Writer {
+  return withSecrets(openEngine(connection, destination, output), secrets);
+}
+
+function openEngine(
+  connection: ResolvedConnection<EngineType>,
+  destination: Partial<Destination>,
+  output: Writable,
 ): Writer {
   const options = { ...destination, ...batchOptions(connection.type, destination) };
   switch (connection.type) {

@@ -1,6 +1,6 @@
-import { isEqual } from 'es-toolkit';
-import type { IndexPlan } from '@/lib/model/engines/definition';
+import { pickBy } from 'es-toolkit';
 import { isJsonObject, mergeJson, objectAt } from '@/lib/model/engines/merge-json';
+import { sameBesidesSecrets, secretsIn } from '@/lib/model/engines/option-secrets';
 import { IndexloomError } from '@/lib/model/errors';
 import type { Json, JsonObject } from '@/lib/model/primitives';
 import { unless } from '../failures';
@@ -13,9 +13,16 @@ export async function createStaging(
   ...[plan, stagingName, carryOver]: Parameters<Writer['createStaging']>
 ): Promise<void> {
   const present = carryOver && (await unless([404], readSettings(api, plan.name)));
-  const kept = present && handMade(present, objectAt(carryOver.written ?? {}, 'settings'));
-  if (kept) assertNoHiddenKeys(plan, kept);
-  await create(api, stagingName, mergeJson({ settings: kept ?? {} }, plan.mapping));
+  const written = objectAt(carryOver?.written ?? {}, 'settings');
+  const kept = present ? handMade(present, written) : {};
+  const mapped = objectAt(objectAt(plan.mapping, 'settings'), 'embedders');
+  if (kept.embedders) {
+    // All that is left of an embedder that the mapping has given up is the defaults that the server filled in.
+    const stays = (name: string): boolean => name in mapped || !(name in objectAt(written, 'embedders'));
+    kept.embedders = pickBy(objectAt(kept, 'embedders'), (_, name) => stays(name)) as JsonObject;
+  }
+  assertKeysCarry(plan.name, objectAt(kept, 'embedders'), objectAt(present ?? {}, 'embedders'), mapped);
+  await create(api, stagingName, mergeJson({ settings: kept }, plan.mapping));
 }
 
 /** The settings that Indexloom did not write, or that someone has changed since. */
@@ -25,24 +32,34 @@ function handMade(present: JsonObject, written: JsonObject): JsonObject {
     Object.entries(present).flatMap(([key, value]): [string, Json][] => {
       const wrote = Object.hasOwn(written, key) ? written[key] : undefined;
       if (wrote === undefined) return [[key, value]];
-      if (isEqual(sorted(value), sorted(wrote))) return [];
+      if (sameBesidesSecrets(sorted(value), sorted(wrote))) return [];
       return [[key, isJsonObject(value) && isJsonObject(wrote) ? handMade(value, wrote) : value]];
     }),
   );
 }
 
-/** Meilisearch shows only the start of an embedder's key, so a copy of the setting would not work. */
-function assertNoHiddenKeys(plan: IndexPlan, kept: JsonObject): void {
-  const [embedders, mapped] = [objectAt(kept, 'embedders'), objectAt(objectAt(plan.mapping, 'settings'), 'embedders')];
-  const hidden = Object.keys(embedders).find(
-    (name) => objectAt(embedders, name).apiKey && !objectAt(mapped, name).apiKey,
-  );
-  if (hidden === undefined) return;
-  throw new IndexloomError(
-    'hidden_setting',
-    `The embedder "${hidden}" of "${plan.name}" has a key that Meilisearch does not reveal, so it cannot carry over.`,
-    {
-      remedy: 'Give Meilisearch that key in its own environment, or load in place with `dataMode: append`.',
-    },
-  );
+/**
+ * Meilisearch shows only the start of an embedder's key, so a copy of the setting would not work. It shows headers in
+ * full, and those must not follow the embedder to an address that the mapping has changed.
+ */
+function assertKeysCarry(index: string, kept: JsonObject, present: JsonObject, mapped: JsonObject): void {
+  for (const name of Object.keys(kept)) {
+    const [own, wanted] = [objectAt(kept, name), objectAt(mapped, name)];
+    const moves = wanted.url !== undefined && wanted.url !== objectAt(present, name).url;
+    const headers = pickBy(objectAt(own, 'headers'), (_, header) => !(header in objectAt(wanted, 'headers')));
+    const fault =
+      own.apiKey && !wanted.apiKey
+        ? 'a key that Meilisearch does not reveal'
+        : moves &&
+          secretsIn({ headers: headers as JsonObject }).length > 0 &&
+          'headers that were set for another address';
+    if (!fault) continue;
+    throw new IndexloomError(
+      'hidden_setting',
+      `The embedder "${name}" of "${index}" has ${fault}, so it cannot carry over.`,
+      {
+        remedy: `Give it in the entry's options, under settings.embedders.${name}, as { env: NAME }.`,
+      },
+    );
+  }
 }

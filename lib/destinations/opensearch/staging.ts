@@ -2,8 +2,8 @@ import type { IndexPlan } from '@/lib/model/engines/definition';
 import { mergeJson, objectAt } from '@/lib/model/engines/merge-json';
 import { asText } from '@/lib/model/engines/opensearch/diff';
 import { flatSettings, mergeSettings } from '@/lib/model/engines/opensearch/settings';
+import { sameBesidesSecrets } from '@/lib/model/engines/option-secrets';
 import type { JsonObject } from '@/lib/model/primitives';
-import { isEqual } from 'es-toolkit';
 import { indexMissing } from '../failures';
 import { replacedAlias, SEARCH_GRACE_MS } from '../physical-name';
 import { pause } from '../with-retries';
@@ -46,7 +46,7 @@ function handMade(present: FoundIndex, written: JsonObject): JsonObject {
   return Object.fromEntries(
     [...flatSettings(present.settings)].filter(([name, value]) => {
       const wrote = ours.get(name);
-      return !NOT_CARRIED.test(name) && (wrote === undefined || !isEqual(asText(wrote), asText(value)));
+      return !NOT_CARRIED.test(name) && (wrote === undefined || !sameBesidesSecrets(asText(wrote), asText(value)));
     }),
   );
 }

@@ -1,4 +1,5 @@
-import { isEqual, pick, pickBy } from 'es-toolkit';
+import { pick, pickBy } from 'es-toolkit';
+import { sameBesidesSecrets } from '@/lib/model/engines/option-secrets';
 import { fieldsByName, isBelowObject } from '@/lib/model/engines/typesense/diff';
 import type { JsonObject } from '@/lib/model/primitives';
 import { unless } from '../failures';
@@ -15,7 +16,7 @@ export async function createStaging(
   const present = carryOver && (await inspect(api, plan.name));
   if (!present) return createCollection(api, stagingName, plan.mapping);
   const written = carryOver.written ?? {};
-  const kept = pickBy(pick(present.mapping, CARRIED), (value, key) => !isEqual(value, written[key]));
+  const kept = pickBy(pick(present.mapping, CARRIED), (value, key) => !sameBesidesSecrets(value, written[key]));
   const wanted = fieldsByName(plan.mapping);
   const added = carryOver.written
     ? handMadeFields(present.mapping, written).filter(({ name }) => !wanted.has(String(name)))

@@ -1,16 +1,21 @@
-import { isEqual } from 'es-toolkit';
 import type { Json } from '../primitives';
 import type { MappingDifference } from './definition';
+import { hideSecrets, sameBesidesSecrets } from './option-secrets';
 
-/** Compares two mappings that were cut into parts by path. Every difference is compatible unless `fits` says not. */
+/**
+ * Compares two mappings that were cut into parts by path. Every difference is compatible unless `fits` says not.
+ * Secrets are neither compared nor shown.
+ */
 export function compareParts<Part extends Json>(
   derived: Map<string, Part>,
   existing: Map<string, Part>,
   fits: (derived: Part | undefined, existing: Part | undefined) => boolean = () => true,
 ): MappingDifference[] {
   return [...new Set([...derived.keys(), ...existing.keys()])].flatMap((path): MappingDifference[] => {
-    const [wanted, found] = [derived.get(path), existing.get(path)];
-    if (isEqual(wanted, found)) return [];
+    // Any other path is a field's name, which says nothing of what its mapping holds.
+    const place = path.startsWith('settings.') ? [path] : [];
+    const [wanted, found] = [derived.get(path), existing.get(path)].map((part) => part && hideSecrets(part, place));
+    if (sameBesidesSecrets(wanted, found)) return [];
     return [
       {
         path,

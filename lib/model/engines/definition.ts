@@ -26,7 +26,7 @@ export interface ExistingIndex {
 }
 
 export interface IndexPlan extends IndexTarget {
-  /** Exactly what the engine is sent. */
+  /** Exactly what the engine is sent, once the writer has read the references in it. */
   mapping: JsonObject;
   /** One for each entry, in order. */
   encodings: Encoding[];

@@ -1,6 +1,8 @@
+import { HIDDEN, secretsOfEntry } from '../engines/option-secrets';
 import type { Path, Problem } from '../errors';
 import { isColumnField } from '../field';
 import { entryName, type IndexEntry } from '../pipeline';
+import { envReference } from '../primitives';
 import { errorAt, warningAt } from '../problem';
 import { repeats } from './repeats';
 import { validateFields } from './validate-fields';
@@ -62,6 +64,19 @@ function* validateEntry(entry: IndexEntry, path: Path): Generator<Problem> {
   yield* validateFilters(entry.filters, [...path, 'filters']);
   yield* validateSoftDelete(entry, [...path, 'softDelete']);
   yield* validateFields(entry.fields ?? [], path);
+  for (const { path: place, value } of secretsOfEntry(entry)) {
+    const fault = typeof value === 'object' && 'env' in value && envReference.safeParse(value).error?.issues[0];
+    if (fault) yield errorAt([...path, ...place, 'env'], 'invalid_reference', fault.message);
+    if (value === HIDDEN) {
+      const remedy = 'Write { env: NAME } or the secret itself in its place.';
+      yield errorAt(
+        [...path, ...place],
+        'invalid_reference',
+        `${HIDDEN} only stands for a secret in what is shown`,
+        remedy,
+      );
+    }
+  }
 }
 
 function* validateSoftDelete({ softDelete, fields = [], allColumns }: IndexEntry, path: Path): Generator<Problem> {

@@ -1,5 +1,6 @@
 import type { Writer } from '@/lib/destinations/writer';
 import { openWriter } from '@/lib/destinations/open-writer';
+import { revealSecrets } from '@/lib/destinations/with-secrets';
 import { DESTINATION_DEFAULTS, type Destination } from '@/lib/model/destination';
 import type { EngineDefinition, ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
 import { planProblems } from '@/lib/model/engines/destination-problems';
@@ -12,7 +13,9 @@ import type { Pipeline } from '@/lib/model/pipeline';
 import { errorAt } from '@/lib/model/problem';
 import { resolveConnection } from '@/lib/model/resolve-connection';
 import { findIndexOwner } from '@/lib/store/index-owners';
+import { unsealOption } from '@/lib/store/option-secrets';
 import type { Store } from '@/lib/store/store';
+import { failureAt } from './check-source';
 import { engineConnection, namingOf, type Connections } from './connections';
 
 export interface Findings {
@@ -63,6 +66,8 @@ async function checkIndexes(
   const engine = engineOf(naming.type);
   const position = pipeline.destinations.indexOf(destination);
   const findings: Findings = { passed: [], problems: [] };
+  // Without the app's database, whether a secret is stored is left open too.
+  const secrets = { env: process.env, unseal: async (id: string) => (store ? unsealOption(store, id) : '') };
   for (const target of engine.stores ? indexTargets(pipeline.indexes, destination, naming).targets : []) {
     const existing = await writer.inspect(target.name);
     const plan = engine.plan(target, existing);
@@ -75,6 +80,7 @@ async function checkIndexes(
     const path = ['destinations', position];
     findings.problems.push(
       ...planProblems(plan, pipeline.indexes, position),
+      ...(await failureAt(path, () => revealSecrets(plan.mapping, secrets))),
       ...(refusal && !mayBeOurs
         ? [errorAt([...path, refusal.key], refusal.code, refusal.message, refusal.remedy)]
         : mappingProblems(engine, plan, existing, path)),

@@ -1,5 +1,6 @@
 import type { Destination } from '@/lib/model/destination';
 import type { IndexPlan, MappedEntry } from '@/lib/model/engines/definition';
+import { hideSecrets } from '@/lib/model/engines/option-secrets';
 import type { IndexEntry, Pipeline } from '@/lib/model/pipeline';
 import { sharingIndex } from '@/lib/model/sharing-index';
 import { namingOf, type Connections } from './connections';
@@ -11,7 +12,7 @@ export function mirroredEntries(pipeline: Pipeline, entry: IndexEntry): IndexEnt
   return sharingIndex(pipeline, entry).filter(({ allColumns }) => allColumns);
 }
 
-/** Reads no server, but for the source where an entry has `allColumns`. */
+/** Reads no server, but for the source where an entry has `allColumns`. The mapping is for showing, and holds no secret. */
 export async function deriveMapping(
   pipeline: Pipeline,
   connections: Connections,
@@ -27,7 +28,8 @@ export async function deriveMapping(
   const { indexPrefix, ...withoutPrefix } = destination;
   const isUnset = typeof indexPrefix === 'object' && process.env[indexPrefix.env] === undefined;
   const naming = namingOf(pipeline, isUnset ? withoutPrefix : destination, connections);
-  const plan = planEntry(pipeline, entry, { destination, naming, bound });
+  const planned = planEntry(pipeline, entry, { destination, naming, bound });
+  const plan = { ...planned, mapping: hideSecrets(planned.mapping) };
   if (!isUnset || entry.index) return plan;
   return { ...plan, notes: [...plan.notes, `${indexPrefix.env} is not set, so the index's name lacks its prefix.`] };
 }

@@ -1,6 +1,7 @@
 import { IndexloomError } from '@/lib/model/errors';
 import type { Environment } from '@/lib/model/resolve-connection';
 import { deleteOldHistory, thinSamples } from '@/lib/store/monitoring/retention';
+import { deleteUnusedOptionSecrets } from '@/lib/store/option-secrets';
 import type { Store } from '@/lib/store/store';
 
 const MAX_DAYS = 36_500;
@@ -8,6 +9,7 @@ const MAX_DAYS = 36_500;
 /** Safe on many workers at once. Answers with how many runs, log lines and samples went. */
 export async function pruneHistory({ db }: Store, env: Environment = process.env): ReturnType<typeof deleteOldHistory> {
   await thinSamples(db);
+  await deleteUnusedOptionSecrets(db);
   return deleteOldHistory(db, {
     runs: days(env, 'INDEXLOOM_RUN_RETENTION_DAYS', 90),
     events: days(env, 'INDEXLOOM_EVENT_RETENTION_DAYS', 30),

@@ -9,6 +9,7 @@ import { indexShape } from '../index-shape';
 import { isJsonObject, mergeJson, objectAt } from '../merge-json';
 import { lacksEnumOrder, lacksNesting, missingFeatures, type Lack } from '../missing-features';
 import { namesField } from '../names-field';
+import { isReference } from '../option-secrets';
 import { errorAt } from '@/lib/model/problem';
 import { primaryKeyOf } from './primary-key';
 import { settledNumber } from './settled-number';
@@ -136,7 +137,7 @@ const ORDERED = ['searchableAttributes', 'rankingRules', 'displayedAttributes'];
 function settingParts(settings: JsonObject, prefix = 'settings.'): Map<string, Json> {
   return new Map(
     Object.entries(settings).flatMap(([key, value]): [string, Json][] => {
-      if (isJsonObject(value)) return [...settingParts(value, `${prefix}${key}.`)];
+      if (isJsonObject(value) && !isReference(value)) return [...settingParts(value, `${prefix}${key}.`)];
       return [[prefix + key, Array.isArray(value) && !ORDERED.includes(key) ? value.toSorted() : value]];
     }),
   );

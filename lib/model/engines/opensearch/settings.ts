@@ -1,11 +1,12 @@
 import type { Json, JsonObject } from '@/lib/model/primitives';
 import { isJsonObject, mergeJson } from '../merge-json';
+import { isReference } from '../option-secrets';
 
 /** Settings by dotted name, without the optional `index.`: OpenSearch takes several spellings of each. */
 export function flatSettings(settings: JsonObject, prefix = ''): Map<string, Json> {
   return new Map(
     Object.entries(settings).flatMap(([key, value]): [string, Json][] =>
-      isJsonObject(value)
+      isJsonObject(value) && !isReference(value)
         ? [...flatSettings(value, `${prefix}${key}.`)]
         : [[(prefix + key).replace(/^index\./, ''), value]],
     ),
