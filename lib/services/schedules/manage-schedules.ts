@@ -9,6 +9,7 @@ import { getPipeline, loadVersion } from '@/lib/store/pipelines';
 import { findUnfinishedRun } from '@/lib/store/run-control';
 import type { Db } from '@/lib/store/store';
 import { atomically, audit, requireRole, type Context } from '../context';
+import { checkCursors } from './check-cursors';
 
 type DescribedSchedule = Schedule & Pick<ScheduleView, 'description' | 'warning'> & { nextTimes: Date[] };
 
@@ -27,8 +28,13 @@ export async function listSchedules(context: Context, pipelineId: string): Promi
 }
 
 /** Asked twice, as by a double click, it answers twice with one schedule. */
-export function createSchedule(caller: Context, pipelineId: string, input: ScheduleInput): Promise<DescribedSchedule> {
+export async function createSchedule(
+  caller: Context,
+  pipelineId: string,
+  input: ScheduleInput,
+): Promise<DescribedSchedule> {
   requireRole(caller, 'editor');
+  if (input.enabled && input.mode === 'incremental') await checkCursors(caller.store, pipelineId);
   return atomically(caller, async (context) => {
     const { db } = context.store;
     const setting = await readSetting(db, pipelineId, { lock: true });
@@ -47,11 +53,13 @@ export function createSchedule(caller: Context, pipelineId: string, input: Sched
   });
 }
 
-export function updateSchedule(caller: Context, id: string, input: ScheduleInput): Promise<DescribedSchedule> {
+export async function updateSchedule(caller: Context, id: string, input: ScheduleInput): Promise<DescribedSchedule> {
   requireRole(caller, 'editor');
+  const { pipelineId } = await stored.getSchedule(caller.store.db, id);
+  if (input.enabled && input.mode === 'incremental') await checkCursors(caller.store, pipelineId);
   return atomically(caller, async (context) => {
     const { db } = context.store;
-    const setting = await readSetting(db, (await stored.getSchedule(db, id)).pipelineId, { lock: true });
+    const setting = await readSetting(db, pipelineId, { lock: true });
     // Twins that are stored already can still be switched on and off.
     if (!isTwin(await stored.getSchedule(db, id), input)) refuseTwin(input, setting);
     refuseHopeless(input, setting);

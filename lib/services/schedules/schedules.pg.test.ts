@@ -1,10 +1,12 @@
 import { eq } from 'drizzle-orm';
 import { range } from 'es-toolkit';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { createTestDatabase } from '@/lib/local/testing';
 import { getPipelineStatus } from '@/lib/model/api/monitoring';
 import { cancelRun, listRuns } from '@/lib/model/api/runs';
 import { createSchedule, deleteSchedule, listSchedules, updateSchedule } from '@/lib/model/api/schedules';
 import type { IndexEntry } from '@/lib/model/pipeline';
+import { saveConnection } from '@/lib/store/connections';
 import { savePipeline } from '@/lib/store/save-pipeline';
 import { schedules } from '@/lib/store/schema/monitoring';
 import { addPipelineWithHistory, secondsAgo } from '@/lib/store/testing/history';
@@ -151,6 +153,23 @@ test('an incremental schedule with no cursor is refused, and one that loses its 
   expect(await api.editor.refusal(updateSchedule, { params: { id: schedule.id }, body })).toMatchObject({
     message: never,
   });
+});
+
+test('an incremental schedule is refused when the source shows that its cursor cannot be followed', async () => {
+  const database = await createTestDatabase('create table books (id int primary key, title text, at timestamptz)');
+  onTestFinished(() => database.drop());
+  await saveConnection(api.store, { name: 'library', connection: { type: 'postgres', url: database.url } });
+  const { id, params, definition } = await addPipelineWithHistory(api.store);
+  async function scheduleWith(cursor: string) {
+    const indexes = [{ ...definition.indexes[0]!, cursor }];
+    await savePipeline(api.store.db, { id, definition: { ...definition, source: 'library', indexes }, author: 'test' });
+    return (await api.editor.send(createSchedule, { params, body: { mode: 'incremental', cron: LEAP_DAY } })).json();
+  }
+  expect([await scheduleWith('title'), await scheduleWith('gone'), await scheduleWith('at')]).toMatchObject([
+    { code: 'schedule_cannot_run', message: expect.stringContaining('books.title is of type text') },
+    { code: 'schedule_cannot_run', message: expect.stringContaining('gone') },
+    { mode: 'incremental', warning: null },
+  ]);
 });
 
 test('a load beside live sync says that it never runs, whichever came first, and a repair does not', async () => {
