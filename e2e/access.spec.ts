@@ -1,5 +1,10 @@
+import { once } from 'node:events';
+import { request as forward } from 'node:http';
+import { createServer } from 'node:https';
 import type { Page } from '@playwright/test';
-import { uniqueName } from '@/lib/local/testing';
+import { privateAuthority } from '@/lib/destinations/testing/private-authority';
+import { freePort, uniqueName } from '@/lib/local/testing';
+import { listKeys } from '@/lib/model/api/access';
 import { startApp } from './support/app';
 import { expectAccessible } from './support/axe';
 import { ADMIN, expect, hydrated, SIGNED_OUT, test } from './support/test';
@@ -11,6 +16,9 @@ async function submitCredentials(page: Page, button: string, { email, password }
 }
 
 async function takeShownOnce(page: Page): Promise<string> {
+  await page.getByRole('button', { name: 'Done' }).waitFor();
+  // A stray click beside the dialog must not close it.
+  await page.mouse.click(5, 5);
   const text = await page.getByRole('dialog').locator('pre').innerText();
   await page.getByRole('button', { name: 'Done' }).click();
   return text;
@@ -38,6 +46,45 @@ test.describe('signed out', () => {
       await expect(page.getByText('There is no page here')).toBeVisible();
       await expectAccessible(page);
     } finally {
+      await app.close();
+    }
+  });
+
+  test('behind an HTTPS proxy, links, the cookie and redirects keep to the public address', async ({ browser }) => {
+    const port = await freePort();
+    const origin = `https://localhost:${port}`;
+    const app = await startApp('web', { INDEXLOOM_PUBLIC_URL: origin });
+    const inner = `127.0.0.1:${app.port}`;
+    // As nginx does by default, it sends the app's own address as the Host.
+    const proxy = createServer(await privateAuthority(), (request, response) => {
+      const options = { method: request.method, headers: { ...request.headers, host: inner } };
+      const forwarded = forward(`http://${inner}${request.url}`, options, (reply) =>
+        reply.pipe(response.writeHead(reply.statusCode!, reply.headers)),
+      );
+      request.pipe(forwarded.on('error', () => response.destroy()));
+    }).listen(port, '127.0.0.1');
+    const page = await browser.newPage({ baseURL: origin, ignoreHTTPSErrors: true });
+    try {
+      await once(proxy, 'listening');
+      await page.goto(app.setupLink);
+      await hydrated(page);
+      await submitCredentials(page, 'Create admin', ADMIN);
+      await expect(page).toHaveURL(`${origin}/`);
+      await page.context().clearCookies();
+
+      await page.goto('/settings?tab=users');
+      await hydrated(page);
+      await submitCredentials(page, 'Sign in', ADMIN);
+      await expect(page).toHaveURL(`${origin}/settings?tab=users`);
+      expect(await page.context().cookies()).toMatchObject([{ secure: true, httpOnly: true }]);
+      await hydrated(page);
+      await page.getByRole('button', { name: 'Invite' }).click();
+      await page.getByLabel('Email').fill('guest@example.com');
+      await page.getByRole('button', { name: 'Create link' }).click();
+      expect(await takeShownOnce(page)).toContain(`${origin}/invite?token=`);
+    } finally {
+      await page.close();
+      proxy.close().closeAllConnections();
       await app.close();
     }
   });
@@ -77,9 +124,10 @@ test.describe('signed out', () => {
   });
 });
 
-test('an invited viewer joins, sees no admin controls, changes their password and is removed', async ({
+test('an invited viewer joins, changes their password, is promoted, and is demoted and removed with their keys', async ({
   page,
   browser,
+  api,
 }) => {
   const email = `${uniqueName('viewer')}@example.com`;
   await page.goto('/settings?tab=users');
@@ -88,9 +136,10 @@ test('an invited viewer joins, sees no admin controls, changes their password an
   await page.getByLabel('Email').fill(email);
   await page.getByRole('dialog').getByLabel('Role').click();
   await page.getByRole('option', { name: 'viewer' }).click();
-  await page.getByRole('button', { name: 'Create link' }).click();
+  await page.getByRole('button', { name: 'Create link' }).dblclick();
   const link = await takeShownOnce(page);
   await expect(page.getByRole('table', { name: 'Open invitations' })).toContainText(email);
+  await expect(page.getByRole('row', { name: email })).toHaveCount(1);
   await expectAccessible(page);
 
   const guest = await browser.newPage({ storageState: SIGNED_OUT });
@@ -107,9 +156,29 @@ test('an invited viewer joins, sees no admin controls, changes their password an
   await expect(guest.getByText('Changed your password')).toBeVisible();
 
   await page.reload();
+  async function giveRole(name: string): Promise<void> {
+    await page.getByLabel(`Role of ${email}`).click();
+    await page.getByRole('option', { name }).click();
+  }
+  await giveRole('admin');
+  await guest.getByRole('tab', { name: 'API keys' }).click();
+  await guest.getByRole('button', { name: 'New key' }).click();
+  await guest.getByLabel('Name').fill(`made by ${email}`);
+  await guest.getByRole('button', { name: 'Create key' }).click();
+  await takeShownOnce(guest);
+
+  const made = page.getByRole('list', { name: 'Keys made with this access' });
+  await giveRole('editor');
+  await expect(made).toContainText(`made by ${email}`);
+  await expectAccessible(page);
+  await page.getByLabel(/^Also revoke/).uncheck();
+  await page.getByRole('button', { name: 'Change role' }).click();
   await page.getByRole('button', { name: `Remove ${email}` }).click();
+  await expect(made).toContainText(`made by ${email}`);
   await page.getByRole('dialog').getByRole('button', { name: 'Remove' }).click();
-  await expect(page.getByText(email)).toHaveCount(0);
+  await expect(page.getByRole('row', { name: email })).toHaveCount(0);
+  await expect(page.getByRole('dialog')).toBeHidden();
+  expect(JSON.stringify(await api(listKeys))).not.toContain(email);
   await guest.getByRole('link', { name: 'Connections' }).click();
   await expect(guest.getByRole('heading', { name: 'Sign in' })).toBeVisible();
   await guest.close();

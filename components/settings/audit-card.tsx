@@ -37,7 +37,7 @@ export function AuditCard(): ReactNode {
     <Input
       type="search"
       aria-label="Filter the audit log"
-      placeholder="Filter by who, action or name"
+      placeholder="Filter by any of its words"
       className="h-7 w-56"
       value={search}
       onChange={(event) => void setSearch(event.target.value)}

@@ -42,8 +42,13 @@ export function KeysCard(): ReactNode {
       hideHeader: true,
       numeric: true,
       cell: (key) => (
-        <RemoveButton verb="Revoke" subject={key.name} onConfirm={() => revoke.mutateAsync({ params: { id: key.id } })}>
-          Every program that uses this key is refused from now on.
+        <RemoveButton
+          verb="Revoke"
+          subject={key.name}
+          makerId={key.id}
+          onConfirm={(query) => revoke.mutateAsync({ params: { id: key.id }, query })}
+        >
+          Every program that uses this key is refused from now on, and the links that it made stop working.
         </RemoveButton>
       ),
     },

@@ -22,7 +22,13 @@ export function ShownOnce({ title, label, text, expiresAt, onClose, children }: 
     </Button>
   );
   return (
-    <Dialog title={title} description={`Copy the ${label} now: it is not shown again.`} onClose={onClose} footer={done}>
+    <Dialog
+      persistent
+      title={title}
+      description={`Copy the ${label} now: it is not shown again.`}
+      onClose={onClose}
+      footer={done}
+    >
       <CopyBox label={label} text={text} />
       <p className="text-muted">
         {children}

@@ -1,40 +1,40 @@
 'use client';
+import { pick } from 'es-toolkit';
 import { KeyRound } from 'lucide-react';
-import { useRouter } from 'next/navigation';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useApiMutation, useApiQuery } from '@/components/api/hooks';
 import { useActor } from '@/components/shell/use-actor';
 import { Badge } from '@/components/ui/badge';
 import { IconButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
+import { ConfirmDialog } from '@/components/ui/confirm-dialog';
 import { QueryState } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { Select } from '@/components/ui/select';
 import { Table, type Column } from '@/components/ui/table';
 import { toastError } from '@/components/ui/toast-error';
-import { ROLES } from '@/lib/model/access';
+import { ROLES, type Role } from '@/lib/model/access';
 import * as api from '@/lib/model/api/access';
 import type { Reply } from '@/lib/model/api/endpoint';
 import { InviteButton } from './invite-button';
+import { MadeKeys } from './made-keys';
 import { RemoveButton } from './remove-button';
 import { ShownOnce } from './shown-once';
 
-type User = Reply<typeof api.changeRole>;
+type User = Reply<typeof api.listUsers>['items'][number];
 
 export function UsersCard(): ReactNode {
-  const router = useRouter();
   const actor = useActor();
   const query = useApiQuery(api.listUsers, {});
   const remove = useApiMutation(api.removeUser);
   const reset = useApiMutation(api.createResetLink, { onError: toastError });
   const changeRole = useApiMutation(api.changeRole, {
-    onError: toastError,
-    onSuccess({ id, email, role }) {
+    onSuccess({ email, role }) {
       toast.success(`${email} now has the ${role} role`);
-      if (id === actor.id) router.refresh();
     },
   });
+  const [demotion, setDemotion] = useState<{ id: string; email: string; role: Role; keepKeys: boolean }>();
   const resetFor = query.data?.items.find(({ id }) => id === reset.variables?.params.id);
 
   const columns: Column<User>[] = [
@@ -59,7 +59,11 @@ export function UsersCard(): ReactNode {
           className="h-7 w-24"
           value={role}
           options={ROLES}
-          onChange={(role) => changeRole.mutate({ params: { id }, body: { role } })}
+          onChange={(next) =>
+            role === 'admin'
+              ? setDemotion({ id, email, role: next, keepKeys: false })
+              : changeRole.mutate({ params: { id }, body: { role: next } }, { onError: toastError })
+          }
         />
       ),
     },
@@ -72,13 +76,19 @@ export function UsersCard(): ReactNode {
           <IconButton
             size="sm"
             label={`Reset the password of ${email}`}
-            onClick={() => reset.mutate({ params: { id } })}
+            disabled={reset.isPending}
+            // The second click of a double click would replace the link that the first is about to show.
+            onClick={({ detail }) => detail < 2 && reset.mutate({ params: { id } })}
           >
             <KeyRound />
           </IconButton>
-          <RemoveButton verb="Remove" subject={email} onConfirm={() => remove.mutateAsync({ params: { id } })}>
-            They are signed out at once, and the links that they made stop working. Their pipelines and the API keys
-            that they created stay.
+          <RemoveButton
+            verb="Remove"
+            subject={email}
+            makerId={id}
+            onConfirm={(query) => remove.mutateAsync({ params: { id }, query })}
+          >
+            They are signed out at once, and the links that they made stop working. Their pipelines stay.
           </RemoveButton>
         </div>
       ),
@@ -90,6 +100,24 @@ export function UsersCard(): ReactNode {
       <QueryState query={query}>
         {({ items }) => <Table aria-label="Users" columns={columns} rows={items} rowKey={(user) => user.id} />}
       </QueryState>
+      {demotion && (
+        <ConfirmDialog
+          danger
+          title={`Give ${demotion.email} the ${demotion.role} role?`}
+          confirmLabel="Change role"
+          onConfirm={() =>
+            changeRole.mutateAsync({ params: { id: demotion.id }, body: pick(demotion, ['role', 'keepKeys']) })
+          }
+          onClose={() => setDemotion(undefined)}
+        >
+          <p>They are no longer an admin, and the links that they made stop working.</p>
+          <MadeKeys
+            makerId={demotion.id}
+            keepKeys={demotion.keepKeys}
+            onChange={(keepKeys) => setDemotion({ ...demotion, keepKeys })}
+          />
+        </ConfirmDialog>
+      )}
       {reset.data && (
         <ShownOnce
           title={`Reset link for ${resetFor?.email}`}

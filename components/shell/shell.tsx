@@ -9,6 +9,7 @@ import { CommandPalette } from './command-palette';
 import { Logo } from './logo';
 import { SECTIONS } from './sections';
 import { ActorContext } from './use-actor';
+import { useCurrentActor } from './use-current-actor';
 import { UserMenu } from './user-menu';
 
 /** Words go from the rail when it is narrow: on a tablet, and in the editor, which needs the width. */
@@ -17,7 +18,8 @@ const WORDS = 'md:@max-[8rem]:sr-only';
 const never = () => () => undefined;
 const shortcutHere = (): string => (/Mac|iPhone|iPad/.test(navigator.userAgent) ? '⌘K' : 'Ctrl K');
 
-export function Shell({ actor, children }: { actor: Actor; children: ReactNode }): ReactNode {
+export function Shell({ actor: rendered, children }: { actor: Actor; children: ReactNode }): ReactNode {
+  const actor = useCurrentActor(rendered);
   const path = usePathname();
   const [searching, setSearching] = useState(false);
   const shortcut = useSyncExternalStore(never, shortcutHere, () => '');

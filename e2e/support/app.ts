@@ -5,11 +5,12 @@ import { launch, SETUP_LINK } from '@/lib/local/testing/app';
 /** Starts the built app on an empty database. Nobody has used its setup link yet. */
 export async function startApp(command: 'start' | 'web' = 'start', env: Record<string, string> = {}) {
   const database = await createTestDatabase();
-  const app = launch(await builtCommand(), [command, '--port', String(await freePort())], {
+  const port = await freePort();
+  const app = launch(await builtCommand(), [command, '--port', String(port)], {
     INDEXLOOM_DATABASE_URL: database.url,
     INDEXLOOM_SECRET: randomKey(),
     ...env,
   });
   const [setupLink, url = ''] = await app.prints(SETUP_LINK);
-  return { ...app, url, setupLink: setupLink.trim(), database, close: () => app.stop().then(database.drop) };
+  return { ...app, url, port, setupLink: setupLink.trim(), database, close: () => app.stop().then(database.drop) };
 }

@@ -17,6 +17,10 @@ const keySchema = granted.extend({
   expiresAt: timestamp.nullable(),
 });
 
+const keysOutcomeSchema = z.object({ revokedKeys: z.array(keySchema), keptKeys: z.array(keySchema) });
+const KEEP_KEYS = 'Leaves the API keys that they made working.';
+const keepKeysQuery = z.object({ keepKeys: z.stringbool().default(false).describe(KEEP_KEYS) });
+
 const newKeySchema = z.strictObject({
   name: label,
   role: roleSchema,
@@ -36,18 +40,22 @@ export const changeRole = endpoint({
   method: 'PATCH',
   path: '/users/{id}',
   summary: "Change a user's role",
+  description: 'Demoting an admin ends the links that they made, and revokes the API keys that they made.',
   role: 'admin',
   params: uuidParams,
-  body: z.strictObject({ role: roleSchema }),
-  response: userSchema,
+  body: z.strictObject({ role: roleSchema, keepKeys: z.boolean().optional().describe(KEEP_KEYS) }),
+  response: userSchema.extend(keysOutcomeSchema.shape),
 });
 
 export const removeUser = endpoint({
   method: 'DELETE',
   path: '/users/{id}',
   summary: 'Remove a user, which signs them out',
+  description: 'Ends the links that they made, and revokes the API keys that they made, also through other keys.',
   role: 'admin',
   params: uuidParams,
+  query: keepKeysQuery,
+  response: keysOutcomeSchema,
 });
 
 export const createResetLink = endpoint({
@@ -91,6 +99,9 @@ export const listKeys = endpoint({
   path: '/keys',
   summary: 'List the API keys',
   role: 'admin',
+  query: z.object({
+    madeBy: z.uuid().optional().describe('Only those that this user or key made, also through other keys.'),
+  }),
   response: z.object({ items: z.array(keySchema) }),
 });
 
@@ -108,12 +119,14 @@ export const revokeKey = endpoint({
   method: 'DELETE',
   path: '/keys/{id}',
   summary: 'Revoke an API key',
+  description: 'Ends the links that it made, and revokes the keys that it made, but for the one that asks.',
   role: 'admin',
   params: uuidParams,
+  query: keepKeysQuery,
 });
 
 const auditQuery = pageQuery.extend({
-  search: z.string().trim().max(255).optional().describe('Part of an actor, an action or a subject.'),
+  search: z.string().trim().max(255).optional().describe('Part of an actor, an action, a subject or a detail.'),
 });
 export type AuditQuery = z.output<typeof auditQuery>;
 

@@ -1,4 +1,4 @@
-import { sql } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import type { Role } from '@/lib/model/access';
 import * as access from '@/lib/model/api/access';
@@ -156,6 +156,79 @@ describe('users', () => {
     expect(await browser.refusal(session.getSession)).toMatchObject({ status: 401 });
     expect((await tryPassword('forgetful@example.com', 'remembered at last')).status).toBe(204);
   });
+});
+
+describe('what was made with an access goes with it', () => {
+  async function keyBy(maker: Caller, name: string) {
+    const { id, key } = await maker.call(access.createKey, { body: { name, role: 'admin' } });
+    return { params: { id }, ...callerWith({ authorization: `Bearer ${key}` }) };
+  }
+  const work = (...callers: Caller[]) =>
+    Promise.all(callers.map(async (caller) => (await caller.send(session.getSession)).ok));
+  const names = (keys: { name: string }[]) => keys.map(({ name }) => name);
+
+  test('a revoked key takes its links and its keys along', async () => {
+    const leaked = await keyBy(admin, 'leaked');
+    const child = await keyBy(leaked, 'its child');
+    const made = [await invite('one@example.com', 'admin', leaked), await invite('two@example.com', 'admin', child)];
+    await admin.call(access.revokeKey, { params: leaked.params });
+    expect(await work(leaked, child)).toEqual([false, false]);
+    expect([(await redeem(made[0])).status, (await redeem(made[1])).status]).toEqual([422, 422]);
+  });
+
+  test('a key can retire the key that made it', async () => {
+    const old = await keyBy(admin, 'outgoing');
+    const next = await keyBy(old, 'incoming');
+    await next.call(access.revokeKey, { params: old.params });
+    expect(await work(old, next)).toEqual([false, true]);
+  });
+
+  test('a link dies with a key that has expired or is gone, whatever takes its name', async () => {
+    const link = await invite('three@example.com', 'admin', await keyBy(admin, 'brief'));
+    await api.store.db.update(apiKeys).set({ expiresAt: PAST }).where(eq(apiKeys.name, 'brief'));
+    expect((await redeem(link)).status).toBe(422);
+    await api.store.db.delete(apiKeys).where(eq(apiKeys.name, 'brief'));
+    const namesake = await keyBy(admin, 'brief');
+    expect((await redeem(link)).status).toBe(422);
+    expect(JSON.stringify(await admin.call(access.listInvitations))).not.toContain('three@');
+    expect((await redeem(await invite('three@example.com', 'viewer', namesake))).status).toBe(204);
+  });
+
+  test('removing an admin lists and revokes their keys, also those made through a key that is gone', async () => {
+    const { browser, params } = await join('leaver@example.com', 'admin');
+    const [own, between] = [await keyBy(browser, 'own'), await keyBy(browser, 'between')];
+    const distant = await keyBy(between, 'distant');
+    await admin.call(access.revokeKey, { params: between.params, query: { keepKeys: true } });
+    const unrelated = await keyBy(await keyBy(admin, 'between'), 'unrelated');
+    const listed = await admin.call(access.listKeys, { query: { madeBy: params.id } });
+    expect(names(listed.items)).toEqual(['distant', 'own']);
+    expect(names((await admin.call(access.removeUser, { params })).revokedKeys)).toEqual(['distant', 'own']);
+    expect(await work(own, distant, unrelated)).toEqual([false, false, true]);
+  });
+
+  test('demoting an admin revokes their keys unless told not to', async () => {
+    const { browser, params } = await join('demoted@example.com', 'admin');
+    const key = await keyBy(browser, 'deploys');
+    const kept = await admin.call(access.changeRole, { params, body: { role: 'editor', keepKeys: true } });
+    expect([names(kept.keptKeys), await work(key)]).toEqual([['deploys'], [true]]);
+    for (const role of ['admin', 'viewer'] as const) await admin.call(access.changeRole, { params, body: { role } });
+    expect(await work(key)).toEqual([false]);
+  });
+});
+
+test('invitations and reset links that are asked for at once leave one of each', async () => {
+  const { params } = await join('twice@example.com', 'viewer');
+  await Promise.all([
+    ...Array.from({ length: 5 }, () => invite('doubled@example.com', 'viewer')),
+    ...Array.from({ length: 5 }, () => admin.call(access.createResetLink, { params })),
+  ]);
+  for (const email of ['doubled@example.com', 'twice@example.com'])
+    expect(await api.store.db.$count(links, eq(links.email, email))).toBe(1);
+});
+
+test('the audit filter looks at details too', async () => {
+  const { items } = await admin.call(access.listAuditEvents, { query: { search: 'from admin to editor' } });
+  expect(items).toMatchObject([{ subject: 'demoted@example.com' }]);
 });
 
 test('a key has its role until it expires or is revoked', async () => {

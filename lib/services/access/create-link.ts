@@ -1,6 +1,6 @@
-import { and, eq, lte, or } from 'drizzle-orm';
+import { and, eq, gt, lte, or, sql } from 'drizzle-orm';
 import type { LinkKind } from '@/lib/model/access';
-import { links } from '@/lib/store/schema/access';
+import { apiKeys, links } from '@/lib/store/schema/access';
 import { NOW } from '@/lib/store/sql';
 import type { Db } from '@/lib/store/store';
 import { newToken } from './token';
@@ -20,7 +20,15 @@ const KINDS: Record<LinkKind, { page: string; lifetimeMs: number }> = {
   reset: { page: '/reset', lifetimeMs: DAY_MS },
 };
 
-/** Takes the place of any link of this kind for the same address. */
+/** A link that a key made lasts only as long as that key. A later key of the same name is another key. */
+export const isOpenLink = and(
+  gt(links.expiresAt, NOW),
+  sql`(not starts_with(${links.createdBy}, 'key ') or exists (
+    select from ${apiKeys} where 'key ' || ${apiKeys.name} = ${links.createdBy}
+      and ${apiKeys.createdAt} <= ${links.createdAt} and coalesce(${apiKeys.expiresAt} > ${NOW}, true)))`,
+);
+
+/** Takes the place of any link of this kind for the same address, given that the caller holds `lockAccess`. */
 export async function createLink(
   db: Db,
   link: Pick<Link, 'kind' | 'email' | 'role' | 'createdBy'>,

@@ -1,13 +1,13 @@
 import { eq } from 'drizzle-orm';
 import { IndexloomError } from '@/lib/model/errors';
 import { users } from '@/lib/store/schema/access';
-import { atomically, audit, requireRole, type Context } from '../context';
+import { audit, type Context } from '../context';
+import { changeAccess } from './change-access';
 import { createLink, type IssuedLink } from './create-link';
 
 /** The old password works until the link is used. */
 export async function createResetLink(caller: Context, who: { id: string } | { email: string }): Promise<IssuedLink> {
-  requireRole(caller, 'admin');
-  return atomically(caller, async (context) => {
+  return changeAccess(caller, async (context) => {
     const { db } = context.store;
     const condition = 'id' in who ? eq(users.id, who.id) : eq(users.email, who.email.trim().toLowerCase());
     const [user] = await db.select().from(users).where(condition);

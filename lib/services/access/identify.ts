@@ -3,6 +3,7 @@ import type { Actor } from '@/lib/model/access';
 import { apiKeys, users } from '@/lib/store/schema/access';
 import type { Store } from '@/lib/store/store';
 import { authOf } from './auth';
+import { actorNameOf } from './key-lineage';
 import { hashToken } from './token';
 
 const LAST_USED_PRECISION_MS = 60_000;
@@ -37,5 +38,5 @@ async function identifyKey({ db }: Store, token: string): Promise<Actor | undefi
   if (now.getTime() - (key.lastUsedAt?.getTime() ?? 0) > LAST_USED_PRECISION_MS) {
     await db.update(apiKeys).set({ lastUsedAt: now }).where(eq(apiKeys.id, key.id));
   }
-  return { kind: 'key', id: key.id, name: `key ${key.name}`, role: key.role };
+  return { kind: 'key', id: key.id, name: actorNameOf(key), role: key.role };
 }

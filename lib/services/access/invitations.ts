@@ -1,12 +1,12 @@
-import { and, eq, gt } from 'drizzle-orm';
+import { and, eq } from 'drizzle-orm';
 import type { Role } from '@/lib/model/access';
 import { IndexloomError } from '@/lib/model/errors';
 import { links, users } from '@/lib/store/schema/access';
-import { NOW } from '@/lib/store/sql';
-import { atomically, audit, requireRole, type Context } from '../context';
-import { createLink, type IssuedLink, type Link } from './create-link';
+import { audit, requireRole, type Context } from '../context';
+import { changeAccess } from './change-access';
+import { createLink, isOpenLink, type IssuedLink, type Link } from './create-link';
 
-const isOpenInvitation = and(eq(links.kind, 'invitation'), gt(links.expiresAt, NOW));
+const isOpenInvitation = and(eq(links.kind, 'invitation'), isOpenLink);
 
 export async function listInvitations(context: Context): Promise<Link[]> {
   requireRole(context, 'admin');
@@ -14,8 +14,7 @@ export async function listInvitations(context: Context): Promise<Link[]> {
 }
 
 export async function inviteUser(caller: Context, { email, role }: { email: string; role: Role }): Promise<IssuedLink> {
-  requireRole(caller, 'admin');
-  return atomically(caller, async (context) => {
+  return changeAccess(caller, async (context) => {
     const { db } = context.store;
     if (await db.$count(users, eq(users.email, email))) {
       throw new IndexloomError('email_taken', `${email} is a user already.`, {
@@ -28,8 +27,7 @@ export async function inviteUser(caller: Context, { email, role }: { email: stri
 }
 
 export async function revokeInvitation(caller: Context, id: string): Promise<void> {
-  requireRole(caller, 'admin');
-  await atomically(caller, async (context) => {
+  await changeAccess(caller, async (context) => {
     const [link] = await context.store.db
       .delete(links)
       .where(and(eq(links.id, id), isOpenInvitation))

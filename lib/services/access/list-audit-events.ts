@@ -9,8 +9,8 @@ export async function listAuditEvents(
   { cursor, limit, search }: AuditQuery,
 ): Promise<Page<typeof auditEvents.$inferSelect>> {
   requireRole(context, 'admin');
-  const { id, actor, action, subject } = auditEvents;
-  const matches = sql`strpos(lower(concat_ws(' ', ${actor}, ${action}, ${subject})), lower(${search})) > 0`;
+  const { id, actor, action, subject, detail } = auditEvents;
+  const matches = sql`strpos(lower(concat_ws(' ', ${actor}, ${action}, ${subject}, ${detail})), lower(${search})) > 0`;
   const rows = await context.store.db
     .select()
     .from(auditEvents)

@@ -1,13 +1,13 @@
 import { hashPassword } from 'better-auth/crypto';
-import { and, eq, gt, sql } from 'drizzle-orm';
+import { and, eq } from 'drizzle-orm';
 import { IndexloomError } from '@/lib/model/errors';
 import { links, users } from '@/lib/store/schema/access';
-import { NOW } from '@/lib/store/sql';
 import type { Store } from '@/lib/store/store';
 import { inTransaction } from '@/lib/store/transaction';
 import { refuseTakenName } from '@/lib/store/unique-name';
 import { audit } from '../context';
-import type { Link } from './create-link';
+import { lockAccess } from './change-access';
+import { isOpenLink, type Link } from './create-link';
 import { needsSetup } from './create-setup-link';
 import { setPassword, type User } from './set-password';
 import { startSession } from './sign-in';
@@ -19,10 +19,10 @@ export async function inspectLink(store: Store, token: string): Promise<Link> {
   const [link] = await store.db
     .select()
     .from(links)
-    .where(and(eq(links.tokenHash, hashToken(token)), gt(links.expiresAt, NOW)));
+    .where(and(eq(links.tokenHash, hashToken(token)), isOpenLink));
   const unclaimed = await needsSetup(store);
   if (link && (link.kind !== 'setup' || unclaimed)) return link;
-  throw new IndexloomError('link_invalid', 'This link has expired, has been used, or is incomplete.', {
+  throw new IndexloomError('link_invalid', 'This link has expired, has been used or revoked, or is incomplete.', {
     remedy: unclaimed ? 'Start Indexloom again, and open the link that it prints.' : 'Ask an admin for a new one.',
   });
 }
@@ -37,7 +37,7 @@ export async function redeemLink(
   const hash = await hashPassword(password);
   await inTransaction(outer, async (store) => {
     // One at a time, so that a link works once, and two setup links make one admin.
-    await store.db.execute(sql`select pg_advisory_xact_lock(hashtext('indexloom links'))`);
+    await lockAccess(store.db);
     const link = await inspectLink(store, token);
     await store.db.delete(links).where(link.kind === 'setup' ? eq(links.kind, 'setup') : eq(links.id, link.id));
     const user = await userFor(store, link, email);
