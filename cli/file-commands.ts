@@ -5,6 +5,10 @@ import { lazily } from './lazily';
 
 const FILE = ['<file>', 'a pipeline file, in YAML or JSON; - for standard input'] as const;
 const INDEX = ['--index <name>', "an entry's name; may be left out when the file has only one"] as const;
+const CHANGE_CONNECTIONS = [
+  '--change-connections',
+  'allow the file to move a connection that another pipeline or a live run uses, or to discard a stored secret',
+] as const;
 
 /** Only declares them. Each is loaded when it is used, so that no command waits for another's libraries. */
 export function registerFileCommands(program: Command): void {
@@ -38,11 +42,12 @@ export function registerFileCommands(program: Command): void {
 
   program
     .command('run')
-    .description('Save a pipeline file, and run it in this process')
+    .description('Save a pipeline file, and run it in this process; verify saves nothing')
     .argument(...FILE)
     .addOption(modeOption('the kind of run'))
     .option('--index <name>', 'only this entry, and those that share its index')
     .option('--allow-shrink', 'swap even when an index would shrink by more than maxShrink')
+    .option(...CHANGE_CONNECTIONS)
     .option('--json', 'print the outcome as one line of JSON')
     .action(lazily(async () => (await import('./commands/run')).run));
 
@@ -58,6 +63,7 @@ export function registerFileCommands(program: Command): void {
     .description('Save the connections and the pipeline of a file')
     .argument(...FILE)
     .option('--dry-run', 'show what would change, and save nothing')
+    .option(...CHANGE_CONNECTIONS)
     .option('--json', 'print the changes as JSON')
     .action(lazily(async () => (await import('./commands/apply')).apply));
 

@@ -22,7 +22,14 @@ test('a source is tested, saved without showing its password, moved and deleted'
   ]);
   await expectAccessible(page);
 
+  await field('URL').fill('postgres://u:2024?Go=Far!@127.0.0.1/db');
+  await dialog.getByRole('button', { name: 'Save' }).click();
+  await expect(dialog.getByRole('alert')).toContainText('The URL cannot be read');
+
+  await dialog.getByText('Host, user and password as separate fields').click();
+  await field('Password').fill('entered first');
   await field('URL').fill(url);
+  await expect(field('Password')).toHaveValue('');
   await expect(dialog.getByRole('listitem')).toHaveCount(0);
   await dialog.getByRole('button', { name: 'Save' }).click();
   await page.getByRole('button', { name: `Edit ${name}` }).click();

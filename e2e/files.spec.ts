@@ -58,4 +58,14 @@ test("PGSync's schema is converted and applied, and its export applies again", a
   await expect(page.getByText('A rebuild is needed')).toBeVisible();
   await apply.click();
   await expect(page.getByText(`Applied: ${name} is at version 2`)).toBeVisible();
+
+  await page.goto('/pipelines/import');
+  await text.fill(exported.replace(`name: ${name}\n`, `name: ${name}_2\n`).replace(/INDEXLOOM_CONN_\w+/, 'OTHER_URL'));
+  await expect(page.getByText(`which is used by the pipeline "${name}"`)).toBeVisible();
+  await expect(page.getByText('Not set here: OTHER_URL')).toBeVisible();
+  await expect(apply).toBeDisabled();
+  await page.getByLabel('Change the stored connections').check();
+  await expectAccessible(page);
+  await apply.click();
+  await expect(page.getByText(`Applied: ${name}_2 is at version 1`)).toBeVisible();
 });

@@ -1,6 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
 import { testServers } from '@/lib/local/testing';
 import { findConnection, unsealConnection } from '@/lib/store/connections';
+import { findPipeline } from '@/lib/store/pipelines';
 import { users } from '@/lib/store/schema/access';
 import { createTestStore } from '@/lib/store/testing';
 import { createLibrary } from '../testing/library';
@@ -23,9 +24,24 @@ test('apply saves a file, and a dry run shows what a change would do', async () 
   edited.pipeline.indexes[0]?.fields?.splice(1, 1, { name: 'isbn', type: 'keyword' });
   const { status, stdout } = await library.run(['apply', await library.write(edited), '--dry-run'], install);
   expect(stdout).toBe(
-    '+ books: field isbn\n- books: field title\n\nA rebuild is needed: start a full run to rebuild books.\nThis was a dry run: nothing was saved.\n',
+    `~ existing pipeline ${name}, from version 1\n+ books: field isbn\n- books: field title\n\nA rebuild is needed: start a full run to rebuild books.\nThis was a dry run: nothing was saved.\n`,
   );
   expect(status).toBe(0);
+});
+
+test("a file that moves another pipeline's source ends with 2, under apply and under run", async () => {
+  const other = structuredClone(file);
+  other.pipeline.name = 'other';
+  other.connections!.library = { ...source, database: 'postgres' };
+  const path = await library.write(other);
+  for (const command of ['apply', 'run']) {
+    expect(await library.run([command, path], install)).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(`database of the connection "library".*"${name}"[^]*--change-connections`),
+    });
+  }
+  expect(unsealConnection(store, (await findConnection(store.db, 'library'))!)).toEqual(source);
+  expect(await findPipeline(store.db, 'other')).toBeUndefined();
 });
 
 test('export, apply to an empty install, and export again give the same file, with no secret', async () => {

@@ -1,5 +1,12 @@
+import { compact } from 'es-toolkit';
 import type { Applied } from '@/lib/model/api/files';
-import { changesNothing, describeRebuild, listChanges } from '@/lib/model/file/describe-applied';
+import {
+  changesNothing,
+  describeRebuild,
+  describeUnset,
+  listChanges,
+  listConsequences,
+} from '@/lib/model/file/describe-applied';
 import { requirePipelineFile } from '@/lib/model/file/parse';
 import { commandContext } from '@/lib/services/context';
 import { applyFile } from '@/lib/services/files/apply-file';
@@ -11,11 +18,19 @@ import { withStore } from '../with-store';
 
 const SIGNS = { added: '+', removed: '-', changed: '~', moved: '~' };
 
-export async function apply(path: string, { dryRun, json }: { dryRun?: boolean; json?: boolean }): Promise<ExitStatus> {
+interface Options {
+  dryRun?: boolean;
+  changeConnections?: boolean;
+  json?: boolean;
+}
+
+export async function apply(path: string, { dryRun, changeConnections, json }: Options): Promise<ExitStatus> {
   const text = await readText(path);
   // A bad file is refused before a local database is started for it.
   requirePipelineFile(text);
-  const applied = await withStore('apply', (store) => applyFile(commandContext(store), { text, dryRun }));
+  const applied = await withStore('apply', (store) =>
+    applyFile(commandContext(store), { text, dryRun, changeConnections }),
+  );
   printProblems(applied.warnings, path);
   await (json ? emitJson(applied) : emit(printable(`${describe(applied).join('\n')}\n`)));
   return EXIT.success;
@@ -24,10 +39,15 @@ export async function apply(path: string, { dryRun, json }: { dryRun?: boolean; 
 function describe(applied: Applied): string[] {
   const { pipeline, dryRun } = applied;
   const current = `"${pipeline.name}" is at version ${pipeline.version}.`;
-  if (changesNothing(applied)) return [`No changes: ${current}`];
+  const unset = compact([describeUnset(applied)]);
+  if (changesNothing(applied)) return [`No changes: ${current}`, ...unset];
+  const consequences = listConsequences(applied);
   return [
     ...listChanges(applied).map(({ change, text }) => `${SIGNS[change]} ${text}`),
     '',
+    ...consequences,
+    ...(dryRun && consequences.length > 0 ? ['Applying it needs --change-connections.'] : []),
+    ...unset,
     describeRebuild(applied),
     dryRun ? 'This was a dry run: nothing was saved.' : `Saved: ${current}`,
   ];

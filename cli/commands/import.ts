@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path';
-import { withoutPassword } from '@/lib/model/connection-secrets';
+import { splitSecrets } from '@/lib/model/connection-secrets';
 import { describeNote, type ImportTool } from '@/lib/model/import/conversion';
 import { schemaPathsOf } from '@/lib/model/import/flusso/convert-flusso';
 import { printImport } from '@/lib/model/import/print-import';
@@ -37,7 +37,7 @@ function withSourceUrl(file: PipelineFile, url: string): PipelineFile {
   const source = file.connections?.[name];
   const isOpen =
     source?.type === 'postgres' && typeof source.url === 'object' && source.url.env === overrideVariable(name, 'url');
-  return isOpen && withoutPassword(url) === url
+  return isOpen && !splitSecrets({ type: 'postgres', url }).secrets.url
     ? { ...file, connections: { ...file.connections, [name]: { ...source, url } } }
     : file;
 }

@@ -19,15 +19,16 @@ interface Options {
   mode: RunMode;
   index?: string;
   allowShrink?: boolean;
+  changeConnections?: boolean;
   json?: boolean;
 }
 
-export function run(path: string, { mode, index, allowShrink, json }: Options): Promise<ExitStatus> {
+export function run(path: string, { mode, index, allowShrink, changeConnections, json }: Options): Promise<ExitStatus> {
   return withPipelineFile(path, (file) => {
     const options = { index: entryToRun(file.value.pipeline, index), allowShrink };
     return withStore('run', async (store) => {
       const context = commandContext(store);
-      const { pipeline, connections, warnings } = await saveFile(context, file);
+      const { pipeline, connections, warnings } = await saveFile(context, file, { changeConnections });
       printProblems(warnings, path);
       for (const { name, sharedWith } of connections.filter(({ sharedWith }) => sharedWith.length > 0)) {
         say('warning', `The file changed the connection "${name}", which is also used by ${sharedWith.join(', ')}.`);

@@ -24,7 +24,7 @@ export function ConnectionField({ spec, value, onChange, onDiscardSecret }: Conn
   const { label, control, placeholder, choices = [], initially = false } = spec;
   const hint = onDiscardSecret ? (
     <>
-      {control === 'secret' ? 'Stored, and kept unless you type another.' : 'A password is stored with it.'}{' '}
+      {value && control !== 'secret' ? 'A password is stored with it.' : 'Stored, and kept unless you type another.'}{' '}
       <button type="button" className="link underline" onClick={onDiscardSecret}>
         Remove it
       </button>

@@ -34,6 +34,8 @@ const GROUPS = [
   },
 ] as const;
 
+const isAddressKey = (key: string): boolean => ['url', 'host', 'hosts'].includes(key);
+
 function UsedBy({ usedBy }: ConnectionView): ReactNode {
   if (usedBy.length === 0) return <span className="text-muted">No pipeline</span>;
   return usedBy.map(({ id, name }, position) => (
@@ -68,9 +70,10 @@ export function ConnectionsPage(): ReactNode {
       header: 'Address',
       wide: true,
       className: 'w-2/5',
-      cell: ({ settings }) => (
+      cell: ({ settings, secretKeys }) => (
         <span className="font-mono text-xs wrap-anywhere text-muted">
-          {addressInWords(settings) || 'from the environment'}
+          {addressInWords(settings) ||
+            (secretKeys.some(isAddressKey) ? 'cannot be read: enter it again' : 'from the environment')}
         </span>
       ),
     },

@@ -1,7 +1,8 @@
 import { useState } from 'react';
 import type { ConnectionEdit, ConnectionView } from '@/lib/model/api/connections';
 import type { Connection, ConnectionType } from '@/lib/model/connection';
-import { keptSecretKeys, sameAddress, type SecretKey } from '@/lib/model/connection-secrets';
+import { hasPasswordIn, keptSecretKeys, type SecretKey } from '@/lib/model/connection-secrets';
+import { sameAddress } from '@/lib/model/connection-target';
 import type { FieldValue } from './connection-field';
 import { FIELDS } from './connection-types';
 
@@ -30,6 +31,14 @@ function toSettings({ type, values }: Draft): Connection {
   return { type, ...Object.fromEntries(filled) };
 }
 
+/** The Password field wins over the URL, so it is emptied when a URL that has a password is entered after it. */
+function withLatestPassword(before: Draft, after: Draft): Draft {
+  const { url, password } = after.values;
+  const isOutdated =
+    url !== before.values.url && typeof password === 'string' && hasPasswordIn(toSettings(after), 'url');
+  return isOutdated ? { ...after, values: { ...after.values, password: undefined } } : after;
+}
+
 export function useConnectionDraft(type: ConnectionType, stored?: ConnectionView): ConnectionDraft {
   const [draft, setDraft] = useState<Draft>({
     name: stored?.name ?? '',
@@ -40,7 +49,7 @@ export function useConnectionDraft(type: ConnectionType, stored?: ConnectionView
   const settings = toSettings(draft);
   return {
     ...draft,
-    change: (change) => setDraft({ ...draft, ...change }),
+    change: (change) => setDraft(withLatestPassword(draft, { ...draft, ...change })),
     edit: { name: draft.name, settings, discardSecrets: draft.discardSecrets },
     kept: stored ? keptSecretKeys(settings, stored, draft.discardSecrets) : [],
     losesSecrets: stored !== undefined && stored.secretKeys.length > 0 && !sameAddress(settings, stored.settings),

@@ -2,7 +2,7 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { FileText } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import { useMemo, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useApiMutation, useApiQuery } from '@/components/api/hooks';
 import { YamlBox } from '@/components/editor/yaml/yaml-box';
@@ -15,7 +15,7 @@ import { Skeleton } from '@/components/ui/skeleton';
 import { useDebounced } from '@/components/ui/use-debounced';
 import { applyFile } from '@/lib/model/api/files';
 import { toReport } from '@/lib/model/errors';
-import { changesNothing } from '@/lib/model/file/describe-applied';
+import { changesNothing, listConsequences } from '@/lib/model/file/describe-applied';
 import { countOf } from '@/lib/model/format';
 import type { ImportNote } from '@/lib/model/import/conversion';
 import { ApplyPlan } from './apply-plan';
@@ -42,6 +42,7 @@ export function ApplyPanel({ text, notes, onChange }: ApplyPanelProps): ReactNod
     { enabled: !isEmpty, gcTime: 0, placeholderData: keepPreviousData },
   );
   const apply = useApiMutation(applyFile, {
+    onError: () => void plan.refetch(),
     onSuccess({ pipeline }) {
       toast.success(`Applied: ${pipeline.name} is at version ${pipeline.version}`);
       router.push(`/pipelines/${pipeline.id}`);
@@ -52,6 +53,11 @@ export function ApplyPanel({ text, notes, onChange }: ApplyPanelProps): ReactNod
     [isEmpty, plan.error, plan.data],
   );
   const isShown = !isEmpty && settled === text && plan.isSuccess && !plan.isPlaceholderData;
+  // Consent stands only for the text and the consequences that it was given for.
+  const [consentedTo, setConsentedTo] = useState<string>();
+  const consequences = plan.data ? listConsequences(plan.data) : [];
+  const asked = [settled, ...consequences].join('\n');
+  const consented = consentedTo === asked;
 
   function outcome(): ReactNode {
     if (isEmpty) {
@@ -64,7 +70,14 @@ export function ApplyPanel({ text, notes, onChange }: ApplyPanelProps): ReactNod
     if (plan.error && problems.length === 0) return <ErrorNotice error={plan.error} />;
     if (plan.error)
       return <Notice tone="danger" title={`The file has ${countOf(problems.length, 'error')} to mend first.`} />;
-    return plan.data ? <ApplyPlan plan={plan.data} /> : <Skeleton />;
+    if (!plan.data) return <Skeleton />;
+    return (
+      <ApplyPlan
+        plan={plan.data}
+        consented={consented}
+        onConsent={(given) => setConsentedTo(given ? asked : undefined)}
+      />
+    );
   }
 
   return (
@@ -91,9 +104,9 @@ export function ApplyPanel({ text, notes, onChange }: ApplyPanelProps): ReactNod
             <Button
               variant="primary"
               size="sm"
-              disabled={!isShown || changesNothing(plan.data)}
+              disabled={!isShown || changesNothing(plan.data) || (consequences.length > 0 && !consented)}
               loading={apply.isPending || apply.isSuccess}
-              onClick={() => apply.mutate({ body: { text } })}
+              onClick={() => apply.mutate({ body: { text, changeConnections: consented } })}
             >
               Apply
             </Button>

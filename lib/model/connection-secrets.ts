@@ -1,40 +1,54 @@
 import { isEqual, pick } from 'es-toolkit';
 import type { Connection } from './connection';
+import {
+  isHostList,
+  isSecretParameter,
+  looksLikeAddress,
+  parameterOf,
+  parseEngineHosts,
+  parseHttpUrl,
+  parsePostgresUrl,
+  printAddress,
+  withoutSecrets,
+  type Address,
+} from './connection-address';
+import { engineServer, sameAddress } from './connection-target';
 import type { Setting } from './primitives';
 
-/** The keys that can hold a secret: whole, or as a password inside an address. */
-export const SECRET_KEYS = ['password', 'apiKey', 'url', 'hosts'] as const;
+/** The keys that can hold a secret: by their nature, inside an address, or because one was pasted there. */
+export const SECRET_KEYS = [
+  'password',
+  'apiKey',
+  'url',
+  'hosts',
+  'host',
+  'user',
+  'username',
+  'database',
+  'ca',
+] as const;
 export type SecretKey = (typeof SECRET_KEYS)[number];
 
 /** The full value of each key that holds a literal secret. */
 export type Secrets = Partial<Record<SecretKey, Setting | Setting[]>>;
 
-const ADDRESS_KEYS = ['type', 'url', 'host', 'port', 'hosts'] as const;
-type AnyKeys = Partial<Record<SecretKey | (typeof ADDRESS_KEYS)[number], unknown>>;
-
-const SECRET_PARAMETER = /^(ssl)?password=|^api_?key=/i;
-/** libpq's other notation is refused when it is used, but people paste it and save it first. */
-const SECRET_KEYWORD = /(?<=^|\s)(ssl)?password\s*=\s*('[^']*'|\S*)/gi;
-
-function withoutSecretParameters(address: string): string {
-  if (!address.includes('://')) return address.replace(SECRET_KEYWORD, '');
-  const [base = '', query] = address.split(/\?(.*)/s);
-  const kept = query?.split('&').filter((parameter) => !SECRET_PARAMETER.test(parameter)) ?? [];
-  return kept.length > 0 ? `${base}?${kept.join('&')}` : base;
+function addressesIn({ type }: Connection, key: SecretKey, text: string): Address[] | undefined {
+  if (key === 'hosts') return parseEngineHosts(text);
+  const address = type === 'postgres' ? parsePostgresUrl(text) : parseHttpUrl(text);
+  return address && [address];
 }
 
-/** Works on the text, since a password with an unescaped `#`, `/` or `@` misleads a URL parser. */
-export function withoutPassword(address: string): string {
-  const text = withoutSecretParameters(address);
-  const start = /^\s*[a-z][\w+.-]*:\/\//i.exec(text)?.[0].length ?? 0;
-  const colon = text.indexOf(':', start);
-  const query = URL.canParse(text) ? /\?\w+=/.exec(text)?.index : undefined;
-  const at = text.lastIndexOf('@', query);
-  return colon >= 0 && colon < at ? text.slice(0, colon) + text.slice(at) : text;
-}
-
-function shown(address: Setting): Setting {
-  return typeof address === 'string' ? withoutPassword(address) : address;
+/** Nothing of a text is shown unless it is known to be safe. */
+function shown(connection: Connection, key: SecretKey, text: Setting): Setting | undefined {
+  if (typeof text === 'object') return text;
+  if (key === 'password' || key === 'apiKey') return undefined;
+  if (key === 'ca') return text.includes('PRIVATE KEY') ? undefined : text;
+  if (key === 'host') return isHostList(text) ? text : undefined;
+  if (key !== 'url' && key !== 'hosts') return looksLikeAddress(text) ? undefined : text;
+  if (text.trim() === '') return text;
+  const addresses = addressesIn(connection, key, text);
+  const safe = addresses?.map(withoutSecrets);
+  return safe && isEqual(safe, addresses) ? text : safe?.map(printAddress).join(',');
 }
 
 /** Parts a connection into what may be shown and what must be encrypted. References are not secrets. */
@@ -44,9 +58,11 @@ export function splitSecrets(connection: Connection): { settings: Connection; se
   for (const key of SECRET_KEYS) {
     const value = (connection as Secrets)[key];
     if (value === undefined) continue;
-    if (key === 'url' || key === 'hosts') settings[key] = Array.isArray(value) ? value.map(shown) : shown(value);
-    else if (typeof value === 'string') delete settings[key];
+    settings[key] = Array.isArray(value)
+      ? value.flatMap((item) => shown(connection, key, item) ?? [])
+      : shown(connection, key, value);
     if (!isEqual(settings[key], value)) secrets[key] = value;
+    if (settings[key] === undefined) delete settings[key];
   }
   return { settings: settings as Connection, secrets };
 }
@@ -55,20 +71,15 @@ export function joinSecrets(settings: Connection, secrets: Secrets): Connection 
   return { ...settings, ...secrets } as Connection;
 }
 
-/** Drops a password only where no parser could read a host out of it. */
-function comparable(address: string): string {
-  return withoutSecretParameters(address.trim())
-    .replace(/^(\w+:\/\/[^:/?#\\,]*):[^/?#\\,]*@/, '$1@')
-    .replace(/\/$/, '');
+function literalAddresses(connection: Connection, key: SecretKey): Address[] {
+  return [(connection as Secrets)[key]]
+    .flat()
+    .flatMap((text) => (typeof text === 'string' ? (addressesIn(connection, key, text) ?? []) : []));
 }
 
-function addressOf(connection: Connection): string {
-  const address = pick(connection as AnyKeys, ADDRESS_KEYS);
-  return JSON.stringify(address, (_, value: unknown) => (typeof value === 'string' ? comparable(value) : value));
-}
-
-export function sameAddress(one: Connection, other: Connection): boolean {
-  return addressOf(one) === addressOf(other);
+/** Whether the literal `url`, or one of the `hosts`, has a password in it. */
+export function hasPasswordIn(connection: Connection, key: 'url' | 'hosts'): boolean {
+  return literalAddresses(connection, key).some((address) => address.password ?? parameterOf(address, 'password'));
 }
 
 /**
@@ -81,14 +92,37 @@ export function keptSecretKeys(
   discard: SecretKey[] = [],
 ): SecretKey[] {
   if (!sameAddress(edited, stored.settings)) return [];
-  const given = splitSecrets(edited).secrets;
-  const isReplaced = (key: SecretKey): boolean =>
-    key === 'url' || key === 'hosts' ? key in given : (edited as Secrets)[key] !== undefined;
+  const isReplaced = (key: SecretKey): boolean => {
+    const given = (edited as Secrets)[key];
+    // The older password would win over the one that has just been entered.
+    if (key === 'password') return given !== undefined || hasPasswordIn(edited, 'url');
+    if ((key !== 'url' && key !== 'hosts') || !(key in stored.settings)) return given !== undefined;
+    return given === undefined || hasPasswordIn(edited, key);
+  };
   return stored.secretKeys.filter((key) => !isReplaced(key) && !discard.includes(key));
 }
 
+/** The edit with the secrets that it keeps. An address stays as it was entered, and gets only its password back. */
 export function keepSecrets(edited: Connection, stored: Connection, discard?: SecretKey[]): Connection {
   const { settings, secrets } = splitSecrets(stored);
-  const secretKeys = Object.keys(secrets) as SecretKey[];
-  return joinSecrets(edited, pick(secrets, keptSecretKeys(edited, { settings, secretKeys }, discard)));
+  const kept = keptSecretKeys(edited, { settings, secretKeys: Object.keys(secrets) as SecretKey[] }, discard);
+  const restored = pick(secrets, kept);
+  for (const key of ['url', 'hosts'] as const) {
+    const given = (edited as Secrets)[key];
+    if (!kept.includes(key) || given === undefined) continue;
+    const restore = (text: Setting): Setting => withStoredPasswords(stored, key, text);
+    restored[key] = Array.isArray(given) ? given.map(restore) : restore(given);
+  }
+  return joinSecrets(edited, restored);
+}
+
+function withStoredPasswords(stored: Connection, key: 'url' | 'hosts', text: Setting): Setting {
+  const olds = literalAddresses(stored, key);
+  const restore = (address: Address): Address => {
+    const old = key === 'url' ? olds[0] : olds.find((other) => engineServer(other) === engineServer(address));
+    const secrets = old?.parameters.filter((item) => isSecretParameter(item) && !parameterOf(address, item.name));
+    return { ...address, password: old?.password, parameters: [...address.parameters, ...(secrets ?? [])] };
+  };
+  const addresses = typeof text === 'string' ? addressesIn(stored, key, text) : undefined;
+  return addresses?.map(restore).map(printAddress).join(',') ?? text;
 }

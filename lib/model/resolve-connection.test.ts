@@ -71,6 +71,11 @@ test('stray spaces, line ends and trailing slashes are dropped, but not the spac
   expect(url('postgres:///?host=/tmp/')).toBe('postgres:///?host=/tmp/');
 });
 
+test("OpenSearch's user name takes the URL's password when it has none of its own", () => {
+  const search = { type: 'opensearch', url: 'https://app:p%40ss@search', username: 'app' } as const;
+  expect(resolveConnection('s', search, {})).toMatchObject({ username: 'app', password: 'p@ss' });
+});
+
 test('one variable may list several Typesense hosts', () => {
   const connection = { type: 'typesense' as const, hosts: [{ env: 'HOSTS' }, 'c:8108'], apiKey: 'key' };
   const { hosts } = resolveConnection('ts', connection, { HOSTS: 'a:8108, https://b/,' });

@@ -1,5 +1,20 @@
 import { snakeCase } from 'es-toolkit';
-import { SSL_MODES, type Connection, type ResolvedConnection } from './connection';
+import {
+  HTTP_URL_ADVICE,
+  POSTGRES_URL_ADVICE,
+  SSL_MODES,
+  type Connection,
+  type ResolvedConnection,
+} from './connection';
+import {
+  decode,
+  isHostList,
+  looksLikeAddress,
+  parseEngineHosts,
+  parseHttpUrl,
+  parsePostgresUrl,
+} from './connection-address';
+import { hasPasswordIn } from './connection-secrets';
 import type { Destination } from './destination';
 import { IndexloomError } from './errors';
 import type { Setting } from './primitives';
@@ -51,15 +66,7 @@ export function resolveConnection(name: string, connection: Connection, env: Env
     case 'postgres':
       return resolvePostgres(scope, connection);
     case 'opensearch':
-      return {
-        name,
-        type: 'opensearch',
-        url: httpUrl(scope, connection.url),
-        username: read(scope, 'username', connection.username),
-        password: read(scope, 'password', connection.password),
-        tlsVerify: flag(scope, 'tlsVerify') ?? connection.tlsVerify,
-        ca: read(scope, 'ca', connection.ca),
-      };
+      return resolveOpenSearch(scope, connection);
     case 'meilisearch':
       return {
         name,
@@ -79,6 +86,24 @@ export function resolveConnection(name: string, connection: Connection, env: Env
   }
 }
 
+/** A part wins over the same part of the URL. */
+function resolveOpenSearch(
+  scope: Scope,
+  connection: Extract<Connection, { type: 'opensearch' }>,
+): ResolvedConnection<'opensearch'> {
+  const url = httpUrl(scope, connection.url);
+  const inUrl = parseHttpUrl(url);
+  return {
+    name: scope.name,
+    type: 'opensearch',
+    url,
+    username: plainName(scope, 'username', connection.username) ?? (decode(inUrl?.user ?? '') || undefined),
+    password: read(scope, 'password', connection.password) ?? (decode(inUrl?.password ?? '') || undefined),
+    tlsVerify: flag(scope, 'tlsVerify') ?? connection.tlsVerify,
+    ca: read(scope, 'ca', connection.ca),
+  };
+}
+
 function resolvePostgres(
   scope: Scope,
   connection: Extract<Connection, { type: 'postgres' }>,
@@ -92,18 +117,19 @@ function resolvePostgres(
     ca: read(scope, 'ca', connection.ca),
   };
   if (url && typeof connection.url !== 'object' && override(scope, 'url')) {
-    const hasPassword = /^[^/]+\/\/[^/@:]*:[^/]*@|[?&]password=/.test(url);
+    const hasPassword = hasPasswordIn(common, 'url');
     return { ...common, password: hasPassword ? undefined : read(scope, 'password', connection.password) };
   }
   const host = read(scope, 'host', connection.host);
   if (!url && !host) missing(scope, 'url', connection.url);
+  if (host && !isHostList(host)) invalid(scope, 'host', 'a host name', connection.host);
   return {
     ...common,
     host,
     port: port(scope) ?? connection.port,
-    user: read(scope, 'user', connection.user),
+    user: plainName(scope, 'user', connection.user),
     password: read(scope, 'password', connection.password),
-    database: read(scope, 'database', connection.database),
+    database: plainName(scope, 'database', connection.database),
   };
 }
 
@@ -121,22 +147,32 @@ function read({ name, env }: Scope, key: string, setting: Setting | undefined): 
   return resolveSetting(name, key, setting, env);
 }
 
+function plainName(scope: Scope, key: string, setting: Setting | undefined): string | undefined {
+  const name = read(scope, key, setting);
+  return name && looksLikeAddress(name) ? invalid(scope, key, 'a name', setting) : name;
+}
+
 function httpUrl(scope: Scope, setting: Setting | undefined): string {
   const url = read(scope, 'url', setting) ?? missing(scope, 'url', setting);
-  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) invalid(scope, 'url', 'an http:// or https:// URL', setting);
+  if (!parseHttpUrl(url)) invalid(scope, 'url', 'an http:// or https:// URL', setting, HTTP_URL_ADVICE);
   return withoutTrailingSlash(url);
 }
 
 function postgresUrl(scope: Scope, setting: Setting | undefined): string | undefined {
   const url = read(scope, 'url', setting);
-  if (url && !/^postgres(ql)?:\/\//i.test(url)) invalid(scope, 'url', 'a postgres:// URL', setting);
+  if (url && !parsePostgresUrl(url)) invalid(scope, 'url', 'a postgres:// URL', setting, POSTGRES_URL_ADVICE);
   return url?.replace(/^([^/]+\/\/[^/?]*\/[^/?]+)\/+(?=\?|$)/, '$1');
 }
 
 /** One variable may list several hosts, with commas between them. */
 function hosts(scope: Scope, settings: Setting[]): string[] {
   const listed = (settings.length > 0 ? settings : [undefined])
-    .flatMap((setting) => read(scope, 'hosts', setting)?.split(',') ?? [])
+    .flatMap((setting) => {
+      const text = read(scope, 'hosts', setting) ?? '';
+      return parseEngineHosts(text)
+        ? text.split(',')
+        : invalid(scope, 'hosts', 'a list of hosts', setting, HTTP_URL_ADVICE);
+    })
     .map((host) => withoutTrailingSlash(host.trim()))
     .filter((host) => host !== '');
   return listed.length > 0 ? [...new Set(listed)] : missing(scope, 'hosts', settings[0]);
@@ -173,11 +209,11 @@ function missing({ name }: Scope, key: string, setting: Setting | undefined): ne
 }
 
 /** Says where the value came from and never what it is, since it may hold a password. */
-function invalid(scope: Scope, key: string, expected: string, setting?: Setting): never {
+function invalid(scope: Scope, key: string, expected: string, setting?: Setting, advice = ''): never {
   const overridden = override(scope, key) && overrideVariable(scope.name, key);
   const source = typeof setting === 'object' ? setting.env : overridden;
   const subject = `The ${key} of the connection "${scope.name}"${source ? `, read from ${source},` : ''}`;
   throw new IndexloomError('invalid_connection', `${subject} is not ${expected}`, {
-    remedy: `Correct ${source ?? `the connection's ${key}`}.`,
+    remedy: `Correct ${source ?? `the connection's ${key}`}. ${advice}`.trim(),
   });
 }

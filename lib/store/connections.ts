@@ -1,4 +1,5 @@
 import { eq, sql } from 'drizzle-orm';
+import { attempt, isEqual, union } from 'es-toolkit';
 import type { Connection, ResolvedConnection } from '@/lib/model/connection';
 import { joinSecrets, splitSecrets, type SecretKey, type Secrets } from '@/lib/model/connection-secrets';
 import { IndexloomError } from '@/lib/model/errors';
@@ -27,6 +28,12 @@ export async function getConnection(db: Db, id: string, { lock = false } = {}): 
   return row;
 }
 
+/** What may be shown of a row. It is parted again, in case `sealExposedSecrets` has had to leave it as it was. */
+export function shownConnection(row: StoredConnection): Pick<StoredConnection, 'settings' | 'secretKeys'> {
+  const { settings, secrets } = splitSecrets(row.settings);
+  return { settings, secretKeys: union(row.secretKeys, Object.keys(secrets) as SecretKey[]) };
+}
+
 /** The connection as it was saved, literal secrets included. */
 export function unsealConnection(store: Store, row: StoredConnection): Connection {
   if (row.sealedSecrets === null) return row.settings;
@@ -44,10 +51,7 @@ export async function saveConnection(
   store: Store,
   { id, name, connection }: { id?: string; name: string; connection: Connection },
 ): Promise<StoredConnection> {
-  const { settings, secrets } = splitSecrets(connection);
-  const secretKeys = Object.keys(secrets) as SecretKey[];
-  const sealedSecrets = secretKeys.length > 0 ? encrypt(store.secret, JSON.stringify(secrets)) : null;
-  const values = { name, settings, secretKeys, sealedSecrets };
+  const values = { name, ...seal(store, connection) };
   const [row] = await store.db
     .insert(connections)
     .values({ id, ...values })
@@ -55,4 +59,32 @@ export async function saveConnection(
     .returning()
     .catch(refuseTakenName('connection', name));
   return row!;
+}
+
+function seal(
+  store: Store,
+  connection: Connection,
+): Pick<StoredConnection, 'settings' | 'secretKeys' | 'sealedSecrets'> {
+  const { settings, secrets } = splitSecrets(connection);
+  const secretKeys = Object.keys(secrets) as SecretKey[];
+  const sealedSecrets = secretKeys.length > 0 ? encrypt(store.secret, JSON.stringify(secrets)) : null;
+  return { settings, secretKeys, sealedSecrets };
+}
+
+/** A key that opens none of the stored secrets is the wrong one, and what it sealed would be lost to the right one. */
+export async function hasWrongKey(store: Store): Promise<boolean> {
+  const sealed = (await listConnections(store.db)).filter((row) => row.sealedSecrets !== null);
+  return sealed.length > 0 && sealed.every((row) => attempt(() => unsealConnection(store, row))[0]);
+}
+
+/** Encrypts whatever is stored in clear that today's rules would not show. Needs a transaction. */
+export async function sealExposedSecrets(store: Store): Promise<void> {
+  const resealed = (row: StoredConnection): ReturnType<typeof seal> | null =>
+    attempt(() => seal(store, unsealConnection(store, row)))[1];
+  for (const row of await listConnections(store.db)) {
+    if (isEqual(resealed(row)?.settings ?? row.settings, row.settings)) continue;
+    // Read again, in case another process has saved it since.
+    const values = resealed(await getConnection(store.db, row.id, { lock: true }));
+    if (values) await store.db.update(connections).set(values).where(eq(connections.id, row.id));
+  }
 }

@@ -7,6 +7,8 @@ import { drizzle } from 'drizzle-orm/node-postgres';
 import { migrate as applyMigrations } from 'drizzle-orm/node-postgres/migrator';
 import { Logger, runMigrations } from 'graphile-worker';
 import { IndexloomError } from '@/lib/model/errors';
+import { hasWrongKey, sealExposedSecrets } from './connections';
+import { sealStoredOptions } from './option-secrets';
 import { APP_SCHEMA, QUEUE_SCHEMA } from './schema/namespace';
 import type { Store } from './store';
 
@@ -22,9 +24,10 @@ function findMigrations(folder = dirname(fileURLToPath(import.meta.url))): strin
 }
 
 /** Brings the app's schema and the queue's up to date. Processes that start together take turns. */
-export async function migrate({ db, pool }: Store): Promise<void> {
+export async function migrate(store: Store): Promise<void> {
+  const { db, pool } = store;
   const config = { migrationsFolder: findMigrations(), migrationsSchema: APP_SCHEMA, migrationsTable: JOURNAL_TABLE };
-  // The transaction only holds the lock, which ends with it whatever becomes of this process.
+  // The lock ends with the transaction, whatever becomes of this process.
   await db.transaction(async (lock) => {
     await lock.execute(sql`select pg_advisory_xact_lock(hashtext('indexloom migrations'))`);
     await applyMigrations(drizzle(pool), config);
@@ -35,6 +38,10 @@ export async function migrate({ db, pool }: Store): Promise<void> {
       throw new IndexloomError('database_too_new', 'A newer version of Indexloom has migrated this database.', {
         remedy: 'Upgrade this installation, or restore the backup from before the upgrade.',
       });
+    }
+    if (!(await hasWrongKey(store))) {
+      await sealExposedSecrets({ ...store, db: lock });
+      await sealStoredOptions({ ...store, db: lock });
     }
     await runMigrations({ pgPool: pool, schema: QUEUE_SCHEMA, logger: new Logger(() => () => undefined) });
   });

@@ -53,7 +53,8 @@ export const updateConnection = endpoint({
   method: 'PUT',
   path: '/connections/{id}',
   summary: 'Change or rename a connection',
-  description: 'A stored secret that is left out stays, unless `discardSecrets` names it or the address changes.',
+  description:
+    'A stored secret that is left out stays, unless `discardSecrets` names it, the address changes, or the URL brings a new password.',
   role: 'admin',
   params: uuidParams,
   body: connectionEditSchema,

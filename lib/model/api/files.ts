@@ -12,6 +12,7 @@ const connectionChangeSchema = z.object({
   action,
   keys: z.array(z.string()).describe('Those that change. Their values are not given, since they may be secrets.'),
   sharedWith: z.array(z.string()).describe('The other pipelines that the change reaches.'),
+  consequences: z.array(z.string()).describe('What the change does that needs `changeConnections`, in sentences.'),
 });
 export type ConnectionChange = z.infer<typeof connectionChangeSchema>;
 
@@ -29,6 +30,7 @@ const appliedSchema = z.object({
   after: z.string(),
   rebuilds: z.array(z.string()).describe('The entries whose indexes must be built again.'),
   liveRunId: z.int().optional().describe('The live run that takes up the new version, and does the rebuilding.'),
+  unsetVariables: z.array(z.string()).describe('Those that the file names, and that this process does not have.'),
   warnings: z.array(problemSchema),
 });
 export type Applied = z.infer<typeof appliedSchema>;
@@ -37,9 +39,20 @@ export const applyFile = endpoint({
   method: 'POST',
   path: '/files/apply',
   summary: 'Save the connections and the pipeline of a pipeline file',
-  description: 'The same file twice changes nothing. Only an admin may apply a file that adds or changes a connection.',
+  description:
+    'The same file twice changes nothing. Only an admin may apply a file that adds or changes a connection. ' +
+    'A change with `consequences` is refused without `changeConnections`; a dry run lists them.',
   role: 'editor',
-  body: z.strictObject({ text: z.string().describe('YAML or JSON.'), dryRun: z.boolean().optional() }),
+  body: z.strictObject({
+    text: z.string().describe('YAML or JSON.'),
+    dryRun: z.boolean().optional(),
+    changeConnections: z
+      .boolean()
+      .optional()
+      .describe(
+        'Allows the file to move a connection that another pipeline or a live run uses, or to discard a stored secret.',
+      ),
+  }),
   response: appliedSchema,
 });
 

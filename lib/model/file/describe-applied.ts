@@ -1,6 +1,6 @@
 import type { Applied } from '../api/files';
 
-export function changesNothing({ pipeline, connections, liveRunId }: Applied): boolean {
+export function changesNothing({ pipeline, connections, liveRunId }: Omit<Applied, 'dryRun'>): boolean {
   return liveRunId === undefined && [pipeline, ...connections].every(({ action }) => action === 'none');
 }
 
@@ -12,8 +12,12 @@ export function listChanges({ pipeline, connections, changes, liveRunId }: Appli
     return action === 'update' ? [{ change: 'changed', text: `connection ${name}: ${keys.join(', ')}${reach}` }] : [];
   });
   if (pipeline.action === 'create') listed.push({ change: 'added', text: `pipeline ${pipeline.name}` });
-  if (pipeline.action === 'update' && changes.length === 0) {
-    listed.push({ change: 'changed', text: `pipeline ${pipeline.name}: only how it is written` });
+  if (pipeline.action === 'update') {
+    const extent = changes.length === 0 ? ', only in how it is written' : '';
+    listed.push({
+      change: 'changed',
+      text: `existing pipeline ${pipeline.name}, from version ${pipeline.version - 1}${extent}`,
+    });
   }
   const live = { change: 'changed' as const, text: `live sync moves to version ${pipeline.version}` };
   return [...listed, ...changes, ...(liveRunId === undefined ? [] : [live])];
@@ -26,4 +30,14 @@ export function describeRebuild({ pipeline, rebuilds, liveRunId }: Applied): str
   return liveRunId === undefined
     ? `A rebuild is needed: start a full run to rebuild ${names}.`
     : `A rebuild follows: live sync (run ${liveRunId}) rebuilds ${names}.`;
+}
+
+/** What the file may do only with consent. */
+export function listConsequences({ connections }: Pick<Applied, 'connections'>): string[] {
+  return connections.flatMap(({ consequences }) => consequences);
+}
+
+export function describeUnset({ unsetVariables }: Applied): string | undefined {
+  if (unsetVariables.length === 0) return undefined;
+  return `Not set here: ${unsetVariables.join(', ')}. Each process that runs the pipeline needs its variables.`;
 }

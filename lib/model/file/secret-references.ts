@@ -1,6 +1,8 @@
-import { isEqual } from 'es-toolkit';
+import { isEqual, uniq } from 'es-toolkit';
 import type { Connection } from '../connection';
-import { joinSecrets, sameAddress, splitSecrets, type SecretKey, type Secrets } from '../connection-secrets';
+import { joinSecrets, splitSecrets, type SecretKey, type Secrets } from '../connection-secrets';
+import { sameAddress } from '../connection-target';
+import { envReference } from '../primitives';
 import { overrideVariable } from '../resolve-connection';
 
 /** Puts a reference to its override variable in the place of each secret. */
@@ -18,6 +20,13 @@ export function withStoredSecrets(name: string, declared: Connection, stored: Co
   );
   const restored = joinSecrets(declared, Object.fromEntries(kept));
   return sameAddress(restored, stored) ? restored : declared;
+}
+
+/** The variables that references name, at any depth. */
+export function variablesIn(value: unknown): string[] {
+  if (typeof value !== 'object' || value === null) return [];
+  const reference = 'env' in value ? envReference.safeParse(value).data : undefined;
+  return reference ? [reference.env] : uniq(Object.values(value).flatMap(variablesIn));
 }
 
 function referenceFor(name: string, key: SecretKey): Secrets[SecretKey] {

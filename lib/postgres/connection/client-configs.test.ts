@@ -33,6 +33,15 @@ test.each<[Settings, object]>([
   expect(configsOf(settings)[0]).toMatchObject(expected);
 });
 
+test.each<[Settings, string[]]>([
+  [{ url: 'postgres://ann@one:5433,[::1],two:5434/shop' }, ['one:5433', '::1:5432', 'two:5434']],
+  [{ url: 'postgres:///shop?host=one,two&port=6432' }, ['one:6432', 'two:6432']],
+  [{ url: 'postgres://one/shop?hostaddr=192.0.2.1' }, ['192.0.2.1:5432']],
+  [{ host: 'one, two', port: 5 }, ['one:5', 'two:5']],
+])('the hosts of %j', (settings, expected) => {
+  expect(configsOf({ ...settings, sslMode: 'require' }).map(({ host, port }) => `${host}:${port}`)).toEqual(expected);
+});
+
 test("a password is percent-decoded, and never taken from this process's environment", () => {
   vi.stubEnv('PGPASSWORD', 'of another server');
   expect(passwordOf({ url: 'postgres://ann:p%40ss%2F%25@db.example/shop' })).toBe('p@ss/%');
@@ -45,6 +54,10 @@ test.each<[string, Settings['sslMode'], string[]]>([
   ['?sslmode=disable', undefined, ['plain']],
   ['?ssl=true', undefined, ['tls']],
   ['?sslrootcert=system', undefined, ['verified']],
+  ['?sslrootcert=system&sslmode=require', undefined, ['verified']],
+  ['?requiressl=1', undefined, ['tls']],
+  ['?channel_binding=require', undefined, ['tls']],
+  ['?gssencmode=prefer&schema=public&pool_size=5', undefined, ['tls', 'plain']],
   ['?sslmode=verify-full', 'disable', ['verified']],
   ['?sslmode=disable', 'require', ['tls']],
 ])('the query %j with sslMode %s tries %j', (query, sslMode, expected) => {
@@ -63,6 +76,18 @@ test.each<[Settings, string]>([
   [{ url: 'postgres://ann:hunter2@db.example/shop?sslmode=always' }, 'has the unknown sslmode "always"'],
   [{ url: 'postgres://db.example/shop?sslrootcert=absent.pem' }, 'names the sslrootcert file absent.pem'],
   [{ host: 'db.example', sslMode: 'verify-ca' }, 'names no authority'],
+  ...[
+    ['channel_binding=require&sslmode=disable', 'needs TLS'],
+    ['channel_binding=required', 'unknown channel_binding'],
+    ['gssencmode=require', 'gssencmode=require, which Indexloom cannot honour'],
+    ['sslMode=require', 'sslMode, which Indexloom cannot honour'],
+    ['requirepeer=postgres', 'requirepeer, which Indexloom cannot honour'],
+    ['require_auth=md5,!password', 'require_auth that cannot be read'],
+    ['sslmode=require&sslmode=disable', 'has a URL that cannot be read'],
+    ['sslcrl=package.json', 'checks none'],
+    ['ssl_min_protocol_version=1.3', 'unknown ssl_min_protocol_version'],
+    ['target_session_attrs=leader', 'unknown target_session_attrs'],
+  ].map(([query, words]): [Settings, string] => [{ url: `postgres://ann:hunter2@db.example/shop?${query}` }, words!]),
   [{ host: 'db.example', ca: 'root.pem' }, 'is not PEM text'],
 ])('%j is refused, without its password', async (settings, words) => {
   const report = await Promise.resolve(settings).then(configsOf).catch(toReport);

@@ -42,6 +42,19 @@ test('a password comes back in no reply, and survives an edit that keeps the add
   });
 });
 
+test('what was entered last holds: a URL with a new password, and a tidied URL', async () => {
+  const { id } = await add('latest', { type: 'postgres', url: 'postgres://app@db/shop/', password: 'old' });
+  const save = (url: string) =>
+    api.admin.call(connections.updateConnection, {
+      params: { id },
+      body: { name: 'latest', settings: { type: 'postgres', url } },
+    });
+  await save('postgres://app:new@db/shop/');
+  expect(await loadConnection(api.store, id)).toMatchObject({ url: 'postgres://app:new@db/shop', password: undefined });
+  expect(await save('postgres://app@db/shop')).toMatchObject({ settings: { url: 'postgres://app@db/shop' } });
+  expect(await loadConnection(api.store, id)).toMatchObject({ url: 'postgres://app:new@db/shop' });
+});
+
 test('a test shows each step, before and after saving', async () => {
   const { url, apiKey } = testServers().meilisearch;
   const wrong = { name: 'search', settings: { type: 'meilisearch', url, apiKey: 'wrong' } } as const;

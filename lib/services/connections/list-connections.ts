@@ -1,11 +1,12 @@
+import { omit } from 'es-toolkit';
 import { connectionUses, usersOf, type ConnectionUse } from '@/lib/store/connection-usage';
 import * as stored from '@/lib/store/connections';
 import { requireRole, type Context } from '../context';
 
 export type UsedConnection = Omit<stored.StoredConnection, 'sealedSecrets'> & { usedBy: ConnectionUse[] };
 
-function withUsers({ sealedSecrets, ...row }: stored.StoredConnection, uses: ConnectionUse[]): UsedConnection {
-  return { ...row, usedBy: usersOf(uses, row.id) };
+function withUsers(row: stored.StoredConnection, uses: ConnectionUse[]): UsedConnection {
+  return { ...omit(row, ['sealedSecrets']), ...stored.shownConnection(row), usedBy: usersOf(uses, row.id) };
 }
 
 export async function listConnections(context: Context): Promise<UsedConnection[]> {

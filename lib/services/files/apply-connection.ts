@@ -2,15 +2,18 @@ import { isEqual, union } from 'es-toolkit';
 import { hasRole } from '@/lib/model/access';
 import type { ConnectionChange } from '@/lib/model/api/files';
 import type { Connection } from '@/lib/model/connection';
-import { sameAddress, splitSecrets } from '@/lib/model/connection-secrets';
+import { splitSecrets } from '@/lib/model/connection-secrets';
+import { movesBetween } from '@/lib/model/connection-target';
 import { IndexloomError } from '@/lib/model/errors';
+import { consequencesOf } from '@/lib/model/file/connection-consequences';
 import { withStoredSecrets } from '@/lib/model/file/secret-references';
 import { connectionUses, usersOf } from '@/lib/store/connection-usage';
-import { findConnection, saveConnection, unsealConnection } from '@/lib/store/connections';
+import { findConnection, getConnection, saveConnection, unsealConnection } from '@/lib/store/connections';
+import { findUnfinishedRun } from '@/lib/store/run-control';
 import { createConnection } from '../connections/create-connection';
 import { audit, type Context } from '../context';
 
-/** Makes the stored connection of that name what the file declares. `moved` says that it now reaches another server. */
+/** Makes the stored connection of that name what the file declares. `moved` says that it now reaches other data. */
 export async function applyConnection(
   context: Context,
   { name, declared, pipelineName }: { name: string; declared: Connection; pipelineName: string },
@@ -21,18 +24,18 @@ export async function applyConnection(
   if (!row || Object.keys(splitSecrets(declared).secrets).length > 0) requireAdmin(context, name);
   if (!row) {
     await createConnection(context, { name, settings: declared });
-    return { name, action: 'create', keys: [], sharedWith: [], moved: false };
+    return { name, action: 'create', keys: [], sharedWith: [], consequences: [], moved: false };
   }
 
   const stored = unsealConnection(store, row);
   const connection = withStoredSecrets(name, declared, stored);
-  const [before, after] = [new Map(Object.entries(stored)), new Map(Object.entries(connection))];
-  const keys = union([...after.keys()], [...before.keys()]).filter((key) => !isEqual(before.get(key), after.get(key)));
-  if (keys.length === 0) return { name, action: 'none', keys, sharedWith: [], moved: false };
+  const keys = changedKeys(stored, connection);
+  if (keys.length === 0) return { name, action: 'none', keys, sharedWith: [], consequences: [], moved: false };
 
   requireAdmin(context, name);
-  const users = usersOf(await connectionUses(store.db), row.id).map((user) => user.name);
-  const sharedWith = users.filter((user) => user !== pipelineName);
+  await getConnection(store.db, row.id, { lock: true });
+  const users = usersOf(await connectionUses(store.db), row.id);
+  const sharedWith = users.map((user) => user.name).filter((user) => user !== pipelineName);
   if (sharedWith.length > 0 && (stored.type === 'postgres') !== (connection.type === 'postgres')) {
     const message = `"${name}" cannot become a ${connection.type} connection, since "${sharedWith[0]}" uses it.`;
     throw new IndexloomError('connection_in_use', message, {
@@ -41,13 +44,22 @@ export async function applyConnection(
   }
   await saveConnection(store, { id: row.id, name, connection });
   await audit(context, 'connection.update', row, `changed ${keys.join(', ')}`);
-  return {
-    name,
-    action: 'update',
-    keys,
-    sharedWith,
-    moved: !sameAddress(stored, connection) || keys.includes('database'),
-  };
+
+  const own = users.find((user) => user.name === pipelineName);
+  const isLive = own && (await findUnfinishedRun(store.db, own.id, 'live'));
+  const dependants = [
+    ...sharedWith.map((user) => `the pipeline "${user}"`),
+    ...(isLive ? [`the live run of "${pipelineName}"`] : []),
+  ];
+  const consequences = consequencesOf({ name, before: stored, after: connection, dependants }, process.env);
+  // Every user of an engine sees the same indexes, while a role in Postgres may see other rows.
+  const moved = movesBetween(stored, connection).some((key) => key !== 'user' || stored.type === 'postgres');
+  return { name, action: 'update', keys, sharedWith, consequences, moved };
+}
+
+function changedKeys(stored: Connection, connection: Connection): string[] {
+  const [before, after] = [new Map(Object.entries(stored)), new Map(Object.entries(connection))];
+  return union([...after.keys()], [...before.keys()]).filter((key) => !isEqual(before.get(key), after.get(key)));
 }
 
 function requireAdmin({ actor }: Context, name: string): void {

@@ -1,4 +1,4 @@
-import { afterAll, beforeEach, expect, test } from 'vitest';
+import { afterAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { uniqueName } from '@/lib/local/testing';
 import { applyFile, exportFile, getFileSchema } from '@/lib/model/api/files';
 import { findConnection, unsealConnection } from '@/lib/store/connections';
@@ -28,6 +28,8 @@ pipeline:
 });
 
 const apply = (text: string, dryRun?: boolean) => api.admin.call(applyFile, { body: { text, dryRun } });
+const force = (text: string) => api.admin.call(applyFile, { body: { text, changeConnections: true } });
+const refusal = (text: string) => api.admin.refusal(applyFile, { body: { text } });
 const exported = async () => api.editor.call(exportFile, { params: { id: (await findPipeline(db, name))!.id } });
 const stored = async (suffix: string) => unsealConnection(api.store, (await findConnection(db, name + suffix))!);
 
@@ -80,7 +82,16 @@ test('an export applied where it came from keeps the stored secrets, but never f
   expect(await stored('_db')).toMatchObject({ url: expect.stringContaining('first-secret') });
   expect(await stored('_search')).toMatchObject({ apiKey: 'second-secret' });
 
-  await apply(file.replace('7700', '7701'));
+  const moved = file.replace('7700', '7701');
+  const loss = `The file discards the stored key of "${name}_search", and holds no other.`;
+  expect(await apply(moved, true)).toMatchObject({
+    connections: [{ consequences: [] }, { consequences: [loss] }],
+    unsetVariables: [`INDEXLOOM_CONN_${name}_SEARCH_API_KEY`.toUpperCase()],
+  });
+  expect(await refusal(moved)).toMatchObject({ status: 409, message: expect.stringContaining(loss) });
+  expect(await stored('_search')).toMatchObject({ apiKey: 'second-secret' });
+
+  await force(moved);
   expect(await stored('_search')).toMatchObject({
     apiKey: { env: `INDEXLOOM_CONN_${name}_SEARCH_API_KEY`.toUpperCase() },
   });
@@ -97,10 +108,60 @@ test('an editor may apply a file only if it leaves the connections alone, and ca
   expect(pipeline).toMatchObject({ action: 'update', version: 2 });
 });
 
-test('a change to a shared connection names the other pipelines', async () => {
+const renamed = (text: string) => text.replace(`name: ${name}`, `name: ${name}_2`);
+
+test.each([
+  ['127.0.0.1/', '127.0.0.2/', 'changes the address of'],
+  ['127.0.0.1/', '127.0.0.1:5433/', 'changes the address of'],
+  ['/library', '/other', 'changes the database of'],
+  ['reader:', 'writer:', 'changes the user of'],
+  ['/library', '/library?options=-csearch_path%3Dother', 'changes the options of'],
+  ['7700', '7700/other', 'changes the address of'],
+  ['"http://127.0.0.1:7700"', '{ env: PATH }', 'changes the address of'],
+])("a file that turns %s into %s in another pipeline's connection needs consent", async (from, to, words) => {
   await apply(text);
-  const other = text.replace(`name: ${name}`, `name: ${name}_2`);
-  expect((await apply(other.replace('7700', '7701'))).connections[1]?.sharedWith).toEqual([name]);
+  const before = [await stored('_db'), await stored('_search')];
+  const other = renamed(text.replace(from, to));
+  expect(await refusal(other)).toMatchObject({
+    code: 'connection_conflict',
+    message: expect.stringMatching(`${words} .* used by the pipeline "${name}"`),
+    remedy: expect.stringContaining('--change-connections'),
+  });
+  expect([await stored('_db'), await stored('_search')]).toEqual(before);
+  expect(await findPipeline(db, `${name}_2`)).toBeUndefined();
+  expect((await force(other)).connections.flatMap(({ sharedWith }) => sharedWith)).toEqual([name]);
+});
+
+test.each([
+  ['first-secret', 'rotated'],
+  ['second-secret', 'rotated'],
+  ['second-secret', '{ env: ROTATED_KEY }'],
+  ['127.0.0.1/library', '127.0.0.1:5432/library?sslmode=require'],
+  [
+    'url: "postgres://reader:first-secret@127.0.0.1/library"',
+    'host: 127.0.0.1, user: reader, password: next, database: library',
+  ],
+])('a file that turns %s into %s in a shared connection needs none', async (from, to) => {
+  vi.stubEnv('ROTATED_KEY', 'rotated');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await apply(text);
+  const { connections } = await apply(renamed(text.replace(from, to)));
+  expect(connections.filter(({ action }) => action === 'update')).toMatchObject([{ sharedWith: [name] }]);
+});
+
+test("a file cannot weaken another pipeline's TLS, or take its key away, without consent", async () => {
+  const strict = text.replace('/library', '/library?sslmode=verify-full').replace('second-secret', '{ env: PATH }');
+  await apply(strict);
+  expect((await refusal(renamed(strict.replace('verify-full', 'require')))).message).toContain('weakens the TLS');
+  expect((await refusal(renamed(strict.replace('PATH', 'UNSET_KEY')))).message).toContain('takes the key away');
+});
+
+test('a pipeline may move a connection that is its own, but not from under its live run', async () => {
+  await apply(text);
+  const { pipeline } = await apply(text.replace('/library', '/other'));
+  await createRun(db, { pipelineId: pipeline.id!, mode: 'live', trigger: 'manual', startedBy: 'admin' });
+  expect((await refusal(text)).message).toContain(`used by the live run of "${name}"`);
+  expect((await apply(text.replace('/library', '/other').replace('first-secret', 'rotated'))).rebuilds).toEqual([]);
 });
 
 test('live sync moves to the applied version', async () => {

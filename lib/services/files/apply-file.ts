@@ -1,36 +1,54 @@
 import type { Applied } from '@/lib/model/api/files';
-import { requirePipelineFile } from '@/lib/model/file/parse';
+import { toReport } from '@/lib/model/errors';
+import { changesNothing } from '@/lib/model/file/describe-applied';
+import { requirePipelineFile, type ValidFile } from '@/lib/model/file/parse';
 import { applyVersion, findUnfinishedRun } from '@/lib/store/run-control';
 import { atomically, requireRole, type Context } from '../context';
-import { saveFile } from './save-file';
+import { saveFile, type SavedFile } from './save-file';
 
-/** Carries a dry run's outcome out of the transaction that it undoes. */
+/**
+ * Saves a file, and moves live sync to it. A dry run does the same and rolls back, so it meets the same refusals,
+ * but for the want of consent: its plan is what the user consents to.
+ */
+export async function applyFile(
+  caller: Context,
+  { text, dryRun = false, changeConnections }: { text: string; dryRun?: boolean; changeConnections?: boolean },
+): Promise<Applied> {
+  requireRole(caller, 'editor');
+  const file = requirePipelineFile(text);
+  return (dryRun ? rehearse : atomically)(caller, async (context) => {
+    const { pipeline, ...saved } = await saveFile(context, file, { changeConnections: changeConnections || dryRun });
+    const live = await findUnfinishedRun(context.store.db, pipeline.id, 'live');
+    const follows = live && live.request !== 'cancel' && live.version !== pipeline.version;
+    if (follows) await applyVersion(context.store.db, live.id);
+    const id = dryRun && pipeline.action === 'create' ? undefined : pipeline.id;
+    return { dryRun, pipeline: { ...pipeline, id }, ...saved, liveRunId: follows ? live.id : undefined };
+  });
+}
+
+/** What saving the file would give, if that would change nothing at all. Saves nothing. */
+export async function findSaved(caller: Context, file: ValidFile): Promise<SavedFile | undefined> {
+  try {
+    const saved = await rehearse(caller, (context) => saveFile(context, file, { changeConnections: true }));
+    return changesNothing(saved) ? saved : undefined;
+  } catch (error) {
+    if (toReport(error).code === 'connection_in_use') return undefined;
+    throw error;
+  }
+}
+
+/** Carries an outcome out of the transaction that it undoes. */
 class Rehearsal extends Error {
-  constructor(readonly applied: Applied) {
+  constructor(readonly outcome: unknown) {
     super();
   }
 }
 
-/** Saves a file, and moves live sync to it. A dry run does the same and rolls back, so it meets the same refusals. */
-export async function applyFile(
-  caller: Context,
-  { text, dryRun = false }: { text: string; dryRun?: boolean },
-): Promise<Applied> {
-  requireRole(caller, 'editor');
-  const file = requirePipelineFile(text);
+async function rehearse<Result>(caller: Context, work: (context: Context) => Promise<Result>): Promise<Result> {
   try {
-    return await atomically(caller, async (context) => {
-      const { pipeline, ...saved } = await saveFile(context, file);
-      const live = await findUnfinishedRun(context.store.db, pipeline.id, 'live');
-      const follows = live && live.request !== 'cancel' && live.version !== pipeline.version;
-      if (follows) await applyVersion(context.store.db, live.id);
-      const id = dryRun && pipeline.action === 'create' ? undefined : pipeline.id;
-      const applied = { dryRun, pipeline: { ...pipeline, id }, ...saved, liveRunId: follows ? live.id : undefined };
-      if (dryRun) throw new Rehearsal(applied);
-      return applied;
-    });
+    return await atomically(caller, async (context) => Promise.reject(new Rehearsal(await work(context))));
   } catch (error) {
-    if (error instanceof Rehearsal) return error.applied;
+    if (error instanceof Rehearsal) return error.outcome as Result;
     throw error;
   }
 }

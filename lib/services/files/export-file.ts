@@ -1,6 +1,6 @@
 import { printPipelineFile } from '@/lib/model/file/print';
 import { withReferences } from '@/lib/model/file/secret-references';
-import { getConnection } from '@/lib/store/connections';
+import { getConnection, shownConnection } from '@/lib/store/connections';
 import { loadVersion } from '@/lib/store/pipelines';
 import { requireRole, type Context } from '../context';
 import { connectionNames } from './connections';
@@ -12,7 +12,7 @@ export async function exportFile(context: Context, pipelineId: string): Promise<
   const { definition, connectionIds } = await loadVersion(db, pipelineId);
   const connections = await Promise.all(
     connectionNames(definition).map(async (name) => {
-      const { settings, secretKeys } = await getConnection(db, connectionIds[name]!);
+      const { settings, secretKeys } = shownConnection(await getConnection(db, connectionIds[name]!));
       return [name, withReferences(name, settings, secretKeys)] as const;
     }),
   );

@@ -1,11 +1,13 @@
 import { sql } from 'drizzle-orm';
 import type { Applied } from '@/lib/model/api/files';
 import { describeChange, entriesToRebuild, pipelineChanges } from '@/lib/model/changes';
-import { assertNoErrors } from '@/lib/model/errors';
+import { assertNoErrors, IndexloomError } from '@/lib/model/errors';
+import { listConsequences } from '@/lib/model/file/describe-applied';
 import type { ValidFile } from '@/lib/model/file/parse';
 import { printPipeline } from '@/lib/model/file/print';
-import { enabledEntries, entryName } from '@/lib/model/pipeline';
-import { listConnections } from '@/lib/store/connections';
+import { variablesIn } from '@/lib/model/file/secret-references';
+import { enabledEntries, entryName, type Pipeline } from '@/lib/model/pipeline';
+import { listConnections, type StoredConnection } from '@/lib/store/connections';
 import { findPipeline, loadVersion } from '@/lib/store/pipelines';
 import { atomically, requireRole, type Context } from '../context';
 import { savePipeline } from '../pipelines/save-pipeline';
@@ -15,25 +17,36 @@ import { connectionNames, validateWith } from './connections';
 export type SavedFile = Omit<Applied, 'dryRun'> & { pipeline: { id: string } };
 
 /** Saves all of a file or none of it. Connections and the pipeline are matched by name. */
-export function saveFile(caller: Context, { value: file, locate }: ValidFile): Promise<SavedFile> {
+export function saveFile(
+  caller: Context,
+  { value: file, locate }: ValidFile,
+  { changeConnections = false } = {},
+): Promise<SavedFile> {
   requireRole(caller, 'editor');
-  const definition = file.pipeline;
   return atomically(caller, async (context) => {
     const { db } = context.store;
     // Two files that bring the same new connection would otherwise both try to create it.
     await db.execute(sql`select pg_advisory_xact_lock(hashtext('indexloom apply'))`);
     const declared = Object.entries(file.connections ?? {});
     const stored = (await listConnections(db)).map(({ name, settings }) => [name, settings] as const);
-    const problems = locate(validateWith(definition, new Map([...stored, ...declared])));
+    const problems = locate(validateWith(file.pipeline, new Map([...stored, ...declared])));
     assertNoErrors(problems, 'invalid_file');
 
     const connections = [];
     for (const [name, connection] of declared) {
-      connections.push(await applyConnection(context, { name, declared: connection, pipelineName: definition.name }));
+      connections.push(
+        await applyConnection(context, { name, declared: connection, pipelineName: file.pipeline.name }),
+      );
     }
-    const existing = await findPipeline(db, definition.name);
+    if (!changeConnections) assertNoConsequences(listConsequences({ connections }));
+    const existing = await findPipeline(db, file.pipeline.name);
     const before = existing && (await loadVersion(db, existing.id)).definition;
-    const { id, version, changed } = await savePipeline(context, { id: existing?.id, definition, note: 'From a file' });
+    // The saved definition, unlike the file's, holds no secret.
+    const { id, version, changed, definition } = await savePipeline(context, {
+      id: existing?.id,
+      definition: file.pipeline,
+      note: 'From a file',
+    });
 
     const moved = connections.some(({ name, moved }) => moved && connectionNames(definition).includes(name));
     const changes = before ? pipelineChanges(before, definition) : [];
@@ -47,7 +60,22 @@ export function saveFile(caller: Context, { value: file, locate }: ValidFile): P
       before: before ? printPipeline(before) : '',
       after: printPipeline(definition),
       rebuilds: before && !moved ? entriesToRebuild(before, definition) : enabledEntries(definition).map(entryName),
+      unsetVariables: unsetVariables(definition, await listConnections(db)),
       warnings: problems,
     };
   });
+}
+
+function assertNoConsequences(consequences: string[]): void {
+  if (consequences.length === 0) return;
+  throw new IndexloomError('connection_conflict', `${consequences.join(' ')} Nothing was saved.`, {
+    remedy:
+      'If you mean another server, give its connection another name in this file. ' +
+      'To change the stored one, add --change-connections (in the API, "changeConnections": true).',
+  });
+}
+
+function unsetVariables(pipeline: Pipeline, rows: StoredConnection[]): string[] {
+  const used = rows.filter(({ name }) => connectionNames(pipeline).includes(name)).map(({ settings }) => settings);
+  return variablesIn([used, pipeline]).filter((name) => !Object.hasOwn(process.env, name));
 }
