@@ -87,7 +87,7 @@ test('the import tab keeps its text after Convert', async ({ page }) => {
   await page.goto('/pipelines/import?from=pgsync');
   await box.fill(schema);
   await button(page, 'Convert').click();
-  await expect(page.getByLabel('Text of the pipeline file')).toContainText('name: shop_books');
+  await expect(page.getByLabel('Text of the pipeline file')).toContainText('table: books');
   await page.getByRole('tab', { name: 'From PGSync' }).click();
   await expect(box).toHaveValue(schema);
 });

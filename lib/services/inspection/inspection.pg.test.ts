@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { itemsScene, itemsSql } from '@/lib/engine/testing/items';
-import { uniqueName } from '@/lib/local/testing';
+import { uniqueName, waitFor } from '@/lib/local/testing';
 import { searchIndex, traceKey } from '@/lib/model/api/inspection';
 import { useApiRig } from '../http/testing/use-api-rig';
 
@@ -23,7 +23,7 @@ test.concurrent.each(['opensearch', 'meilisearch'] as const)(
       if (engine === 'opensearch') await scene.engine.call('PUT', `/${scene.index()}/_doc/${id}?refresh`, {});
       else await scene.engine.call('POST', `/indexes/${scene.index()}/documents`, [{ id }]);
     }
-    await expect.poll(() => scene.engine.count(scene.index())).toBe(5);
+    await waitFor(async () => (await scene.engine.count(scene.index())) === 5);
     expect(await Promise.all(['abc', '02', '03', 'xyz', 'not an/id'].map(looksInto(scene).trace))).toMatchObject([
       { verdict: 'extra', documentId: 'abc', source: null, indexed: expect.any(String) },
       { verdict: 'extra', documentId: '02', source: null },
