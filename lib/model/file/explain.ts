@@ -13,14 +13,14 @@ type Mapping = Record<string, unknown>;
  * author meant, and knows which keys were valid at each place.
  */
 export function* explain(wrapped: Schema, data: unknown, path: Path): Generator<Problem> {
-  const issues = z.safeParse(wrapped, data).error?.issues ?? [];
-  if (issues.length === 0) return;
+  if (z.validate(wrapped, data)) return;
   let explained = false;
   for (const problem of explainParts(unwrap(wrapped), data, path)) {
     explained = true;
     yield problem;
   }
   if (explained) return;
+  const issues = z.safeParse(wrapped, data).error?.issues ?? [];
   for (const issue of issues) yield describeIssue(issue, data, [...path, ...(issue.path as Path)]);
 }
 

@@ -1,7 +1,8 @@
-import { Composer, isScalar, Lexer, Parser, type CST, type LineCounter, type ParsedNode, type YAMLError } from 'yaml';
+import { Composer, CST, isScalar, Lexer, Parser, type LineCounter, type ParsedNode, type YAMLError } from 'yaml';
 import type { Problem } from '../errors';
+import { LIMITS } from '../limits';
 import { errorAt } from '../problem';
-import { MAX_NESTING, MAX_PROBLEMS, tooNested, type Checked } from './check-shape';
+import { MAX_NESTING, MAX_PROBLEMS, tooManyValues, tooNested, type Checked } from './check-shape';
 
 const ADVICE: Partial<Record<YAMLError['code'], [message: string, remedy: string]>> = {
   TAB_AS_INDENT: ['A tab is used to indent this line', 'YAML is indented with spaces only.'],
@@ -19,7 +20,13 @@ const STRAYS: [pattern: RegExp, message: string, remedy: string][] = [
   [/(^ *|[:-])\u00a0/, 'This line has a no-break space, which YAML reads as a letter', 'Type a plain space there.'],
 ];
 
-/** Runs the library's stages by hand, so that runaway nesting is refused as soon as it is read. */
+/** Punctuation, indentation, line ends and comments too. A pipeline has about three for each key or value. */
+const MAX_TOKENS = 4 * LIMITS.keysAndValues;
+const STARTS_VALUE = /scalar$|^alias$|^flow-(map|seq)-start$/;
+/** Each stands for a value even where none is written. */
+const STARTS_ITEM = /-ind$|^comma$/;
+
+/** Runs the library's stages by hand, so that too much of anything is refused before the costly ones. */
 export function parseSyntax(text: string, lines: LineCounter): Checked<ParsedNode> {
   const refuse = (problem: Problem, offset: number): Checked<ParsedNode> => ({
     problems: [{ ...problem, line: lines.linePos(offset).line }],
@@ -28,17 +35,23 @@ export function parseSyntax(text: string, lines: LineCounter): Checked<ParsedNod
   const tokens: CST.Token[] = [];
   lines.addNewLine(0);
   const source = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
-  for (const lexeme of new Lexer().lex(source)) {
-    tokens.push(...parser.next(lexeme));
+  const { value: lexemes, problems } = lex(source);
+  if (problems) return { problems };
+  let strays = 0;
+  for (const lexeme of lexemes) {
+    for (const token of parser.next(lexeme)) {
+      tokens.push(token);
+      if (['error', 'document', 'doc-end'].includes(token.type)) strays++;
+    }
+    if (strays > MAX_PROBLEMS) break;
     if (parser.stack.length > MAX_NESTING + 2) return refuse(tooNested([]), parser.offset);
   }
   tokens.push(...parser.end());
 
   // The library's own check for duplicate keys takes quadratic time.
-  const [first, second] = new Composer({ uniqueKeys: false, schema: 'core', resolveKnownTags: false }).compose(
-    tokens,
-    true,
-  );
+  const composer = new Composer({ uniqueKeys: false, schema: 'core', resolveKnownTags: false });
+  limitErrors(composer);
+  const [first, second] = composer.compose(tokens, true);
   const errors = [
     ...(first?.errors ?? []),
     ...(first?.warnings ?? []).filter(({ code }) => code === 'TAG_RESOLVE_FAILED'),
@@ -49,6 +62,33 @@ export function parseSyntax(text: string, lines: LineCounter): Checked<ParsedNod
     return refuse(errorAt([], 'syntax', 'The file holds more than one YAML document', remedy), second.range[0]);
   }
   return first?.contents ? { value: first.contents } : refuse(errorAt([], 'empty_file', 'The file is empty'), 0);
+}
+
+function lex(source: string): Checked<string[]> {
+  const lexemes: string[] = [];
+  let [values, items, tokens] = [0, 0, 0];
+  for (const lexeme of new Lexer().lex(source)) {
+    // The library announces a plain scalar with a mark, and then gives its text.
+    const type = lexemes.at(-1) === CST.SCALAR ? null : CST.tokenType(lexeme);
+    lexemes.push(lexeme);
+    if (!type) continue;
+    if (STARTS_VALUE.test(type)) values++;
+    else if (STARTS_ITEM.test(type)) items++;
+    if (Math.max(values, items) > LIMITS.keysAndValues) return { problems: [tooManyValues()] };
+    if (++tokens > MAX_TOKENS) {
+      const limit = `${MAX_TOKENS.toLocaleString('en')} words, marks and line ends`;
+      return { problems: [errorAt([], 'too_large', `The file has more than ${limit}, which is the limit`)] };
+    }
+  }
+  return { value: lexemes };
+}
+
+/** The library makes an Error, with a stack, of every slip, and has no option to stop. */
+function limitErrors(composer: Composer): void {
+  const hooks = composer as unknown as { onError(...slip: unknown[]): void };
+  const report = hooks.onError;
+  let count = 0;
+  hooks.onError = (...slip) => void (++count <= 10 * MAX_PROBLEMS && report(...slip));
 }
 
 /** One slip throws the parser off for the lines after it, so tabs are reported alone and each line once. */

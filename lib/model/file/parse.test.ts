@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../limits';
+import { pipelineSchema } from '../pipeline';
 import { errorAt, formatPath } from '../problem';
+import { checkShape, MAX_PROBLEMS } from './check-shape';
 import { parsePipeline, parsePipelineFile, requirePipelineFile } from './parse';
 import { SAMPLE_FILE } from './testing/sample-file';
 
@@ -164,8 +166,8 @@ test.each([
   ['a file over the size limit', `#${'é'.repeat(LIMITS.fileBytes / 2)}`, 'too_large'],
   ['aliases of aliases', ['a0: &a0 [x]', ...bomb].join('\n'), 'too_large'],
   ['an alias of itself', 'a: &a [*a]', 'syntax'],
-  ['runaway brackets', '['.repeat(1_000_000), 'too_deep'],
-  ['runaway dashes', '- '.repeat(500_000), 'too_deep'],
+  ['runaway brackets', '['.repeat(100_000), 'too_deep'],
+  ['runaway dashes', '- '.repeat(100_000), 'too_deep'],
   [
     'nesting by aliases',
     ['a0: &a0 [x]', ...Array.from({ length: 200 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}]`)].join('\n'),
@@ -173,6 +175,49 @@ test.each([
   ],
 ])('%s is refused', (_, text, code) => {
   expect(parsePipelineFile(text).problems).toMatchObject([{ code }]);
+});
+
+test.each([
+  ['values', `[${'1,'.repeat(1_000_000)}1]`, '250,000 keys and values'],
+  ['empty items', '-\n'.repeat(1_000_000), '250,000 keys and values'],
+  ['aliases', `a: &a [${'1,'.repeat(999)}1]\nb: [${'*a,'.repeat(250)}]`, '250,000 keys and values'],
+  ['comments', '#\n'.repeat(1_000_000), '1,000,000 words, marks and line ends'],
+])('a file of too many %s is refused by a stated limit', (_, text, limit) => {
+  expect(text.length).toBeLessThan(LIMITS.fileBytes);
+  expect(parsePipelineFile(text).problems).toMatchObject([
+    { code: 'too_large', message: expect.stringContaining(limit) },
+  ]);
+});
+
+test("a request's body has the same limit, and 500 indexes of 50 fields are within it", () => {
+  const fields = Array.from({ length: 50 }, (_, n) => ({ name: `column_${n}`, type: 'text', searchable: true }));
+  const indexes = Array.from({ length: LIMITS.indexes }, (_, n) => ({ table: `table_${n}`, fields }));
+  const pipeline = { name: 'large', source: 'db', destinations: [], indexes };
+  expect(parsePipelineFile(JSON.stringify({ version: 1, pipeline })).problems).toEqual([]);
+  const flood = { ...pipeline, indexes: Array(LIMITS.keysAndValues).fill(1) };
+  expect(checkShape(pipelineSchema, flood).problems).toMatchObject([{ code: 'too_large' }]);
+});
+
+test('a small file that aliases thousands of broken fields gets only its first problems', () => {
+  const entries = `[{ table: t, fields: &f [${'{ name: a },'.repeat(900)}] }, ${'{ table: t, fields: *f },'.repeat(80)}]`;
+  const { problems } = parsePipeline(`{ name: a, source: db, destinations: [], indexes: ${entries} }`);
+  expect(problems).toHaveLength(MAX_PROBLEMS);
+});
+
+test('a constant or a default of a text type keeps the digits that were written', () => {
+  const fields = [
+    '{ name: a, kind: constant, value: 1.10, type: keyword }',
+    '{ name: b, type: text, array: true, default: [2.0, 0x1F, x] }',
+    '{ name: c, type: double, default: 1.10 }',
+  ];
+  const { value } = parsePipeline(
+    `{ name: a, source: db, destinations: [], indexes: [{ table: t, fields: [${fields}] }] }`,
+  );
+  expect(value?.indexes[0]?.fields).toMatchObject([
+    { value: '1.10' },
+    { default: ['2.0', '0x1F', 'x'] },
+    { default: 1.1 },
+  ]);
 });
 
 test('a pipeline alone has paths and lines of its own', () => {

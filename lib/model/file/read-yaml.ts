@@ -8,8 +8,6 @@ import { errorAt } from '../problem';
 import { MAX_NESTING, MAX_PROBLEMS, reservedKey, tooNested } from './check-shape';
 import { parseSyntax } from './parse-syntax';
 
-/** Once aliases are expanded. A file at the size limit holds fewer, so only aliases of aliases come near it. */
-const MAX_VALUES = 500_000;
 const MAX_EXPANDED_BYTES = 8 * LIMITS.fileBytes;
 
 export interface YamlText {
@@ -96,7 +94,7 @@ class Reader {
       // A column may be called 2024 or null, so keys are taken as written.
       const key = keyNode.source;
       const child = this.read(value, [...path, key]);
-      this.count(0, key.length, keyNode, path);
+      this.count(1, key.length, keyNode, path);
       if (key === '<<' && keyNode.type === 'PLAIN') {
         for (const merged of [child].flat()) {
           if (!isPlainObject(merged)) this.abort(errorAt(path, 'syntax', '"<<" can merge only mappings'), keyNode);
@@ -116,6 +114,7 @@ class Reader {
         written.add(key);
       }
     }
+    keepText(node, data);
     this.offsets.set(data, offsets);
     return data;
   }
@@ -123,8 +122,8 @@ class Reader {
   private count(values: number, bytes: number, node: ParsedNode, path: Path): void {
     this.values += values;
     this.bytes += bytes;
-    if (this.values <= MAX_VALUES && this.bytes <= MAX_EXPANDED_BYTES) return;
-    const limit = `${MAX_VALUES} values or ${MAX_EXPANDED_BYTES / 2 ** 20} MB`;
+    if (this.values <= LIMITS.keysAndValues && this.bytes <= MAX_EXPANDED_BYTES) return;
+    const limit = `${LIMITS.keysAndValues.toLocaleString('en')} keys and values, or ${MAX_EXPANDED_BYTES / 2 ** 20} MB`;
     this.abort(errorAt(path, 'too_large', `With its aliases expanded, the file holds more than ${limit}`), node);
   }
 
@@ -136,6 +135,21 @@ class Reader {
   private abort(problem: Problem, node: ParsedNode): never {
     this.report(problem, node);
     throw new IndexloomError(problem.code, problem.message);
+  }
+}
+
+/** A constant or a default of a text type is the text that was written: `1.10` is not `1.1`. */
+function keepText({ items }: YAMLMap.Parsed, data: Record<string, unknown>): void {
+  if (!['text', 'identifier', 'keyword', 'enum'].includes(data.type as string)) return;
+  const written = (node: unknown, read: unknown): unknown =>
+    isScalar(node) && typeof read === 'number' && node.source !== String(read) ? node.source : read;
+  for (const { key, value } of items) {
+    if (!isScalar(key) || (key.source !== 'value' && key.source !== 'default')) continue;
+    const read = data[key.source];
+    data[key.source] =
+      isSeq(value) && Array.isArray(read)
+        ? read.map((item, at) => written(value.items[at], item))
+        : written(value, read);
   }
 }
 
