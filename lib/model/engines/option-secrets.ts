@@ -5,6 +5,7 @@
 import { isEqualWith, mapValues, words } from 'es-toolkit';
 import type { Path } from '../errors';
 import type { Field } from '../field';
+import { LIMITS } from '../limits';
 import type { IndexEntry } from '../pipeline';
 import type { Json, JsonObject } from '../primitives';
 import { isJsonObject } from './merge-json';
@@ -25,7 +26,7 @@ export const HIDDEN = '[hidden]';
 const SECRET_KEY =
   /(^|_)((api|access|private|secret|auth|subscription)_?key(_id)?|token|secret|password|passphrase|authorization|credentials?)$/;
 const PLAIN_HEADER = /^(content_type|accept|user_agent)$/;
-const SECRET_IN_URL = /^\w+:\/\/([^/]*:.*@|.*[?&]([\w-]*(key|token|secret|password|signature)|sig|code)=)/is;
+const SECRET_IN_URL = /^\w+:\/\/([^/:]*:[^@]*@|.*[?&]([\w-]{0,40}(key|token|secret|password|signature)|sig|code)=)/is;
 /** Below these, keys are people's own words or the names of fields. */
 const OWN_NAMES = ['analysis', 'synonyms', 'properties', 'dynamic_templates'];
 /** Free notes, in which `{ env: production }` means just that. */
@@ -33,14 +34,15 @@ const NOTES = ['metadata', '_meta', 'meta'];
 
 /** OpenSearch takes `a.b` for `a: { b }`. */
 function keysOf(path: Path): string[] {
-  return path.flatMap((key) => (typeof key === 'string' ? key.split('.') : []));
+  return path.flatMap((key) => (typeof key === 'string' ? key.slice(-LIMITS.nameLength).split('.') : []));
 }
 
 function isSecretPlace(path: Path): boolean {
-  const keys = keysOf(path);
-  if (typeof path.at(-1) !== 'string' || keys.some((key) => OWN_NAMES.includes(key))) return false;
-  const name = words(keys.at(-1)!).join('_').toLowerCase();
-  return SECRET_KEY.test(name) || (/^(headers|credentials?)$/.test(keys.at(-2) ?? '') && !PLAIN_HEADER.test(name));
+  if (typeof path.at(-1) !== 'string') return false;
+  const [key = '', parent = ''] = keysOf(path.slice(-2)).reverse();
+  const name = words(key).join('_').toLowerCase();
+  const looksSecret = SECRET_KEY.test(name) || (/^(headers|credentials?)$/.test(parent) && !PLAIN_HEADER.test(name));
+  return looksSecret && !keysOf(path).some((outer) => OWN_NAMES.includes(outer));
 }
 
 export function isReference(value: unknown): value is Reference {

@@ -15,6 +15,7 @@ import type { Source } from '../source';
 import { findViewIndexes } from './find-view-indexes';
 import { mirrorProblems } from './mirror-problems';
 import { nameProblems } from './name-problems';
+import { neverTrueProblems } from './never-true';
 import { rowSecurityProblems } from './row-security';
 import { sqlKey, tryConstants, tryExpressions } from './try-expressions';
 import { usesOf } from './uses';
@@ -72,6 +73,7 @@ async function bind(client: Client, written: IndexEntry, rowSecurity: RowSecurit
   if (hasErrors(problems)) return bound;
   problems.push(...brokenRules(entry));
   if (hasErrors(problems)) return bound;
+  problems.push(...neverTrueProblems(bound, uses));
 
   const joins = uses.flatMap((use) =>
     use.kind === 'join' ? [{ table: table(use.table), columns: Object.values(use.hop.match) }] : [],

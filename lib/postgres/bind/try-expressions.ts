@@ -9,8 +9,9 @@ import { describeTypes, type SourceType } from '../catalog/describe-types';
 import type { CompiledQuery } from '../compile/compile-query';
 import { MARKER, readMarkers } from '../compile/fault';
 import { columnFilterSql } from '../compile/filter-sql';
-import { columnOperand, findColumn } from '../compile/operand';
+import { columnOperand, familyOf, findColumn } from '../compile/operand';
 import { quoteTable } from '../quote';
+import { ambiguousDate } from './ambiguous-date';
 import { policyRefusal } from './row-security';
 import { tryStatements } from './try-statements';
 import type { Use } from './uses';
@@ -23,7 +24,11 @@ interface Trial {
   remedy?: string;
   /** Set where the type of the statement's result is wanted. */
   typeKey?: string;
+  /** Set where the statement only asks whether this text is read as a date. */
+  date?: string;
 }
+
+const NOT_A_DATE = '22007';
 
 export function sqlKey(table: TableName, sql: string): string {
   return `${quoteTable(table)} ${sql}`;
@@ -40,7 +45,11 @@ export async function tryExpressions(
   for (const use of uses) {
     try {
       if (use.kind === 'sql') await analyzeSql(use.sql);
-      trials.push(...trialsOf(use, tableOf(use.table)));
+      const table = tableOf(use.table);
+      const unclear = use.kind === 'column' && use.role === 'filter' ? valueProblems(use, table) : [];
+      problems.push(...unclear);
+      if (unclear.length === 0) trials.push(...trialsOf(use, table));
+      if (use.kind === 'sql') trials.push(...dateTrials(use, table));
     } catch (error) {
       const { code, message, remedy } = toReport(error);
       problems.push(errorAt(use.path, code, message, remedy));
@@ -51,9 +60,11 @@ export async function tryExpressions(
     trials.map(({ statement }) => statement),
   );
   const oids = new Map<string, number>();
-  trials.forEach(({ path, code, remedy, typeKey }, at) => {
+  trials.forEach(({ path, code, remedy, typeKey, date }, at) => {
     const result = results[at]!;
-    if (result instanceof pg.DatabaseError) {
+    if (date !== undefined) {
+      if (result instanceof pg.DatabaseError && result.code === NOT_A_DATE) problems.push(...dateProblems(path, date));
+    } else if (result instanceof pg.DatabaseError) {
       problems.push(
         policyRefusal(result, path) ?? errorAt(path, code, upperFirst(result.message), remedy ?? result.hint),
       );
@@ -90,17 +101,51 @@ function trialsOf(use: Use, table: SourceTable): Trial[] {
   return sorted ? [{ path, code: 'not_sortable', remedy, statement: select('', `order by ${sql}`) }] : [];
 }
 
+/** Values that Postgres would accept, perhaps as something other than was meant. */
+function valueProblems(
+  { filter, column, path }: Use & { kind: 'column'; role: 'filter' },
+  table: SourceTable,
+): Problem[] {
+  if (!('value' in filter)) return [];
+  const { type } = findColumn(table, column);
+  const [values, place] = [[filter.value].flat(), [...path.slice(0, -1), 'value']];
+  if (/^(date|timestamp(tz)?|(date|ts|tstz)(multi)?range)$/.test(type.base) && !/like$/.test(filter.op)) {
+    return values.flatMap((value) => dateProblems(place, `${value}`)).slice(0, 1);
+  }
+  const fraction = values.find((value) => typeof value === 'number' && !Number.isInteger(value));
+  if (fraction === undefined || familyOf(type) !== 'text') return [];
+  const message = `"${column}" is text, and the number ${fraction} may have been written otherwise, such as ${fraction}0`;
+  return [errorAt(place, 'invalid_filter', message, 'Put the value in quotes.')];
+}
+
+function dateProblems(path: Path, text: string): Problem[] {
+  const remedy = ambiguousDate(text);
+  return remedy ? [errorAt(path, 'ambiguous_date', `The date "${text}" can be read in more than one way`, remedy)] : [];
+}
+
+/** Only Postgres knows which literals are dates. It shows that by refusing the expression with a word in one's place. */
+function dateTrials({ sql, path }: Use & { kind: 'sql' }, table: SourceTable): Trial[] {
+  return [...sql.matchAll(/'((?:[^']|'')*)'/g)]
+    .filter(([, text = '']) => /^[\d .,/-]{6,}([ T]\d+:[\w :.+-]*)?$/.test(text) && ambiguousDate(text))
+    .map(({ 0: literal, 1: date, index }) => {
+      const changed = embedSql(`${sql.slice(0, index)}'${date} or so'${sql.slice(index + literal.length)}`);
+      return { path, date, code: 'ambiguous_date', statement: `select ${changed} from ${quoteTable(table)} limit 0` };
+    });
+}
+
 /** Constants and defaults that their field's type cannot hold. */
 export async function tryConstants(client: pg.Client, { constants, faults }: CompiledQuery): Promise<Problem[]> {
   const results = await tryStatements(
     client,
     constants.map(({ sql }) => `select ${sql} as json`),
   );
-  return constants.flatMap(({ path }, at) => {
+  return constants.flatMap(({ path, value }, at) => {
     const result = results[at]!;
-    const problem = (message: string): Problem[] => [
-      errorAt(path, 'type_mismatch', message, 'Change the value or the type.'),
-    ];
+    const problem = (message: string): Problem[] => {
+      const isDate = typeof value === 'string' && message.includes('ISO 8601');
+      const remedy = isDate ? (ambiguousDate(value) ?? 'Write it as YYYY-MM-DD.') : 'Change the value or the type.';
+      return [errorAt(path, 'type_mismatch', message, remedy)];
+    };
     if (result instanceof pg.DatabaseError) return problem(upperFirst(result.message));
     const { json } = result.rows[0] as { json: string | null };
     return json?.includes(String.fromCharCode(MARKER)) ? problem(readMarkers(faults, json).reason) : [];

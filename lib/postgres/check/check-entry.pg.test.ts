@@ -135,14 +135,10 @@ test.each<[object, string, string]>([
     'warning join_types_differ fields[0].match',
     'one type',
   ],
-  [
-    { kind: 'count', table: 'authors', match: { id: 'code' } },
-    'warning join_never_matches fields[0].match',
-    'one type',
-  ],
+  [{ kind: 'count', table: 'authors', match: { id: 'code' } }, 'error join_never_matches fields[0].match', 'one type'],
   [
     { kind: 'count', table: 'authors', match: { tag_ids: 'id' } },
-    'warning join_never_matches fields[0].match',
+    'error join_never_matches fields[0].match',
     'unnests',
   ],
   [{ kind: 'sql', sql: '(select 1 from log)', type: 'long' }, 'warning sql_reads_tables fields[0].sql', 'relation'],
@@ -163,7 +159,7 @@ test.each<[Partial<IndexEntry>, string, string]>([
     'warning sql_volatile filters[0].value',
     'when searching',
   ],
-  [{ softDelete: { column: 'status' } }, 'warning always_deleted softDelete', '"when"'],
+  [{ softDelete: { column: 'status' } }, 'error always_deleted softDelete', '"when"'],
   [{ allColumns: true, exclude: ['pasword'] }, 'error exclude_unknown exclude[0]', 'spelling'],
   [{ table: 'links', key: ['author_id', 'book_id'] }, 'warning key_not_indexed key', '(book_id, author_id)'],
 ])('the entry %j gives %s', async (change, finding, fix) => {

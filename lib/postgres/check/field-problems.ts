@@ -32,6 +32,7 @@ export function fieldProblems(bound: BoundEntry, use: FieldUse): Problem[] {
   return [
     ...(source && 'type' in field && field.type ? typeProblems(use, field.type, source) : []),
     ...(source && 'variants' in field ? variantProblems(use, field.variants, source) : []),
+    ...(field.kind === 'geo' ? coordinateProblems(use, field, table) : []),
     ...(mayBeNull(bound, use, table) ? [nullWarning(use)] : []),
     ...(field.kind === 'belongs_to' ? pointerProblems(use, field, table) : []),
   ];
@@ -58,6 +59,16 @@ function typeProblems({ field, path }: FieldUse, type: FieldType, source: Column
     'text in any other form rejects its document',
     'Check the rows, or keep it as a keyword.',
   );
+}
+
+function coordinateProblems({ path }: FieldUse, field: FieldOf<'geo'>, table: SourceTable): Problem[] {
+  return (['lat', 'lon'] as const).flatMap((key) => {
+    const column = field[key] === undefined ? undefined : findColumn(table, field[key]);
+    if (!column || column.type.category === 'N') return [];
+    const what = `"${column.name}" is ${column.type.display}, and "${field.name}" reads it as a ${key === 'lat' ? 'latitude' : 'longitude'}`;
+    const message = `${what}: a value that is not a number rejects its document`;
+    return [warningAt([...path, key], 'type_parsed', message, 'Choose a column of numbers, or check the rows.')];
+  });
 }
 
 function variantProblems(

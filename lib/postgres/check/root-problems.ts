@@ -6,9 +6,7 @@ import type { BoundEntry } from '../bind/bind-entry';
 import { assertKeyIsUnique, keyIsProven } from '../build/assert-key-is-unique';
 import { isDataError } from '../build/list-keys';
 import type { SourceTable } from '../catalog/describe-tables';
-import { softDeleteMarker } from '../compile/filter-sql';
 import { isIndexedInOrder } from '../compile/join';
-import { familyOf, findColumn } from '../compile/operand';
 import { tableLabel } from '../quote';
 import type { Source } from '../source';
 import { createIndexSql } from './create-index';
@@ -16,10 +14,10 @@ import { createIndexSql } from './create-index';
 /** The editor checks on every edit. A load looks at every row, however long that takes. */
 const QUICK_SCAN_MS = 1500;
 
-/** What may be wrong with the key and soft delete. */
+/** What may be wrong with the key. */
 export async function rootProblems(source: Source, bound: BoundEntry): Promise<Problem[]> {
   const table = bound.table(tableOf(bound.entry));
-  return [...keyProblems(bound, table), ...(await uniquenessProblems(source, bound)), ...markerProblems(bound, table)];
+  return [...keyProblems(bound, table), ...(await uniquenessProblems(source, bound))];
 }
 
 function keyProblems({ entry: { key }, keyDeclared }: BoundEntry, table: SourceTable): Problem[] {
@@ -52,20 +50,4 @@ async function uniquenessProblems(source: Source, bound: BoundEntry): Promise<Pr
       'No constraint says that the key is unique and never null, so every load first reads the table to find out';
     return [warningAt(['key'], 'key_unproven', unproven, 'Use columns that are NOT NULL and have a unique index.')];
   }
-}
-
-function markerProblems({ entry }: BoundEntry, table: SourceTable): Problem[] {
-  const marker = softDeleteMarker(entry);
-  if (!marker || marker.boolean || entry.softDelete?.when?.length) return [];
-  const { nullable, type } = findColumn(table, marker.column);
-  if (nullable || familyOf(type) === 'boolean') return [];
-  const remedy = 'Add "when" to say which values mean deleted, or name a field of type boolean.';
-  return [
-    warningAt(
-      ['softDelete'],
-      'always_deleted',
-      `"${marker.column}" is never null, so every row counts as deleted`,
-      remedy,
-    ),
-  ];
 }

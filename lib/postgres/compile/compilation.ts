@@ -1,5 +1,6 @@
 import type { Encoding } from '@/lib/model/encoding';
 import type { Problem } from '@/lib/model/errors';
+import type { Json } from '@/lib/model/primitives';
 import type { BoundEntry } from '../bind/bind-entry';
 import type { Fault } from './fault';
 
@@ -12,6 +13,6 @@ export interface Compilation {
   /** Fields whose type cannot hold their column. */
   problems: Problem[];
   /** SQL for each constant and default, which needs no row to be checked. */
-  constants: { path: Problem['path']; sql: string }[];
+  constants: { path: Problem['path']; sql: string; value: Json }[];
   relations: number;
 }

@@ -13,6 +13,7 @@ import { project, projectColumn, type Scope } from './scope';
 import { exactNumber } from './values/number-json';
 import { plainText } from './values/plain-text';
 import { columnPointJson, pointJson, type PointForm } from './values/point-json';
+import { isoInstant } from './values/scalar-json';
 import { TypeMismatch, type Target } from './values/target';
 import { valueJson } from './values/value-json';
 
@@ -25,7 +26,7 @@ export function leafJson(compilation: Compilation, scope: Scope, shape: LeafShap
   const constant = (key: string, value: Json): string => {
     const json = typed(`${quoteText(JSON.stringify(value))}::jsonb`, 'jsonb');
     const sql = `(select ${valueJson(json, { ...target, transforms: [] })})`;
-    compilation.constants.push({ path: [...shape.path, key], sql });
+    compilation.constants.push({ path: [...shape.path, key], sql, value });
     return sql;
   };
   try {
@@ -132,7 +133,7 @@ function aggregateJson(
 function comparable(value: Operand, { type }: Target): Operand {
   if (!['text', 'json'].includes(familyOf(value.type))) return value;
   if (NUMBER_TYPES.includes(type)) return exactNumber(value);
-  if (type === 'date' || type === 'timestamp') return typed(`${plainText(value)}::timestamptz`, 'timestamptz');
+  if (type === 'date' || type === 'timestamp') return isoInstant(value);
   return familyOf(value.type) === 'json' ? typed(plainText(value), 'text') : value;
 }
 

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { PLAIN_ENCODING } from '@/lib/model/encoding';
 import type { Field } from '@/lib/model/field';
+import { checkRows } from '../check/check-rows';
 import { SPARSE, useDatabase } from '../testing/use-database';
 
 const db = useDatabase(`
@@ -15,6 +17,38 @@ test.each([PAIR, { kind: 'geo', column: 'spot' }])(
     expect(await db.values('places', field, SPARSE)).toEqual([[52.5, 13.4], undefined, undefined]);
   },
 );
+
+test.each([
+  ['float8', '95', '95'],
+  ['numeric', '90.0001', '90.0001'],
+  ['int', '-91', '-91'],
+  ['text', ' 1e3 ', '1000'],
+  ['jsonb', '95', '95'],
+])('a latitude of type %s beyond a pole rejects its document, and the poles do not', async (type, beyond, shown) => {
+  const fields: Field[] = [{ name: 'at', kind: 'geo', lat: 'v', lon: 'id' }];
+  const entry = { table: await db.tableOf(type, ['90', '-90', beyond]), fields };
+  for (const encoding of [{}, SPARSE, { geoAttribute: '_geo' }]) {
+    expect((await db.build(entry, encoding)).map(({ rejection }) => rejection?.reason)).toEqual([
+      undefined,
+      undefined,
+      `"at" holds "${shown}", which is not a latitude from -90 to 90.`,
+    ]);
+  }
+  expect(await checkRows(db.source, await db.bind(entry), PLAIN_ENCODING)).toMatchObject({ documents: 3, rejected: 1 });
+});
+
+test('so does a longitude beyond the date line, or a point whose coordinates were swapped', async () => {
+  expect(await db.convert('point', ['(-180,0)', '(180.5,0)', '(35.7,139.7)'], { kind: 'geo', column: 'v' })).toEqual([
+    '{"lat":0,"lon":-180}',
+    'cast_failed',
+    'cast_failed',
+  ]);
+});
+
+test('a coordinate from a text column is marked', async () => {
+  const entry = { table: 'places', fields: [{ name: 'at', ...PAIR }] };
+  expect(await db.findings(entry)).toEqual(['warning type_parsed fields[0].lon']);
+});
 
 test("the first top-level point is also written under the engine's own name", async () => {
   const fields: Field[] = [

@@ -48,7 +48,7 @@ test.each([
   ['bad_primary_key', ['destination', 'primaryKey'], plan({}, { primaryKey: 'absent' })],
   ['bad_primary_key', [0], plan({}, {}, 'absent')],
   ['bad_primary_key', [0], plan({ key: [], fields: [{ name: 'id', type: 'double' }] })],
-  ['bad_primary_key', [0], plan({ key: ['a', 'b'], fields: longs('_id') })],
+  ['bad_primary_key', [0], plan({ key: ['a', 'b'], fields: longs('_id') }, {}, '_id')],
   ['primary_key_ignored', ['destination', 'primaryKey'], plan({}, { primaryKey: 'sku' }, 'id')],
   ['unconfirmed_swap', ['destination', 'waitForTasks'], plan({}, { waitForTasks: false })],
 ])('%s is reported at %j', (code, path, { problems }) => {

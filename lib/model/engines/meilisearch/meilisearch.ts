@@ -10,6 +10,7 @@ import { isJsonObject, mergeJson, objectAt } from '../merge-json';
 import { lacksEnumOrder, lacksNesting, missingFeatures, type Lack } from '../missing-features';
 import { namesField } from '../names-field';
 import { isReference } from '../option-secrets';
+import { pathProblems } from '../path-problems';
 import { errorAt } from '@/lib/model/problem';
 import { primaryKeyOf } from './primary-key';
 import { settledNumber } from './settled-number';
@@ -17,6 +18,9 @@ import { FIELD_OPTIONS, firstPoint, flagSettings, GEO_ATTRIBUTE } from './settin
 
 /** Meilisearch allows 400; the rest is for a staging index's suffix. */
 const MAX_NAME_LENGTH = 360;
+
+/** Meilisearch adds these to the hits of a search, in place of a field of that name. */
+const HIT_ATTRIBUTE = /^_(formatted|matchesPosition|rankingScore(Details)?|semanticScore|geoDistance|federation)$/;
 
 export const DEFAULT_TASK_TIMEOUT_MS = 30 * 60_000;
 
@@ -61,7 +65,7 @@ function plan(target: IndexTarget, existing?: ExistingIndex): IndexPlan {
       ...problems,
       ...primaryKey.problems,
       ...unconfirmedSwap(target.destination),
-      ...(pointNames.size > 0 ? takenGeoName(shapes) : []),
+      ...pathProblems('Meilisearch', shapes, (shape) => nameFault(shape, pointNames.size > 0)),
       ...missingFeatures('Meilisearch', shapes, [
         lacksNesting,
         lacksEnumOrder,
@@ -92,11 +96,10 @@ function unconfirmedSwap({ waitForTasks, dataMode = DESTINATION_DEFAULTS.dataMod
   return [errorAt(['destination', 'waitForTasks'], 'unconfirmed_swap', message, remedy)];
 }
 
-function takenGeoName(shapes: Shape[]): Problem[] {
-  const message = `Meilisearch gets the first point as "${GEO_ATTRIBUTE}", so no field can have that name.`;
-  return shapes
-    .filter((shape) => shape.name === GEO_ATTRIBUTE)
-    .map((shape) => errorAt([...shape.path, 'name'], 'illegal_field_name', message, 'Rename the field.'));
+function nameFault({ name, names }: Shape, hasPoint: boolean): string | false {
+  if (names.length > 1) return false;
+  if (hasPoint && name.split('.')[0] === GEO_ATTRIBUTE) return `it gets the first point as "${GEO_ATTRIBUTE}"`;
+  return HIT_ATTRIBUTE.test(name) && 'it gives that name to a part of each search hit';
 }
 
 const lacksVectors: Lack = (shape) =>

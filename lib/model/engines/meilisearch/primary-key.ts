@@ -8,6 +8,8 @@ import { isKeyless, keyFields, keyRule, likelyKey } from '../key-rule';
 import { errorAt, warningAt } from '@/lib/model/problem';
 
 const GENERATED_ID = '_id';
+/** For an index in which a field has that name. */
+const SPARE_ID = '_indexloom_id';
 export const ID_LIMITS = { maxBytes: 511, legal: '^[A-Za-z0-9_-]+$' };
 
 const ALWAYS_LEGAL = ['short', 'integer', 'long', 'uuid'];
@@ -42,18 +44,21 @@ export function primaryKeyOf(target: IndexTarget, existing?: ExistingIndex): Pri
         : errorAt(path, 'primary_key_conflict', message, 'Give the entries of one index the same `primaryKey`.');
     });
   const rules = target.entries.map((entry, position): IdRule => {
+    const isOwnId = target.entries.length === 1 && keyFields(entry).some(({ name }) => name === choice.name);
     const generated =
-      choice.name === GENERATED_ID && !(topLeaf(entry, GENERATED_ID) && (choice.path || isKeyless(entry)));
-    const fault = generated ? generatedFault(entry) : fieldFault(entry, choice.name);
+      [GENERATED_ID, SPARE_ID].includes(choice.name) &&
+      !(topLeaf(entry, choice.name) && (choice.path || isKeyless(entry) || isOwnId));
+    const fault = generated ? generatedFault(entry, choice.name) : fieldFault(entry, choice.name);
     if (fault) {
       const message = `The primary key of "${target.name}" is "${choice.name}", ${choice.why}, but ${fault}.`;
+      const step = generated && !isKeyless(entry) ? 'Rename the field' : 'Map a field named';
       const remedy = kept
-        ? `Map a field named "${choice.name}", or set \`schemaMode: recreate\`.`
+        ? `${step} "${choice.name}", or set \`schemaMode: recreate\`.`
         : 'Set `primaryKey` to a top-level field whose values are unique.';
       problems.push(errorAt(choice.path ?? [position], 'bad_primary_key', message, remedy));
     }
     return generated
-      ? keyRule(target, entry, { ...ID_LIMITS, attribute: GENERATED_ID })
+      ? keyRule(target, entry, { ...ID_LIMITS, attribute: choice.name })
       : { from: 'field', field: choice.name, ...ID_LIMITS };
   });
   const notes = [`The primary key is "${choice.name}", ${choice.why}.`];
@@ -88,8 +93,10 @@ function configuredChoices({ entries, destination }: IndexTarget): Choice[] {
   ];
 }
 
-function derivedChoice([entry, ...others]: MappedEntry[]): Choice {
-  const generated = (reason: string): Choice => ({ name: GENERATED_ID, why: `generated because ${reason}` });
+function derivedChoice(entries: MappedEntry[]): Choice {
+  const [entry, ...others] = entries;
+  const name = entries.some((each) => hasField(each, GENERATED_ID)) ? SPARE_ID : GENERATED_ID;
+  const generated = (reason: string): Choice => ({ name, why: `generated because ${reason}` });
   if (!entry || others.length > 0) return generated('several entries share the index');
   if (isKeyless(entry)) return keylessChoice((entry.fields ?? []).map((field) => field.name));
   if (entry.key && entry.key.length > 1) return generated('the source key is composite');
@@ -113,13 +120,13 @@ function topLeaf(entry: MappedEntry, name: string): LeafShape | undefined {
   return shapeOf(entry.fields ?? []).find((shape): shape is LeafShape => shape.node === 'leaf' && shape.name === name);
 }
 
-function generatedFault(entry: MappedEntry): string | undefined {
+function hasField({ fields = [] }: MappedEntry, name: string): boolean {
+  return fields.some((field) => field.name === name);
+}
+
+function generatedFault(entry: MappedEntry, name: string): string | undefined {
   if (isKeyless(entry)) return `"${entryName(entry)}" has no key to make it from`;
-  const taken = entry.fields?.find((field) => field.name === GENERATED_ID);
-  // A field that holds the key itself loses nothing when the id takes its place.
-  return taken && !keyFields(entry).some((field) => field === taken)
-    ? 'a mapped field already has that name'
-    : undefined;
+  return hasField(entry, name) ? 'a mapped field already has that name' : undefined;
 }
 
 function fieldFault(entry: MappedEntry, name: string): string | undefined {

@@ -1,12 +1,13 @@
 import type { Problem } from '@/lib/model/errors';
 import type { Shape } from '@/lib/model/shape';
-import { allShapes, dottedName } from '../index-shape';
+import { dottedName } from '../index-shape';
 import { missingFeatures } from '../missing-features';
-import { errorAt } from '@/lib/model/problem';
+import { pathProblems } from '../path-problems';
 
 const METADATA_FIELDS = new Set([
   '_data_stream_timestamp',
   '_doc_count',
+  '_feature',
   '_field_names',
   '_id',
   '_ignored',
@@ -19,24 +20,15 @@ const METADATA_FIELDS = new Set([
 ]);
 
 export function fieldProblems(shapes: Shape[]): Problem[] {
-  const all = allShapes(shapes);
-  const leafNames = new Set(all.filter((shape) => shape.node === 'leaf').map(dottedName));
-  const illegal = all.flatMap((shape) => {
-    const fault = nameFault(shape, leafNames);
-    if (!fault) return [];
-    const message = `OpenSearch cannot have a field named "${dottedName(shape)}": ${fault}.`;
-    return [errorAt([...shape.path, 'name'], 'illegal_field_name', message, 'Rename the field.')];
-  });
-  return [...illegal, ...missingFeatures('OpenSearch', shapes, [storedOnly])];
+  return [...pathProblems('OpenSearch', shapes, nameFault), ...missingFeatures('OpenSearch', shapes, [storedOnly])];
 }
 
-function nameFault(shape: Shape, leafNames: Set<string>): string | undefined {
-  if (METADATA_FIELDS.has(dottedName(shape))) return 'that name is its own';
+function nameFault(shape: Shape, outer: Shape[]): string | undefined {
   const parts = shape.name.split('.');
+  if (shape.names.length === 1 && METADATA_FIELDS.has(parts[0]!)) return 'that name is its own';
   if (parts.some((part) => part.trim() === '')) return 'a name cannot be blank before, between or after dots';
-  const outer = parts.slice(1).map((_, end) => [...shape.names.slice(0, -1), ...parts.slice(0, end + 1)].join('.'));
-  const clash = outer.find((name) => leafNames.has(name));
-  return clash && `a dot means nesting, and "${clash}" is not an object`;
+  const clash = outer.find(({ node }) => node === 'leaf');
+  return clash && `a dot means nesting, and "${dottedName(clash)}" is not an object`;
 }
 
 function storedOnly(shape: Shape): string | false {

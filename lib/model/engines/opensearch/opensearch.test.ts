@@ -18,8 +18,9 @@ test('without autoSubfields only text that is filtered or sorted gets a keyword'
     { name: 'sorted', type: 'text', sortable: true },
   ];
   const text = { type: 'text', analyzer: 'indexloom_text' };
-  const exact = { ...text, fields: { keyword: { type: 'keyword', ignore_above: 256 } } };
-  expect(plan(fields).mapping.mappings).toEqual({ dynamic: 'strict', properties: { plain: exact, sorted: exact } });
+  const upTo = (length: number) => ({ ...text, fields: { keyword: { type: 'keyword', ignore_above: length } } });
+  const exact = upTo(10_922);
+  expect(plan(fields).mapping.mappings).toEqual({ dynamic: 'strict', properties: { plain: upTo(256), sorted: exact } });
   expect(plan(fields, { autoSubfields: false }).mapping.mappings).toEqual({
     dynamic: 'strict',
     properties: { plain: text, sorted: exact },

@@ -14,6 +14,10 @@ export interface Needs {
 }
 
 const EPOCH_FORMATS: Partial<Record<TimeFormat, string>> = { unix: 'epoch_second', unix_ms: 'epoch_millis' };
+/** A longer value is in no filter, facet or order. Lucene's terms have 32,766 bytes, and a character takes up to three. */
+const LONGEST_TERM = 10_922;
+/** For a subfield that no flag asked for, which should not hold a second copy of prose. */
+const SHORT_TERM = 256;
 const FOLDED_TEXT = { type: 'text', analyzer: TEXT_ANALYZER };
 
 export function propertiesOf(shapes: Shape[], needs: Needs, prefix = ''): JsonObject {
@@ -38,8 +42,9 @@ function withOptions(derived: JsonObject, options: JsonObject = {}): JsonObject 
 }
 
 function leafProperty(leaf: LeafShape, needs: Needs, path: string): JsonObject {
-  const exact = needs.autoSubfields || leaf.filterable || leaf.sortable;
-  const keyword = exact ? { fields: { keyword: { type: 'keyword', ignore_above: 256 } } } : undefined;
+  const exact = leaf.filterable || leaf.sortable;
+  const subfield = { type: 'keyword', ignore_above: exact ? LONGEST_TERM : SHORT_TERM };
+  const keyword = exact || needs.autoSubfields ? { fields: { keyword: subfield } } : undefined;
   const words = leaf.searchable ? { fields: { text: FOLDED_TEXT } } : undefined;
   switch (leaf.type) {
     case 'text':

@@ -1,4 +1,5 @@
 import { DESTINATION_DEFAULTS } from '@/lib/model/destination';
+import type { IdRule } from '@/lib/model/encoding';
 import { isColumnField } from '@/lib/model/field';
 import type { Problem } from '@/lib/model/errors';
 import type { JsonObject } from '@/lib/model/primitives';
@@ -9,6 +10,7 @@ import { isKeyless, keyFields, keyRule } from '../key-rule';
 import { mergeJson } from '../merge-json';
 import { lacksEnumOrder, lacksNesting, missingFeatures } from '../missing-features';
 import { namesField } from '../names-field';
+import { pathProblems } from '../path-problems';
 import { errorAt } from '@/lib/model/problem';
 import { diffSchemas, fieldsByName } from './diff';
 import { fieldsOf } from './fields';
@@ -17,6 +19,9 @@ const ID_RULE = { maxBytes: 512, attribute: 'id' };
 
 /** A schema needs one field, and `id` does not count. */
 const PLACEHOLDER = { name: '_indexloom', type: 'string', optional: true };
+
+/** Typesense lists the names of a document's nested values under `.flat`. */
+const OWN_NAMES = ['.flat', PLACEHOLDER.name];
 
 export const typesense: EngineDefinition = {
   type: 'typesense',
@@ -45,7 +50,7 @@ function plan(target: IndexTarget, existing?: ExistingIndex): IndexPlan {
     ...target,
     mapping: mergeJson(schema, { enable_nested_fields: true }, ...options, schema),
     encodings: target.entries.map((entry) => ({
-      id: keyRule(target, entry, ID_RULE),
+      id: idRule(target, entry),
       nulls: 'omit',
       timeFormat: 'unix',
       point: 'array',
@@ -53,7 +58,12 @@ function plan(target: IndexTarget, existing?: ExistingIndex): IndexPlan {
     notes: notesOf(target, existing),
     problems: [
       ...problems,
-      ...target.entries.flatMap(takenId),
+      ...target.entries.flatMap((entry, position) => takenId(entry, position, target.entries.length > 1)),
+      ...pathProblems(
+        'Typesense',
+        shapes,
+        ({ names }) => OWN_NAMES.includes(names.join('.')) && 'that name is reserved',
+      ),
       ...missingFeatures('Typesense', shapes, [lacksNesting, lacksEnumOrder]),
     ],
   };
@@ -71,13 +81,22 @@ function notesOf({ name, entries, destination }: IndexTarget, existing?: Existin
   return notes;
 }
 
-function takenId(entry: MappedEntry, position: number): Problem[] {
+/** A key that is mapped as the text `id` must stay as it is, so one that cannot be an id is rejected, and not encoded. */
+function idRule(target: IndexTarget, entry: MappedEntry): IdRule {
+  const texts = ['text', 'identifier', 'keyword', 'enum'];
+  const isText = keyFields(entry).some(({ name, type }) => name === 'id' && texts.includes(type));
+  return isText ? { from: 'field', field: 'id', maxBytes: ID_RULE.maxBytes } : keyRule(target, entry, ID_RULE);
+}
+
+function takenId(entry: MappedEntry, position: number, shared: boolean): Problem[] {
   const at = entry.fields?.findIndex((field) => field.name === 'id') ?? -1;
   const field = entry.fields?.[at];
   if (!field) return [];
   const mayBeKey = entry.key ? keyFields(entry).some((keyField) => keyField === field) : isColumnField(field);
-  if (mayBeKey) return [];
-  const message = 'Typesense keeps a document\'s id in "id", so a field that is not the key cannot have that name.';
+  if (mayBeKey && !shared) return [];
+  const message = mayBeKey
+    ? `Typesense keeps a document's id in "id", and in a shared index that starts with the entry's name, so no field can have that name.`
+    : `Typesense keeps a document's id in "id", so a field that is not the key cannot have that name.`;
   const remedy = `Rename the field, for example to "${entry.table}_id".`;
   return [errorAt([position, 'fields', at, 'name'], 'illegal_field_name', message, remedy)];
 }

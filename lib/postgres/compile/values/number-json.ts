@@ -29,6 +29,20 @@ export function numberJson(value: Operand, type: NumberType, target: Target): st
   return type === 'float' || type === 'double' ? floatJson(value, type, target) : integerJson(value, type, target);
 }
 
+/** Degrees from `-limit` to `limit`. An engine would refuse others, or wrap them to another place on the globe. */
+export function coordinateJson(value: Operand, name: string, limit: number, target: Target): string {
+  const family = familyOf(value.type);
+  if (family === 'text' || family === 'json') {
+    const text = plainText(value);
+    const converted = coordinateJson(exactNumber(value), name, limit, target);
+    return guarded(text, matches(text, DECIMAL), converted, target.fault(`a ${name}`, text));
+  }
+  if (family === 'boolean') throw mismatch(value, `a ${name}`);
+  const { sql } = family === 'float' ? value : exactNumber(value);
+  const fault = target.fault(`a ${name} from -${limit} to ${limit}`, sql);
+  return `case when abs(${sql}) > ${limit} and ${isFinite(sql)} then ${fault} else ${numberJson(value, 'double', target)} end`;
+}
+
 /** A value as `numeric`. A float goes by way of its text, as the direct cast keeps only 15 digits. */
 export function exactNumber(value: Operand): Operand {
   const { sql, type } = value;

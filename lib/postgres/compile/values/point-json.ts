@@ -1,5 +1,5 @@
 import { typed, type Operand } from '../operand';
-import { numberJson } from './number-json';
+import { coordinateJson } from './number-json';
 import { TypeMismatch, type Target } from './target';
 
 export type PointForm = 'object' | 'array' | 'lng';
@@ -10,7 +10,7 @@ const WGS84 = 4326;
 export function pointJson(lat: Operand, lon: Operand, form: PointForm, target: Target): string {
   const [open, between, close] =
     form === 'array' ? ['[', ',', ']'] : ['{"lat":', `,"${form === 'lng' ? 'lng' : 'lon'}":`, '}'];
-  const [y, x] = [lat, lon].map((coordinate) => numberJson(coordinate, 'double', target));
+  const [y, x] = [coordinateJson(lat, 'latitude', 90, target), coordinateJson(lon, 'longitude', 180, target)];
   return `'${open}' || (${y}) || '${between}' || (${x}) || '${close}'`;
 }
 

@@ -1,5 +1,5 @@
 import type { SCALAR_TYPES } from '@/lib/model/field';
-import { familyOf, type Operand } from '../operand';
+import { familyOf, typed, type Operand } from '../operand';
 import { exactNumber, numberJson } from './number-json';
 import { isFinite, isoJson, plainText } from './plain-text';
 import { guarded, matches, mismatch, type Target } from './target';
@@ -76,6 +76,13 @@ function momentJson(value: Operand, type: 'date' | 'timestamp', target: Target):
   };
   if (['date', 'timestamp'].includes(familyOf(value.type))) return write(value.sql);
   return parsed(value, ISO_MOMENT, `an ISO 8601 ${type}`, target, (text) => write(`${text}::timestamptz`));
+}
+
+/** Text as an instant, for comparing. Text in another form is made to fail the cast, which rejects its document. */
+export function isoInstant(value: Operand): Operand {
+  const text = plainText(value);
+  const checked = `case when ${matches(text, ISO_MOMENT)} then ${text} else 'not ISO 8601: ' || ${text} end`;
+  return typed(`(${checked})::timestamptz`, 'timestamptz');
 }
 
 function binaryJson(value: Operand): string {
