@@ -15,11 +15,12 @@ const LAYERS = {
   'lib/destinations': ['lib/model'],
   'lib/store': ['lib/model'],
   'lib/local': ['lib/model'],
-  'lib/engine': ['lib/model', 'lib/postgres', 'lib/destinations', 'lib/store'],
-  'lib/services': ['lib/model', 'lib/postgres', 'lib/destinations', 'lib/store'],
+  'lib/slots': ['lib/model', 'lib/postgres', 'lib/store'],
+  'lib/engine': ['lib/model', 'lib/postgres', 'lib/destinations', 'lib/store', 'lib/slots'],
+  'lib/services': ['lib/model', 'lib/postgres', 'lib/destinations', 'lib/store', 'lib/slots'],
   components: ['lib/model'],
   app: ['lib/model', 'lib/services', 'components'],
-  worker: ['lib/model', 'lib/store', 'lib/services', 'lib/engine'],
+  worker: ['lib/model', 'lib/store', 'lib/slots', 'lib/services', 'lib/engine'],
   cli: ['lib/model', 'lib/store', 'lib/services', 'lib/local', 'worker'],
 };
 

@@ -1,29 +1,58 @@
+import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Host } from '@/lib/engine/host';
-import { evaluateAlerts } from '@/lib/services/alerts/evaluate-alerts';
+import { sendAlerts } from '@/lib/services/alerts/send-alerts';
+import { checkReadiness } from '@/lib/services/check-readiness';
 import { pruneHistory } from '@/lib/services/history/prune-history';
 import { fireDueSchedules } from '@/lib/services/schedules/fire-due-schedules';
+import { watchSlots } from '@/lib/slots/watch-slots';
 import { offerRanges, offerRuns } from '@/lib/store/queue';
-import type { Store } from '@/lib/store/store';
+import { deleteAbandonedPipelines } from '@/lib/store/unsaved-pipelines';
+import { LEASE_MS } from '@/lib/store/worker-presence';
 import { warn } from './log';
 
+const LAST_CHORE_MS = 2000;
+
+type Doer = Pick<Host, 'store' | 'env' | 'stopping'>;
+
+interface Chore {
+  name: string;
+  everyMs: number;
+  perform(doer: Doer): Promise<unknown>;
+}
+
 /** Every worker does all of these, and each is safe when several do it at once. */
-const CHORES: { name: string; everyMs: number; perform(store: Store): Promise<unknown> }[] = [
-  { name: 'offer waiting runs', everyMs: 3000, perform: ({ db }) => offerRuns(db) },
-  { name: 'offer ranges', everyMs: 3000, perform: ({ db }) => offerRanges(db) },
-  { name: 'fire schedules', everyMs: 5000, perform: fireDueSchedules },
-  { name: 'evaluate alerts', everyMs: 10_000, perform: evaluateAlerts },
-  { name: 'prune the history', everyMs: 3_600_000, perform: pruneHistory },
+const CHORES: Chore[] = [
+  { name: 'offer waiting runs', everyMs: 3000, perform: ({ store: { db } }) => offerRuns(db) },
+  { name: 'offer ranges', everyMs: 3000, perform: ({ store: { db } }) => offerRanges(db) },
+  { name: 'fire schedules', everyMs: 5000, perform: ({ store }) => fireDueSchedules(store) },
+  { name: 'send alerts', everyMs: 10_000, perform: ({ store }) => sendAlerts(store) },
+  { name: 'look at the slots', everyMs: 3000, perform: ({ store, env }) => watchSlots(store, env) },
+  { name: 'forget unsaved files', everyMs: 60_000, perform: ({ store: { db } }) => deleteAbandonedPipelines(db) },
+  { name: 'prune the history', everyMs: 3_600_000, perform: ({ store }) => pruneHistory(store) },
 ];
 
-/** Resolves once the worker is stopping. */
-export async function doChores({ store, stopping }: Host): Promise<void> {
-  await Promise.all(
-    CHORES.map(async ({ name, everyMs, perform }) => {
-      while (!stopping.aborted) {
-        await perform(store).catch((error: unknown) => warn(`Could not ${name}`, error));
-        await sleep(everyMs, undefined, { signal: stopping }).catch(() => undefined);
-      }
-    }),
-  );
+/** Resolves once the process is stopping, and does not wait for a chore that a hung server holds up. */
+export async function doChores(doer: Doer, chores = CHORES): Promise<void> {
+  const { stopping } = doer;
+  const loops = chores.map(async ({ name, everyMs, perform }) => {
+    while (!stopping.aborted) {
+      await perform(doer).catch((error: unknown) => stopping.aborted || warn(`Could not ${name}`, error));
+      await sleep(everyMs, undefined, { signal: stopping }).catch(() => undefined);
+    }
+  });
+  if (!stopping.aborted) await once(stopping, 'abort');
+  await Promise.race([Promise.all(loops), sleep(LAST_CHORE_MS, undefined, { ref: false })]);
+}
+
+/** For the web process: once no worker has been alive for a while, it watches the slots and sends the alerts. */
+export function standInForWorkers(doer: Doer, patienceMs = LEASE_MS): Promise<void> {
+  let seenAt = Date.now();
+
+  async function perform({ store, env }: Doer): Promise<void> {
+    if ((await checkReadiness(store)).workers > 0) seenAt = Date.now();
+    else if (Date.now() - seenAt >= patienceMs) await Promise.all([watchSlots(store, env), sendAlerts(store)]);
+  }
+
+  return doChores(doer, [{ name: 'stand in for the workers', everyMs: 3000, perform }]);
 }

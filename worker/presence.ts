@@ -15,6 +15,7 @@ export interface WorkerOptions {
   /** Where references and the worker's own settings are read from. */
   env?: Environment;
   output?: Writable;
+  connections?: Host['connections'];
 }
 
 /** One lease on life. A worker that loses it must start another, under a new id. */
@@ -31,7 +32,7 @@ export interface Presence {
 const BEATS_PER_LEASE = 6;
 
 export async function joinWorkers(
-  { store, env = process.env, output }: WorkerOptions,
+  { store, env = process.env, output, connections }: WorkerOptions,
   foreground: boolean,
 ): Promise<Presence> {
   const id = randomUUID();
@@ -81,6 +82,8 @@ export async function joinWorkers(
       leaseMs,
       env,
       output,
+      connections,
+      silentMs: () => Date.now() - beatenAt,
       warn,
       stopping: stopper.signal,
       confirmLease: () => (Date.now() - beatenAt < leaseMs / 2 ? Promise.resolve() : renew()),

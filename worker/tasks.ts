@@ -3,7 +3,6 @@ import { z } from 'zod';
 import { executeRun } from '@/lib/engine/execute-run';
 import { helpLoad } from '@/lib/engine/help-load';
 import type { Host } from '@/lib/engine/host';
-import { deliverAlert } from '@/lib/services/alerts/deliver-alert';
 import { getRun } from '@/lib/store/run-control';
 import { claimRun } from '@/lib/store/run-lease';
 import { fewestLiveRuns } from '@/lib/store/worker-presence';
@@ -60,7 +59,6 @@ export function createTasks(host: Host): Tasks {
         const { runId } = payloadSchema.parse(payload);
         if (!host.stopping.aborted) start(runId, 'helper', helpLoad(host, runId));
       },
-      deliver_alert: (payload) => deliverAlert(host.store, payload),
     },
     async forbiddenFlags() {
       const flags = [...active.values()].map(({ runId }) => `run:${runId}`);

@@ -3,6 +3,7 @@ import { requirePipelineFile } from '@/lib/model/file/parse';
 import { RUN_MODES } from '@/lib/model/run';
 import { commandContext } from '@/lib/services/context';
 import { stopLive } from '@/lib/services/live/stop-live';
+import { listLeftoverSlots } from '@/lib/services/monitoring/leftover-slots';
 import { cancelRun } from '@/lib/services/runs/control-run';
 import { findPipeline } from '@/lib/store/pipelines';
 import { findUnfinishedRun } from '@/lib/store/run-control';
@@ -33,12 +34,19 @@ export function stop(nameOrPath: string, { force }: { force?: boolean }): Promis
     if (stream) {
       // A live run that failed has ended, and may still have left its slot.
       await stopLive(store, pipeline.id, { force });
-      say(
-        force ? 'warning' : 'ok',
-        force
-          ? `If the source could not be reached, it still has the slot ${stream.slot}.`
-          : `The slot ${stream.slot} is released.`,
+      const left = (await listLeftoverSlots(commandContext(store))).filter(
+        ({ slot, pipelineName }) => slot === stream.slot || pipelineName === pipeline.name,
       );
+      for (const { slot, address, obstacle, sql } of left) {
+        const why = obstacle ?? 'Another install may be using it.';
+        say(
+          'warning',
+          `The slot ${slot} is still in ${address ?? 'the source'}, where it holds WAL.`,
+          why,
+          `To drop it: ${sql}`,
+        );
+      }
+      if (left.length === 0) say('ok', `The slot ${stream.slot} is released.`);
     } else if (runs.length === 0) say('info', `"${pipeline.name}" has no unfinished run and no slot.`);
     return EXIT.success;
   });

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import type { Command } from 'commander';
 import { PACKAGE_ROOT } from '@/lib/local/package-root';
 import { addWebOptions, assertCanListen, browserUrl, type WebOptions } from '../address';
-import { untilInterrupted } from '../interrupted';
+import { onInterrupt } from '../interrupted';
 
 /** Requests in progress get this long to finish. An event stream never would. */
 const DRAIN_MS = 3_000;
@@ -28,7 +28,8 @@ async function web(options: WebOptions): Promise<void> {
     const address = browserUrl(options);
     console.log(`\nIndexloom is running at ${address}`);
     if (setupPath) console.log(`\nCreate the first admin with this one-time link:\n${address}${setupPath}\n`);
-    await untilInterrupted();
+    const { standInForWorkers } = await import('@/worker/chores');
+    await standInForWorkers({ store, env: process.env, stopping: onInterrupt() });
     await stopServing();
   });
   // The routes hold a pool of their own, which nothing outside Next can close.

@@ -90,14 +90,14 @@ function forCommandLine(error: ErrorReport, { locate }: ValidFile): ErrorReport 
   return isRooted ? { ...error, problems: locate(error.problems ?? []) } : error;
 }
 
-function verdictOf({ id, mode, status, counts, startedAt, finishedAt, pipelineName }: Outcome): string {
+function verdictOf({ id, mode, status, counts, startedAt, finishedAt, idleMs, pipelineName }: Outcome): string {
   const stop = `indexloom stop ${shellWord(pipelineName)}`;
   if (!finishedAt) {
     return mode === 'live'
       ? `Live sync is interrupted. Its replication slot stays, and the source keeps WAL for it until sync goes on.\nTo go on, run the same command. To release the slot: ${stop}`
       : `Run ${id} is interrupted. To go on from its checkpoints, run the same command. To cancel it: ${stop}`;
   }
-  const time = formatDuration(Date.parse(finishedAt) - Date.parse(startedAt ?? finishedAt));
+  const time = formatDuration(Date.parse(finishedAt) - Date.parse(startedAt ?? finishedAt) - idleMs);
   if (status === 'rejections')
     return `Run ${id} finished in ${time}, with ${countOf(counts.rejected, 'rejected document')}.`;
   if (status === 'drift') return `Run ${id} found drift in ${time}. To mend it, run again with --mode repair.`;

@@ -40,7 +40,7 @@ async function watch(context: Context, runId: number, signal: AbortSignal): Prom
     // The outcome gives the errors that end a run in full, so they are not shown twice.
     const outlastsErrors = run.mode === 'live' && !run.finishedAt;
     const shown = events.filter(({ level, phase }) => phase !== 'queued' && (level !== 'error' || outlastsErrors));
-    for (const { level, message } of shown) say(level, message);
+    for (const { level, message, detail } of shown) say(level, detail ?? message);
     lastEventId = events.at(-1)?.id ?? lastEventId;
     if (!signal.aborted) show(progressLine(run));
   }

@@ -8,6 +8,7 @@ import { Button } from '@/components/ui/button';
 import { CopyBox } from '@/components/ui/copy-box';
 import { ToneIcon } from '@/components/ui/notice';
 import { isProblem, type Check, type Fix } from '@/lib/model/monitoring/health';
+import { RelativeTime } from '../ui/relative-time';
 
 const NAMES: Record<Check['name'], string> = {
   index: 'Indexes',
@@ -20,6 +21,7 @@ const NAMES: Record<Check['name'], string> = {
   rejections: 'Rejections',
   drift: 'Drift',
   schedules: 'Schedules',
+  source: 'Advice',
 };
 
 const TONES = { ok: 'success', warning: 'warning', failing: 'danger' } as const;
@@ -32,7 +34,7 @@ interface CheckRowProps {
 }
 
 export function CheckRow({ pipelineId, check, label = NAMES[check.name] }: CheckRowProps): ReactNode {
-  const { status, message, remedy, sql, fix } = check;
+  const { status, message, remedy, sql, fix, at } = check;
   return (
     <li className="flex gap-2.5 px-4 py-2.5">
       {status === 'unknown' ? (
@@ -46,6 +48,11 @@ export function CheckRow({ pipelineId, check, label = NAMES[check.name] }: Check
             <span className="mr-2 font-medium">{label}</span>
             <span className="sr-only">{status}: </span>
             <span className={isProblem(check) ? undefined : 'text-muted'}>{message}</span>
+            {at && !isProblem(check) && (
+              <span className="ml-2 text-xs whitespace-nowrap text-muted">
+                <RelativeTime time={at} />
+              </span>
+            )}
           </p>
           {remedy && <p className="text-xs text-muted">{remedy}</p>}
           {sql && <CopyBox label="SQL" text={sql} />}
@@ -79,7 +86,7 @@ function FixButton({ pipelineId, fix }: { pipelineId: string; fix: Fix }): React
     case 'rejections':
       return link('Open the inbox', `/pipelines/${pipelineId}?tab=rejections`);
     case 'run':
-      return button(fix.mode === 'verify' ? 'Verify now' : 'Load now', () =>
+      return button({ verify: 'Verify now', repair: 'Repair now' }[fix.mode as string] ?? 'Load now', () =>
         start.mutate({ pipelineId, mode: fix.mode }),
       );
     case 'rebuild':

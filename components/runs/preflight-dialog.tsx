@@ -32,10 +32,12 @@ const WORDS = {
 interface PreflightDialogProps {
   pipelineId: string;
   mode: keyof typeof WORDS;
+  /** Nothing is started if a newer version has been saved. */
+  version?: number;
   onClose(): void;
 }
 
-export function PreflightDialog({ pipelineId, mode, onClose }: PreflightDialogProps): ReactNode {
+export function PreflightDialog({ pipelineId, mode, version, onClose }: PreflightDialogProps): ReactNode {
   const client = useQueryClient();
   const request = { params: { id: pipelineId }, query: { mode } };
   const query = useApiQuery(getPreflight, request, { gcTime: 0 });
@@ -62,7 +64,7 @@ export function PreflightDialog({ pipelineId, mode, onClose }: PreflightDialogPr
         variant="primary"
         disabled={!ready}
         loading={start.isPending}
-        onClick={() => start.mutate({ pipelineId, mode }, { onSuccess: onClose })}
+        onClick={() => start.mutate({ pipelineId, mode, version }, { onSuccess: onClose })}
       >
         {WORDS[mode].title}
       </Button>

@@ -8,6 +8,7 @@ import { ConfirmDialog } from '@/components/ui/confirm-dialog';
 import { toastError } from '@/components/ui/toast-error';
 import { previewPipelineDeletion } from '@/lib/model/api/pipelines';
 import { cancelRun, pauseRun, type RunDetail } from '@/lib/model/api/runs';
+import { countOf } from '@/lib/model/format';
 import { PreflightDialog } from './preflight-dialog';
 import { useResumeRun, useStartRun } from './use-start-run';
 
@@ -56,7 +57,7 @@ function CancelButton({ run }: { run: RunDetail }): ReactNode {
   );
 }
 
-function LiveActions({ run: { id, pipelineId, request } }: { run: RunDetail }): ReactNode {
+function LiveActions({ run: { id, pipelineId, request, live } }: { run: RunDetail }): ReactNode {
   const pause = useApiMutation(pauseRun, { onError: toastError });
   const resume = useResumeRun();
   const [stopping, setStopping] = useState(false);
@@ -78,12 +79,21 @@ function LiveActions({ run: { id, pipelineId, request } }: { run: RunDetail }): 
       <Button onClick={() => setStopping(true)}>
         <CircleStop /> Stop
       </Button>
-      {stopping && <StopDialog id={id} pipelineId={pipelineId} onClose={() => setStopping(false)} />}
+      {stopping && (
+        <StopDialog id={id} pipelineId={pipelineId} backlog={live?.backlog ?? 0} onClose={() => setStopping(false)} />
+      )}
     </>
   );
 }
 
-function StopDialog({ id, pipelineId, onClose }: { id: number; pipelineId: string; onClose(): void }): ReactNode {
+interface StopDialogProps {
+  id: number;
+  pipelineId: string;
+  backlog: number;
+  onClose(): void;
+}
+
+function StopDialog({ id, pipelineId, backlog, onClose }: StopDialogProps): ReactNode {
   const [force, setForce] = useState(false);
   const stop = useApiMutation(cancelRun);
   const names = useApiQuery(previewPipelineDeletion, { params: { id: pipelineId } }).data?.replication;
@@ -101,16 +111,22 @@ function StopDialog({ id, pipelineId, onClose }: { id: number; pipelineId: strin
           In the source, the replication slot <code>{names?.slot}</code> and the publication{' '}
           <code>{names?.publication}</code> are dropped.
         </li>
-        <li>In Indexloom, changes that have not been delivered are discarded.</li>
+        {backlog > 0 && (
+          <li>
+            {countOf(backlog, 'changed document has', 'changed documents have')} not been delivered, and will be out of
+            date until a repair or a load.
+          </li>
+        )}
         <li>In the engine, the indexes stay as they are, and stop following the source.</li>
       </ul>
       <p className="text-muted">Starting again takes a new load. To hold delivery for a while, pause instead.</p>
+      {stop.isError && <p>Live sync has not been stopped, and carries on.</p>}
       {(stop.isError || force) && (
         <Checkbox
           checked={force}
           onChange={setForce}
           label="Stop even if the source cannot be reached"
-          hint="You must then drop the slot yourself, or the source keeps its WAL for ever."
+          hint="Its slot stays on the Overview, and is dropped when the source is back."
         />
       )}
     </ConfirmDialog>

@@ -6,10 +6,18 @@ import type { RunView } from '@/lib/model/api/runs';
 import { countOf, formatCount, formatDuration } from '@/lib/model/format';
 
 /** Counts up until `to` is known. */
-export function Elapsed({ from, to }: { from: string | null; to?: string | null }): ReactNode {
+export function Elapsed({
+  from,
+  to,
+  idleMs = 0,
+}: {
+  from: string | null;
+  to?: string | null;
+  idleMs?: number;
+}): ReactNode {
   const now = useNow();
   if (!from) return '–';
-  const ms = (to ? Date.parse(to) : now) - Date.parse(from);
+  const ms = (to ? Date.parse(to) : now) - Date.parse(from) - idleMs;
   return to || ms >= 10_000 ? formatDuration(ms) : `${Math.max(0, Math.floor(ms / 1000))} s`;
 }
 

@@ -22,8 +22,8 @@ const ICONS: Record<RunMode, ReactNode> = {
 
 interface RunMenuProps {
   pipelineId: string;
-  /** Called first, to save for instance. When it answers false, nothing is run. */
-  beforeRun?(): Promise<boolean>;
+  /** Called first, to save for instance. It answers with the version that the user sees, or false to run nothing. */
+  beforeRun?(): Promise<number | boolean>;
   disabled?: boolean;
 }
 
@@ -32,16 +32,19 @@ export function RunMenu({ pipelineId, beforeRun, disabled }: RunMenuProps): Reac
   const router = useRouter();
   const live = useApiQuery(getPipelineStatus, { params: { id: pipelineId } }).data?.live;
   const [start, rebuild, apply] = [useStartRun(), useRebuild(), useApplyVersion()];
-  const [checking, setChecking] = useState<'live' | 'incremental'>();
+  const [checking, setChecking] = useState<{ mode: 'live' | 'incremental'; version?: number }>();
   const busy = start.isPending || rebuild.isPending || apply.isPending;
 
-  function prepared(action: () => void): () => void {
-    return () => void (beforeRun?.() ?? Promise.resolve(true)).then((ready) => ready && action(), toastError);
+  function prepared(action: (version?: number) => void): () => void {
+    const ready = (seen: number | boolean): unknown => seen && action(seen === true ? undefined : seen);
+    return () => void (beforeRun?.() ?? Promise.resolve(true)).then(ready, toastError);
   }
 
   function run(mode: RunMode): () => void {
-    return prepared(() =>
-      mode === 'live' || mode === 'incremental' ? setChecking(mode) : start.mutate({ pipelineId, mode }),
+    return prepared((version) =>
+      mode === 'live' || mode === 'incremental'
+        ? setChecking({ mode, version })
+        : start.mutate({ pipelineId, mode, version }),
     );
   }
 
@@ -79,7 +82,7 @@ export function RunMenu({ pipelineId, beforeRun, disabled }: RunMenuProps): Reac
             <MenuItem
               icon={<Upload />}
               hint="Live sync builds the new index while the old one stays fresh, then swaps."
-              onSelect={prepared(() => apply.mutate({ id: live.runId }))}
+              onSelect={prepared((version) => apply.mutate({ id: live.runId, version }))}
             >
               Apply the newest version
             </MenuItem>
@@ -98,7 +101,7 @@ export function RunMenu({ pipelineId, beforeRun, disabled }: RunMenuProps): Reac
           </MenuItem>
         ))}
       </Menu>
-      {checking && <PreflightDialog pipelineId={pipelineId} mode={checking} onClose={() => setChecking(undefined)} />}
+      {checking && <PreflightDialog pipelineId={pipelineId} {...checking} onClose={() => setChecking(undefined)} />}
     </div>
   );
 }

@@ -12,11 +12,14 @@ import type { ErrorReport } from '@/lib/model/errors';
 import { START_A_WORKER } from '@/lib/model/monitoring/health-checks';
 import { INCREMENTAL_BLIND_SPOTS } from '@/lib/model/monitoring/run-modes';
 import { STATUSES } from './run-status';
-import { useApplyVersion, useResumeRun } from './use-start-run';
+import { useApplyVersion, useResumeRun, useStartRun } from './use-start-run';
 
 /** Errors that are mended under Connections, or outside Indexloom, and not in the mapping. */
 const OF_A_CONNECTION =
-  /^(engine_(?!refused)|source_(?!query|schema_changed|timeout)|(invalid|incomplete)_connection|unset_variable|secret_unreadable)/;
+  /^(engine_(?!refused)|source_(?!query|schema_changed|timeout|blocked|rewound)|(invalid|incomplete)_connection|unset_variable|secret_unreadable)/;
+
+/** Errors that no page of Indexloom mends. */
+const ELSEWHERE = ['source_blocked', 'source_rewound', 'slot_in_use', 'publication_blocks_writes', 'lease_lapsed'];
 
 /** All that stands between this run and a correct index, each with its way out. */
 export function RunNotices({ run }: { run: RunDetail }): ReactNode {
@@ -24,7 +27,11 @@ export function RunNotices({ run }: { run: RunDetail }): ReactNode {
   const apply = useApplyVersion();
   const reports = [run.error, ...run.targets.map((target) => target.error)].filter((error) => error !== null);
   const applyButton = canEdit && (
-    <Button size="sm" loading={apply.isPending} onClick={() => apply.mutate({ id: run.id })}>
+    <Button
+      size="sm"
+      loading={apply.isPending}
+      onClick={() => apply.mutate({ id: run.id, version: run.newestVersion })}
+    >
       Apply version {run.newestVersion}
     </Button>
   );
@@ -39,7 +46,7 @@ export function RunNotices({ run }: { run: RunDetail }): ReactNode {
         <ErrorNotice key={error.message} error={error} actions={canEdit && <WayOut run={run} error={error} />} />
       ))}
       {run.status === 'paused' && <Notice tone="warning" title={STATUSES.paused.explanation} />}
-      {run.live && run.version < run.newestVersion && (
+      {run.live && run.outdated && (
         <Notice
           tone="accent"
           title={`Live sync follows version ${run.version}, and there is a newer one.`}
@@ -54,33 +61,45 @@ export function RunNotices({ run }: { run: RunDetail }): ReactNode {
 }
 
 function WayOut({ run, error }: { run: RunDetail; error: ErrorReport }): ReactNode {
-  const [apply, resume] = [useApplyVersion(), useResumeRun()];
+  const [apply, resume, start] = [useApplyVersion(), useResumeRun(), useStartRun()];
   const [confirming, setConfirming] = useState(false);
-  const swappable = run.resumable || (run.live !== null && run.version === run.newestVersion);
+  const repairs = run.mode === 'repair';
+  const allowable = run.resumable || repairs || (run.live !== null && !run.outdated);
+  const label = repairs || run.mode === 'incremental' ? 'Remove them anyway' : 'Swap anyway';
+
+  function allow(): void {
+    const { id, pipelineId, mode, options, newestVersion: version } = run;
+    if (repairs) start.mutate({ pipelineId, mode, index: options.index, allowShrink: true });
+    else if (run.live) apply.mutate({ id, version, allowShrink: true });
+    else resume.mutate({ id, allowShrink: true });
+  }
+
   return (
     <>
-      {error.code === 'shrink' && swappable && (
+      {error.code === 'shrink' && allowable && (
         <Button size="sm" onClick={() => setConfirming(true)}>
-          Swap anyway
+          {label}
         </Button>
       )}
-      <Button size="sm" asChild>
-        {OF_A_CONNECTION.test(error.code) ? (
-          <Link href="/connections">Open Connections</Link>
-        ) : (
-          <Link href={`/pipelines/${run.pipelineId}/edit`}>Open the editor</Link>
-        )}
-      </Button>
+      {!ELSEWHERE.includes(error.code) && (
+        <Button size="sm" asChild>
+          {OF_A_CONNECTION.test(error.code) ? (
+            <Link href="/connections">Open Connections</Link>
+          ) : (
+            <Link href={`/pipelines/${run.pipelineId}/edit`}>Open the editor</Link>
+          )}
+        </Button>
+      )}
       <ConfirmDialog
         open={confirming}
-        title="Swap in the smaller index?"
-        confirmLabel="Swap anyway"
+        title={label === 'Swap anyway' ? 'Swap in the smaller index?' : 'Remove these documents?'}
+        confirmLabel={label}
         danger
         onClose={() => setConfirming(false)}
-        onConfirm={() => (run.live ? apply : resume).mutate({ id: run.id, allowShrink: true })}
+        onConfirm={allow}
       >
         <p>{error.message}</p>
-        <p>The present index is dropped from the engine, and searches then find only the documents of this run.</p>
+        <p>The other documents are deleted from the engine, and searches no longer find them.</p>
       </ConfirmDialog>
     </>
   );

@@ -4,7 +4,7 @@ import { Card } from '@/components/ui/card';
 import { Progress } from '@/components/ui/progress';
 import { Stats, type Stat } from '@/components/ui/stats';
 import type { RunDetail } from '@/lib/model/api/runs';
-import { formatBytes, formatCount, formatDuration } from '@/lib/model/format';
+import { countOf, formatBytes, formatCount, formatDuration } from '@/lib/model/format';
 import { liveStats } from './live-stats';
 import { PhaseTimeline } from './phase-timeline';
 import { compares, Elapsed, shareRead } from './run-figures';
@@ -22,7 +22,7 @@ export function RunProgress({ run }: { run: RunDetail }): ReactNode {
             <p className="flex flex-wrap justify-between gap-x-4 tabular-nums">
               <span>
                 <span className="font-medium">{formatCount(counts.read)}</span>
-                <span className="text-muted"> of about {formatCount(counts.expected ?? 0)} documents</span>
+                <span className="text-muted"> of about {countOf(counts.expected ?? 0, 'document')}</span>
               </span>
               {rate !== null && rate > 0 && (
                 <span className="text-muted">
@@ -78,8 +78,12 @@ function driftStats({ mode, counts: { read, written, deleted, missing, stale, ex
   ];
 }
 
-function timeStat({ startedAt, finishedAt, counts }: RunDetail): Stat {
-  const seconds = startedAt && finishedAt ? (Date.parse(finishedAt) - Date.parse(startedAt)) / 1000 : 0;
-  const hint = seconds > 0 && counts.read > 0 && `${formatCount(counts.read / seconds)} documents a second`;
-  return { label: finishedAt ? 'Took' : 'Elapsed', value: <Elapsed from={startedAt} to={finishedAt} />, hint };
+function timeStat({ startedAt, finishedAt, idleMs, counts }: RunDetail): Stat {
+  const seconds = startedAt && finishedAt ? (Date.parse(finishedAt) - Date.parse(startedAt) - idleMs) / 1000 : 0;
+  const hint = seconds > 0 && counts.read > 0 && `${countOf(Math.round(counts.read / seconds), 'document')} a second`;
+  return {
+    label: finishedAt ? 'Took' : 'Elapsed',
+    value: <Elapsed from={startedAt} to={finishedAt} idleMs={idleMs} />,
+    hint,
+  };
 }

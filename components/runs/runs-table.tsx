@@ -37,7 +37,12 @@ const COLUMNS: Column<RunView>[] = [
   { header: 'Status', cell: (run) => <StatusBadge run={run} /> },
   { header: 'Result', wide: true, className: 'w-1/3', cell: (run) => <RunResult run={run} /> },
   { header: 'By', wide: true, className: 'max-w-44 truncate text-muted', cell: (run) => run.startedBy },
-  { header: 'Took', wide: true, numeric: true, cell: (run) => <Elapsed from={run.startedAt} to={run.finishedAt} /> },
+  {
+    header: 'Took',
+    wide: true,
+    numeric: true,
+    cell: (run) => <Elapsed from={run.startedAt} to={run.finishedAt} idleMs={run.idleMs} />,
+  },
   { header: 'Started', numeric: true, className: 'text-muted', cell: (run) => <RelativeTime time={run.createdAt} /> },
 ];
 

@@ -34,6 +34,6 @@ export function useResumeRun(): Launch<{ id: number; allowShrink?: boolean }> {
   return useLaunch(({ id, ...body }) => callApi(resumeRun, { params: { id }, body }));
 }
 
-export function useApplyVersion(): Launch<{ id: number; allowShrink?: boolean }> {
+export function useApplyVersion(): Launch<{ id: number; allowShrink?: boolean; version?: number }> {
   return useLaunch(({ id, ...body }) => callApi(applyVersion, { params: { id }, body }));
 }

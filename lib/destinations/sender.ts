@@ -24,6 +24,8 @@ export interface Sent {
   rejected: Rejection[];
   /** Some attempt had an unknown outcome, so it may still land, after later writes. */
   uncertain: boolean;
+  /** Deletes of documents that were not there. */
+  absent: number;
   engineMs: number;
 }
 
@@ -81,6 +83,7 @@ export function createSender({ writer, target, signal, onRetry, beforeSend }: Se
         continue;
       }
       for (const rejection of result.rejected) sending.rejected.push(rejection);
+      sending.absent += (result as { absent?: number }).absent ?? 0;
       if (result.retry.length < batch.length) [failures, refusedInARow] = [{ requests: 0, items: 0 }, 0];
       adjust(result.retry.length === 0);
       if (result.retry.length > 0) {
@@ -108,7 +111,7 @@ export function createSender({ writer, target, signal, onRetry, beforeSend }: Se
     async send(all) {
       const startedAt = performance.now();
       const operations = lastForEachId(all);
-      const sending: Sending = { rejected: [], uncertain: false };
+      const sending: Sending = { rejected: [], uncertain: false, absent: 0 };
       const deliveries: Promise<unknown>[] = [];
       for (let start = 0; start < operations.length;) {
         const batch = pace.cut(operations, start);
@@ -119,7 +122,12 @@ export function createSender({ writer, target, signal, onRetry, beforeSend }: Se
       }
       await Promise.all(deliveries);
       if (sending.failure) throw sending.failure.error;
-      return { rejected: sending.rejected, uncertain: sending.uncertain, engineMs: performance.now() - startedAt };
+      return {
+        rejected: sending.rejected,
+        uncertain: sending.uncertain,
+        absent: sending.absent,
+        engineMs: performance.now() - startedAt,
+      };
     },
   };
 }

@@ -1,10 +1,10 @@
-import { createSender } from '@/lib/destinations/sender';
+import { createSender, type Sent } from '@/lib/destinations/sender';
 import type { Operation, WriteTarget } from '@/lib/destinations/writer';
-import type { Key, Rejection } from '@/lib/model/document';
+import type { Key } from '@/lib/model/document';
 import { addPending } from '@/lib/store/pending-keys';
 import { generationsOfIndex, markUnsure, ofIndex, type Generation } from '@/lib/store/generations';
 import { isFinal } from './failures';
-import { noticeRetry, retriesOf } from './call-engine';
+import { retriesOf, watchCalls } from './call-engine';
 import type { Job } from './job';
 import type { Lane } from './lane';
 import type { Part } from './plan-index';
@@ -19,7 +19,7 @@ export interface Channel {
   target: WriteTarget;
   parts: Part[];
   /** Resolves when each operation is confirmed or rejected. */
-  send(operations: Operation[]): Promise<{ rejected: Rejection[]; engineMs: number }>;
+  send(operations: Operation[]): Promise<Omit<Sent, 'uncertain'>>;
 }
 
 export function openChannel(job: Job, lane: Lane, generation: Generation, parts: Part[]): Channel {
@@ -29,21 +29,24 @@ export function openChannel(job: Job, lane: Lane, generation: Generation, parts:
     name: stagingName ?? lane.indexName,
     staging: stagingName !== null,
   };
+  const watch = watchCalls(job, lane, 'A write');
   const sender = createSender({
     writer: lane.writer,
     target,
     signal: job.brake.aborted,
-    onRetry: (retry) => noticeRetry(job, lane, retry),
+    onRetry: watch.onRetry,
     beforeSend: job.host.confirmLease,
   });
   const doubt = (): Promise<void> => markUnsure(job.db, generation.id, lateWriteMs(lane));
 
   async function send(operations: Operation[]): ReturnType<Channel['send']> {
-    if (operations.length === 0) return { rejected: [], engineMs: 0 };
-    const result = await sender.send(operations).catch(async (error: unknown) => {
-      if (!isFinal(error)) await doubt();
-      throw error;
-    });
+    if (operations.length === 0) return { rejected: [], absent: 0, engineMs: 0 };
+    const result = await watch
+      .run(() => sender.send(operations))
+      .catch(async (error: unknown) => {
+        if (!isFinal(error)) await doubt();
+        throw error;
+      });
     if (result.uncertain) await doubt();
     return result;
   }

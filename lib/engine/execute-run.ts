@@ -5,8 +5,7 @@ import type { RunMode } from '@/lib/model/run';
 import { isStoreOutage } from '@/lib/store/outage';
 import type { Run } from '@/lib/store/run-control';
 import { finishRun, readHeldRun, type Outcome } from '@/lib/store/run-lease';
-import { logEvent } from '@/lib/store/run-log';
-import { logLine } from './failures';
+import { logFailure } from '@/lib/store/run-log';
 import type { Host } from './host';
 import { Brake, Interruption } from './interruption';
 import { withJob, type Job } from './job';
@@ -70,7 +69,7 @@ async function work(host: Host, run: Run, inherited: boolean): Promise<Outcome |
     if (brake.stopping.aborted || error instanceof Interruption) return undefined;
     if (isStoreOutage(error)) throw error;
     if (!(error instanceof IndexloomError)) host.warn(`Run ${run.id} met an unexpected error`, error);
-    await logEvent(host.store.db, run.id, 'error', logLine(error));
+    await logFailure(host.store.db, run.id, 'error', error);
     return { status: 'failed', error: toReport(error) };
   } finally {
     brake.release();

@@ -1,5 +1,6 @@
 import { IndexloomError, PassingError, toReport } from '@/lib/model/errors';
-import { quotesRowData } from '@/lib/model/monitoring/run-error';
+import { withoutRowData } from '@/lib/model/monitoring/run-error';
+import { SOURCE_REPLACED } from '@/lib/postgres/source';
 import { isStoreOutage } from '@/lib/store/outage';
 import { Interruption } from './interruption';
 import type { Job } from './job';
@@ -12,12 +13,12 @@ export function isFinal(error: unknown): boolean {
 /** Lets through what is no fault of one lane: the run is being stopped, or the app's database is away. */
 export function rethrowUnlessOwn(job: Job, error: unknown): void {
   job.brake.stopping.throwIfAborted();
+  if (job.run.mode === 'live' && toReport(error).code === SOURCE_REPLACED) throw new Interruption('restart');
   if (error instanceof Interruption || isStoreOutage(error)) throw error;
   if (!(error instanceof IndexloomError)) job.host.warn(`Run ${job.run.id} met an unexpected error`, error);
 }
 
-/** The log's readers may not be allowed to see keys and values. */
-export function logLine(error: unknown): string {
-  const report = toReport(error);
-  return quotesRowData(report) ? `Stopped by the error ${report.code}.` : report.message;
+/** For a place that viewers read, who may not see keys and values. */
+export function publicWords(error: unknown): string {
+  return withoutRowData(toReport(error)).message;
 }

@@ -29,6 +29,8 @@ export async function helpLoad(host: Host, runId: number): Promise<void> {
       for (const generation of await generationsOfRun(db, runId)) {
         const lane = laneOf(job.lanes, generation);
         if (generation.state !== 'loading' || lane?.signature !== generation.signature) continue;
+        // This worker's variables may lead it to another database than the holder's do.
+        if (generation.origin && generation.origin.database !== (await job.source.identify()).database) continue;
         await loadFreeRanges(job, lane, generation, await bindPlan(job.source, generation.plan), true);
       }
     });

@@ -12,6 +12,7 @@ import { readConnections } from './connections';
 import type { Host } from './host';
 import { Brake, Interruption } from './interruption';
 import { openLanes, type Lane } from './lane';
+import { Troubles } from './live/troubles';
 import { createPhases } from './phases';
 import { createThrottle, type Throttle } from './throttle';
 
@@ -28,6 +29,8 @@ export interface Job {
   lanes: Lane[];
   brake: Brake;
   throttle: Throttle;
+  /** Of a live run. */
+  troubles?: Troubles;
   log(level: EventLevel, message: string): Promise<void>;
   enter(lane: Lane, phase: RunPhase | undefined): Promise<void>;
 }
@@ -48,6 +51,7 @@ export async function withJob<Result>(
   const source = openSource(sourceConnection, {
     purpose: `run ${run.id}`,
     maxConnections: pipeline.maxSourceConnections,
+    primary: run.mode === 'live',
   }).under(pipeline.rowSecurity);
   const lanes = openLanes(host, run, pipeline, connections);
   try {

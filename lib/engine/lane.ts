@@ -15,6 +15,7 @@ import { resolveDestination } from '@/lib/model/resolve-connection';
 import type { IndexAddress } from '@/lib/store/generations';
 import type { Run } from '@/lib/store/run-control';
 import type { TargetScope } from '@/lib/store/run-progress';
+import { secretsOf } from './connections';
 import type { Host } from './host';
 
 /** One index of one destination. Lanes succeed, fail and slow down each on their own. */
@@ -44,7 +45,7 @@ export function openLanes(
     const naming = { type, prefix: resolveDestination(destination, host.env).indexPrefix || pipeline.source };
     assertNoErrors(destinationProblems(pipeline, position, naming));
     const engine = engineOf(type);
-    const writer = openWriter(connection, destination, { output: host.output });
+    const writer = openWriter(connection, destination, { output: host.output, secrets: secretsOf(host) });
     return indexTargets(pipeline.indexes, destination, naming).targets.map((target): Lane => ({
       pipelineId: run.pipelineId,
       runId: run.id,

@@ -2,13 +2,14 @@ import { omit } from 'es-toolkit';
 import type { Encoding } from '@/lib/model/encoding';
 import type { ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
 import { isKeyless, keyFields } from '@/lib/model/engines/key-rule';
-import { assertNoErrors, IndexloomError } from '@/lib/model/errors';
-import { entryName, type IndexEntry } from '@/lib/model/pipeline';
+import { assertNoErrors, IndexloomError, toReport } from '@/lib/model/errors';
+import { entryName, RUN_KEYS, type IndexEntry } from '@/lib/model/pipeline';
 import { under } from '@/lib/model/problem';
 import { bindEntry, type BoundEntry } from '@/lib/postgres/bind/bind-entry';
 import type { Source } from '@/lib/postgres/source';
 import type { Job } from './job';
 import type { Lane } from './lane';
+import { withMirrorsKept } from './mirrored-columns';
 
 /** An entry of an index, bound to the source's catalog, with the encoding that the index wants. */
 export interface Part {
@@ -24,7 +25,8 @@ export interface Planned {
 
 /** Throws when the mapping does not fit the source, before anything is asked of the engine. */
 export async function bindLane(job: Job, lane: Lane): Promise<BoundEntry[]> {
-  const bound = await Promise.all(lane.target.entries.map((entry) => bindEntry(job.source, entry)));
+  const entries = await withMirrorsKept(job, lane);
+  const bound = await Promise.all(entries.map((entry) => bindEntry(job.source, entry)));
   const position = (entry: IndexEntry): number => job.pipeline.indexes.indexOf(entry);
   assertNoErrors(
     lane.target.entries.flatMap((entry, at) => under(['indexes', position(entry)], bound[at]?.problems ?? [])),
@@ -52,6 +54,22 @@ export async function bindPlan(source: Source, plan: IndexPlan): Promise<Part[]>
     'mapping_does_not_fit',
   );
   return partsOf(plan, bound);
+}
+
+/** Just enough of a plan to tell which documents should exist, for when the rest no longer fits the source. */
+export async function bindKeys(source: Source, plan: IndexPlan): Promise<Part[]> {
+  const entries = plan.entries.map((entry, at) => {
+    const { id } = plan.encodings[at]!;
+    const needed = [entry.softDelete?.field, id.from === 'field' && id.field];
+    return {
+      ...omit(entry, RUN_KEYS),
+      fields: entry.fields?.filter(({ name }) => needed.includes(name)),
+    } as IndexEntry;
+  });
+  return bindPlan(source, { ...plan, entries }).catch((error: unknown) => {
+    if (toReport(error).code !== 'mapping_does_not_fit') throw error;
+    return bindPlan(source, { ...plan, entries: entries.map((entry) => omit(entry, ['filters', 'softDelete'])) });
+  });
 }
 
 function partsOf(plan: IndexPlan, bound: BoundEntry[]): Part[] {

@@ -1,6 +1,7 @@
-import { keyParts, type Rejection } from '@/lib/model/document';
+import { keyParts, type Key, type Rejection } from '@/lib/model/document';
 import { IndexloomError } from '@/lib/model/errors';
 import { entryName, errorPolicy } from '@/lib/model/pipeline';
+import type { Generation } from '@/lib/store/generations';
 import { clearRejectionsOfGeneration, recordRejections, type RejectionScope } from '@/lib/store/rejection-log';
 import type { Channel } from './channel';
 import type { Job } from './job';
@@ -49,4 +50,17 @@ export function stopError(job: Job, part: Part, [first]: Rejection[]): Indexloom
   return new IndexloomError('document_rejected', `${subject} of ${part.name} was rejected: ${first.reason}`, {
     remedy: 'Correct the row or the mapping, or set onError to skip, which lists such documents and carries on.',
   });
+}
+
+/** Lists rows whose key holds a byte that UTF-8 has no character for. No document can be made of them. */
+export function rejectUnreadable(
+  job: Job,
+  { id: generationId, destination }: Pick<Generation, 'id' | 'destination'>,
+  entry: string,
+  keys: Key[],
+): Promise<void> {
+  const scope = { pipelineId: job.run.pipelineId, runId: job.run.id, generationId, destination, entry };
+  const reason = 'The key holds a byte that has no character in UTF-8.';
+  const rejected = keys.map((key) => ({ key, id: '', code: 'invalid_id', reason }));
+  return recordRejections(job.db, { ...scope, earlierVersionStays: false }, rejected);
 }

@@ -1,17 +1,21 @@
 import { isEqual } from 'es-toolkit';
+import { assertPassed } from '@/lib/postgres/replication/check-results';
 import { cursorChecks } from '@/lib/postgres/replication/cursor-checks';
 import { keysSinceCursor } from '@/lib/postgres/replication/cursor-reads';
-import { assertPassed } from '@/lib/postgres/replication/check-results';
-import { generationsOfIndex, isGeneration, updateGeneration } from '@/lib/store/generations';
+import { continues, readOrigin } from '@/lib/postgres/replication/origin';
+import { currentGeneration, isGeneration, updateGeneration } from '@/lib/store/generations';
 import { addPending } from '@/lib/store/pending-keys';
 import { inspectIndex } from './call-engine';
 import { openChannel } from './channel';
 import { cursorsOf, readCursors } from './cursors';
 import { deliverBacklog } from './deliver/deliver';
+import { guardBacklog } from './guard-removal';
 import { whileHeld, type Job } from './job';
 import { describeLane, type Lane } from './lane';
 import { finishSwaps, settleIndex } from './load/publish-generation';
 import { assertFollowable, bindLane, bindPlan, planIndex } from './plan-index';
+import { rejectUnreadable } from './rejections';
+import { reviewGeneration } from './review-mapping';
 import { runFull } from './run-full';
 
 /** Makes the rows whose cursor has advanced pending, and delivers them. With nothing to go on from, it loads. */
@@ -27,7 +31,8 @@ export async function runIncremental(job: Job, lane: Lane): Promise<void> {
   }
 
   const cursors = cursorsOf(parts);
-  const current = (await generationsOfIndex(job.db, lane)).find((generation) => generation.state === 'current');
+  const current = await currentGeneration(job.db, lane);
+  const origin = await readOrigin(job.source);
   const last = current?.cursors ?? {};
   const fieldsOf = ({ entries }: typeof plan): unknown =>
     JSON.parse(JSON.stringify(entries.map((entry) => entry.fields)));
@@ -37,26 +42,32 @@ export async function runIncremental(job: Job, lane: Lane): Promise<void> {
     (existing !== undefined || !lane.engine.stores) &&
     isEqual(fieldsOf(current.plan), fieldsOf(plan)) &&
     cursors.every(({ name }) => name in last);
-  if (!usable) {
-    await job.log(
-      'info',
-      `${describeLane(lane)} has no earlier load of this mapping to go on from, so it is loaded in full.`,
-    );
+  if (!usable || !current.origin || !continues(current.origin, origin)) {
+    const lack = usable ? 'from this source, as it is now,' : 'of this mapping';
+    await job.log('info', `${describeLane(lane)} has no earlier load ${lack} to go on from, so it is loaded in full.`);
     return runFull(job, lane);
   }
+  await reviewGeneration(job, lane, current);
 
   await job.enter(lane, 'loading');
   const next = await readCursors(job, parts);
   for (const { name, part, route, column } of cursors) {
-    const since = { column, value: last[name] ?? null, lookBack: part.bound.entry.lookBack };
-    await keysSinceCursor(job.source, route, since, async (keys) => {
+    const since = {
+      column,
+      value: last[name] ?? null,
+      lookBack: part.bound.entry.lookBack,
+      horizon: current.origin.horizon,
+    };
+    await keysSinceCursor(job.source, route, since, async (keys, unreadable) => {
       job.brake.stopping.throwIfAborted();
       await addPending(job.db, isGeneration(current.id), part.name, keys);
+      await rejectUnreadable(job, current, part.name, unreadable);
     });
   }
   // The keys are safely pending, so the cursors can move before they are delivered.
-  await whileHeld(job, (tx) => updateGeneration(tx, current.id, { cursors: next }));
+  await whileHeld(job, (tx) => updateGeneration(tx, current.id, { cursors: next, origin }));
   const channel = openChannel(job, lane, current, await bindPlan(job.source, current.plan));
+  await guardBacklog(job, channel);
   await deliverBacklog(job, channel);
   await job.enter(lane, 'waiting');
   await settleIndex(job, channel);

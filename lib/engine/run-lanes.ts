@@ -2,11 +2,13 @@ import { uniq } from 'es-toolkit';
 import pLimit from 'p-limit';
 import { awaitRetry } from '@/lib/destinations/with-retries';
 import { PassingError, toReport, type ErrorReport } from '@/lib/model/errors';
+import { SOURCE_REPLACED } from '@/lib/postgres/source';
 import { keepOnlyIndexes } from '@/lib/store/index-owners';
 import type { Outcome } from '@/lib/store/run-lease';
+import { logFailure } from '@/lib/store/run-log';
 import { declareTargets, readTargets, takeSample, updateTargets } from '@/lib/store/run-progress';
 import { noticeRetry } from './call-engine';
-import { logLine, rethrowUnlessOwn } from './failures';
+import { rethrowUnlessOwn } from './failures';
 import { together, type Job } from './job';
 import { chosenLanes, describeLane, type Lane } from './lane';
 
@@ -38,6 +40,9 @@ export async function runLanes(job: Job, work: (job: Job, lane: Lane) => Promise
   const open = lanes.filter(
     (lane) => !succeeded.some((done) => done.destination === lane.destination && done.indexName === lane.indexName),
   );
+  const compares = job.run.mode === 'verify' || (job.run.mode === 'repair' && !job.run.options.rejectedOnly);
+  // Lanes that wait for their turn count too, so that the run's phase is never ahead of them.
+  for (const lane of open) await job.enter(lane, compares ? 'comparing' : 'preparing');
   const inTurn = takeTurns(open);
   const failures: ErrorReport[] = [];
 
@@ -50,7 +55,7 @@ export async function runLanes(job: Job, work: (job: Job, lane: Lane) => Promise
       rethrowUnlessOwn(inner, error);
       failures.push(toReport(error));
       await updateTargets(job.db, lane, { status: 'failed', error: toReport(error) });
-      await job.log('error', `${describeLane(lane)}: ${logLine(error)}`);
+      await logFailure(job.db, job.run.id, 'error', error, describeLane(lane));
     }
     await job.enter(lane, undefined);
   }
@@ -87,7 +92,8 @@ async function outlastingSource(job: Job, lane: Lane, work: () => Promise<void>)
       return await work();
     } catch (error) {
       // Calls to the engine have had their retries.
-      if (!(error instanceof PassingError && error.code.startsWith('source_'))) throw error;
+      if (!(error instanceof PassingError && error.code.startsWith('source_') && error.code !== SOURCE_REPLACED))
+        throw error;
       await awaitRetry(error, retry, options);
     }
   }

@@ -17,6 +17,8 @@ export type PostgresSettings = Record<string, string | number>;
 export interface PostgresOptions extends Placement {
   password: string;
   settings?: PostgresSettings;
+  /** The major version of a new cluster. Without it, whichever is at hand. */
+  version?: number;
 }
 
 export function postgresUrl(port: number, password: string): string {
@@ -36,7 +38,7 @@ export function stopPostgres(pid: number): Promise<void> {
 export async function startPostgres(options: PostgresOptions): Promise<RunningServer> {
   const data = join(options.folder, 'data');
   const dataVersion = existsSync(data) ? Number(await readFile(join(data, 'PG_VERSION'), 'utf8')) : undefined;
-  const command = await providePostgres(dataVersion);
+  const command = await providePostgres(dataVersion ?? options.version);
   if (!dataVersion) await createCluster(join(dirname(command), 'initdb'), data, options);
 
   const settings: PostgresSettings = {

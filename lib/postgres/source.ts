@@ -1,16 +1,26 @@
+import { attempt, Semaphore, uniq } from 'es-toolkit';
 import type { Client, ClientConfig } from 'pg';
 import type { ResolvedConnection } from '@/lib/model/connection';
+import { PassingError } from '@/lib/model/errors';
 import type { RowSecurity } from '@/lib/model/pipeline';
 import { clientConfigs } from './connection/client-configs';
-import { createClientPool } from './connection/client-pool';
 import { connectClient } from './connection/connect-client';
+import { endClient, poolOf, type Borrower } from './connection/server-pool';
 import { beginReadOnly } from './connection/settings';
 import { limitSilence } from './connection/socket';
 import { sourceError } from './connection/source-error';
+import { surveyServer, type Survey } from './connection/survey-server';
+import { quoteText } from './quote';
+
+export const SOURCE_REPLACED = 'source_replaced';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 /** How long a healthy server may take over a statement that does no work. */
 const GRACE_MS = 10_000;
+/** The application's queries line up behind a statement that waits for a lock, so it must give up soon. */
+const CHANGE_LOCK_TIMEOUT_MS = 2000;
+
+const surveys = new WeakMap<Client, Survey>();
 
 /** An open read-only transaction. Its holder must call `release`, once. */
 export interface Transaction {
@@ -31,8 +41,14 @@ export interface Source {
   read<Result>(work: (client: Client) => Promise<Result>, options?: { timeoutMs?: number }): Promise<Result>;
   /** The same transaction, for a reader that ends it by itself. A timeout of zero is none. */
   begin(timeoutMs: number): Promise<Transaction>;
-  /** A connected client outside the pool, with the same address and TLS. The caller ends it. */
-  connect(config?: ClientConfig & { replication?: 'database' }): Promise<Client>;
+  /** The only way in which anything is changed in a source. With `rollback` it just finds out whether it could be. */
+  change(statement: string, end?: 'commit' | 'rollback'): Promise<void>;
+  /** A replication connection, which is outside the budget. The caller ends it. */
+  replicate(config?: ClientConfig): Promise<Client>;
+  /** Hosts, ports and database, as the connection names them. It holds no secret. */
+  readonly address: string;
+  /** The database that this source reached first. Once the address leads to another, every use fails. */
+  identify(): Promise<Survey>;
   close(): Promise<void>;
 }
 
@@ -40,40 +56,131 @@ export interface SourceOptions {
   /** Shown in `pg_stat_activity`, after "indexloom". */
   purpose: string;
   maxConnections?: number;
+  /** For short queries that must not wait behind loads. */
+  urgent?: boolean;
+  /** Refuses a standby, which may not have the changes that the log has shown. */
+  primary?: boolean;
 }
 
-/** Connects on first use. */
+/** Connects on first use, within the process's budget for that server. */
 export function openSource(
   connection: ResolvedConnection<'postgres'>,
-  { purpose, maxConnections = 4 }: SourceOptions,
+  { purpose, maxConnections = 4, urgent = false, primary = false }: SourceOptions,
 ): Source {
   const configs = clientConfigs(connection);
-  const connect: Source['connect'] = (extra) =>
-    connectClient(configs.map((config) => ({ ...config, application_name: `indexloom ${purpose}`, ...extra })));
-  const pool = createClientPool(connect, maxConnections);
+  const server = uniq(configs.map(({ host, port }) => `${host}:${port}`)).join();
+  const name = `indexloom ${purpose}`;
+  const pool = poolOf(server);
+  const places = new Semaphore(maxConnections);
+  const held = new Set<Client>();
+  let first: Survey | undefined;
+  let closed = false;
 
-  async function begin(timeoutMs: number, rowSecurity: RowSecurity): Promise<Transaction> {
-    const client = await pool
-      .acquire((candidate) => {
-        limitSilence(candidate, GRACE_MS);
-        return candidate.query(beginReadOnly(timeoutMs, rowSecurity));
-      })
-      .catch((error: unknown) => Promise.reject(sourceError(error)));
+  async function connect(extra?: ClientConfig & { replication?: 'database' }): Promise<Client> {
+    const client = await connectClient(configs.map((config) => ({ ...config, application_name: name, ...extra })));
+    try {
+      limitSilence(client, GRACE_MS);
+      surveys.set(client, await surveyServer(client));
+      limitSilence(client, 0);
+      return client;
+    } catch (error) {
+      client.connection.stream.destroy();
+      throw sourceError(error);
+    }
+  }
+
+  const borrower: Borrower = {
+    login: JSON.stringify({ ...connection, name: undefined }),
+    urgent,
+    connect: () => connect().then((client) => ({ client, spare: surveys.get(client)!.spare })),
+  };
+  pool.join(borrower);
+
+  function assertExpected(client: Client): void {
+    const survey = surveys.get(client)!;
+    if (primary && survey.standby) {
+      throw new PassingError('source_standby', 'The source is a standby, and live sync reads only from a primary.', {
+        remedy: 'Promote it, or point the connection at the primary.',
+      });
+    }
+    if (survey.database !== (first ??= survey).database) {
+      throw new PassingError(SOURCE_REPLACED, `The address of "${connection.name}" now leads to another database.`);
+    }
+  }
+
+  /** A client on which `opening` has begun a transaction. */
+  async function borrow(opening: string): Promise<Client> {
+    for (;;) {
+      const { client, fresh } = await pool.acquire(borrower);
+      try {
+        if (closed) throw new PassingError('source_closed', 'The connection to the source has been closed.');
+        assertExpected(client);
+        limitSilence(client, GRACE_MS);
+        await client.query(`${opening}; set local application_name = ${quoteText(name)}`);
+        return client;
+      } catch (error) {
+        if (!fresh && !closed) pool.discardIdle(borrower);
+        pool.release(borrower, client, false);
+        if (fresh || closed) throw sourceError(error);
+      }
+    }
+  }
+
+  async function transact(opening: string, timeoutMs: number): Promise<Transaction> {
+    await places.acquire();
+    const client = await borrow(opening).catch((error: unknown) => {
+      places.release();
+      throw error;
+    });
+    held.add(client);
     limitSilence(client, timeoutMs && timeoutMs + GRACE_MS);
     return {
       client,
       release(ended) {
         limitSilence(client, 0);
-        pool.release(client, ended);
+        held.delete(client);
+        pool.release(borrower, client, ended);
+        places.release();
       },
     };
   }
 
+  const begin = (timeoutMs: number, rowSecurity: RowSecurity): Promise<Transaction> =>
+    transact(beginReadOnly(timeoutMs, rowSecurity), timeoutMs);
+
+  const shared: Pick<Source, 'address' | 'change' | 'replicate' | 'identify' | 'close'> = {
+    address: `${server}/${configs[0]?.database}`,
+    async change(statement, end = 'commit') {
+      const transaction = await transact(
+        `begin; set local lock_timeout = ${CHANGE_LOCK_TIMEOUT_MS}`,
+        DEFAULT_TIMEOUT_MS,
+      );
+      try {
+        await transaction.client.query(`${statement} ${end}`);
+      } catch (error) {
+        await rollBack(transaction);
+        throw sourceError(error);
+      }
+      transaction.release(true);
+    },
+    async replicate(config) {
+      const client = await connect({ ...config, replication: 'database' });
+      const [error] = attempt(() => assertExpected(client));
+      if (!error) return client;
+      await endClient(client);
+      throw error;
+    },
+    identify: async () => first ?? under().read(async () => first!),
+    async close() {
+      closed = true;
+      await Promise.all([pool.leave(borrower), ...[...held].map(endClient)]);
+    },
+  };
+
   const under = (rowSecurity: RowSecurity = 'refuse'): Source => ({
     rowSecurity,
     under,
-    connect,
-    close: pool.close,
+    ...shared,
     begin: (timeoutMs) => begin(timeoutMs, rowSecurity),
     async read(work, { timeoutMs = DEFAULT_TIMEOUT_MS } = {}) {
       const transaction = await begin(timeoutMs, rowSecurity);

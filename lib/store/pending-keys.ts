@@ -54,19 +54,21 @@ export interface PendingSelection {
   only?: number[];
   after?: number;
   upTo?: number;
+  /** Only keys that have changed since this revision. */
+  since?: number;
 }
 
 /** The oldest keys that are due. `repeat` is true when their delivery could be overtaken by a late write. */
 export async function readPending(
   db: Db,
   generationId: number,
-  { limit, except = [], only, after = 0, upTo }: PendingSelection,
+  { limit, except = [], only, after = 0, upTo, since = 0 }: PendingSelection,
 ): Promise<{ keys: PendingKey[]; repeat: boolean }> {
   const { rows } = await db.execute<Record<keyof PendingKey, string> & { repeat: boolean | null }>(sql`
     select position, revision, ctid as place, entry, key,
       (select unsure_until > now() from ${generations} where id = ${generationId}) as repeat
     from ${pendingKeys}
-    where generation_id = ${generationId} and position > ${after} and (repeat_at is null or repeat_at <= now())
+    where generation_id = ${generationId} and position > ${after} and revision > ${since} and (repeat_at is null or repeat_at <= now())
       and position not in (select unnest(${bigintArray(except)}))
       ${only ? sql`and position = any(${bigintArray(only)})` : sql``}
       ${upTo === undefined ? sql`` : sql`and position <= ${upTo}`}
@@ -113,11 +115,13 @@ export async function pendingAmong(db: Db, generationId: number, entry: string, 
   return new Set(rows.map((row) => row.key));
 }
 
-/** Keys that have yet to be delivered, and the age of the oldest among those that searches would see. */
+/** Keys that have yet to be delivered, and the age of the oldest change that searches lack. */
 export async function readBacklog(db: Db, which: SQL, upTo?: number): Promise<{ backlog: number; lagMs: number }> {
   const { rows } = await db.execute<{ backlog: string; lag: string | null }>(sql`
     select count(*) as backlog,
-      extract(epoch from now() - min(changed_at) filter (where state = 'current')) * 1000 as lag
+      extract(epoch from now() - least(
+        min(changed_at) filter (where state = 'current'),
+        (select min(stale_since) from ${generations} where ${which} and state = 'current'))) * 1000 as lag
     from ${pendingKeys} join ${generations} on ${generations.id} = generation_id
     where ${which} and repeat_at is null ${upTo === undefined ? sql`` : sql`and position <= ${upTo}`}`);
   return { backlog: Number(rows[0]?.backlog), lagMs: Math.max(0, Math.round(Number(rows[0]?.lag ?? 0))) };

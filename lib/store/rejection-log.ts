@@ -69,10 +69,12 @@ export async function clearRejectionsOfGeneration(db: Db, generationId: number, 
   );
 }
 
-export async function rejectedAmong(db: Db, scope: RejectionScope, keys: Key[]): Promise<Set<Key>> {
+/** With `runId`, only those that this run has rejected. */
+export async function rejectedAmong(db: Db, scope: RejectionScope, keys: Key[], runId?: number): Promise<Set<Key>> {
   const { rows } = await db.execute<{ key: Key }>(sql`
     select key from ${rejections}
     where pipeline_id = ${scope.pipelineId} and destination = ${scope.destination} and entry = ${scope.entry}
-      and key_hash in (select ${hashOf(sql`wanted`)} from unnest(${textArray(keys)}) wanted)`);
+      and key_hash in (select ${hashOf(sql`wanted`)} from unnest(${textArray(keys)}) wanted)
+      ${runId === undefined ? sql`` : sql`and run_id = ${runId}`}`);
   return new Set(rows.map((row) => row.key));
 }

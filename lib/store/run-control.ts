@@ -1,7 +1,7 @@
 import { and, eq, gt, inArray, isNull, ne, sql } from 'drizzle-orm';
 import { IndexloomError } from '@/lib/model/errors';
 import type { RunMode, RunOptions } from '@/lib/model/run';
-import { markForRebuild } from './generations';
+import { markForRebuild, ofRun, REBUILD_REQUESTED, setConsent } from './generations';
 import { retryPending } from './pending-keys';
 import { getPipeline } from './pipelines';
 import { offerRuns } from './queue';
@@ -78,7 +78,8 @@ export function resumeRun(db: Db, id: number, options: RunOptions = {}): Promise
     if (obstacle) throw new IndexloomError('conflict', obstacle, { remedy: 'Start a new run.' });
     await enterPhase(tx, id, 'queued', 'Queued again, to go on from its checkpoints.');
     const reset = { status: 'queued', request: null, error: null, finishedAt: null, workerId: null } as const;
-    return update(tx, id, { ...reset, foreground: false, options: { ...run.options, ...options } });
+    const idleMs = run.startedAt ? run.idleMs + Math.max(0, Date.now() - run.finishedAt.getTime()) : 0;
+    return update(tx, id, { ...reset, idleMs, foreground: false, options: { ...run.options, ...options } });
   });
 }
 
@@ -105,11 +106,21 @@ export async function unpauseRun(db: Db, id: number): Promise<Run> {
   return update(db, id, { request: null });
 }
 
-/** Moves a live run to the newest version. `allowShrink` holds until the next version is applied. */
+/** Takes back a request to stop live sync that could not be carried out. */
+export async function withdrawCancel(db: Db, { id, request }: Run): Promise<void> {
+  const asked = and(eq(runs.id, id), eq(runs.request, 'cancel'), isNull(runs.finishedAt));
+  await db
+    .update(runs)
+    .set({ request: request === 'pause' ? 'pause' : null })
+    .where(asked);
+}
+
+/** Moves a live run to the newest version. `allowShrink` holds for the rebuilds that are then due, and no later one. */
 export async function applyVersion(db: Db, id: number, { allowShrink }: RunOptions = {}): Promise<Run> {
   const run = await requireLive(db, id);
   const { version } = await getPipeline(db, run.pipelineId);
   if (version !== run.version) await logEvent(db, id, 'info', `Applying version ${version}.`);
+  await setConsent(db, ofRun(id), allowShrink === true);
   return update(db, id, { version, options: { ...run.options, allowShrink } });
 }
 
@@ -122,7 +133,7 @@ export async function requestRebuild(db: Db, id: number, entry?: string): Promis
     .select({ id: generations.id })
     .from(generations)
     .where(and(eq(generations.runId, id), entry === undefined ? undefined : holdsEntry));
-  for (const generation of chosen) await markForRebuild(db, generation.id, 'A rebuild was requested.');
+  for (const generation of chosen) await markForRebuild(db, generation.id, REBUILD_REQUESTED, null);
 }
 
 /** Writes rejected documents again: through the live run where there is one, and otherwise by a repair run. */

@@ -16,7 +16,7 @@ export interface Outcome {
   error?: ErrorReport;
 }
 
-function held({ id, attempt }: Lease): SQL | undefined {
+export function held({ id, attempt }: Lease): SQL | undefined {
   return and(eq(runs.id, id), eq(runs.attempt, attempt), isNull(runs.finishedAt), sql`${runs.workerId} is not null`);
 }
 

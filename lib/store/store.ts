@@ -25,6 +25,7 @@ export function openStore({ url, secret, role }: StoreOptions): Store {
     application_name: `indexloom ${role}`,
     connectionTimeoutMillis: 15_000,
     keepAlive: true,
+    enableChannelBinding: true,
     max: 12,
     // These queries are short, and compiling one can take longer than running it.
     onConnect: (client) => client.query('set jit = off'),

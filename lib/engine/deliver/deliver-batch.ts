@@ -1,19 +1,19 @@
 import { partition, uniq } from 'es-toolkit';
 import { IndexloomError } from '@/lib/model/errors';
 import { settlePending, type PendingKey } from '@/lib/store/pending-keys';
-import { clearRejections } from '@/lib/store/rejection-log';
+import { clearRejections, rejectedAmong } from '@/lib/store/rejection-log';
 import { addCounts } from '@/lib/store/run-progress';
 import { confess, type Channel } from '../channel';
 import { Interruption } from '../interruption';
 import { whileHeld, type Job } from '../job';
 import { listRejections, rejectionScope, stopError } from '../rejections';
-import { writeKeys } from './write-keys';
+import { deleteKeys, writeKeys } from './write-keys';
 
 export interface Batch {
   keys: PendingKey[];
   repeat: boolean;
-  /** These keys were rejected before, and counted then. */
-  retry?: boolean;
+  /** Keys that still have a document stay pending. */
+  deletesOnly?: boolean;
 }
 
 /** Rejected keys under `onError: stop`. They stay pending. */
@@ -38,12 +38,25 @@ export async function deliverBatch(job: Job, channel: Channel, batch: Batch): Pr
       continue;
     }
     try {
-      const { counts, rejected, settled } = await writeKeys(job, channel, part, keys);
+      const { counts, rejected, settled } = await (batch.deletesOnly ? deleteKeys : writeKeys)(
+        job,
+        channel,
+        part,
+        keys,
+      );
+      const refusedKeys = rejected.map(({ key }) => key);
+      // A document counts as rejected once in a run, however often it is tried.
+      const counted =
+        rejected.length > 0
+          ? await rejectedAmong(job.db, rejectionScope(lane, part), refusedKeys, job.run.id)
+          : new Set();
       await listRejections(job, channel, part, rejected);
       const error = stopError(job, part, rejected);
       const done = new Set(settled);
-      const [delivered, blocked] = partition(pending, (one) => !error || done.has(one.key));
-      const refused = batch.retry ? 0 : rejected.length;
+      const [delivered, blocked] = partition(pending, (one) => done.has(one.key) || (!error && !batch.deletesOnly));
+      const refused = rejected.length - counted.size;
+      // A repair has read its documents already, in comparing them.
+      const read = job.run.mode === 'repair' && !job.run.options.rejectedOnly ? 0 : counts.written + refused;
       await whileHeld(job, async (tx) => {
         await settlePending(tx, generation.id, delivered, batch.repeat);
         await clearRejections(
@@ -52,11 +65,7 @@ export async function deliverBatch(job: Job, channel: Channel, batch: Batch): Pr
           settled,
           job.run.mode === 'live' ? generation.id : undefined,
         );
-        await addCounts(
-          tx,
-          { ...lane, entries: [entry] },
-          { ...counts, rejected: refused, read: counts.written + refused },
-        );
+        await addCounts(tx, { ...lane, entries: [entry] }, { ...counts, rejected: refused, read });
       });
       if (error)
         throw new Blocked(

@@ -27,6 +27,18 @@ export async function deliverBacklog(job: Job, channel: Channel): Promise<boolea
   return true;
 }
 
+/** Deletes the documents whose rows are gone, among the keys that changed after a revision. Gives the last one seen. */
+export async function deliverDeletes(job: Job, channel: Channel, since: number): Promise<number> {
+  for (let [after, newest] = [0, since]; ;) {
+    job.brake.stopping.throwIfAborted();
+    const batch = await readPending(job.db, channel.generation.id, { limit: MAX_BATCH_KEYS, after, since });
+    if (batch.keys.length === 0) return newest;
+    await deliverBatch(job, channel, { ...batch, deletesOnly: true });
+    after = batch.keys.at(-1)!.position;
+    newest = Math.max(newest, ...batch.keys.map(({ revision }) => revision));
+  }
+}
+
 /** Delivers keys as they become pending, until it is stopped or fails. */
 export function deliverForever(
   job: Job,

@@ -1,3 +1,5 @@
+import { differenceBy, union } from 'es-toolkit';
+import type { Operation } from '@/lib/destinations/writer';
 import type { Key, Rejection } from '@/lib/model/document';
 import { idsOfKeys } from '@/lib/postgres/build/ids-of-keys';
 import type { Counts } from '@/lib/store/run-progress';
@@ -29,18 +31,42 @@ export async function writeKeys(job: Job, channel: Channel, part: Part, keys: Ke
     counts.engineMs += result.engineMs;
   }
 
-  const absent = keys.filter((key) => !found.has(key));
-  if (absent.length > 0 && idFollowsKey(part)) {
-    // A key can be spelt in two ways, and a row can answer to a key that is not its own: only ids settle it.
-    const kept = new Set(found.values());
-    const ids = await idsOfKeys(job.source, part.bound, part.encoding, absent);
-    const deletes = [...ids].filter(([, id]) => id && !kept.has(id)).map(([key, id]) => ({ key, id }));
-    const result = await channel.send(deletes);
-    rejected.push(...result.rejected);
-    counts.deleted = deletes.length - result.rejected.length;
-    counts.engineMs += result.engineMs;
-  }
+  const deletes = await deletesFor(job, part, keys, found);
+  const result = await channel.send(deletes);
+  rejected.push(...result.rejected);
+  counts.deleted = deletes.length - result.rejected.length - result.absent;
+  counts.engineMs += result.engineMs;
 
   const unsettled = new Set(rejected.map((rejection) => rejection.key));
-  return { counts, rejected, settled: [...found.keys(), ...absent].filter((key) => !unsettled.has(key)) };
+  return { counts, rejected, settled: union([...found.keys()], keys).filter((key) => !unsettled.has(key)) };
+}
+
+/** Like `writeKeys`, but the keys that have a document are left as they are. */
+export async function deleteKeys(job: Job, channel: Channel, part: Part, keys: Key[]): Promise<Written> {
+  const deletes = await findDeletes(job, part, keys);
+  const { rejected, absent, engineMs } = await channel.send(deletes);
+  const settled = differenceBy(deletes, rejected, ({ key }) => key).map(({ key }) => key);
+  return {
+    counts: { written: 0, deleted: settled.length - absent, bytes: 0, sourceMs: 0, engineMs },
+    rejected: [],
+    settled,
+  };
+}
+
+/** Those of the keys that give no document now, with the ids that they had. */
+export async function findDeletes(job: Job, part: Part, keys: Key[]): Promise<Operation[]> {
+  const found = new Map<Key, string>();
+  for await (const { documents, rejected } of readGroups(job, part, { keys })) {
+    for (const { key, id } of [...documents, ...rejected]) found.set(key, id);
+  }
+  return deletesFor(job, part, keys, found);
+}
+
+async function deletesFor(job: Job, part: Part, keys: Key[], found: Map<Key, string>): Promise<Operation[]> {
+  const absent = keys.filter((key) => !found.has(key));
+  if (absent.length === 0 || !idFollowsKey(part)) return [];
+  // A key can be spelt in two ways, and a row can answer to a key that is not its own: only ids settle it.
+  const kept = new Set(found.values());
+  const ids = await idsOfKeys(job.source, part.bound, part.encoding, absent);
+  return [...ids].filter(([, id]) => id && !kept.has(id)).map(([key, id]) => ({ key, id }));
 }

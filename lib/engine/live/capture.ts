@@ -1,18 +1,23 @@
 import { chunk } from 'es-toolkit';
+import { PassingError, toReport } from '@/lib/model/errors';
 import { databaseError } from '@/lib/postgres/connection/source-error';
 import { openChangeStream } from '@/lib/postgres/replication/change-stream';
 import { publishEntries } from '@/lib/postgres/replication/preflight';
 import { readPublication } from '@/lib/postgres/replication/publication';
 import { keysOfLinks } from '@/lib/postgres/replication/root-keys';
-import { createSlot, dropSlot, evictReader, readSlot } from '@/lib/postgres/replication/slot';
+import { createSlot, dropSlot, type SlotState } from '@/lib/postgres/replication/slot';
 import { awaitVisible } from '@/lib/postgres/replication/visibility';
-import { generationsOfRun, isGeneration, markForRebuild } from '@/lib/store/generations';
+import { isGeneration, markForRebuild, markRunForRebuild, updateGeneration } from '@/lib/store/generations';
 import { addPending } from '@/lib/store/pending-keys';
+import { NO_POSITION, recordPosition, updateStream } from '@/lib/store/streams';
 import { Doorbell } from '../doorbell';
-import { isFinal, logLine } from '../failures';
-import { Brake } from '../interruption';
+import { isFinal, publicWords } from '../failures';
+import { Brake, Interruption } from '../interruption';
 import { whileHeld, type Job } from '../job';
+import { rejectUnreadable } from '../rejections';
 import { Changes, type ChangeBatch } from './changes';
+import { claimSlot } from './claim-slot';
+import { History } from './history';
 import type { Live } from './live';
 
 /** What the stream fails with when its publication did not exist at the position that it has reached. */
@@ -20,63 +25,108 @@ const UNDEFINED_OBJECT = '42704';
 /** Delivery starts on the first keys of a burst while the rest are being stored. */
 const KEYS_PER_RING = 1000;
 
+/** How often the position is recorded and acknowledged. Recording it writes WAL, which may move it again. */
+const RECORD_EVERY_MS = 1000;
+const REWOUND = 'source_rewound';
+const WENT_BACK =
+  'The source has gone back to an earlier state, as after a restore, so the index may hold changes that it has lost.';
+
 /** Turns the log into pending keys, reconnecting for as long as it takes. No destination can hold it up. */
 export async function capture(job: Job, live: Live): Promise<never> {
   const activity = { name: 'Capture' };
-  for (let unreadable = false; ;) {
+  for (let fault: string | undefined; ;) {
     try {
-      await ensureSlot(job, live, unreadable);
-      unreadable = false;
-      await follow(job, live, () => live.troubles.clear(activity));
+      const slot = await ensureSlot(job, live, fault);
+      fault = undefined;
+      await follow(job, live, slot, () => live.troubles.clear(activity));
     } catch (error) {
-      unreadable ||= databaseError(error)?.code === UNDEFINED_OBJECT && live.capture.streaming;
+      if (toReport(error).code === REWOUND) fault = WENT_BACK;
+      if (databaseError(error)?.code === UNDEFINED_OBJECT && live.capture.streaming)
+        fault = missed('publication was dropped');
       live.capture = { streaming: false, behindSince: live.capture.behindSince ?? Date.now() };
       await live.troubles.endure(job, activity, error);
     }
   }
 }
 
-/** Dropping comes before marking, and marking before creating, so no generation is left believing in the old slot. */
-async function ensureSlot(job: Job, { source, stream, alone }: Live, unreadable: boolean): Promise<void> {
-  const slot = await readSlot(source, stream.slot);
-  const publication = await source.read((client) => readPublication(client, stream.publication));
-  await whileHeld(job, () => Promise.resolve());
-  if (slot && !slot.lost && publication && !unreadable) return evictReader(source, stream.slot);
-
-  await dropSlot(source, stream.slot);
-  const what = !slot ? 'slot was dropped' : slot.lost ? 'slot was invalidated' : 'publication was dropped';
-  for (const { id } of await generationsOfRun(job.db, job.run.id)) {
-    await markForRebuild(job.db, id, `The replication ${what}, so changes may have been missed.`);
-  }
-  await alone(() => publishEntries(source, [], stream.publication));
-  await createSlot(source, stream.slot);
+function missed(what: string): string {
+  return `The replication ${what}, so changes may have been missed.`;
 }
 
-async function follow(job: Job, live: Live, onStreaming: () => Promise<void>): Promise<void> {
+/** Marking comes before creating, so no generation is left believing in the old slot. `fault` is why that is no use. */
+async function ensureSlot(
+  job: Job,
+  live: Live,
+  fault: string | undefined,
+): Promise<Pick<SlotState, 'confirmed' | 'current'>> {
+  const { source, alone } = live;
+  const { stream, slot } = await claimSlot(job, source, live.stream);
+  live.stream = stream;
+  const publication = await source.read((client) => readPublication(client, stream.publication));
+  if (!slot || slot.lost) fault = missed(slot ? 'slot was invalidated' : 'slot was dropped');
+  else if (slot.current < (stream.acknowledged ?? 0n)) fault = WENT_BACK;
+  else if (!publication) fault = missed('publication was dropped');
+  else if (!fault) return slot;
+
+  await dropSlot(source, stream.slot);
+  await whileHeld(job, async (tx) => {
+    await markRunForRebuild(tx, job.run.id, fault, new Date(live.capture.behindSince ?? Date.now()));
+    await updateStream(tx, stream, NO_POSITION);
+  });
+  await alone(() => publishEntries(source, [], stream.publication));
+  const start = await createSlot(source, stream.slot);
+  live.stream = await whileHeld(job, (tx) =>
+    updateStream(tx, stream, { acknowledged: start, lastCommitPosition: start }),
+  );
+  return { confirmed: start, current: start };
+}
+
+async function follow(
+  job: Job,
+  live: Live,
+  slot: Pick<SlotState, 'confirmed' | 'current'>,
+  onProgress: () => Promise<void>,
+): Promise<void> {
   const changes = new Changes(live.following.of);
   const doorbell = new Doorbell();
+  const history = new History(live.stream, slot.confirmed);
   const { failed, acknowledge, resume, close } = await openChangeStream(live.source, {
     ...live.stream,
     silenceMs: job.host.leaseMs,
+    mayRead: () => job.host.silentMs() < job.host.leaseMs,
     onMessage(message) {
+      if (!history.agreesWith(message)) throw new PassingError(REWOUND, WENT_BACK);
       changes.add(message);
       if (changes.full || message.type === 'commit' || message.type === 'keepalive') doorbell.ring();
       return !changes.full;
     },
   });
+  const began = live.stream.acknowledged ?? slot.confirmed;
+  let [recorded, recordedAt] = [0n, 0];
+
+  /** Only with the keys and the position committed in the app's database may the source forget the changes. */
+  async function record(): Promise<void> {
+    const { position } = history;
+    if (position.acknowledged === null || position.acknowledged === recorded || !history.proven) return;
+    if (!(await recordPosition(job.db, job.run, live.stream, position))) throw new Interruption('lost');
+    [recorded, recordedAt] = [position.acknowledged, Date.now()];
+    acknowledge(recorded);
+  }
 
   async function store(inner: Job): Promise<never> {
-    await onStreaming();
-    for (;;) {
-      await doorbell.wait(1000, inner.brake.stopping);
+    for (let reached = 0n; ;) {
+      await doorbell.wait(RECORD_EVERY_MS, inner.brake.stopping);
       inner.brake.stopping.throwIfAborted();
       const batch = changes.take();
       resume();
-      live.capture.behindSince = batch.oldestCommit?.getTime();
+      live.capture.behindSince = batch.oldestCommit?.getTime() ?? live.capture.behindSince;
       if (batch.xids.size > 0) await storeBatch(inner, live, batch);
-      // Only now, with the keys committed in the app's database, may the source forget the changes.
-      if (batch.position !== undefined) acknowledge(batch.position);
-      live.capture.behindSince = changes.batch.oldestCommit?.getTime();
+      history.advance(batch);
+      if (Date.now() - recordedAt >= RECORD_EVERY_MS) await record();
+      reached = batch.position ?? reached;
+      if (reached >= slot.current) live.capture.behindSince = changes.batch.oldestCommit?.getTime();
+      // Connecting is no recovery: a stream may fail at the same change every time.
+      if (reached > began || reached >= slot.current) await onProgress();
     }
   }
 
@@ -89,26 +139,30 @@ async function follow(job: Job, live: Live, onStreaming: () => Promise<void>): P
     throw brake.stopping.reason ?? error;
   } finally {
     brake.release();
+    await record().catch(() => undefined);
     await close();
   }
 }
 
 async function storeBatch(job: Job, { source, following }: Live, batch: ChangeBatch): Promise<void> {
   await awaitVisible(source, batch.xids, job.brake.stopping);
-  for (const [id, reason] of batch.marks) await markForRebuild(job.db, id, reason);
+  for (const id of batch.truncated) await updateGeneration(job.db, id, { loss: 'logged' });
+  for (const [id, reason] of batch.marks) await markForRebuild(job.db, id, reason, batch.oldestCommit);
   for (const [{ generationId, entry, route }, links] of batch.links) {
     try {
-      await keysOfLinks(source, route, [...links], async (keys) => {
+      await keysOfLinks(source, route, [...links], async (keys, unreadable) => {
+        const follower = following.generations.get(generationId);
+        if (follower) await rejectUnreadable(job, { ...follower, id: generationId }, entry, unreadable);
         for (const some of chunk(keys, KEYS_PER_RING)) {
           job.brake.stopping.throwIfAborted();
           await addPending(job.db, isGeneration(generationId), entry, some, batch.oldestCommit);
-          following.generations.get(generationId)?.doorbell.ring();
+          follower?.doorbell.ring();
         }
       });
     } catch (error) {
       // One index whose tables no longer fit must not hold the log back for the others.
       if (!isFinal(error)) throw error;
-      await markForRebuild(job.db, generationId, logLine(error));
+      await markForRebuild(job.db, generationId, publicWords(error));
     }
   }
 }

@@ -1,7 +1,7 @@
 import type { Key } from '@/lib/model/document';
 import { tableLabel } from '@/lib/postgres/quote';
 import { linkReader, type LinkReader } from '@/lib/postgres/replication/changed-links';
-import type { LogMessage, RelationMessage } from '@/lib/postgres/replication/pgoutput';
+import type { Commit, LogMessage, RelationMessage } from '@/lib/postgres/replication/pgoutput';
 import type { Watch } from '@/lib/postgres/replication/watches';
 
 /** About 20,000 short keys. Past it the stream waits, so a huge transaction takes no more memory than a small one. */
@@ -17,14 +17,23 @@ export interface ChangeBatch {
   links: Map<Followed, Set<Key>>;
   /** Generations that the log can no longer keep right, and why. */
   marks: Map<number, string>;
+  /** Those of them that read a table which was truncated. */
+  truncated: Set<number>;
   xids: Set<number>;
   oldestCommit?: Date;
   /** Where the slot may move once this batch is stored. It is never inside a transaction. */
   position?: bigint;
+  lastCommit?: Commit;
   characters: number;
 }
 
-const emptyBatch = (): ChangeBatch => ({ links: new Map(), marks: new Map(), xids: new Set(), characters: 0 });
+const emptyBatch = (): ChangeBatch => ({
+  links: new Map(),
+  marks: new Map(),
+  truncated: new Set(),
+  xids: new Set(),
+  characters: 0,
+});
 
 /** Sorts one connection's messages by who follows their tables. It does no I/O. */
 export class Changes {
@@ -51,6 +60,7 @@ export class Changes {
         return;
       case 'commit':
         this.transaction = undefined;
+        this.batch.lastCommit = message;
         this.batch.position = message.position;
         return;
       case 'keepalive':
@@ -61,7 +71,10 @@ export class Changes {
         this.relations.set(message.oid, { message, readers: new WeakMap() });
         return;
       case 'truncate':
-        for (const followed of message.oids.flatMap(this.followersOf)) this.mark(followed, 'was truncated');
+        for (const followed of message.oids.flatMap(this.followersOf)) {
+          this.mark(followed, 'was truncated');
+          this.batch.truncated.add(followed.generationId);
+        }
         return;
       case 'row':
         for (const followed of this.followersOf(message.oid)) {

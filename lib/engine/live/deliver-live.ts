@@ -1,17 +1,16 @@
 import { IndexloomError } from '@/lib/model/errors';
-import { markForRebuild, type Generation } from '@/lib/store/generations';
+import { INDEX_DELETED, markForRebuild, type Generation } from '@/lib/store/generations';
 import { readPending } from '@/lib/store/pending-keys';
 import { openChannel, type Channel } from '../channel';
-import { deliverForever } from '../deliver/deliver';
+import { deliverDeletes, deliverForever } from '../deliver/deliver';
 import { Blocked, deliverBatch } from '../deliver/deliver-batch';
 import { Doorbell } from '../doorbell';
+import { isFinal, rethrowUnlessOwn } from '../failures';
 import { Brake, Interruption } from '../interruption';
 import type { Job } from '../job';
 import type { Lane } from '../lane';
-import { bindPlan } from '../plan-index';
+import { bindKeys, bindPlan } from '../plan-index';
 import type { Live } from './live';
-
-export const INDEX_DELETED = 'The index was deleted from the engine.';
 
 export interface Delivery {
   generation: Generation;
@@ -26,17 +25,27 @@ export function startDelivery(job: Job, live: Live, lane: Lane, generation: Gene
   const activity = { name: 'Delivery', lane };
   const doorbell = live.following.generations.get(generation.id)?.doorbell ?? new Doorbell();
 
+  let examined = 0;
+
+  /** A row that has been deleted must not stay searchable, whatever keeps the others from being written. */
+  async function keepDeleting(): Promise<void> {
+    if ((await readPending(job.db, generation.id, { limit: 1, since: examined })).keys.length === 0) return;
+    const channel = openChannel(inner, lane, generation, await bindKeys(job.source, generation.plan));
+    examined = await deliverDeletes(inner, channel, examined);
+  }
+
   async function deliver(): Promise<never> {
     let channel: Channel | undefined;
     for (let blocked: number[] = []; ;) {
       try {
         channel ??= openChannel(inner, lane, generation, await bindPlan(job.source, generation.plan));
-        // Under `onError: stop` nothing else is delivered until the rejected documents have gone through.
+        // Under `onError: stop` nothing else is written until the rejected documents have gone through.
         if (blocked.length > 0) {
-          await deliverBatch(inner, channel, {
-            ...(await readPending(job.db, generation.id, { limit: blocked.length, only: blocked })),
-            retry: true,
-          });
+          await deliverBatch(
+            inner,
+            channel,
+            await readPending(job.db, generation.id, { limit: blocked.length, only: blocked }),
+          );
           blocked = [];
         }
         await deliverForever(inner, channel, doorbell, () => live.troubles.clear(activity));
@@ -44,6 +53,7 @@ export function startDelivery(job: Job, live: Live, lane: Lane, generation: Gene
         if (error instanceof Blocked) blocked = error.positions;
         if (error instanceof IndexloomError && error.code === 'index_missing')
           await markForRebuild(job.db, generation.id, INDEX_DELETED);
+        else if (isFinal(error)) await keepDeleting().catch((cause: unknown) => rethrowUnlessOwn(inner, cause));
         await live.troubles.endure(inner, activity, error);
       }
     }

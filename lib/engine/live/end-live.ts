@@ -1,15 +1,12 @@
 import { backoffMs, pause } from '@/lib/destinations/with-retries';
-import type { ResolvedConnection } from '@/lib/model/connection';
 import { toReport } from '@/lib/model/errors';
-import { releaseReplication } from '@/lib/postgres/replication/slot';
-import { openSource } from '@/lib/postgres/source';
-import { generationsOfRun, settleGenerationsOfRun } from '@/lib/store/generations';
+import { releaseStream } from '@/lib/slots/release-stream';
+import { closeGenerationsOfRun, generationsOfRun } from '@/lib/store/generations';
 import { isStoreOutage } from '@/lib/store/outage';
 import type { Run } from '@/lib/store/run-control';
 import { setLiveStatus, type Outcome } from '@/lib/store/run-lease';
 import { logEvent } from '@/lib/store/run-log';
-import { findStream, forgetStream, type Stream } from '@/lib/store/streams';
-import { readConnections } from '../connections';
+import { findStream } from '@/lib/store/streams';
 import type { Host } from '../host';
 import { Brake } from '../interruption';
 import { withJob } from '../job';
@@ -28,9 +25,12 @@ export async function endLive(host: Host, run: Run, outcome: Outcome): Promise<b
   try {
     if (outcome.status === 'stopped' || !serving) {
       const stream = await findStream(db, run.pipelineId);
-      if (stream) await releaseStream(host, run, stream);
+      if (stream) {
+        const { released, message } = await releaseStream(host, stream);
+        await logEvent(db, run.id, released ? 'info' : 'warning', message);
+      }
       await dropUnfinished(host, run);
-      await settleGenerationsOfRun(db, run.id);
+      await closeGenerationsOfRun(db, run.id);
       return true;
     }
   } catch (cause) {
@@ -40,14 +40,6 @@ export async function endLive(host: Host, run: Run, outcome: Outcome): Promise<b
   await setLiveStatus(db, run, { status: 'degraded', error });
   await pause(backoffMs(RETRY), host.stopping).catch(() => undefined);
   return false;
-}
-
-export async function releaseStream(host: Host, run: Run, stream: Stream): Promise<void> {
-  const [connection] = (await readConnections(host, { source: stream.sourceId })).values();
-  const source = openSource(connection as ResolvedConnection<'postgres'>, { purpose: `run ${run.id}` });
-  const message = await releaseReplication(source, stream).finally(() => source.close());
-  await forgetStream(host.store.db, run.pipelineId);
-  await logEvent(host.store.db, run.id, 'info', message);
 }
 
 /** Where that cannot be done now, the next load of the index does it. */

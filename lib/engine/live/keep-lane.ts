@@ -6,7 +6,16 @@ import { publishEntries } from '@/lib/postgres/replication/preflight';
 import { readSlot } from '@/lib/postgres/replication/slot';
 import { outwaitTransactions } from '@/lib/postgres/replication/visibility';
 import { watchesOf, type Watch } from '@/lib/postgres/replication/watches';
-import { generationsOfIndex, isMarked, isUnsure, markForRebuild, type Generation } from '@/lib/store/generations';
+import {
+  generationsOfIndex,
+  INDEX_DELETED,
+  isGeneration,
+  isMarked,
+  isUnsure,
+  markForRebuild,
+  setConsent,
+  type Generation,
+} from '@/lib/store/generations';
 import { inspectIndex } from '../call-engine';
 import type { Job } from '../job';
 import type { Lane } from '../lane';
@@ -14,11 +23,13 @@ import type { LoadHooks } from '../load/load-hooks';
 import { loadIndex } from '../load/load-index';
 import { finishSwaps } from '../load/publish-generation';
 import { assertFollowable } from '../plan-index';
-import { INDEX_DELETED, startDelivery, type Delivery } from './deliver-live';
+import { reviewGeneration } from '../review-mapping';
+import { startDelivery, type Delivery } from './deliver-live';
 import type { Live } from './live';
 
 const MARK_POLL_MS = 500;
 const MARK_POLLS_PER_INSPECTION = 10;
+const MARK_POLLS_PER_REVIEW = 120;
 
 /**
  * Keeps one index right for as long as the run goes on: it delivers to the current generation, and builds the next
@@ -62,11 +73,12 @@ export async function keepLane(
         );
         loaded ||= current !== undefined;
         if (delivery?.generation.id !== current?.id) await stopDelivery();
-        if (current) delivery ??= startDelivery(job, live, lane, current);
+        // One that another source filled is not followed, and must take no document from this one.
+        if (current && live.following.generations.has(current.id)) delivery ??= startDelivery(job, live, lane, current);
         if (current?.signature === lane.signature)
           await awaitMark(job, lane, current, () => live.troubles.clear(activity));
         while (!live.capture.streaming) await pause(50, stopping);
-        await live.inTurn(lane, () => loadIndex(job, lane, { ...followingHooks(job, live), retire }));
+        await live.inTurn(lane, () => loadIndex(job, lane, { ...followingHooks(job, live, lane), retire }));
       } catch (error) {
         if (!loaded && !stopping.aborted) onFirstFailure(error);
         await live.troubles.endure(job, activity, error);
@@ -77,9 +89,13 @@ export async function keepLane(
   }
 }
 
-async function awaitMark(job: Job, lane: Lane, { id }: Generation, onWell: () => Promise<void>): Promise<void> {
+async function awaitMark(job: Job, lane: Lane, generation: Generation, onWell: () => Promise<void>): Promise<void> {
+  const { id } = generation;
   for (let polls = 0; !(await isMarked(job.db, id)); polls += 1) {
     await job.enter(lane, 'following');
+    // A consent that no rebuild was waiting for must not cover a later one.
+    if (polls === 0) await setConsent(job.db, isGeneration(id), false);
+    if (polls % MARK_POLLS_PER_REVIEW === MARK_POLLS_PER_REVIEW - 1) await reviewGeneration(job, lane, generation);
     if (polls % MARK_POLLS_PER_INSPECTION === 0) {
       if (lane.engine.stores && !(await inspectIndex(job, lane))) return markForRebuild(job.db, id, INDEX_DELETED);
       await onWell();
@@ -89,7 +105,7 @@ async function awaitMark(job: Job, lane: Lane, { id }: Generation, onWell: () =>
 }
 
 /** The order is what makes a load safe beside writes: publish, capture, outwait open transactions, and only then read. */
-function followingHooks(job: Job, { source, stream, following, alone }: Live): LoadHooks {
+function followingHooks(job: Job, { source, stream, following, troubles, alone }: Live, lane: Lane): LoadHooks {
   let watches: Watch[] = [];
   return {
     async admit(parts) {
@@ -104,9 +120,10 @@ function followingHooks(job: Job, { source, stream, following, alone }: Live): L
       const slot = await readSlot(source, stream.slot);
       if (!slot || slot.lost || slot.confirmed === 0n)
         throw new PassingError('source_unavailable', 'The replication slot is being made again.');
-      await outwaitTransactions(source, job.brake.stopping, () =>
-        job.log('info', 'Waiting for open transactions in the source to end.'),
-      );
+      const activity = { name: 'The load', lane };
+      await outwaitTransactions(source, job.brake.stopping, async (obstacle) => {
+        await troubles.report(activity, obstacle);
+      }).finally(() => troubles.forget(activity));
     },
   };
 }

@@ -1,4 +1,5 @@
 import type { Source } from '@/lib/postgres/source';
+import type { Generation } from '@/lib/store/generations';
 import type { Stream } from '@/lib/store/streams';
 import { Doorbell } from '../doorbell';
 import type { Turns } from '../run-lanes';
@@ -7,6 +8,7 @@ import type { Troubles } from './troubles';
 
 /** What the loops of one live run share. */
 export interface Live {
+  /** Its slot's name changes when the slot turns out to be another install's. */
   stream: Stream;
   /** Capture's own connections, so that loads cannot starve it. */
   source: Source;
@@ -23,6 +25,7 @@ export interface Live {
 }
 
 interface Follower {
+  destination: string;
   watches: Followed[];
   fingerprint: string | null;
   doorbell: Doorbell;
@@ -35,12 +38,9 @@ export class Following {
 
   of = (oid: number): Followed[] => this.byTable.get(oid) ?? [];
 
-  add(
-    { id, fingerprint }: { id: number; fingerprint: string | null },
-    watches: Omit<Followed, 'generationId'>[],
-  ): void {
+  add({ id, fingerprint, destination }: Generation, watches: Omit<Followed, 'generationId'>[]): void {
     const followed = watches.map((watch) => ({ ...watch, generationId: id }));
-    this.generations.set(id, { watches: followed, fingerprint, doorbell: new Doorbell() });
+    this.generations.set(id, { watches: followed, fingerprint, destination, doorbell: new Doorbell() });
     this.index();
   }
 

@@ -2,8 +2,8 @@ import { differenceBy, isEqual, uniqBy } from 'es-toolkit';
 import { pause } from '@/lib/destinations/with-retries';
 import { changeBetween, takeFingerprint } from '@/lib/postgres/replication/fingerprint';
 import type { Member } from '@/lib/postgres/replication/members';
+import { protectWrites } from '@/lib/postgres/replication/protect-writes';
 import { alterPublicationSql } from '@/lib/postgres/replication/publication';
-import { runStatement } from '@/lib/postgres/replication/run-statement';
 import { readSlot } from '@/lib/postgres/replication/slot';
 import { generationsOfRun, markForRebuild, ofRun } from '@/lib/store/generations';
 import { readBacklog } from '@/lib/store/pending-keys';
@@ -23,6 +23,8 @@ export async function oversee(job: Job, live: Live): Promise<never> {
         throw new Interruption('restart');
       await forgetRetired(job, live);
       await checkFingerprints(job, live);
+      const mended = await live.alone(() => protectWrites(live.source, live.stream.publication));
+      if (mended) await job.log('warning', mended);
       await live.troubles.clear(activity);
     } catch (error) {
       await live.troubles.endure(job, activity, error);
@@ -77,8 +79,6 @@ async function forgetRetired(job: Job, { source, stream, following, alone }: Liv
     );
   for (const table of differenceBy(tablesOf(retired), tablesOf([...following.generations]), (member) => member.oid)) {
     // A table that stays published costs only traffic, so a role that may not drop it, or a lock, is no trouble.
-    await alone(() => runStatement(source, alterPublicationSql(stream.publication, 'drop', [table]))).catch(
-      () => undefined,
-    );
+    await alone(() => source.change(alterPublicationSql(stream.publication, 'drop', [table]))).catch(() => undefined);
   }
 }

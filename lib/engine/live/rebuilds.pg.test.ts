@@ -165,9 +165,8 @@ describe.concurrent('a new mapping', () => {
     } as const;
     await scene.save({ indexes: [{ ...ITEMS, fields: [ID, extra] }] });
     await applyVersion(rig.store.db, run.id);
-    await eventually(async () => (await scene.log(run)).at(-1))
-      .toEqual('Waiting for open transactions in the source to end.')
-      .finally(() => open.query('commit'));
+    const blocked = await scene.until(run, (now) => now.error).finally(() => open.query('commit'));
+    expect(blocked.error!.message).toContain(`The load cannot begin until session ${open.processID} of postgres`);
     await open.end();
     await eventually(() => scene.documents()).toEqual([{ id: 1, extra: 'late' }]);
     expect(await published()).toEqual(['extras', 'items']);

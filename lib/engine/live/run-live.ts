@@ -1,35 +1,45 @@
 import pLimit from 'p-limit';
-import { assertPassed } from '@/lib/postgres/replication/check-results';
-import { publicationName, slotName } from '@/lib/postgres/replication/names';
-import { preflight, publishEntries } from '@/lib/postgres/replication/preflight';
+import { readOrigin, sameSource } from '@/lib/postgres/replication/origin';
 import { watchesOf } from '@/lib/postgres/replication/watches';
 import { openSource } from '@/lib/postgres/source';
-import { deleteGeneration, generationsOfRun, markForRebuild, markUnsure } from '@/lib/store/generations';
+import {
+  deleteGeneration,
+  generationsOfRun,
+  markForRebuild,
+  markUnsure,
+  updateGeneration,
+} from '@/lib/store/generations';
+import { readLastSamples } from '@/lib/store/monitoring/run-history';
 import { pendingWatermark } from '@/lib/store/pending-keys';
-import { findStream, recordStream, type Stream } from '@/lib/store/streams';
 import { lateWriteMs } from '../channel';
-import { isFinal, logLine } from '../failures';
+import { isFinal, publicWords } from '../failures';
 import { together, whileHeld, type Job } from '../job';
 import { chosenLanes, laneOf, type Lane } from '../lane';
-import { bindLane, bindPlan } from '../plan-index';
+import { bindKeys, bindPlan, type Part } from '../plan-index';
 import { declareLanes, takeTurns } from '../run-lanes';
 import { capture } from './capture';
-import { releaseStream } from './end-live';
+import { claimSlot, claimStream } from './claim-slot';
 import { keepLane } from './keep-lane';
 import { Following, type Live } from './live';
 import { measure, oversee } from './oversee';
 import { Troubles } from './troubles';
 
 /** Ends only by throwing: when it is interrupted, or when it cannot start. */
-export async function runLive(job: Job, inherited: boolean): Promise<never> {
+export async function runLive(outer: Job, inherited: boolean): Promise<never> {
+  const troubles = new Troubles(outer);
+  const job = { ...outer, troubles };
   const lanes = chosenLanes(job.lanes, job.run);
   await declareLanes(job, lanes);
-  const troubles = new Troubles(job);
-  const source = openSource(job.sourceConnection, { purpose: `capture ${job.run.id}`, maxConnections: 2 });
+  const source = openSource(job.sourceConnection, {
+    purpose: `capture ${job.run.id}`,
+    maxConnections: 2,
+    urgent: true,
+    primary: true,
+  }).under(job.pipeline.rowSecurity);
   try {
     const live = await untilStarted(job, troubles, async (): Promise<Live> => {
-      const stream = await claimStream(job, lanes);
-      const capture = { streaming: false };
+      const { stream } = await claimSlot(job, source, await claimStream(job, lanes));
+      const capture = { streaming: false, behindSince: await deliveredUpTo(job) };
       const started = {
         stream,
         source,
@@ -77,21 +87,10 @@ async function untilStarted(job: Job, troubles: Troubles, start: () => Promise<L
   }
 }
 
-async function claimStream(job: Job, lanes: Lane[]): Promise<Stream> {
-  const { pipelineId } = job.run;
-  const sourceId = job.connectionIds[job.pipeline.source] as string;
-  const known = await findStream(job.db, pipelineId);
-  if (known?.sourceId === sourceId) return known;
-
-  const entries = (await Promise.all(lanes.map((lane) => bindLane(job, lane)))).flat();
-  const names = { slot: slotName(pipelineId), publication: publicationName(job.pipeline.name) };
-  const checks = await preflight(job.source, entries, names);
-  assertPassed(checks);
-  for (const { status, message } of checks) if (status === 'warning') await job.log('warning', message);
-  if (known) await releaseStream(job.host, job.run, known);
-  const stream = await whileHeld(job, (tx) => recordStream(tx, { pipelineId, sourceId, ...names }));
-  await publishEntries(job.source, entries, stream.publication);
-  return stream;
+/** Until capture has caught up, nothing is known of what came after the run's last sample. */
+async function deliveredUpTo({ db, run }: Job): Promise<number | undefined> {
+  const [last] = await readLastSamples(db, run.id);
+  return last && last.at.getTime() - (last.lagMs ?? 0);
 }
 
 /** Every generation must be followed before the stream is read, or its changes would be acknowledged unseen. */
@@ -101,13 +100,32 @@ async function resumeFollowing(
   lanes: Lane[],
   inherited: boolean,
 ): Promise<void> {
+  const origin = await readOrigin(source);
   for (const generation of await generationsOfRun(job.db, job.run.id)) {
-    try {
-      const entries = (await bindPlan(source, generation.plan)).map((part) => part.bound);
-      following.add(generation, await watchesOf(source, entries, stream.publication));
-    } catch (error) {
-      if (!isFinal(error)) throw error;
-      await markForRebuild(job.db, generation.id, logLine(error));
+    const { id, plan } = generation;
+    const follow = async (parts: Part[]): Promise<void> =>
+      following.add(
+        generation,
+        await watchesOf(
+          source,
+          parts.map((part) => part.bound),
+          stream.publication,
+        ),
+      );
+    if (!generation.origin) await updateGeneration(job.db, id, { origin });
+    if (!sameSource(generation.origin ?? origin, origin)) {
+      await markForRebuild(job.db, id, 'The source, or the role whose policies apply, has changed.');
+    } else {
+      await bindPlan(source, plan)
+        .then(follow)
+        .catch(async (error: unknown) => {
+          if (!isFinal(error)) throw error;
+          await markForRebuild(job.db, id, publicWords(error));
+          // Its deletes can still be followed.
+          await bindKeys(source, plan)
+            .then(follow)
+            .catch((cause: unknown) => isFinal(cause) || Promise.reject(cause));
+        });
     }
     const lane = laneOf(lanes, generation);
     const outdated =

@@ -3,8 +3,9 @@ import pLimit from 'p-limit';
 import { backoffMs, pause } from '@/lib/destinations/with-retries';
 import { toReport } from '@/lib/model/errors';
 import { setLiveStatus } from '@/lib/store/run-lease';
+import { logFailure } from '@/lib/store/run-log';
 import { updateTargets } from '@/lib/store/run-progress';
-import { isFinal, logLine, rethrowUnlessOwn } from '../failures';
+import { isFinal, rethrowUnlessOwn } from '../failures';
 import type { Job } from '../job';
 import { describeLane, type Lane } from '../lane';
 
@@ -27,16 +28,25 @@ export class Troubles {
   /** Reports the failure, and waits until it is time to try again. */
   async endure(job: Job, activity: Activity, error: unknown): Promise<void> {
     rethrowUnlessOwn(job, error);
+    await pause(backoffMs(Math.min(await this.report(activity, error), LONGEST_BACKOFF)), job.brake.stopping);
+  }
+
+  /** Gives the number of failures in a row. */
+  async report(activity: Activity, error: unknown): Promise<number> {
     const before = this.open.get(activity);
     const failures = (before?.failures ?? 0) + 1;
     this.open.set(activity, { error, failures });
-    if (!before || !isEqual(toReport(before.error), toReport(error))) {
-      // An outage words itself in many ways, and one line in the log is enough.
-      if (!before || isFinal(error))
-        await job.log(isFinal(error) ? 'error' : 'warning', `${describe(activity)}: ${logLine(error)}`);
-      await this.show(activity.lane);
-    }
-    await pause(backoffMs(Math.min(failures, LONGEST_BACKOFF)), job.brake.stopping);
+    if (before && isEqual(toReport(before.error), toReport(error))) return failures;
+    // An outage words itself in many ways, and one line for each kind of failure is enough.
+    if (isFinal(error) || !before || toReport(before.error).code !== toReport(error).code)
+      await logFailure(this.job.db, this.job.run.id, isFinal(error) ? 'error' : 'warning', error, describe(activity));
+    await this.show(activity.lane);
+    return failures;
+  }
+
+  /** Leaves the status as it is, for whoever reports next. */
+  drop(activity: Activity): void {
+    this.open.delete(activity);
   }
 
   async clear(activity: Activity): Promise<void> {

@@ -1,6 +1,7 @@
 import { isKeyless } from '@/lib/model/engines/key-rule';
 import { IndexloomError } from '@/lib/model/errors';
 import { countOf, formatCount } from '@/lib/model/format';
+import { readOrigin, sameSource } from '@/lib/postgres/replication/origin';
 import { generationsOfIndex, updateGeneration, type Generation } from '@/lib/store/generations';
 import { loadProgress } from '@/lib/store/ranges';
 import { callEngine } from '../call-engine';
@@ -39,6 +40,7 @@ async function findResumable(job: Job, lane: Lane): Promise<Generation | undefin
   const last = (await generationsOfIndex(job.db, lane)).at(-1);
   if (last?.runId !== job.run.id || last.signature !== lane.signature || last.rebuildReason) return undefined;
   if (last.state !== 'loaded' && (last.state !== 'loading' || last.plan.entries.some(isKeyless))) return undefined;
+  if (last.origin && !sameSource(last.origin, await readOrigin(job.source))) return undefined;
   // Checkpoints are worth nothing once someone has deleted what they stand for.
   const name = last.stagingName ?? lane.indexName;
   return !lane.engine.stores || (await callEngine(job, lane, () => lane.writer.inspect(name))) ? last : undefined;

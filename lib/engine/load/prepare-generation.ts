@@ -1,7 +1,10 @@
 import { randomBytes } from 'node:crypto';
+import { sumBy } from 'es-toolkit';
+import { revealSecrets } from '@/lib/destinations/with-secrets';
 import { isKeyless } from '@/lib/model/engines/key-rule';
 import { assertKeyIsUnique } from '@/lib/postgres/build/assert-key-is-unique';
 import { cutRanges } from '@/lib/postgres/build/cut-ranges';
+import { readOrigin } from '@/lib/postgres/replication/origin';
 import {
   deleteGeneration,
   generationsOfIndex,
@@ -13,10 +16,14 @@ import { markIndexWritten } from '@/lib/store/index-owners';
 import { insertRanges } from '@/lib/store/ranges';
 import { expectDocuments, resetCounts } from '@/lib/store/run-progress';
 import { inspectIndex } from '../call-engine';
+import { secretsOf } from '../connections';
 import { readCursors } from '../cursors';
+import { guardRemoval } from '../guard-removal';
 import { whileHeld, type Job } from '../job';
 import { describeLane, type Lane } from '../lane';
+import { excludedColumns } from '../mirrored-columns';
 import { bindLane, planIndex, type Part } from '../plan-index';
+import { reviewMapping } from '../review-mapping';
 import type { LoadHooks } from './load-hooks';
 import { assertMayLoad, prepareIndex } from './prepare-index';
 
@@ -30,6 +37,8 @@ export async function prepareGeneration(
   const bound = await bindLane(job, lane);
   const existing = await inspectIndex(job, lane);
   const { plan, parts } = planIndex(lane, bound, existing);
+  // Only to fail on a secret that is missing, before anything is dropped.
+  await revealSecrets(plan.mapping, secretsOf(job.host));
   const earlier = await generationsOfIndex(job.db, lane);
   const staged = lane.engine.stores && lane.settings.dataMode === 'swap';
   // A live run never empties an index that it has already filled: it overwrites it, and deletes what is left over.
@@ -38,7 +47,16 @@ export async function prepareGeneration(
   await assertMayLoad(job, lane, existing, sweep);
   const fingerprint = await hooks.admit?.(parts);
   for (const part of parts) await assertKeyIsUnique(job.source, part.bound, [part.encoding]);
+  const warnings = await reviewMapping(job, bound, plan.problems);
   const cuts = await cutParts(job, parts);
+  const serving = earlier.find((old) => old.state === 'current') ?? earlier.at(-1);
+  const removes = sweep || lane.settings.dataMode === 'clear' || lane.settings.schemaMode === 'recreate';
+  // A load in place cannot be judged by its outcome, since the old documents are gone by then.
+  if (existing && !staged && removes) {
+    const after = sumBy(cuts, ({ expected }) => expected);
+    await guardRemoval(job, lane, { before: existing.documents, after, serving, signature: lane.signature });
+  }
+  const [origin, excluded] = [await readOrigin(job.source), await excludedColumns(job, lane)];
 
   const token = randomBytes(4).toString('hex');
   if (!staged) await hooks.retire?.();
@@ -59,6 +77,10 @@ export async function prepareGeneration(
       sweep,
       plan,
       fingerprint,
+      origin,
+      excluded,
+      warnings,
+      loss: sweep ? serving?.loss : null,
     });
   });
   await hooks.follow?.(generation, parts);
@@ -78,8 +100,6 @@ export async function prepareGeneration(
     await updateGeneration(tx, generation.id, { state: 'loading', cursors });
   });
   for (const note of plan.notes) await job.log('info', `${describeLane(lane)}: ${note}`);
-  for (const { message } of [...plan.problems, ...bound.flatMap((entry) => entry.problems)])
-    await job.log('warning', message);
   return { generation: { ...generation, state: 'loading', cursors }, parts };
 }
 

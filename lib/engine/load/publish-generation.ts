@@ -1,18 +1,21 @@
-import type { ExistingIndex } from '@/lib/model/engines/definition';
 import { IndexloomError } from '@/lib/model/errors';
-import { countOf, formatCount } from '@/lib/model/format';
-import { generationsOfIndex, promoteGeneration, updateGeneration, type Generation } from '@/lib/store/generations';
+import {
+  currentGeneration,
+  generationsOfIndex,
+  promoteGeneration,
+  updateGeneration,
+  type Generation,
+} from '@/lib/store/generations';
 import { markIndexWritten } from '@/lib/store/index-owners';
+import { loadProgress } from '@/lib/store/ranges';
 import { callEngine, inspectIndex } from '../call-engine';
 import type { Channel } from '../channel';
 import { deliverBacklog } from '../deliver/deliver';
+import { guardRemoval } from '../guard-removal';
 import { whileHeld, type Job } from '../job';
 import { describeLane, type Lane } from '../lane';
 import type { LoadHooks } from './load-hooks';
 import { assertMayLoad } from './prepare-index';
-
-/** A small index may halve for innocent reasons. */
-const MIN_GUARDED_DOCUMENTS = 100;
 
 /** Catches a loaded generation up with what changed meanwhile, and puts it where searches reach it. */
 export async function publishGeneration(job: Job, channel: Channel, hooks: LoadHooks): Promise<void> {
@@ -24,7 +27,12 @@ export async function publishGeneration(job: Job, channel: Channel, hooks: LoadH
   // The load may have taken hours, in which someone else could have filled an index of this name.
   const existing = await inspectIndex(job, lane);
   await assertMayLoad(job, lane, existing);
-  await guardShrink(job, channel, existing, documents);
+  const serving = await currentGeneration(job.db, lane);
+  const counts = {
+    before: existing?.documents ?? 0,
+    after: documents ?? (await loadProgress(job.db, generation.id)).written,
+  };
+  await guardRemoval(job, lane, { ...counts, serving, signature: generation.signature });
   await hooks.retire?.();
   if (await deliverBacklog(job, channel)) await settleIndex(job, channel);
 
@@ -62,24 +70,4 @@ async function swap(job: Job, lane: Lane, generation: Generation): Promise<void>
   }
   await whileHeld(job, (tx) => promoteGeneration(tx, generation));
   await job.log('info', `${describeLane(lane)} now serves version ${generation.version}.`);
-}
-
-async function guardShrink(
-  job: Job,
-  { lane }: Channel,
-  existing: ExistingIndex | undefined,
-  documents = Infinity,
-): Promise<void> {
-  const before = existing?.documents ?? 0;
-  if (job.run.options.allowShrink || before < MIN_GUARDED_DOCUMENTS) return;
-  if (before - documents <= before * lane.settings.maxShrink) return;
-  // Live sync follows deletes without asking, so a rebuild of the same mapping, as after TRUNCATE, may shrink too.
-  const following = (await generationsOfIndex(job.db, lane)).some(
-    (old) => old.state === 'current' && old.runId === job.run.id && old.signature === lane.signature,
-  );
-  if (following) return;
-  const message = `${describeLane(lane)} would shrink from ${countOf(before, 'document')} to ${formatCount(documents)}, so it was left as it is.`;
-  throw new IndexloomError('shrink', message, {
-    remedy: 'That is usually a mistaken filter. If it is intended, swap anyway (--allow-shrink), or raise maxShrink.',
-  });
 }

@@ -17,6 +17,8 @@ export interface Comparison {
   contents: boolean;
   onExpect?(part: Part, documents: number): Promise<void>;
   onRead?(part: Part, group: Group): Promise<void>;
+  /** With how many documents each side has, before any mismatch is handed over. */
+  onCounted?(counts: { before: number; after: number }): Promise<void>;
   onMismatches(page: Mismatch[]): Promise<void>;
 }
 
@@ -38,7 +40,9 @@ export async function compare(job: Job, comparison: Comparison): Promise<void> {
   try {
     const cuts = await cutParts(job, parts);
     for (const { part, expected } of cuts) await comparison.onExpect?.(part, expected);
+    const counts = { before: 0, after: 0 };
     for await (const page of lane.writer.scan(target, job.brake.stopping)) {
+      counts.before += page.length;
       await noteIndexed(
         job.db,
         scope,
@@ -53,10 +57,12 @@ export async function compare(job: Job, comparison: Comparison): Promise<void> {
             ...group.documents.map(({ id, key, body }) => ({ id, key, hash: hashOf(() => textOf(body)) })),
             ...group.rejected.map(({ id, key }) => ({ id: id || key, key, hash: contents ? 'rejected' : '' })),
           ]);
+          counts.after += group.documents.length + group.rejected.length;
           await comparison.onRead?.(part, group);
         }
       }
     }
+    await comparison.onCounted?.(counts);
     for await (const page of readMismatches(job.db, scope, PAGE_SIZE)) {
       job.brake.stopping.throwIfAborted();
       await comparison.onMismatches(page);

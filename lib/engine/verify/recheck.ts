@@ -10,7 +10,7 @@ import { readGroups } from '../read-groups';
 import { textOf, type Comparison } from './compare';
 
 /** Documents are read back a few at a time, since each may be megabytes. */
-const READ_BACK = 25;
+export const READ_BACK = 25;
 
 export interface Suspect {
   id: string;

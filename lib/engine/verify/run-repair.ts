@@ -1,21 +1,23 @@
 import { partition } from 'es-toolkit';
 import { IndexloomError } from '@/lib/model/errors';
-import { isGeneration } from '@/lib/store/generations';
+import type { DriftKind } from '@/lib/model/run';
+import { currentGeneration, isGeneration } from '@/lib/store/generations';
 import { addPending, retryPending } from '@/lib/store/pending-keys';
 import { findUnfinishedRun } from '@/lib/store/run-control';
-import { addCounts } from '@/lib/store/run-progress';
+import { addCounts, type Counts } from '@/lib/store/run-progress';
 import { openChannel } from '../channel';
 import { deliverBacklog } from '../deliver/deliver';
+import { guardBacklog } from '../guard-removal';
 import type { Job } from '../job';
 import { describeLane, type Lane } from '../lane';
 import { settleIndex } from '../load/publish-generation';
 import { bindPlan } from '../plan-index';
 import { awaitDelivery } from './beside-live';
-import { currentGeneration, runVerify } from './run-verify';
+import { runVerify } from './run-verify';
 
 /** Makes what has drifted pending, and sees it delivered: by live sync where that is the index's writer. */
 export async function runRepair(job: Job, lane: Lane): Promise<void> {
-  const generation = await currentGeneration(job, lane);
+  const generation = await currentGeneration(job.db, lane);
   if (!generation) {
     throw new IndexloomError(
       'not_loaded',
@@ -28,8 +30,8 @@ export async function runRepair(job: Job, lane: Lane): Promise<void> {
   const channel = openChannel(job, lane, generation, await bindPlan(job.source, generation.plan));
   const { rejectedOnly, rejectionIds } = job.run.options;
 
-  if (rejectedOnly) await retryPending(job.db, isGeneration(generation.id), rejectionIds);
-  else {
+  const handedOver: [entry: string, counts: Counts][] = [];
+  if (!rejectedOnly) {
     await runVerify(job, lane, async (part, findings) => {
       const [keyed, strays] = partition(findings, (finding) => finding.key !== undefined);
       await addPending(
@@ -38,15 +40,25 @@ export async function runRepair(job: Job, lane: Lane): Promise<void> {
         part.name,
         keyed.flatMap(({ key }) => key ?? []),
       );
+      const count = (...kinds: DriftKind[]): number => keyed.filter(({ kind }) => kind && kinds.includes(kind)).length;
+      handedOver.push([part.name, { written: count('missing', 'stale'), deleted: count('extra') }]);
       // No key gives these ids, so no other writer can be about to write them.
       await channel.send(strays.map(({ id }) => ({ key: '', id })));
       await addCounts(job.db, { ...lane, entries: [part.name] }, { deleted: strays.length });
     });
   }
 
+  // A rejected row may have gone back to what the index holds, so no comparison finds it.
+  await retryPending(job.db, isGeneration(generation.id), rejectionIds);
+
   await job.enter(lane, 'repairing');
   const live = await findUnfinishedRun(job.db, job.run.pipelineId, 'live');
-  if (live?.id === generation.runId) await awaitDelivery(job, generation);
-  else await deliverBacklog(job, channel);
+  if (live?.id === generation.runId) {
+    await awaitDelivery(job, generation);
+    for (const [entry, counts] of handedOver) await addCounts(job.db, { ...lane, entries: [entry] }, counts);
+  } else {
+    await guardBacklog(job, channel);
+    await deliverBacklog(job, channel);
+  }
   await settleIndex(job, channel);
 }

@@ -1,14 +1,17 @@
 import { IndexloomError } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
+import type { DriftKind } from '@/lib/model/run';
 import { clearDrift, recordDrift } from '@/lib/store/comparisons';
-import { generationsOfIndex, type Generation } from '@/lib/store/generations';
+import { currentGeneration, INDEX_DELETED, markForRebuild } from '@/lib/store/generations';
 import { rejectedAmong } from '@/lib/store/rejection-log';
 import { addCounts, expectDocuments, resetCounts } from '@/lib/store/run-progress';
 import { inspectIndex } from '../call-engine';
+import { guardRemoval } from '../guard-removal';
 import type { Job } from '../job';
 import { describeLane, type Lane } from '../lane';
 import { assertKeyed, bindLane, bindPlan, planIndex, type Part } from '../plan-index';
 import { rejectionScope } from '../rejections';
+import { reviewGeneration } from '../review-mapping';
 import { undeliveredBy } from './beside-live';
 import { compare } from './compare';
 import { recheck, type Finding } from './recheck';
@@ -18,19 +21,16 @@ import { suspectsOf } from './suspects';
 const MAX_REPORTED = 1000;
 
 /** Given each page of findings, with the documents that cannot be built among them. */
-export type Mend = (part: Part, findings: Pick<Finding, 'id' | 'key'>[]) => Promise<void>;
-
-export async function currentGeneration(job: Job, lane: Lane): Promise<Generation | undefined> {
-  return (await generationsOfIndex(job.db, lane)).find((generation) => generation.state === 'current');
-}
+export type Mend = (part: Part, findings: (Pick<Finding, 'id' | 'key'> & { kind?: DriftKind })[]) => Promise<void>;
 
 /** Compares the index with a fresh build of the mapping that loaded it, and reports what differs. */
 export async function runVerify(job: Job, lane: Lane, mend?: Mend): Promise<void> {
   if (!lane.engine.stores) return job.log('info', `${describeLane(lane)} keeps no documents to compare.`);
   await job.enter(lane, 'comparing');
-  const generation = await currentGeneration(job, lane);
+  const generation = await currentGeneration(job.db, lane);
   const existing = await inspectIndex(job, lane);
   if (!existing) {
+    if (generation) await markForRebuild(job.db, generation.id, INDEX_DELETED);
     throw new IndexloomError('index_missing', `The index ${describeLane(lane)} does not exist.`, {
       remedy: 'Start a full run.',
     });
@@ -46,6 +46,7 @@ export async function runVerify(job: Job, lane: Lane, mend?: Mend): Promise<void
     );
   }
 
+  if (generation) await reviewGeneration(job, lane, generation);
   await resetCounts(job.db, lane);
   await clearDrift(job.db, job.run.id, lane.destination, lane.entries);
   const index = { lane, target: { plan, name: lane.indexName, staging: false } };
@@ -59,6 +60,10 @@ export async function runVerify(job: Job, lane: Lane, mend?: Mend): Promise<void
     onExpect: (part, documents) => expectDocuments(job.db, scopeOf(part), documents),
     onRead: (part, { documents, rejected, sourceMs }) =>
       addCounts(job.db, scopeOf(part), { read: documents.length + rejected.length, sourceMs }),
+    async onCounted(counts) {
+      if (mend && generation)
+        await guardRemoval(job, lane, { ...counts, serving: generation, signature: generation.signature });
+    },
     async onMismatches(page) {
       for (const [part, suspects] of await suspectsOf(job, parts, page)) {
         const verdicts = await recheck(job, index, part, suspects, undeliveredBy(job, generation));

@@ -53,7 +53,10 @@ describe.concurrent('verify and repair', () => {
 
       await tamper(scene, 'title');
       const verify = await scene.run('verify');
-      expect(verify).toMatchObject({ status: 'drift', targets: [{ missing: 1, stale: 1, extra: 1, written: 0 }] });
+      expect(verify).toMatchObject({
+        status: 'drift',
+        targets: [{ missing: 1, stale: 1, extra: 1, written: 2, deleted: 1 }],
+      });
       expect(await scene.drift(verify)).toMatchObject([
         { kind: 'extra', documentId: '99' },
         { kind: 'missing', documentId: '1' },

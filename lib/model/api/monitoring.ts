@@ -111,6 +111,34 @@ export const listWorkers = endpoint({
   response: z.object({ items: z.array(workerSchema) }),
 });
 
+const leftoverSlotSchema = z.object({
+  id: z.uuid(),
+  slot: z.string(),
+  pipelineName: z.string(),
+  address: z.string().nullable(),
+  shared: z.boolean().describe('Another install may own it. It is dropped after ten minutes unread.'),
+  obstacle: z.string().nullable().describe('Why the last attempt to drop it failed.'),
+  retainedBytes: z.number().nullable(),
+  sql: z.string().describe('Drops it.'),
+  createdAt: timestamp,
+});
+export type LeftoverSlotView = z.output<typeof leftoverSlotSchema>;
+
+export const listLeftoverSlots = endpoint({
+  ...read,
+  path: '/leftover-slots',
+  summary: 'List the replication slots that no pipeline reads, and that have yet to be dropped',
+  response: z.object({ items: z.array(leftoverSlotSchema) }),
+});
+
+export const forgetLeftoverSlot = endpoint({
+  method: 'DELETE',
+  path: '/leftover-slots/{id}',
+  summary: 'Stop trying to drop a leftover slot, as when its server is gone',
+  role: 'editor',
+  params: uuidParams,
+});
+
 export const getMetrics = endpoint({
   ...read,
   path: '/metrics',

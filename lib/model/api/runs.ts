@@ -9,7 +9,12 @@ import { pageOf, pageQuery } from './page';
 const params = z.object({ id: wholeNumber });
 const count = z.number();
 const moment = z.union([z.iso.datetime({ offset: true }), z.iso.date()]);
-const allowShrink = z.boolean().optional().describe('Swap even when the index would shrink by more than `maxShrink`.');
+const allowShrink = z.boolean().optional().describe('Go on even when the index would shrink by more than `maxShrink`.');
+const version = z
+  .int()
+  .positive()
+  .optional()
+  .describe('Answers 409 `version_conflict` unless this is the newest version.');
 const entry = label.optional().describe('The name of one entry of `indexes`. Without it, all of them.');
 
 const countsSchema = z.object({
@@ -41,6 +46,7 @@ export const runSchema = z.object({
   createdAt: timestamp,
   startedAt: timestamp.nullable(),
   finishedAt: timestamp.nullable(),
+  idleMs: count.describe('Of the time since its start, how long it lay failed or cancelled before a resume.'),
 });
 export type RunView = z.output<typeof runSchema>;
 
@@ -65,6 +71,7 @@ const targetSchema = countsSchema.extend({
 
 const runDetailSchema = runSchema.extend({
   newestVersion: z.int(),
+  outdated: z.boolean().describe("True when the newest version differs from the run's in more than its name."),
   resumable: z.boolean(),
   documentsPerSecond: count.nullable().describe('Over the last few samples of an unfinished run.'),
   live: liveMeasuresSchema.nullable(),
@@ -132,7 +139,7 @@ export const listDrift = endpoint({
   ),
 });
 
-const startSchema = z.strictObject({ mode: z.enum(RUN_MODES).default('full'), index: entry, allowShrink });
+const startSchema = z.strictObject({ mode: z.enum(RUN_MODES).default('full'), index: entry, allowShrink, version });
 export type RunRequest = z.output<typeof startSchema>;
 
 const control = { method: 'POST', role: 'editor', response: runSchema, status: 202 } as const;
@@ -158,7 +165,8 @@ export const cancelRun = endpoint({
   ...control,
   path: '/runs/{id}/cancel',
   summary: 'Cancel a run, or stop live sync and drop its slot and publication',
-  description: 'With `force`, live sync stops even when the source cannot be reached to release the slot.',
+  description:
+    'When the source cannot be reached to release the slot, live sync carries on. With `force` it stops, and the slot becomes a leftover.',
   params,
   query: z.object({ force: z.stringbool().default(false) }),
 });
@@ -183,5 +191,5 @@ export const applyVersion = endpoint({
   path: '/runs/{id}/apply',
   summary: 'Move live sync to the newest version',
   params,
-  body: z.strictObject({ allowShrink }),
+  body: z.strictObject({ allowShrink, version }),
 });

@@ -1,6 +1,6 @@
 import type { AlertKind, WebhookInput } from './alert';
 import { isProblem, liveRun, type Check, type HealthFacts } from './health';
-import { healthChecks } from './health-checks';
+import { healthChecks, START_A_WORKER } from './health-checks';
 import { lagCheck, liveMeasures, walCheck } from './live-checks';
 
 /** What is wrong, in words; or that all is well; or that it is too early to say, so nothing should be sent. */
@@ -25,7 +25,8 @@ export function alertConditions(facts: HealthFacts, thresholds: Thresholds): Rec
   const live = liveRun(facts);
   // A run that is trying again has not recovered yet.
   const trying = facts.runs.some((run) => !run.finishedAt && (run.status !== 'running' || run.phase !== 'following'));
-  const failure = checks.find((check) => check.status === 'failing');
+  const failure =
+    checks.find((check) => check.status === 'failing') ?? checks.find((check) => check.remedy === START_A_WORKER);
 
   function named(name: Check['name']): Condition {
     const problem = checks.find((check) => check.name === name && isProblem(check));

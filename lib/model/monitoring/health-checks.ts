@@ -1,12 +1,18 @@
-import { sumBy } from 'es-toolkit';
+import { maxBy, partition, sumBy, uniqBy } from 'es-toolkit';
+import type { Problem } from '../errors';
 import { countOf } from '../format';
 import type { RunMode } from '../run';
 import { liveRun, type Check, type Fix, type HealthFacts } from './health';
 import { liveChecks } from './live-checks';
 import { MODES, runTitle } from './run-modes';
-import { standingDrift, standingFailure } from './standing-outcomes';
+import { scheduleObstacle } from './schedule-obstacle';
+import { COMPLETED_STATUSES, freshAt, standingDrift, standingFailure } from './standing-outcomes';
 
 const OVERDUE_MS = 2 * 60_000;
+/** The warnings under which documents are not what the mapping means; and under which they go stale between loads. */
+const WRONG_DOCUMENTS = ['join_never_matches', 'always_deleted'];
+const UNFOLLOWED = ['sql_reads_tables', 'sql_volatile'];
+const MAX_WARNINGS = 10;
 const COMPARING: RunMode[] = ['verify', 'repair'];
 
 export const START_A_WORKER = 'Start one with "indexloom worker". It takes up waiting and interrupted runs by itself.';
@@ -22,6 +28,7 @@ export function healthChecks(facts: HealthFacts): Check[] {
     rejectionsCheck(facts),
     driftCheck(facts),
     schedulesCheck(facts),
+    ...sourceChecks(facts),
   ].filter((check) => check !== undefined);
 }
 
@@ -42,8 +49,15 @@ function indexCheck(facts: HealthFacts): Check {
     const index = owed.length === 1 ? owed[0].entryNames[0] : undefined;
     return { name, status: 'failing', message, fix: { action: 'rebuild', index } };
   }
-  if (indexes.length > 0)
-    return { name, status: 'ok', message: `${countOf(indexes.length, 'index', 'indexes')} loaded.` };
+  if (indexes.length > 0) {
+    const at = (liveRun(facts) && facts.sample?.at) || freshAt(facts);
+    return {
+      name,
+      status: 'ok',
+      message: `${countOf(indexes.length, 'index', 'indexes')} loaded.`,
+      at: at?.toISOString(),
+    };
+  }
   if (isLoading(facts)) return { name, status: 'unknown', message: 'The first load has not finished yet.' };
   return { name, status: 'unknown', message: 'Nothing has been loaded yet.', fix: { action: 'run', mode: 'full' } };
 }
@@ -115,20 +129,53 @@ function driftCheck(facts: HealthFacts): Check | undefined {
     return { name, status: 'warning', message, fix: { action: 'open', runId: drifted.id } };
   }
   if (facts.indexes.length === 0) return undefined;
-  const compared = facts.runs.some(
-    (run) => COMPARING.includes(run.mode) && run.finishedAt && run.status !== 'failed' && !run.options.rejectedOnly,
+  const comparisons = facts.runs.filter(
+    (run) => COMPARING.includes(run.mode) && COMPLETED_STATUSES.includes(run.status) && !run.options.rejectedOnly,
   );
-  if (compared) return { name, status: 'ok', message: 'The last comparison left no drift.' };
-  const message = 'The index has not been compared with the source.';
-  return { name, status: 'unknown', message, fix: { action: 'run', mode: 'verify' } };
+  const last = maxBy(comparisons, ({ finishedAt }) => Number(finishedAt));
+  const unknown = (message: string): Check => ({
+    name,
+    status: 'unknown',
+    message,
+    fix: { action: 'run', mode: 'verify' },
+  });
+  if (!last) return unknown('The index has not been compared with the source.');
+  if (facts.indexes.some(({ currentAt }) => Number(currentAt) > Number(last.finishedAt)))
+    return unknown('Rebuilt since the last comparison.');
+  return { name, status: 'ok', message: 'The last comparison left no drift.', at: last.finishedAt?.toISOString() };
 }
 
-function schedulesCheck({ schedules, now }: HealthFacts): Check | undefined {
+/** What the last run found in checking the mapping against the source. Those that only cost time are no problem. */
+function sourceChecks(facts: HealthFacts): Check[] {
+  const follows = liveRun(facts) !== undefined || facts.runs.some(({ mode }) => mode === 'incremental');
+  const isSerious = ({ code }: Problem): boolean =>
+    WRONG_DOCUMENTS.includes(code) || (follows && UNFOLLOWED.includes(code));
+  const warnings = uniqBy(
+    facts.indexes.flatMap((index) => index.warnings),
+    ({ message }) => message,
+  );
+  return partition(warnings, isSerious)
+    .flat()
+    .slice(0, MAX_WARNINGS)
+    .map((warning) => ({
+      name: 'source',
+      status: isSerious(warning) ? 'warning' : 'unknown',
+      message: warning.message.replace(/(?<!\.)$/, '.'),
+      remedy: warning.remedy,
+      sql: warning.sql,
+    }));
+}
+
+function schedulesCheck(facts: HealthFacts): Check | undefined {
+  const { schedules, definition, now } = facts;
   const name = 'schedules';
   const overdue = schedules.find((schedule) => now.getTime() - schedule.nextAt.getTime() > OVERDUE_MS);
   if (overdue) {
     const message = `The schedule for ${MODES[overdue.mode].label} is overdue, because no worker has fired it.`;
     return { name, status: 'warning', message, remedy: START_A_WORKER };
   }
+  const setting = { definition, live: liveRun(facts) !== undefined };
+  const [obstacle] = schedules.flatMap(({ mode }) => scheduleObstacle(mode, setting) ?? []);
+  if (obstacle) return { name, status: 'warning', message: obstacle.message, remedy: obstacle.remedy };
   return schedules[0] && { name, status: 'ok', message: `${countOf(schedules.length, 'schedule')} on time.` };
 }

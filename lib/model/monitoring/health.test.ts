@@ -20,12 +20,13 @@ const live = (id: number, status: RunStatus = 'running', rest?: Partial<RunFacts
   run(id, 'live', status, { phase: 'following', finishedAt: null, ...rest });
 
 function loadedBy(runId: number, currentAt = minute(runId * 10)) {
-  return { indexes: [{ name: 'books', entryNames: ['books'], rebuildReason: null, runId, currentAt }] };
+  return { indexes: [{ name: 'books', entryNames: ['books'], rebuildReason: null, warnings: [], runId, currentAt }] };
 }
 
 function facts(runs: RunFacts[], rest: Partial<HealthFacts> = {}): HealthFacts {
-  const calm = { now: minute(100), outdatedEntries: [], version: 1, rejections: 0, schedules: [] };
-  return { ...calm, ...loadedBy(1), runs, ...rest };
+  const calm = { now: minute(100), outdatedEntries: [], version: 1, rejections: 0, undelivered: 0, schedules: [] };
+  const definition = { name: 'books', source: 'library', destinations: [], indexes: [{ table: 'books' }] };
+  return { ...calm, definition, ...loadedBy(1), runs, ...rest };
 }
 
 const sampled = (lagMs: number, retainedWalBytes = 0, at = minute(100)) => ({

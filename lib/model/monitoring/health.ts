@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import type { ErrorReport } from '../errors';
+import type { ErrorReport, Problem } from '../errors';
+import type { Pipeline } from '../pipeline';
 import { RUN_MODES, type RunMode, type RunOptions, type RunPhase, type RunStatus } from '../run';
 
 /** What one click can do about a check. */
@@ -12,13 +13,29 @@ const fixSchema = z.discriminatedUnion('action', [
 export type Fix = z.infer<typeof fixSchema>;
 
 export const checkSchema = z.object({
-  name: z.enum(['index', 'runs', 'worker', 'mapping', 'delivery', 'lag', 'wal', 'rejections', 'drift', 'schedules']),
+  name: z.enum([
+    'index',
+    'runs',
+    'worker',
+    'mapping',
+    'delivery',
+    'lag',
+    'wal',
+    'rejections',
+    'drift',
+    'schedules',
+    'source',
+  ]),
   /** `unknown` is neither good nor bad: nothing has measured it yet. */
   status: z.enum(['ok', 'unknown', 'warning', 'failing']),
   message: z.string(),
   remedy: z.string().optional(),
   sql: z.string().optional(),
   fix: fixSchema.optional(),
+  at: z.iso
+    .datetime()
+    .optional()
+    .describe('When this was observed, unless it is read from the records as they are now.'),
 });
 export type Check = z.infer<typeof checkSchema>;
 
@@ -50,6 +67,7 @@ export interface IndexFacts {
   runId: number;
   currentAt: Date | null;
   rebuildReason: string | null;
+  warnings: Problem[];
 }
 
 /** All that health is judged from. */
@@ -64,6 +82,11 @@ export interface HealthFacts {
   version: number;
   /** The newest sample of the unfinished live run. */
   sample?: { at: Date; lagMs: number | null; backlog: number | null; retainedWalBytes: number | null };
+  /** The last look at the pipeline's slot, by any process. */
+  slot?: { measuredAt: Date | null; retainedBytes: number | null };
+  /** Pending keys that no run is at work on. */
+  undelivered: number;
+  definition: Pipeline;
   rejections: number;
   schedules: { mode: RunMode; nextAt: Date }[];
 }

@@ -1,4 +1,5 @@
-import { formatBytes, formatDuration } from '../format';
+import { maxBy } from 'es-toolkit';
+import { countOf, formatBytes, formatDuration } from '../format';
 import { DEFAULT_THRESHOLDS } from './alert';
 import { liveRun, type Check, type HealthFacts, type RunFacts } from './health';
 
@@ -13,23 +14,47 @@ export interface LiveMeasures {
   retainedWalBytes: number | null;
 }
 
+type Measured = Pick<HealthFacts, 'sample' | 'slot' | 'now'>;
+
 /** The newest measures of live sync. Once sampling stops, lag goes on growing with the clock. */
-export function liveMeasures({ sample, now }: Pick<HealthFacts, 'sample' | 'now'>): LiveMeasures {
-  if (!sample) return { lagMs: null, backlog: null, retainedWalBytes: null };
-  const { at, lagMs, backlog, retainedWalBytes } = sample;
-  const silentMs = now.getTime() - at.getTime();
+export function liveMeasures(facts: Measured): LiveMeasures {
+  const retainedWalBytes = retainedWal(facts)?.bytes ?? null;
+  if (!facts.sample) return { lagMs: null, backlog: null, retainedWalBytes };
+  const { at, lagMs, backlog } = facts.sample;
+  const silentMs = facts.now.getTime() - at.getTime();
   return { lagMs: silentMs > SAMPLE_LIFE_MS ? (lagMs ?? 0) + silentMs : lagMs, backlog, retainedWalBytes };
 }
 
+/** By the run or by the watch on the slots, whichever looked last. */
+function retainedWal({ sample, slot }: Measured): { bytes: number; at: Date } | undefined {
+  const looks = [
+    { bytes: sample?.retainedWalBytes, at: sample?.at },
+    { bytes: slot?.retainedBytes, at: slot?.measuredAt },
+  ].flatMap(({ bytes, at }) => (typeof bytes === 'number' && at ? { bytes, at } : []));
+  return maxBy(looks, ({ at }) => at.getTime());
+}
+
 export function liveChecks(facts: HealthFacts): (Check | undefined)[] {
-  const live = liveRun(facts);
-  if (!live) return [];
-  const { lagMs, retainedWalBytes } = liveMeasures(facts);
+  const [live, wal, { lagMs }] = [liveRun(facts), retainedWal(facts), liveMeasures(facts)];
+  /** Good news is worth nothing once it is old. */
+  const observed = (check: Check | undefined, at: Date | undefined): Check | undefined => {
+    const isRecent = at && facts.now.getTime() - at.getTime() <= SAMPLE_LIFE_MS;
+    return (
+      check && { ...check, at: at?.toISOString(), ...(check.status === 'ok' && !isRecent && { status: 'unknown' }) }
+    );
+  };
+  const lag = lagMs === null || facts.indexes.length === 0 ? undefined : lagCheck(lagMs, DEFAULT_THRESHOLDS.lagSeconds);
   return [
-    deliveryCheck(live),
-    lagMs === null || facts.indexes.length === 0 ? undefined : lagCheck(lagMs, DEFAULT_THRESHOLDS.lagSeconds),
-    retainedWalBytes === null ? undefined : walCheck(retainedWalBytes, DEFAULT_THRESHOLDS.walMegabytes),
+    live ? observed(deliveryCheck(live), facts.sample?.at) : undeliveredCheck(facts),
+    live && observed(lag, facts.sample?.at),
+    wal && observed(walCheck(wal.bytes, DEFAULT_THRESHOLDS.walMegabytes), wal.at),
   ];
+}
+
+function undeliveredCheck({ undelivered }: HealthFacts): Check | undefined {
+  if (undelivered === 0) return undefined;
+  const message = `${countOf(undelivered, 'changed document has', 'changed documents have')} not been delivered, and no run is seeing to that.`;
+  return { name: 'delivery', status: 'warning', message, fix: { action: 'run', mode: 'repair' } };
 }
 
 function deliveryCheck(live: RunFacts): Check | undefined {
@@ -67,7 +92,8 @@ export function lagCheck(lagMs: number, limitSeconds: number): Check {
 export function walCheck(bytes: number, limitMegabytes: number): Check {
   const message = `The source retains ${formatBytes(bytes)} of WAL for this pipeline.`;
   if (bytes <= limitMegabytes * MEGABYTE) return { name: 'wal', status: 'ok', message };
-  const remedy = 'A long open transaction, or a stopped worker, holds the slot back. Stopping live sync releases it.';
+  const remedy =
+    'A long open transaction, or a stopped worker, holds the slot back. Stopping live sync releases it, and so does going unread past maxRetainedWalMb.';
   const sql = 'SELECT pid, xact_start, state FROM pg_stat_activity WHERE backend_xid IS NOT NULL ORDER BY xact_start;';
   return { name: 'wal', status: 'warning', message, remedy, sql };
 }

@@ -1,6 +1,6 @@
 import { maxBy } from 'es-toolkit';
 import type { RunMode, RunStatus } from '../run';
-import type { HealthFacts, RunFacts } from './health';
+import { liveRun, type HealthFacts, type RunFacts } from './health';
 
 /** The statuses of a batch run that got to its end. */
 export const COMPLETED_STATUSES: RunStatus[] = ['succeeded', 'rejections', 'drift'];
@@ -18,6 +18,8 @@ const SETTLED_BY: Record<RunMode, RunMode[]> = {
 export function standingFailure(facts: HealthFacts): RunFacts | undefined {
   const standing = facts.runs.filter((run) => {
     if (run.status !== 'failed') return false;
+    // That repair made its findings pending, so it is done once live sync has delivered them.
+    if (run.error?.code === 'live_not_delivering' && Number(liveRun(facts)?.deliveredUpTo) > endOf(run)) return false;
     const failed = run.targets.filter((target) => target.status !== 'succeeded');
     return !isSettled(run, failed, successors(facts, run, SETTLED_BY[run.mode]));
   });

@@ -1,4 +1,5 @@
-import type { Key } from '@/lib/model/document';
+import { sumBy } from 'es-toolkit';
+import { isRejection, type Key } from '@/lib/model/document';
 import type { Encoding } from '@/lib/model/encoding';
 import { assertNoErrors, IndexloomError } from '@/lib/model/errors';
 import type { Field } from '@/lib/model/field';
@@ -21,6 +22,12 @@ const RANGE_TIMEOUT_MS = 30 * 60_000;
 /** After an error, the rest of a range is built from lists of this many keys. */
 const RECOVERY_KEYS = 1000;
 
+/** What one query should return, so that it is short, and its rows fit in memory. */
+export const QUERY_BYTES = 6 * 1024 * 1024;
+/** Before any document's size is known. */
+const FIRST_STEP_KEYS = 250;
+
+const stepSizes = new WeakMap<BoundEntry, number>();
 const compiled = new WeakMap<BoundEntry, Map<string, CompiledQuery>>();
 
 interface Build {
@@ -47,10 +54,9 @@ export async function* buildDocuments(
   compiledQuery(bound, encoding);
   const key = keyOperands(bound);
   if ('keys' in selection)
-    yield* buildKeys(
+    yield* buildInSteps(
       build,
       selection.keys.filter((value) => fitsKey(key, value)),
-      new Set(),
     );
   else if (isRange(selection) && key.length > 0) yield* buildRange(build, selection);
   else yield* buildKeyless(build, selection);
@@ -67,7 +73,7 @@ export function compiledQuery(bound: BoundEntry, encoding: Encoding): CompiledQu
 
 function run({ source, bound, encoding, signal }: Build, selection: Selection): AsyncGenerator<Built[]> {
   const { sql, faults } = compiledQuery(bound, encoding);
-  // Without a key the one query lasts as long as the whole load.
+  // Without a key, one query reads the whole table.
   const rangeTimeoutMs = bound.entry.key.length > 0 ? RANGE_TIMEOUT_MS : 0;
   const timeoutMs = isRange(selection) ? rangeTimeoutMs : KEYS_TIMEOUT_MS;
   return copyRows(source, { sql: sql(selection), decode: rowDecoder(bound, encoding, faults), timeoutMs, signal });
@@ -100,6 +106,22 @@ async function* buildRange(build: Build, { after, upTo }: KeyRange): AsyncGenera
       after = keys.at(-1);
       more = keys.length === RECOVERY_KEYS;
     }
+  }
+}
+
+/** Asks for as many keys at a time as make a range's worth of bytes, judged by the documents built last. */
+async function* buildInSteps(build: Build, keys: Key[]): AsyncGenerator<Built[]> {
+  const done = new Set<Key>();
+  for (let start = 0; start < keys.length;) {
+    const some = keys.slice(start, start + (stepSizes.get(build.bound) ?? FIRST_STEP_KEYS));
+    start += some.length;
+    let [documents, bytes] = [0, 0];
+    for await (const batch of buildKeys(build, some, done)) {
+      documents += batch.length;
+      bytes += sumBy(batch, (built) => (isRejection(built) ? 0 : built.body.length));
+      yield batch;
+    }
+    if (bytes > 0) stepSizes.set(build.bound, Math.ceil((QUERY_BYTES * documents) / bytes));
   }
 }
 

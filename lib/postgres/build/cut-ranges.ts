@@ -9,11 +9,10 @@ import { keyList, keyOperands, rangeSql, type KeyRange } from '../compile/select
 import { isTimeout } from '../connection/source-error';
 import { quoteTable } from '../quote';
 import type { Source } from '../source';
-import { buildDocuments, compiledQuery } from './build-documents';
+import { buildDocuments, compiledQuery, QUERY_BYTES } from './build-documents';
 import { isDataError, listKeys } from './list-keys';
 
 export const RANGE_DOCUMENTS = 5000;
-const RANGE_BYTES = 6 * 1024 * 1024;
 const SAMPLE_DOCUMENTS = 8;
 /** Each query of the walk passes at most this many rows, so that it is short. */
 const ROWS_PER_QUERY = 500_000;
@@ -79,7 +78,7 @@ async function pageSizeOf(source: Source, bound: BoundEntry, encoding: Encoding)
     documents += batch.length;
     bytes += sumBy(batch, (built) => (isRejection(built) ? 0 : built.body.length));
   }
-  return bytes === 0 ? RANGE_DOCUMENTS : clamp(Math.floor((RANGE_BYTES * documents) / bytes), 1, RANGE_DOCUMENTS);
+  return bytes === 0 ? RANGE_DOCUMENTS : clamp(Math.floor((QUERY_BYTES * documents) / bytes), 1, RANGE_DOCUMENTS);
 }
 
 async function walkIndex(source: Source, bound: BoundEntry, size: number): Promise<Key[]> {

@@ -14,6 +14,8 @@ export const PINNED_SETTINGS: Record<string, string> = {
   standard_conforming_strings: 'on',
 };
 
+const ABANDONED_MS = 30_000;
+
 /** Queries are short and many: compiling them or starting parallel workers costs more than it saves. */
 const PLANNER_SETTINGS = { jit: 'off', max_parallel_workers_per_gather: '0', work_mem: '16MB' };
 
@@ -31,6 +33,9 @@ export function beginReadOnly(timeoutMs: number, rowSecurity: RowSecurity): stri
   const timeouts = {
     statement_timeout: timeoutMs,
     lock_timeout: Math.ceil(Math.min(timeoutMs / 2 || Infinity, 30_000)),
+    // A worker that freezes, or drops off the network, must not keep its locks.
+    idle_in_transaction_session_timeout: ABANDONED_MS,
+    tcp_user_timeout: ABANDONED_MS,
   };
   // `off` bypasses nothing: it makes a query fail where a policy would have hidden rows without a word.
   const policies = { row_security: rowSecurity === 'apply' ? 'on' : 'off' };

@@ -132,6 +132,11 @@ export function databaseError(error: unknown): pg.DatabaseError | undefined {
   return error instanceof IndexloomError ? databaseError(error.cause) : undefined;
 }
 
+/** The role lacks the right, or may only read. */
+export function isForbidden(error: unknown): boolean {
+  return ['42501', '25006'].includes(databaseError(error)?.code ?? '');
+}
+
 export function isTimeout(error: unknown): boolean {
   return databaseError(error)?.code === '57014';
 }

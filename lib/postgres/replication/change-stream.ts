@@ -6,6 +6,7 @@ import { sourceError } from '../connection/source-error';
 import { quoteName, quoteText } from '../quote';
 import type { Source } from '../source';
 import { decodeFrame, encodeStatus, type LogMessage } from './pgoutput';
+import { serverText } from './server-text';
 
 /** Status goes out on our own timer, since a paused reader sees no pings. It is far inside any server timeout. */
 const STATUS_INTERVAL_MS = 1000;
@@ -24,34 +25,39 @@ export interface StreamOptions {
   publication: string;
   /** How long either side may be silent before the other gives it up. */
   silenceMs: number;
+  /** Once false, the stream fails, which frees the slot for whoever reads next. */
+  mayRead(): boolean;
   /** Returning false pauses the stream until `resume`. */
   onMessage(message: LogMessage): boolean;
 }
 
 /** Follows a slot from where it was last acknowledged. Resolves once the server has begun to stream. */
 export async function openChangeStream(source: Source, options: StreamOptions): Promise<ChangeStream> {
-  const { slot, publication, silenceMs, onMessage } = options;
-  const client: Client = await source.connect({ replication: 'database' });
+  const { slot, publication, silenceMs, mayRead, onMessage } = options;
+  const [{ encoding }, { decoding }] = [await source.identify(), await serverText(source)];
+  const client: Client = await source.replicate();
   const connection = client.connection as Connection & { sendCopyFromChunk(frame: Buffer): void };
   const socket = connection.stream;
   let acknowledged = 0n;
   let silentTicks = 0;
   let streaming = false;
 
-  const sendStatus = (): void => connection.sendCopyFromChunk(encodeStatus(acknowledged));
+  const sendStatus = (): void => connection.sendCopyFromChunk(encodeStatus(acknowledged, true));
 
   const timer = setInterval(() => {
     // Ticks are counted, and not the clock, so that a process which was itself frozen does not blame the server.
     silentTicks = socket.isPaused() ? 0 : silentTicks + 1;
     if (silentTicks * STATUS_INTERVAL_MS > silenceMs)
       socket.destroy(new PassingError('source_unavailable', 'The replication connection has fallen silent.'));
+    else if (!mayRead())
+      socket.destroy(new PassingError('lease_lapsed', "The app's database has not answered for a while."));
     else if (streaming) sendStatus();
   }, STATUS_INTERVAL_MS);
 
   connection.on('copyData', ({ chunk }: { chunk: Buffer }) => {
     silentTicks = 0;
     try {
-      const message = decodeFrame(chunk);
+      const message = decodeFrame(chunk, decoding);
       if (message && !onMessage(message)) socket.pause();
     } catch (error) {
       // Nothing after a change that could not be handled may be acknowledged.
@@ -64,6 +70,7 @@ export async function openChangeStream(source: Source, options: StreamOptions): 
     ...PINNED_SETTINGS,
     wal_sender_timeout: Math.max(silenceMs, 4 * STATUS_INTERVAL_MS),
     statement_timeout: 0,
+    client_encoding: encoding,
   };
   const setUp = Object.entries(settings).map(([name, value]) => `set ${name} = ${quoteText(String(value))}`);
   const publications = `'${quoteName(publication).replaceAll("'", "''")}'`;
@@ -101,7 +108,11 @@ export async function openChangeStream(source: Source, options: StreamOptions): 
 
   return {
     failed,
-    acknowledge: (position) => void (acknowledged = position > acknowledged ? position : acknowledged),
+    acknowledge(position) {
+      if (position <= acknowledged) return;
+      acknowledged = position;
+      if (socket.writable) connection.sendCopyFromChunk(encodeStatus(acknowledged, false));
+    },
     resume: () => void socket.resume(),
     close,
   };

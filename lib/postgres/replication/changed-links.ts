@@ -6,7 +6,11 @@ import type { Watch } from './watches';
 export type LinkReader = (change: RowMessage) => Key[] | undefined;
 
 /** Made anew for each description of the table that the log gives, since its columns can move. */
-export function linkReader({ route, reads }: Pick<Watch, 'route' | 'reads'>, { columns }: RelationMessage): LinkReader {
+export function linkReader({ route, reads, members }: Omit<Watch, 'entry'>, relation: RelationMessage): LinkReader {
+  const names = new Map(
+    members.flatMap(({ loggedNames }) => loggedNames.map(([name, logged]) => [logged, name] as const)),
+  );
+  const columns = relation.columns.map((column) => ({ ...column, name: names.get(column.name) ?? column.name }));
   const link = route.link.map((name) => columns.findIndex((column) => column.name === name));
   const read = columns.flatMap((column, at) => (reads.has(column.name) ? at : []));
   const revealed = link.every((at) => columns[at]?.inIdentity);

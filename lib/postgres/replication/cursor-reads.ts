@@ -1,6 +1,6 @@
 import type { ColumnType } from '@/lib/model/catalog';
 import type { SourceTable } from '../catalog/describe-tables';
-import { quoteName, quoteTable } from '../quote';
+import { quoteName, quoteTable, quoteText } from '../quote';
 import type { Source } from '../source';
 import { columnIn, walkToRoot, type OnKeys } from './root-keys';
 import type { Route } from './routes';
@@ -12,6 +12,9 @@ export function cursorKind({ base, array }: ColumnType): keyof typeof DEFAULT_LO
   if (['timestamp', 'timestamptz', 'date'].includes(base)) return 'time';
   return ['int2', 'int4', 'int8', 'numeric', 'float4', 'float8'].includes(base) ? 'number' : undefined;
 }
+
+/** Wider than any difference between time zones, and than a change of the clocks. */
+const CLOCK_ERROR = "interval '26 hours'";
 
 /** The column's highest value. A time in the future does not count, since it would hide every change until then. */
 export async function readCursor(source: Source, table: SourceTable, name: string): Promise<string | null> {
@@ -26,22 +29,43 @@ export async function readCursor(source: Source, table: SourceTable, name: strin
   return rows[0]?.value ?? null;
 }
 
+interface Since {
+  column: string;
+  value: string | null;
+  lookBack?: number;
+  /** The oldest transaction that was open when the value was read. */
+  horizon: string;
+}
+
 /** The keys of documents that read a row whose cursor is at or past the last value, less the look-back. */
-export function keysSinceCursor(
-  source: Source,
-  route: Route,
-  { column, value, lookBack }: { column: string; value: string | null; lookBack?: number },
-  onKeys: OnKeys,
-): Promise<void> {
+export async function keysSinceCursor(source: Source, route: Route, since: Since, onKeys: OnKeys): Promise<void> {
   const from = quoteTable(route.table);
+  // A view has no xmin, and a grant on some columns does not cover it.
+  const { rows } = await source.read((client) =>
+    client.query<{ shown: boolean }>(
+      "select relkind in ('r', 'p') and has_table_privilege(oid, 'select') as shown from pg_class where oid = $1::regclass",
+      [from],
+    ),
+  );
+  return walkToRoot(source, route, { from, where: changedSince(route.table, since, rows[0]!.shown) }, onKeys);
+}
+
+function changedSince(table: SourceTable, { column, value, lookBack, horizon }: Since, showsWriter: boolean): string {
   const cursor = `t0.${quoteName(column)}`;
-  if (value === null) return walkToRoot(source, route, { from, where: `${cursor} is not null`, values: [] }, onKeys);
-  const { type } = columnIn(route.table, column);
+  if (value === null) return `${cursor} is not null`;
+  const { type } = columnIn(table, column);
   const kind = cursorKind(type) ?? 'number';
-  const bound =
-    kind === 'time'
-      ? `$1::${type.cast} - make_interval(secs => $2)`
-      : `floor($1::numeric - $2::numeric)::${type.base.startsWith('int') ? 'int8' : type.cast}`;
-  const values = [value, lookBack ?? DEFAULT_LOOK_BACK[kind]];
-  return walkToRoot(source, route, { from, where: `${cursor} >= ${bound}`, values }, onKeys);
+  const back = quoteText(String(lookBack ?? DEFAULT_LOOK_BACK[kind]));
+  if (kind === 'number') {
+    const cast = type.base.startsWith('int') ? 'int8' : type.cast;
+    return `${cursor} >= floor(${quoteText(value)}::numeric - ${back}::numeric)::${cast}`;
+  }
+  // A writer's clock may be behind the one that set the last value: in another zone, or put back since. So a wide
+  // stretch is searched, and where rows show which transaction wrote them, only those written since are taken.
+  const last = `${quoteText(value)}::${type.cast}`;
+  const advanced = `${cursor} >= ${last} - make_interval(secs => ${back})`;
+  const near = `${cursor} >= least(${last}, now()::${type.cast}) - ${CLOCK_ERROR}`;
+  const written = `age(t0.xmin) <= age('${BigInt.asUintN(32, BigInt(horizon))}'::xid)`;
+  if (showsWriter) return `(${advanced} or ${near} and ${written})`;
+  return type.base === 'timestamptz' ? advanced : `(${advanced} or ${near})`;
 }

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { pick } from 'es-toolkit';
 import type { Client } from 'pg';
 import type { ColumnType } from '@/lib/model/catalog';
 import { readTables } from '../catalog/describe-tables';
@@ -16,13 +17,14 @@ type Facts = [announcement: string, digest: string][];
 
 export async function takeFingerprint(source: Source, watches: Watch[], publicationName: string): Promise<string> {
   const names = watches.map(({ route }) => route.table);
-  const [members, tables, publication, labelIds] = await source.read(
+  const [members, tables, publication, labelIds, policies] = await source.read(
     async (client) =>
       [
         await readMembers(client, names, publicationName),
         await readTables(client, names),
         await readPublication(client, publicationName),
         await readLabelIds(client, watches),
+        source.rowSecurity === 'apply' ? await readPolicies(client, watches) : [],
       ] as const,
   );
   const facts: Facts = [];
@@ -35,7 +37,11 @@ export async function takeFingerprint(source: Source, watches: Watch[], publicat
         .slice(0, 12),
     ]);
 
-  note(`The publication ${publicationName} was dropped or changed.`, publication);
+  note(
+    `The publication ${publicationName} was dropped or changed.`,
+    publication && pick(publication, ['oid', 'complete']),
+  );
+  note('A row-level security policy changed.', policies);
   for (const [at, { route, reads }] of watches.entries()) {
     const label = tableLabel(route.table);
     const table = tables.find((candidate) => quoteTable(candidate) === quoteTable(route.table));
@@ -75,6 +81,12 @@ export async function takeFingerprint(source: Source, watches: Watch[], publicat
     );
   }
   return JSON.stringify(facts);
+}
+
+async function readPolicies(client: Client, watches: Watch[]): Promise<unknown[]> {
+  const query = `select polcmd, polpermissive, polroles, pg_get_expr(polqual, polrelid) from pg_policy
+    where polrelid = any(select to_regclass(unnest($1::text[]))) order by oid`;
+  return (await client.query(query, [watches.map(({ route }) => quoteTable(route.table))])).rows;
 }
 
 function enumOf({ cast }: ColumnType): string {

@@ -15,6 +15,9 @@ export interface Member extends TableName {
   identity: string[] | 'full';
   /** By name. A column that is dropped and added again has a new number. */
   columnNumbers: [string, number][];
+  /** Outside UTF-8: each column's name as the log spells it, with one character for each byte. */
+  loggedNames: [name: string, logged: string][];
+  storedColumns: string[];
   /** Postgres 18 refuses to update such a table while it is published with full identity. */
   virtualColumns: boolean;
   /** What the publication says of it: null when it is left out. */
@@ -38,7 +41,11 @@ const MEMBERS = `
       select attname from pg_index join pg_attribute on attrelid = indrelid and attnum = any ((indkey::int2[])[0:indnkeyatts - 1])
       where indrelid = c.oid and indisvalid and indimmediate
         and case c.relreplident when 'd' then indisprimary when 'i' then indisreplident else false end)) end as identity,
-    to_json(array(select json_build_array(attname, attnum) from pg_attribute where attrelid = c.oid and attnum > 0)) as "columnNumbers",
+    to_json(array(select json_build_array(attname, attnum) from pg_attribute where attrelid = c.oid and attnum > 0 and not attisdropped)) as "columnNumbers",
+    to_json(array(select json_build_array(attname, encode(convert_to(attname, encoding), 'hex'))
+      from pg_attribute, current_setting('server_encoding') encoding
+      where attrelid = c.oid and attnum > 0 and encoding <> 'UTF8')) as "loggedNames",
+    to_json(array(select attname from pg_attribute where attrelid = c.oid and attgenerated = 's' and not attisdropped)) as "storedColumns",
     exists (select from pg_attribute where attrelid = c.oid and attgenerated = 'v' and not attisdropped) as "virtualColumns",
     case when published.tablename is null then null
       when published.filter is not null or to_jsonb(link) ->> 'prattrs' is not null then 'partly' else 'whole' end as published,
@@ -50,7 +57,11 @@ const MEMBERS = `
 
 export async function readMembers(client: Client, tables: TableName[], publication: string): Promise<Member[]> {
   const values = [tables.map((table) => table.schema), tables.map((table) => table.table), publication];
-  return (await client.query<Member>(MEMBERS, values)).rows;
+  const { rows } = await client.query<Member>(MEMBERS, values);
+  return rows.map((member) => ({
+    ...member,
+    loggedNames: member.loggedNames.map(([name, hex]) => [name, Buffer.from(hex, 'hex').toString('latin1')]),
+  }));
 }
 
 /** A partitioned table holds no rows itself. */
@@ -61,4 +72,9 @@ export function holdsRows(member: Member): boolean {
 /** Whether a delete or a move would reveal the old values of these columns. */
 export function revealsColumns({ identity }: Pick<Member, 'identity'>, columns: string[]): boolean {
   return identity === 'full' || columns.every((column) => identity.includes(column));
+}
+
+/** The generated columns that its updates log. From Postgres 18, a publication that leaves them out makes those fail. */
+export function generatedInIdentity(member: Member): string[] {
+  return member.storedColumns.filter((column) => revealsColumns(member, [column]));
 }

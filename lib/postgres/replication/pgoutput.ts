@@ -21,9 +21,15 @@ export interface RowMessage {
   inserted: boolean;
 }
 
+/** Its time, in microseconds, tells it from a commit at the same position of another history. */
+export interface Commit {
+  position: bigint;
+  time: bigint;
+}
+
 export type LogMessage =
   | { type: 'begin'; xid: number; committedAt: Date }
-  | { type: 'commit'; position: bigint }
+  | ({ type: 'commit' } & Commit)
   | { type: 'keepalive'; position: bigint }
   | { type: 'truncate'; oids: number[] }
   | RelationMessage
@@ -33,7 +39,10 @@ const POSTGRES_EPOCH_MS = Date.UTC(2000, 0, 1);
 
 class Reader {
   private offset = 0;
-  constructor(private readonly bytes: Buffer) {}
+  constructor(
+    private readonly bytes: Buffer,
+    private readonly decoding: BufferEncoding,
+  ) {}
 
   skip(length: number): number {
     this.offset += length;
@@ -53,7 +62,7 @@ class Reader {
   }
 
   text(length: number): string {
-    return this.bytes.toString('utf8', this.skip(length), this.offset);
+    return this.bytes.toString(this.decoding, this.skip(length), this.offset);
   }
 
   name(): string {
@@ -73,8 +82,8 @@ class Reader {
 }
 
 /** Decodes one frame of a replication connection that speaks version 1 of pgoutput. */
-export function decodeFrame(frame: Buffer): LogMessage | undefined {
-  const reader = new Reader(frame);
+export function decodeFrame(frame: Buffer, decoding: BufferEncoding): LogMessage | undefined {
+  const reader = new Reader(frame, decoding);
   if (reader.tag() === 'k') return { type: 'keepalive', position: reader.uint64() };
   reader.skip(24);
   const tag = reader.tag();
@@ -86,7 +95,7 @@ export function decodeFrame(frame: Buffer): LogMessage | undefined {
     }
     case 'C':
       reader.skip(9);
-      return { type: 'commit', position: reader.uint64() };
+      return { type: 'commit', position: reader.uint64(), time: reader.uint64() };
     case 'R':
       return decodeRelation(reader);
     case 'I':
@@ -126,12 +135,12 @@ function decodeRow(reader: Reader, operation: 'I' | 'U' | 'D'): RowMessage {
   return { type: 'row', oid, before: tuple, after, whole: first === 'O', inserted: false };
 }
 
-/** Tells the server that everything up to `position` is safe with us, and asks it for a sign of life. */
-export function encodeStatus(position: bigint): Buffer {
+/** Tells the server that everything up to `position` is safe with us. */
+export function encodeStatus(position: bigint, wantsReply: boolean): Buffer {
   const frame = Buffer.alloc(34);
   frame.write('r');
   for (const offset of [1, 9, 17]) frame.writeBigUInt64BE(position, offset);
   frame.writeBigInt64BE(BigInt(Date.now() - POSTGRES_EPOCH_MS) * 1000n, 25);
-  frame.writeUInt8(1, 33);
+  frame.writeUInt8(Number(wantsReply), 33);
   return frame;
 }

@@ -4,9 +4,9 @@ import type { Source } from '../source';
 import { assertPassed } from './check-results';
 import { readMembers } from './members';
 import type { ReplicationNames } from './names';
-import { publicationCheck } from './publication-check';
+import { publishGeneratedSql } from './publication';
+import { publicationCheck, upgradeChecks } from './publication-check';
 import { routesOf } from './routes';
-import { runStatement } from './run-statement';
 import { serverChecks } from './server-checks';
 import { entryChecks, tableChecks } from './table-checks';
 
@@ -25,8 +25,13 @@ export async function fixPreflight(
   entries: BoundEntry[],
   { publication }: ReplicationNames,
 ): Promise<void> {
-  for (const { status, fixable, sql } of await mappingChecks(source, entries, publication)) {
-    if (status === 'failed' && fixable && sql) await runStatement(source, sql);
+  if ((await source.identify()).standby) return;
+  const found = await mappingChecks(source, entries, publication);
+  // On Postgres 18, full identity would otherwise break the updates of a table that is published already.
+  if (found.some(({ sql }) => sql?.includes(publishGeneratedSql(publication))))
+    await source.change(publishGeneratedSql(publication));
+  for (const { status, fixable, sql } of found) {
+    if (status === 'failed' && fixable && sql) await source.change(sql);
   }
   const checks = await mappingChecks(source, entries, publication);
   if (checks.every((check) => check.status !== 'failed')) await publish(source, checks);
@@ -40,7 +45,7 @@ export async function publishEntries(source: Source, entries: BoundEntry[], publ
 }
 
 async function publish(source: Source, checks: PreflightCheck[]): Promise<void> {
-  for (const { status, sql } of checks) if (status === 'ok' && sql) await runStatement(source, sql);
+  for (const { status, sql } of checks) if (status === 'ok' && sql) await source.change(sql);
 }
 
 async function mappingChecks(source: Source, entries: BoundEntry[], publication: string): Promise<PreflightCheck[]> {
@@ -56,5 +61,6 @@ async function mappingChecks(source: Source, entries: BoundEntry[], publication:
     ...(await Promise.all(entries.map(entryChecks))).flat(),
     ...tableChecks(routes, members),
     await publicationCheck(source, publication, members),
+    ...(await upgradeChecks(source, publication, members)),
   ];
 }

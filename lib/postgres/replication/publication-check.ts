@@ -1,15 +1,21 @@
 import type { Client } from 'pg';
-import { uniqBy } from 'es-toolkit';
+import { uniq, uniqBy } from 'es-toolkit';
 import type { PreflightCheck } from '@/lib/model/preflight';
-import { databaseError } from '../connection/source-error';
+import { databaseError, isForbidden } from '../connection/source-error';
 import { tableLabel } from '../quote';
 import type { Source } from '../source';
-import { failed, passed } from './check-results';
-import type { Member } from './members';
-import { alterPublicationSql, completePublicationSql, createPublicationSql, readPublication } from './publication';
-import { runStatement } from './run-statement';
+import { failed, passed, warned } from './check-results';
+import { generatedInIdentity, type Member } from './members';
+import {
+  alterPublicationSql,
+  completePublicationSql,
+  createPublicationSql,
+  publishGeneratedSql,
+  readPublication,
+} from './publication';
 
 const PUBLICATION = 'Publication';
+const READ_ONLY = '25006';
 
 /** A check that passes and has `sql` stands for a change that the role is allowed to make, and that is yet to be made. */
 export async function publicationCheck(source: Source, name: string, members: Member[]): Promise<PreflightCheck> {
@@ -34,20 +40,51 @@ export async function publicationCheck(source: Source, name: string, members: Me
     });
   }
   const missing = tables.filter((table) => !table.published);
-  if (publication && missing.length === 0) return passed(PUBLICATION, `${name} has every mapped table.`);
+  // Asked for whatever the identity is now, so that making it full later cannot break the application's updates.
+  const generated = publication?.omitsGenerated ? tables.filter((table) => table.storedColumns.length > 0) : [];
+  if (publication && missing.length + generated.length === 0)
+    return passed(PUBLICATION, `${name} has every mapped table.`);
 
-  const sql = publication ? alterPublicationSql(name, 'add', missing) : createPublicationSql(name, tables, version);
-  const lack = publication ? `${name} lacks ${missing.map(tableLabel).join(', ')}` : `${name} does not exist`;
+  const steps = [
+    generated.length > 0 && [
+      publishGeneratedSql(name),
+      `leaves out the generated columns of ${generated.map(tableLabel).join(', ')}`,
+    ],
+    publication &&
+      missing.length > 0 && [alterPublicationSql(name, 'add', missing), `lacks ${missing.map(tableLabel).join(', ')}`],
+    !publication && [createPublicationSql(name, tables, version), 'does not exist'],
+  ].filter((step) => Array.isArray(step));
+  const sql = steps.map(([statement]) => statement).join('\n');
+  const lack = `${name} ${steps.map(([, words]) => words).join(' and ')}`;
   try {
-    await runStatement(source, sql, 'rollback');
+    await source.change(sql, 'rollback');
   } catch (error) {
-    if (databaseError(error)?.code !== '42501') throw error;
-    return failed(PUBLICATION, `${lack}, and this role may not change that.`, {
-      remedy: 'Run this as the owner of the tables.',
+    if (!isForbidden(error)) throw error;
+    const readOnly = databaseError(error)?.code === READ_ONLY;
+    const { standby } = await source.identify();
+    const obstacle = standby
+      ? 'a standby cannot'
+      : readOnly
+        ? 'this role is read-only, so it cannot'
+        : 'this role may not';
+    return failed(PUBLICATION, `${lack}, and ${obstacle} change that.`, {
+      remedy: `Run this as the owner of the tables${standby ? ', on the primary' : ''}.`,
       sql,
     });
   }
-  return passed(PUBLICATION, `${lack} yet. Live sync sees to that when it starts.`, { sql, fixable: true });
+  return passed(PUBLICATION, `${lack}${publication ? '' : ' yet'}. Live sync sees to that when it starts.`, {
+    sql,
+    fixable: true,
+  });
+}
+
+/** A publication keeps its settings through an upgrade, and Postgres 18 then refuses these tables' updates. */
+export async function upgradeChecks(source: Source, name: string, members: Member[]): Promise<PreflightCheck[]> {
+  const tables = uniq(members.filter((member) => generatedInIdentity(member).length > 0).map(tableLabel));
+  if (tables.length === 0 || (await source.read(serverVersion)) >= 180_000) return [];
+  const message = `After an upgrade to Postgres 18, updates of ${tables.join(', ')} fail until ${name} publishes generated columns.`;
+  const remedy = `Stop live sync before that upgrade, or right after it run: ${publishGeneratedSql(name)}`;
+  return [warned('Upgrade to Postgres 18', message, { remedy })];
 }
 
 async function serverVersion(client: Client): Promise<number> {

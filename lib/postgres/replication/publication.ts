@@ -6,12 +6,15 @@ export interface Publication {
   oid: number;
   /** It sends every operation, each under the name of the partition that it happened in. */
   complete: boolean;
+  /** True from Postgres 18 on, unless it was told to publish stored generated columns. */
+  omitsGenerated: boolean;
 }
 
 export async function readPublication(client: Client, name: string): Promise<Publication | undefined> {
   const { rows } = await client.query<Publication>(
-    `select oid, pubinsert and pubupdate and pubdelete and pubtruncate and not pubviaroot as complete
-     from pg_publication where pubname = $1`,
+    `select oid, pubinsert and pubupdate and pubdelete and pubtruncate and not pubviaroot as complete,
+       coalesce(to_jsonb(p) ->> 'pubgencols' <> 's', false) as "omitsGenerated"
+     from pg_publication p where pubname = $1`,
     [name],
   );
   return rows[0];
@@ -36,4 +39,8 @@ export function alterPublicationSql(name: string, change: 'add' | 'drop', tables
 export function completePublicationSql(name: string): string {
   const options = "publish = 'insert, update, delete, truncate', publish_via_partition_root = false";
   return `alter publication ${quoteName(name)} set (${options});`;
+}
+
+export function publishGeneratedSql(name: string): string {
+  return `alter publication ${quoteName(name)} set (publish_generated_columns = stored);`;
 }

@@ -1,46 +1,49 @@
 import { keyParts, toKey, type Key } from '@/lib/model/document';
+import { copyRows } from '../build/copy-rows';
 import type { SourceColumn, SourceTable } from '../catalog/describe-tables';
 import { joinCondition } from '../join-condition';
 import { quoteName, quoteTable } from '../quote';
 import type { Source } from '../source';
 import type { Route } from './routes';
+import { serverText } from './server-text';
 
-const PAGE_KEYS = 10_000;
 const TIMEOUT_MS = 10 * 60_000;
 
 /** Types whose equal values are also equal as text. */
 const ONE_SPELLING = [['int2', 'int4', 'int8'], ['uuid']];
 
-export type OnKeys = (keys: Key[]) => Promise<void>;
+/** `unreadable` are keys that UTF-8 cannot express, with their odd bytes escaped. No document can have one. */
+export type OnKeys = (keys: Key[], unreadable: Key[]) => Promise<void>;
 
 /** Where a walk starts: rows of the route's table, or values of its link columns, under the alias `t0`. */
 export interface Start {
   from: string;
   where?: string;
-  values: unknown[];
 }
 
 export function columnIn(table: SourceTable, name: string): SourceColumn {
   return table.columns.find((column) => column.name === name) as SourceColumn;
 }
 
-/** The keys of the documents that read rows with these link values, which are in the form of keys themselves. */
+/** The keys of the documents that read rows with these link values, which are keys made of the log's own text. */
 export async function keysOfLinks(source: Source, route: Route, links: Key[], onKeys: OnKeys): Promise<void> {
-  if (linksAreKeys(route)) return onKeys(links);
-  const rows = links.map(keyParts);
+  const text = await serverText(source);
+  if (linksAreKeys(route)) return onKeys(...(await text.translate(links)));
   const names = [...new Set(route.link)];
+  const rows = links.map(keyParts);
+  const lists = names.map(
+    (name) => `array[${rows.map((parts) => text.literal(parts[route.link.indexOf(name)]!))}]::text[]`,
+  );
   const typed = names.map((name, at) => `v${at}::${columnIn(route.table, name).type.cast} as ${quoteName(name)}`);
-  const lists = names.map((_, at) => `$${at + 1}::text[]`);
   const from = `(select ${typed.join(', ')} from unnest(${lists.join(', ')}) link (${names.map((_, at) => `v${at}`).join(', ')}))`;
-  const values = names.map((name) => rows.map((parts) => parts[route.link.indexOf(name)]));
-  return walkToRoot(source, route, { from, values }, onKeys);
+  return walkToRoot(source, route, { from }, onKeys);
 }
 
 /** Goes by joins alone. A filter or a limit would hide the very row that has just stopped matching it. */
-export function walkToRoot(
+export async function walkToRoot(
   source: Source,
   start: Route,
-  { from, where = 'true', values }: Start,
+  { from, where = 'true' }: Start,
   onKeys: OnKeys,
 ): Promise<void> {
   const joins: string[] = [];
@@ -59,20 +62,12 @@ export function walkToRoot(
   }
   const key = route.link.map((name) => `t${joins.length}.${quoteName(name)}::text`);
   const present = key.map((part) => `${part} is not null`);
-  const query = `select distinct ${key.join(', ')} from ${from} t0 ${joins.join(' ')} where ${[where, ...present].join(' and ')}`;
-
-  return source.read(
-    async (client) => {
-      await client.query('set local cursor_tuple_fraction = 1');
-      await client.query(`declare affected no scroll cursor for ${query}`, values);
-      for (let fetched = PAGE_KEYS; fetched === PAGE_KEYS;) {
-        const { rows } = await client.query<string[]>({ text: `fetch ${PAGE_KEYS} from affected`, rowMode: 'array' });
-        fetched = rows.length;
-        if (fetched > 0) await onKeys(rows.map(toKey));
-      }
-    },
-    { timeoutMs: TIMEOUT_MS },
-  );
+  const text = await serverText(source);
+  const sql = `select distinct ${key.map(text.bytes).join(', ')} from ${from} t0 ${joins.join(' ')} where ${[where, ...present].join(' and ')}`;
+  const decode = (columns: (Buffer | null)[]): Key => toKey(columns.map((column) => column!.toString(text.decoding)));
+  for await (const keys of copyRows(source, { sql, decode, timeoutMs: TIMEOUT_MS })) {
+    await onKeys(...(await text.translate(keys)));
+  }
 }
 
 /** True at the root, and for a child that holds the root's key, which spares the commonest change a query. */

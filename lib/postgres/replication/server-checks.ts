@@ -61,7 +61,7 @@ function checkLog({ standby, walLevel, amazon, synchronous }: Server): Preflight
 async function checkConnection(source: Source, { role, amazon }: Server): Promise<PreflightCheck> {
   const name = 'Replication connection';
   try {
-    const client = await source.connect({ replication: 'database', query_timeout: 10_000 });
+    const client = await source.replicate({ query_timeout: 10_000 });
     await client.query('IDENTIFY_SYSTEM').finally(() => client.end());
     return passed(name, `The role ${role} can stream changes over a direct connection.`);
   } catch (cause) {
@@ -106,7 +106,7 @@ function checkRetention({ keepSize }: Server): PreflightCheck {
   if (keepSize !== '-1') return passed(name, `A slot can hold back at most ${keepSize}.`);
   return warned(
     name,
-    'max_slot_wal_keep_size is unset, so with no worker running the slot holds WAL until the disk is full.',
+    'max_slot_wal_keep_size is unset, so while no Indexloom process runs to apply maxRetainedWalMb, the slot holds WAL without limit.',
     {
       remedy: 'Set a limit that the disk can spare. Past it the slot is lost, and the indexes are rebuilt.',
       sql: "alter system set max_slot_wal_keep_size = '20GB';\nselect pg_reload_conf();",

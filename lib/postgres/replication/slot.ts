@@ -1,16 +1,26 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { databaseError } from '../connection/source-error';
-import { quoteName } from '../quote';
+import { PassingError } from '@/lib/model/errors';
+import { endClient } from '../connection/server-pool';
+import { limitSilence } from '../connection/socket';
+import { databaseError, isForbidden, sourceError } from '../connection/source-error';
+import { quoteName, quoteText } from '../quote';
 import type { Source } from '../source';
+import { otherSlotName, slotFamily, slotName } from './names';
+import { LOG_END } from './origin';
 import { readPublication } from './publication';
-import { runStatement } from './run-statement';
+import { blockedBy, listOpenWrites } from './visibility';
 
+const LOCK_NOT_AVAILABLE = '55P03';
 const OBJECT_IN_USE = '55006';
-const INSUFFICIENT_PRIVILEGE = '42501';
+const CREATE_SILENCE_MS = 70_000;
+/** Longer than the server takes, under the default lease, to give up on a reader that has died. */
+const DROP_PATIENCE_MS = 20_000;
 
 export interface SlotState {
   /** The server has removed log that the slot still needed. */
   lost: boolean;
+  /** Someone is reading it. */
+  active: boolean;
   retainedBytes: number;
   /** Changes before this position have been captured. */
   confirmed: bigint;
@@ -20,65 +30,91 @@ export interface SlotState {
 
 export async function readSlot(source: Source, slot: string): Promise<SlotState | undefined> {
   const { rows } = await source.read((client) =>
-    client.query<{ lost: boolean; retained: string; confirmed: string; current: string }>(
-      `select coalesce(wal_status = 'lost', false) or restart_lsn is null as lost,
-         coalesce(pg_current_wal_lsn() - restart_lsn, 0) as retained,
-         coalesce(confirmed_flush_lsn - '0/0', 0) as confirmed, pg_current_wal_flush_lsn() - '0/0' as current
+    client.query<{ lost: boolean; active: boolean; retained: string; confirmed: string; current: string }>(
+      `select coalesce(wal_status = 'lost', false) or restart_lsn is null as lost, active, ${LOG_END} as current,
+         coalesce(${LOG_END} - (restart_lsn - '0/0'), 0) as retained, coalesce(confirmed_flush_lsn - '0/0', 0) as confirmed
        from pg_replication_slots where slot_name = $1 and database = current_database()`,
       [slot],
     ),
   );
-  return rows.map(({ lost, retained, confirmed, current }) => ({
+  return rows.map(({ lost, active, retained, confirmed, current }) => ({
     lost,
-    retainedBytes: Number(retained),
+    active,
+    retainedBytes: Math.max(0, Number(retained)),
     confirmed: BigInt(confirmed),
     current: BigInt(current),
   }))[0];
 }
 
-/** Waits for every open transaction on the server, and throws a `PassingError` when one outlasts its patience. */
-export async function createSlot(source: Source, slot: string): Promise<void> {
-  await source.read(async (client) => {
-    await client.query('set local lock_timeout = 5000');
-    await client.query("select pg_create_logical_replication_slot($1, 'pgoutput')", [slot]);
-  });
+/** A name that no database on the server has a slot under. */
+export async function freeSlotName(source: Source, pipelineId: string): Promise<string> {
+  const plain = slotName(pipelineId);
+  const taken = await source.read((client) =>
+    client.query('select from pg_replication_slots where slot_name = $1', [plain]),
+  );
+  return taken.rowCount ? otherSlotName(pipelineId) : plain;
 }
 
-/** Ends the connection of an earlier holder, such as a frozen worker. Where the role may not, that times out. */
-export async function evictReader(source: Source, slot: string): Promise<void> {
-  const terminate =
-    'select pg_terminate_backend(active_pid, 2000) from pg_replication_slots where slot_name = $1 and active';
-  await source.read((client) => client.query(terminate, [slot])).catch(ignore(INSUFFICIENT_PRIVILEGE));
+/** Gives the position that the slot starts at. Postgres first waits for every open write, in any of its databases. */
+export async function createSlot(source: Source, slot: string): Promise<bigint> {
+  const open = await listOpenWrites(source);
+  // The wait can be long, and on the pipeline's replication connection it takes nothing from the budget.
+  const client = await source.replicate();
+  try {
+    limitSilence(client, CREATE_SILENCE_MS);
+    await client.query('set lock_timeout = 5000; set statement_timeout = 0');
+    const create = `select lsn - '0/0' as start from pg_create_logical_replication_slot(${quoteText(slot)}, 'pgoutput')`;
+    return BigInt((await client.query<{ start: string }>(create)).rows[0]!.start);
+  } catch (error) {
+    const [blocker] = databaseError(error)?.code === LOCK_NOT_AVAILABLE ? await listOpenWrites(source, open) : [];
+    throw blocker ? blockedBy(blocker, 'The replication slot cannot be made') : sourceError(error);
+  } finally {
+    await endClient(client);
+  }
 }
 
+/** Never ends a reader's connection, since the reader may be another install. The server ends a dead one by itself. */
 export async function dropSlot(source: Source, slot: string): Promise<void> {
-  const drop = 'select pg_drop_replication_slot(slot_name) from pg_replication_slots where slot_name = $1';
-  for (let attemptsLeft = 20; ; attemptsLeft -= 1) {
-    await evictReader(source, slot);
+  const drop = `select pg_drop_replication_slot(slot_name) from pg_replication_slots
+    where slot_name = $1 and database = current_database()`;
+  for (const deadline = Date.now() + DROP_PATIENCE_MS; ; await sleep(100)) {
     try {
       return void (await source.read((client) => client.query(drop, [slot])));
     } catch (error) {
-      if (attemptsLeft === 0 || databaseError(error)?.code !== OBJECT_IN_USE) throw error;
-      await sleep(250);
+      if (databaseError(error)?.code !== OBJECT_IN_USE) throw error;
+      if (Date.now() > deadline) throw slotInUse(slot);
     }
   }
 }
 
-/** Drops the slot and the publication. Says what it did, and what is left for the publication's owner to do. */
+export function slotInUse(slot: string): PassingError {
+  return new PassingError('slot_in_use', `Another process is reading the replication slot ${slot}.`, {
+    remedy: 'Stop it. This query finds it.',
+    sql: `select a.* from pg_replication_slots s join pg_stat_activity a on a.pid = s.active_pid where slot_name = ${quoteText(slot)};`,
+  });
+}
+
+export function dropSlotSql(slot: string): string {
+  return `select pg_drop_replication_slot(${quoteText(slot)});`;
+}
+
+/** Drops the slot, then the publication if one is given. Says what it did, and what is left for others to do. */
 export async function releaseReplication(
   source: Source,
-  { slot, publication }: { slot: string; publication: string },
+  { slot, publication }: { slot: string; publication?: string },
 ): Promise<string> {
   await dropSlot(source, slot);
+  const siblings = await source.read((client) =>
+    client.query(
+      'select from pg_replication_slots where starts_with(slot_name, $1) and database = current_database()',
+      [slotFamily(slot)],
+    ),
+  );
+  if (!publication || siblings.rowCount)
+    return 'Dropped the replication slot. Another slot still needs the publication.';
   const drop = `drop publication if exists ${quoteName(publication)};`;
-  await runStatement(source, drop).catch(ignore(INSUFFICIENT_PRIVILEGE));
+  await source.change(drop).catch((error: unknown) => isForbidden(error) || Promise.reject(error));
   if (!(await source.read((client) => readPublication(client, publication))))
     return 'Dropped the replication slot and the publication.';
   return `Dropped the replication slot. Only its owner may drop the publication: ${drop}`;
-}
-
-function ignore(code: string): (error: unknown) => void {
-  return (error) => {
-    if (databaseError(error)?.code !== code) throw error;
-  };
 }

@@ -1,48 +1,47 @@
 import { pause } from '@/lib/destinations/with-retries';
-import type { ResolvedConnection } from '@/lib/model/connection';
-import { toReport } from '@/lib/model/errors';
-import { releaseReplication } from '@/lib/postgres/replication/slot';
-import { openSource } from '@/lib/postgres/source';
-import { loadConnection } from '@/lib/store/connections';
-import { settleGenerationsOfRun } from '@/lib/store/generations';
-import { findUnfinishedRun, getRun, requestCancel } from '@/lib/store/run-control';
+import { PassingError } from '@/lib/model/errors';
+import { atSlot } from '@/lib/slots/reach-slot';
+import { releaseStream } from '@/lib/slots/release-stream';
+import { closeGenerationsOfRun } from '@/lib/store/generations';
+import { findUnfinishedRun, getRun, requestCancel, withdrawCancel } from '@/lib/store/run-control';
 import { finishRun } from '@/lib/store/run-lease';
 import { logEvent } from '@/lib/store/run-log';
 import type { Store } from '@/lib/store/store';
-import { findStream, forgetStream, type Stream } from '@/lib/store/streams';
+import { findStream } from '@/lib/store/streams';
 
 /** How long the run's worker gets to stop it, before this process does. */
 const PATIENCE_MS = 8000;
 
 /**
  * Stops the pipeline's live run and drops its slot and publication, with or without a worker. When the source cannot
- * be reached it throws and the run stays unfinished, unless `force` says to leave the slot behind.
+ * be reached it throws and the run carries on, unless `force` says to leave the slot behind.
  */
 export async function stopLive(store: Store, pipelineId: string, { force = false } = {}): Promise<void> {
   const { db } = store;
-  let run = await findUnfinishedRun(db, pipelineId, 'live');
-  if (run) run = await requestCancel(db, run.id);
+  const context = { store, env: process.env };
+  const [live, known] = [await findUnfinishedRun(db, pipelineId, 'live'), await findStream(db, pipelineId)];
+  // Tried first, so that a stop which cannot work does not interrupt the run.
+  if (known && !force) await atSlot(context, known, async () => undefined).catch(unlessTheWorkerMayReach);
+
+  let run = live && (await requestCancel(db, live.id));
   for (const deadline = Date.now() + PATIENCE_MS; run?.workerId && !run.finishedAt && Date.now() < deadline;) {
     await pause(50);
     run = await getRun(db, run.id);
   }
-
   const stream = await findStream(db, pipelineId);
   if (stream) {
-    const message = await release(store, stream).catch((error: unknown) => {
-      if (!force) throw error;
-      return `${toReport(error).message} Drop the slot yourself: select pg_drop_replication_slot('${stream.slot}');`;
+    const { released, message } = await releaseStream(context, stream, { force }).catch(async (error: unknown) => {
+      if (live) await withdrawCancel(db, live);
+      throw error;
     });
-    await forgetStream(db, pipelineId);
-    if (run) await logEvent(db, run.id, 'info', message);
+    if (run) await logEvent(db, run.id, released ? 'info' : 'warning', message);
   }
-  if (!run) return;
-  await settleGenerationsOfRun(db, run.id);
+  if (!run || (await getRun(db, run.id)).finishedAt) return;
+  await closeGenerationsOfRun(db, run.id);
   await finishRun(db, run.id, { status: 'stopped' });
 }
 
-async function release(store: Store, stream: Stream): Promise<string> {
-  const connection = (await loadConnection(store, stream.sourceId)) as ResolvedConnection<'postgres'>;
-  const source = openSource(connection, { purpose: 'release' });
-  return releaseReplication(source, stream).finally(() => source.close());
+/** The worker may have variables that this process lacks, and a slot that has been moved away from is no obstacle. */
+function unlessTheWorkerMayReach(error: unknown): void {
+  if (error instanceof PassingError) throw error;
 }

@@ -6,6 +6,7 @@ import { readHealthFacts } from '@/lib/store/monitoring/health-facts';
 import { runSummaries } from '@/lib/store/monitoring/run-summaries';
 import { readWorkers } from '@/lib/store/monitoring/workers';
 import { runs } from '@/lib/store/schema/runs';
+import { readLeftoverSlots } from '@/lib/store/streams';
 import { requireRole, type Context } from '../context';
 import { statusOf } from './pipeline-status';
 
@@ -39,6 +40,9 @@ export async function renderMetrics(context: Context): Promise<string> {
   }
 
   gauge('workers', 'Living workers that take runs from the queue.', [[{}, workers.length]]);
+  gauge('leftover_slots', 'Replication slots that no pipeline reads, and that have yet to be dropped.', [
+    [{}, (await readLeftoverSlots(db)).length],
+  ]);
   gauge('runs_queued', 'Runs that wait for a worker.', [
     [{}, summaries.filter((run) => run.status === 'queued').length],
   ]);

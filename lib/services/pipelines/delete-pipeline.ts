@@ -11,6 +11,7 @@ import { generations } from '@/lib/store/schema/generations';
 import { pipelines } from '@/lib/store/schema/pipelines';
 import type { Db, Store } from '@/lib/store/store';
 import { findStream } from '@/lib/store/streams';
+import { closeAlerts } from '../alerts/evaluate-alerts';
 import { atomically, audit, type Context } from '../context';
 import { stopLive } from '../live/stop-live';
 import { previewDeletion, unfinishedRuns } from './preview-deletion';
@@ -34,6 +35,7 @@ export async function deletePipeline(caller: Context, id: string, { force = fals
         remedy: 'Try again in a moment.',
       });
     }
+    await closeAlerts(db, pipeline);
     await db.delete(pipelines).where(eq(pipelines.id, id));
     await audit(context, 'pipeline.delete', pipeline, force ? 'by force' : undefined);
   });

@@ -1,5 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { pipelines } from '@/lib/store/schema/pipelines';
+import { isSaved } from '@/lib/store/unsaved-pipelines';
 import { requireRole, type Context } from '../context';
 
 export async function listPipelineNames(context: Context): Promise<{ id: string; name: string }[]> {
@@ -7,5 +8,6 @@ export async function listPipelineNames(context: Context): Promise<{ id: string;
   return context.store.db
     .select({ id: pipelines.id, name: pipelines.name })
     .from(pipelines)
+    .where(isSaved)
     .orderBy(sql`lower(${pipelines.name})`);
 }

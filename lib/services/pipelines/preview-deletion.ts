@@ -1,4 +1,5 @@
 import { and, eq, isNull, or } from 'drizzle-orm';
+import { pick } from 'es-toolkit';
 import type { PipelineDeletion } from '@/lib/model/api/pipelines';
 import { getPipeline } from '@/lib/store/pipelines';
 import { generations } from '@/lib/store/schema/generations';
@@ -18,12 +19,13 @@ export async function previewDeletion(context: Context, id: string): Promise<Pip
   requireRole(context, 'editor');
   const { db } = context.store;
   const { version } = await getPipeline(db, id);
+  const stream = await findStream(db, id);
   const searchable = or(eq(generations.state, 'current'), isNull(generations.stagingName));
   return {
     versions: version,
     runs: await db.$count(runs, eq(runs.pipelineId, id)),
     unfinishedRuns: await unfinishedRuns(db, id),
-    replication: (await findStream(db, id)) ?? null,
+    replication: stream ? pick(stream, ['slot', 'publication']) : null,
     indexesKept: await db
       .selectDistinct({ destination: generations.destination, index: generations.indexName })
       .from(generations)

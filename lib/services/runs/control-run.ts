@@ -2,11 +2,22 @@ import { runTitle } from '@/lib/model/monitoring/run-modes';
 import type { RunOptions } from '@/lib/model/run';
 import type { RunSummary } from '@/lib/store/monitoring/run-summaries';
 import * as control from '@/lib/store/run-control';
+import { logEvent } from '@/lib/store/run-log';
 import type { Db } from '@/lib/store/store';
 import { atomically, audit, requireRole, type Context } from '../context';
 import { stopLive } from '../live/stop-live';
+import { assertNewest } from './start-run';
 import { viewRun } from './view-run';
 
+const LOG_LINES = {
+  cancel: 'Cancelled',
+  stop: 'Stopped',
+  pause: 'Paused',
+  resume: 'Resumed',
+  swap_anyway: 'The loss was allowed',
+};
+
+type Verb = keyof typeof LOG_LINES | 'apply';
 type Consent = Pick<RunOptions, 'allowShrink'>;
 
 /** A run that has ended already is left as it is. With `force`, live sync stops even if its source is unreachable. */
@@ -30,14 +41,21 @@ export function resumeRun(context: Context, id: number, consent: Consent = {}): 
   );
 }
 
-export function applyVersion(context: Context, id: number, consent: Consent = {}): Promise<RunSummary> {
-  return act(context, id, consent.allowShrink ? 'swap_anyway' : 'apply', (db) => control.applyVersion(db, id, consent));
+export function applyVersion(
+  context: Context,
+  id: number,
+  { version, ...consent }: Consent & { version?: number } = {},
+): Promise<RunSummary> {
+  return act(context, id, consent.allowShrink ? 'swap_anyway' : 'apply', async (db, { pipelineId }) => {
+    await assertNewest(db, pipelineId, version);
+    return control.applyVersion(db, id, consent);
+  });
 }
 
 async function act(
   context: Context,
   id: number,
-  verb: string,
+  verb: Verb,
   change: (db: Db, run: RunSummary) => Promise<unknown>,
 ): Promise<RunSummary> {
   requireRole(context, 'editor');
@@ -49,6 +67,8 @@ async function act(
   });
 }
 
-function record(context: Context, verb: string, run: RunSummary): Promise<void> {
-  return audit(context, `run.${verb}`, { id: run.id, name: run.pipelineName }, `${runTitle(run)} #${run.id}`);
+async function record(context: Context, verb: Verb, run: RunSummary): Promise<void> {
+  await audit(context, `run.${verb}`, { id: run.id, name: run.pipelineName }, `${runTitle(run)} #${run.id}`);
+  if (verb !== 'apply')
+    await logEvent(context.store.db, run.id, 'info', `${LOG_LINES[verb]} by ${context.actor.name}.`);
 }

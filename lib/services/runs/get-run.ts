@@ -1,11 +1,12 @@
-import { sortBy } from 'es-toolkit';
+import { isEqual, omit, sortBy } from 'es-toolkit';
 import type { RunDetail } from '@/lib/model/api/runs';
 import { liveMeasures } from '@/lib/model/monitoring/live-checks';
 import { readLastSamples, readPhases, type Sample } from '@/lib/store/monitoring/run-history';
 import type { RunSummary } from '@/lib/store/monitoring/run-summaries';
-import { getPipeline } from '@/lib/store/pipelines';
+import { loadVersion } from '@/lib/store/pipelines';
 import { whyNotResumable } from '@/lib/store/run-control';
 import { readTargets } from '@/lib/store/run-progress';
+import { findStream } from '@/lib/store/streams';
 import { requireRole, type Context } from '../context';
 import { viewRun, visibleTo } from './view-run';
 
@@ -17,12 +18,18 @@ export async function getRun(context: Context, id: number): Promise<RunSummary &
   const run = await viewRun(context, id);
   const samples = run.finishedAt ? [] : await readLastSamples(db, id);
   const targets = sortBy(await readTargets(db, id), ['entry', 'destination']);
+  const newest = await loadVersion(db, run.pipelineId);
+  const own = newest.version === run.version ? newest : await loadVersion(db, run.pipelineId, run.version);
+  const isLive = run.mode === 'live' && !run.finishedAt;
   return {
     ...run,
-    newestVersion: (await getPipeline(db, run.pipelineId)).version,
+    newestVersion: newest.version,
+    outdated: !isEqual(omit(own.definition, ['name']), omit(newest.definition, ['name'])),
     resumable: (await whyNotResumable(db, run)) === undefined,
     documentsPerSecond: run.unattended ? null : rateOf(samples),
-    live: run.mode === 'live' && !run.finishedAt ? liveMeasures({ sample: samples[0], now: new Date() }) : null,
+    live: isLive
+      ? liveMeasures({ sample: samples[0], slot: await findStream(db, run.pipelineId), now: new Date() })
+      : null,
     phases: await readPhases(db, id),
     targets: targets.map((target) => visibleTo(context, target)),
   };

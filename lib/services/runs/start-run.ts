@@ -4,17 +4,19 @@ import { runTitle } from '@/lib/model/monitoring/run-modes';
 import { enabledEntries, entryName } from '@/lib/model/pipeline';
 import type { RunOptions } from '@/lib/model/run';
 import type { RunSummary } from '@/lib/store/monitoring/run-summaries';
-import { loadVersion } from '@/lib/store/pipelines';
+import { getPipeline, loadVersion } from '@/lib/store/pipelines';
 import { createRun, findUnfinishedRun, requestRebuild, type Run } from '@/lib/store/run-control';
+import type { Db } from '@/lib/store/store';
 import { atomically, audit, requireRole, type Context } from '../context';
 import { viewRun } from './view-run';
 
 /** Asked twice, as by a double click, it answers twice with one run. */
 export async function startRun(context: Context, pipelineId: string, request: RunRequest): Promise<RunSummary> {
   requireRole(context, 'editor');
-  const { mode, ...options } = request;
+  const { mode, version, ...options } = request;
   const name = await nameOfPipelineWith(context, pipelineId, options.index);
   return atomically(context, async (within) => {
+    await assertNewest(within.store.db, pipelineId, version);
     const wanted = { pipelineId, mode, options, trigger: 'manual', startedBy: within.actor.name } as const;
     const { run, created } = await createRun(within.store.db, wanted);
     if (created) await audit(within, 'run.start', { id: run.id, name }, describe(run));
@@ -33,6 +35,19 @@ export async function rebuildIndex(context: Context, pipelineId: string, index?:
     await audit(within, 'run.rebuild', { id: live.id, name }, index ?? 'Every index');
     return viewRun(within, live.id);
   });
+}
+
+/** Holds until the transaction ends, so that what is run is what its starter saw. */
+export async function assertNewest(db: Db, pipelineId: string, seen: number | undefined): Promise<void> {
+  const { version } = await getPipeline(db, pipelineId, { lock: true });
+  if (seen === undefined || seen === version) return;
+  throw new IndexloomError(
+    'version_conflict',
+    `Version ${version} has been saved since version ${seen}, so nothing was run.`,
+    {
+      remedy: `Look at version ${version}, then run it.`,
+    },
+  );
 }
 
 /** An unfinished run may stand in for a new one only if it does all that the new one was to do. */

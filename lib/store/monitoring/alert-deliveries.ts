@@ -60,11 +60,6 @@ export function claimDueDeliveries(db: Db): Promise<Delivery[]> {
     .returning();
 }
 
-export async function findDelivery(db: Db, id: number): Promise<Delivery | undefined> {
-  const [delivery] = await db.select().from(alertDeliveries).where(eq(alertDeliveries.id, id));
-  return delivery;
-}
-
 export async function recordAttempt(
   db: Db,
   id: number,

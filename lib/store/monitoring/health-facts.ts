@@ -1,17 +1,18 @@
 import { and, count, desc, eq, getTableColumns, inArray, sql, type SQL } from 'drizzle-orm';
-import { groupBy, uniqBy } from 'es-toolkit';
+import { groupBy, pick, uniqBy } from 'es-toolkit';
 import type { HealthFacts, RunFacts } from '@/lib/model/monitoring/health';
 import { outdatedEntries } from '@/lib/model/monitoring/outdated-entries';
 import { COMPLETED_STATUSES } from '@/lib/model/monitoring/standing-outcomes';
-import type { Pipeline } from '@/lib/model/pipeline';
 import { RUN_MODES } from '@/lib/model/run';
 import type { StoredVersion } from '../pipelines';
 import type { Run } from '../run-control';
+import { generations, pendingKeys, streams } from '../schema/generations';
 import { schedules } from '../schema/monitoring';
 import { pipelines, pipelineVersions } from '../schema/pipelines';
 import { rejections, runs, runTargets, samples } from '../schema/runs';
-import { textArray } from '../sql';
+import { bigintArray, textArray } from '../sql';
 import type { Db } from '../store';
+import { isSaved } from '../unsaved-pipelines';
 import { currentIndexes, type CurrentIndex } from './current-indexes';
 import { runIsUnattended } from './run-summaries';
 
@@ -21,7 +22,6 @@ const RECENT_RUNS = 12;
 
 export interface PipelineFacts extends HealthFacts {
   id: string;
-  definition: Pipeline;
   connectionIds: Record<string, string>;
   indexes: (CurrentIndex & { name: string; entryNames: string[] })[];
   /** Newest first. */
@@ -61,7 +61,7 @@ const deliveredUpTo: SQL<Date | null> = sql`(
 
 /** For one pipeline, or for all by name. The number of queries does not depend on how many there are. */
 export async function readHealthFacts(db: Db, pipelineId?: string): Promise<PipelineFacts[]> {
-  const which = pipelineId === undefined ? sql`true` : eq(pipelines.id, pipelineId);
+  const which = pipelineId === undefined ? isSaved : eq(pipelines.id, pipelineId);
   const newest = await db
     .select({ ...getTableColumns(pipelineVersions), now: sql`now()`.mapWith(pipelines.createdAt) })
     .from(pipelines)
@@ -84,6 +84,10 @@ export async function readHealthFacts(db: Db, pipelineId?: string): Promise<Pipe
       .where(sql`id in (${lastLiveSampleIds})`),
   );
   const enabled = byPipeline(await db.select().from(schedules).where(eq(schedules.enabled, true)));
+  const slots = byPipeline(
+    await db.select(pick(getTableColumns(streams), ['pipelineId', 'measuredAt', 'retainedBytes'])).from(streams),
+  );
+  const undelivered = byPipeline(await countUndelivered(db, built));
   const rejected = byPipeline(
     await db
       .select({ pipelineId: rejections.pipelineId, count: count() })
@@ -105,6 +109,8 @@ export async function readHealthFacts(db: Db, pipelineId?: string): Promise<Pipe
       recentRuns: recent(id),
       indexes: current,
       outdatedEntries: outdatedEntries(saved, current, versions(id)),
+      slot: slots(id)[0],
+      undelivered: undelivered(id)[0]?.count ?? 0,
       sample: liveSamples(id)[0],
       rejections: rejected(id)[0]?.count ?? 0,
       schedules: enabled(id),
@@ -136,6 +142,17 @@ function readRecentRuns(db: Db, which: SQL): Promise<PipelineFacts['recentRuns']
     .innerJoin(pipelines, eq(pipelines.id, runs.pipelineId))
     .where(sql`${runs.id} = any(array(${ids}))`)
     .orderBy(desc(runs.id));
+}
+
+/** Only for pipelines at rest, so that the backlog of a busy one is not counted on every look. */
+function countUndelivered(db: Db, indexes: CurrentIndex[]): Promise<{ pipelineId: string; count: number }[]> {
+  const atWork = sql`select pipeline_id from ${runs} where finished_at is null and mode <> 'verify'`;
+  const owed = sql`(select count(*) from ${pendingKeys} where generation_id = generations.id and repeat_at is null)`;
+  return db
+    .select({ pipelineId: generations.pipelineId, count: sql`sum(${owed})`.mapWith(Number) })
+    .from(generations)
+    .where(sql`id = any(${bigintArray(indexes.map(({ id }) => id))}) and pipeline_id not in (${atWork})`)
+    .groupBy(generations.pipelineId);
 }
 
 function versionsOf(db: Db, indexes: CurrentIndex[]): Promise<StoredVersion[]> {

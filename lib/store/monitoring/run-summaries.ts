@@ -4,6 +4,7 @@ import type { Run } from '../run-control';
 import { pipelines } from '../schema/pipelines';
 import { runs, runTargets, workers } from '../schema/runs';
 import type { Db } from '../store';
+import { isSaved } from '../unsaved-pipelines';
 import { workerIsAlive } from '../worker-presence';
 
 export type RunSummary = Run & Pick<RunView, 'pipelineName' | 'unattended' | 'counts'>;
@@ -33,7 +34,9 @@ export function runSummaries(db: Db, where: SQL | undefined, limit: number): Pro
 
 export function runsMatching({ pipelineId, status, mode, from, to }: RunFilter, before?: number): SQL | undefined {
   return and(
-    pipelineId ? eq(runs.pipelineId, pipelineId) : undefined,
+    pipelineId
+      ? eq(runs.pipelineId, pipelineId)
+      : sql`${runs.pipelineId} not in (select id from ${pipelines} where not ${isSaved})`,
     status && inArray(runs.status, status),
     mode && eq(runs.mode, mode),
     from ? gte(runs.createdAt, new Date(from)) : undefined,

@@ -1,5 +1,8 @@
-import { bigint, bigserial, boolean, index, integer, json, primaryKey, text, unique } from 'drizzle-orm/pg-core';
+import { bigint, bigserial, boolean, index, integer, json, primaryKey, text, unique, uuid } from 'drizzle-orm/pg-core';
 import type { IndexPlan } from '@/lib/model/engines/definition';
+import type { Problem } from '@/lib/model/errors';
+import type { Survey } from '@/lib/postgres/connection/survey-server';
+import type { Origin } from '@/lib/postgres/replication/origin';
 import { app, moment, now } from './namespace';
 import { pipelineId } from './pipelines';
 import { runId } from './runs';
@@ -47,6 +50,16 @@ export const generations = app.table(
     unsureUntil: moment(),
     /** Why it can no longer be kept right by following changes. */
     rebuildReason: text(),
+    /** Since when it may lack changes that the log did not show. */
+    staleSince: moment(),
+    /** Why its successor may be much smaller: the log showed a TRUNCATE, or a user agreed. */
+    loss: text({ enum: ['logged', 'allowed'] }),
+    /** Null when an earlier release loaded it. */
+    origin: json().$type<Origin>(),
+    /** What `exclude` named, by number too, so that a renamed column stays out. */
+    excluded: json().$type<{ entry: string; table: number; name: string; number: number }[]>().notNull().default([]),
+    /** What the last check of its mapping against the source warned of. */
+    warnings: json().$type<Problem[]>().notNull().default([]),
     /** Describes the source's catalog as the load found it. */
     fingerprint: text(),
     /** How far incremental runs have read, for each cursor column. */
@@ -107,10 +120,43 @@ export const pendingKeys = app.table(
   ],
 );
 
+/** Where a slot is, and what it holds. A worker fills in the place of one that an earlier release recorded. */
+const slotPlace = () => ({
+  slot: text().notNull(),
+  publication: text().notNull(),
+  sourceId: text().notNull(),
+  address: text(),
+  database: text(),
+  /** The source's connection as it was, so that the slot can be reached after that has been changed. */
+  sealedConnection: text(),
+  retainedBytes: bigint({ mode: 'number' }),
+  measuredAt: moment(),
+  unreadSince: moment(),
+  /** Whichever process moves this forward is the one that looks at the slot. */
+  lookedAt: now(),
+});
+
 /** What a live pipeline has made in its source, recorded first so that it can always be released. */
 export const streams = app.table('streams', {
   pipelineId: pipelineId().primaryKey(),
-  sourceId: text().notNull(),
-  slot: text().notNull(),
-  publication: text().notNull(),
+  ...slotPlace(),
+  /** The app database that this row was written in. A copy of the row finds itself in another. */
+  install: json().$type<Pick<Survey, 'database' | 'startedAt'>>(),
+  /** Written before the slot is told, so a slot that is further on has been read by someone else. */
+  acknowledged: bigint({ mode: 'bigint' }),
+  /** The last commit that was captured, or else the slot's start. A log that lacks it has gone back. */
+  lastCommitPosition: bigint({ mode: 'bigint' }),
+  lastCommitTime: bigint({ mode: 'bigint' }),
+});
+
+/** Slots that no pipeline here reads any more, and that could not be dropped at the time. */
+export const leftoverSlots = app.table('leftover_slots', {
+  id: uuid().primaryKey().defaultRandom(),
+  pipelineName: text().notNull(),
+  ...slotPlace(),
+  /** Another install may own it, so it is dropped only after going unread for a while. */
+  shared: boolean().notNull(),
+  /** Why the last attempt to drop it failed. */
+  obstacle: text(),
+  createdAt: now(),
 });

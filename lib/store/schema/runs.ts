@@ -57,6 +57,8 @@ export const runs = app.table(
     createdAt: now(),
     startedAt: moment(),
     finishedAt: moment(),
+    /** The time between its failures and their resumes. */
+    idleMs: counter(),
   },
   (table) => [
     uniqueIndex('runs_one_unfinished')
@@ -113,6 +115,8 @@ export const runEvents = app.table(
     at: now(),
     level: text({ enum: ['info', 'warning', 'error'] }).notNull(),
     message: text().notNull(),
+    /** The message in full, where that may quote a row. Viewers do not see it. */
+    detail: text(),
     /** Set when the event is the run entering this phase. */
     phase: text({ enum: RUN_PHASES }),
   },

@@ -1,0 +1,50 @@
+import { uniqBy } from 'es-toolkit';
+import { toReport, type Problem } from '@/lib/model/errors';
+import { warningAt } from '@/lib/model/problem';
+import type { BoundEntry } from '@/lib/postgres/bind/bind-entry';
+import { checkEntry } from '@/lib/postgres/check/check-entry';
+import { cursorChecks } from '@/lib/postgres/replication/cursor-checks';
+import { updateGeneration, type Generation } from '@/lib/store/generations';
+import type { Run } from '@/lib/store/run-control';
+import type { Job } from './job';
+import type { Lane } from './lane';
+import { bindLane } from './plan-index';
+
+const CURSOR = 'cursor';
+
+const logged = new WeakMap<Run, Set<string>>();
+
+/** What `check` warns of in these entries. Each warning goes into the run's log, once. */
+export async function reviewMapping(job: Job, bound: BoundEntry[], planned: Problem[]): Promise<Problem[]> {
+  const found = [...planned];
+  for (const entry of bound) {
+    found.push(...(await checkEntry(job.source, entry)));
+    for (const { status, message, remedy, sql } of job.run.mode === 'incremental' ? cursorChecks(entry) : []) {
+      if (status === 'warning') found.push({ ...warningAt([], CURSOR, message, remedy), sql });
+    }
+  }
+  const warnings = uniqBy(
+    found.filter(({ severity }) => severity === 'warning'),
+    ({ message }) => message,
+  );
+  const told = logged.get(job.run) ?? logged.set(job.run, new Set()).get(job.run)!;
+  for (const { message } of warnings) {
+    if (told.has(message)) continue;
+    told.add(message);
+    await job.log('warning', message);
+  }
+  return warnings;
+}
+
+/** Brings the warnings that health shows up to date, for a generation that is not being replaced. */
+export async function reviewGeneration(job: Job, lane: Lane, generation: Generation): Promise<void> {
+  if (generation.signature !== lane.signature) return;
+  const bound = await bindLane(job, lane).catch((error: unknown) => {
+    // The generation has its own list of columns, and may still fit where the written mapping does not.
+    if (toReport(error).code !== 'mapping_does_not_fit') throw error;
+  });
+  if (!bound) return;
+  const kept = job.run.mode === 'incremental' ? [] : generation.warnings.filter(({ code }) => code === CURSOR);
+  const warnings = [...(await reviewMapping(job, bound, generation.plan.problems)), ...kept];
+  await updateGeneration(job.db, generation.id, { warnings });
+}

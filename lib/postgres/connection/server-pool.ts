@@ -1,0 +1,168 @@
+import { clamp, partition } from 'es-toolkit';
+import type { Client } from 'pg';
+import { IndexloomError, PassingError, toReport } from '@/lib/model/errors';
+
+const IDLE_MS = 30_000;
+const DEFAULT_BUDGET = 12;
+/** Kept from loads, whose queries are long, so that capture never waits behind them. */
+const URGENT_SHARE = 0.25;
+/** How long a count of the server's free connections is believed. */
+const COUNT_LIFE_MS = 5000;
+
+/** Who asks for connections. Borrowers with the same `login` share idle ones. */
+export interface Borrower {
+  login: string;
+  urgent: boolean;
+  /** `spare` is how many more connections the server could give us after this one. Below zero, this one is too many. */
+  connect(): Promise<{ client: Client; spare: number }>;
+}
+
+interface Idle {
+  client: Client;
+  login: string;
+  timer: NodeJS.Timeout;
+}
+
+/** An idle client to use, or else leave to connect, perhaps in the place of another login's idle client. */
+type Turn = { reuse?: Client; replace?: Client };
+
+const pools = new Map<string, ServerPool>();
+
+export function poolOf(server: string): ServerPool {
+  return pools.get(server) ?? pools.set(server, new ServerPool(budget())).get(server)!;
+}
+
+function budget(): number {
+  const value = Number(process.env.INDEXLOOM_SOURCE_CONNECTIONS?.trim() || DEFAULT_BUDGET);
+  if (Number.isInteger(value) && value > 0) return value;
+  throw new IndexloomError('invalid_setting', 'INDEXLOOM_SOURCE_CONNECTIONS must be a whole number above zero.');
+}
+
+/**
+ * All the connections, busy or idle, that this process has to one server, whatever their database and role.
+ * There are never more than the budget, nor more than the server said that it could spare.
+ */
+export class ServerPool {
+  /** Lent out, or being opened. */
+  private busy = 0;
+  private connecting = 0;
+  /** The longest unused first. */
+  private idle: Idle[] = [];
+  private waiting: { borrower: Borrower; grant(turn: Turn): void }[] = [];
+  private readonly borrowers = new Set<Borrower>();
+  private room = { connections: 0, until: 0 };
+
+  constructor(private readonly budget: number) {}
+
+  join(borrower: Borrower): void {
+    this.borrowers.add(borrower);
+  }
+
+  /** Ends the idle connections that nobody is left to use. */
+  async leave(borrower: Borrower): Promise<void> {
+    this.borrowers.delete(borrower);
+    if ([...this.borrowers].some(({ login }) => login === borrower.login)) return;
+    await Promise.all(this.takeIdle(({ login }) => login === borrower.login).map(endClient));
+  }
+
+  /** `fresh` is false for a client that was idle, and so may have died unnoticed. */
+  async acquire(borrower: Borrower): Promise<{ client: Client; fresh: boolean }> {
+    for (;;) {
+      const { reuse, replace } = await new Promise<Turn>((grant) => {
+        this.waiting.push({ borrower, grant });
+        this.dispatch();
+      });
+      if (reuse) return { client: reuse, fresh: false };
+      const client = await this.open(borrower, replace);
+      if (client) return { client, fresh: true };
+    }
+  }
+
+  release(borrower: Borrower, client: Client, reusable: boolean): void {
+    this.busy -= 1;
+    if (reusable && this.borrowers.has(borrower)) {
+      const expire = (): void => this.takeIdle((idle) => idle.client === client).forEach(endClient);
+      this.idle.push({ client, login: borrower.login, timer: setTimeout(expire, IDLE_MS).unref() });
+    } else client.connection.stream.destroy();
+    this.dispatch();
+  }
+
+  /** For when one of them proved dead: whatever ended it has most likely ended the others. */
+  discardIdle({ login }: Borrower): void {
+    for (const client of this.takeIdle((idle) => idle.login === login)) client.connection.stream.destroy();
+  }
+
+  /** Gives nothing when the server is crowded, and the borrower should wait for one of the connections that we have. */
+  private async open(borrower: Borrower, replace?: Client): Promise<Client | undefined> {
+    let kept: Client | undefined;
+    try {
+      if (replace) await endClient(replace);
+      const { client, spare } = await borrower.connect();
+      const others = this.established();
+      this.allow(others + 1 + spare);
+      if (spare >= 0) return (kept = client);
+      await endClient(client);
+      if (others > 0) return undefined;
+      throw new PassingError(
+        'source_crowded',
+        'Postgres has few connections left, and Indexloom leaves them to others.',
+        {
+          remedy: 'Raise max_connections, or find what holds them in pg_stat_activity.',
+        },
+      );
+    } catch (error) {
+      // A server that does not answer loses nothing to us, and those in line should not time out one by one.
+      if (toReport(error).code === 'source_unreachable') this.allow(this.budget);
+      throw error;
+    } finally {
+      this.connecting -= 1;
+      if (!kept) this.busy -= 1;
+      this.dispatch();
+    }
+  }
+
+  private dispatch(): void {
+    const forLoads = Math.ceil(this.budget * (1 - URGENT_SHARE));
+    for (const waiter of partition(this.waiting, ({ borrower }) => borrower.urgent).flat()) {
+      if (!waiter.borrower.urgent && this.busy >= forLoads) return;
+      const turn = this.turnFor(waiter.borrower);
+      if (!turn) return;
+      this.busy += 1;
+      if (!turn.reuse) this.connecting += 1;
+      this.waiting = this.waiting.filter((other) => other !== waiter);
+      waiter.grant(turn);
+    }
+  }
+
+  private turnFor({ login }: Borrower): Turn | undefined {
+    const own = this.idle.findLast((idle) => idle.login === login);
+    if (own) return { reuse: this.takeIdle((idle) => idle === own)[0] };
+    // Without a recent count, one connection at a time is opened, and finds out.
+    const room = Date.now() < this.room.until ? this.room.connections : this.established() + 1;
+    if (this.busy + this.idle.length < clamp(room, 1, this.budget)) return {};
+    const [oldest] = this.idle;
+    return oldest && { replace: this.takeIdle((idle) => idle === oldest)[0] };
+  }
+
+  private established(): number {
+    return this.busy - this.connecting + this.idle.length;
+  }
+
+  private allow(connections: number): void {
+    this.room = { connections, until: Date.now() + COUNT_LIFE_MS };
+  }
+
+  private takeIdle(which: (idle: Idle) => boolean): Client[] {
+    const [taken, left] = partition(this.idle, which);
+    this.idle = left;
+    for (const { timer } of taken) clearTimeout(timer);
+    return taken.map(({ client }) => client);
+  }
+}
+
+/** A frozen peer never answers the goodbye. */
+export async function endClient(client: Client): Promise<void> {
+  const timer = setTimeout(() => client.connection.stream.destroy(), 1000);
+  await client.end();
+  clearTimeout(timer);
+}

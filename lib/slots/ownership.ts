@@ -1,0 +1,26 @@
+import { isEqual, pick } from 'es-toolkit';
+import { surveyServer } from '@/lib/postgres/connection/survey-server';
+import type { SlotState } from '@/lib/postgres/replication/slot';
+import type { Store } from '@/lib/store/store';
+import type { Stream } from '@/lib/store/streams';
+
+export type Install = NonNullable<Stream['install']>;
+
+/** Which app database this is. A restored or copied one differs from its original. */
+export async function readInstall({ pool }: Store): Promise<Install> {
+  return pick(await surveyServer(pool), ['database', 'startedAt']);
+}
+
+/**
+ * Whether the slot is not this install's to read or drop: the record of it was copied from another app database, or
+ * someone has read further than the record says. Read the slot first and the stream second, as capture moves both.
+ */
+export function isForeign(stream: Stream, install: Install, slot: SlotState | undefined): boolean {
+  if (stream.install && stream.install.database !== install.database) return true;
+  return slot !== undefined && stream.acknowledged !== null && slot.confirmed > stream.acknowledged;
+}
+
+/** Of two installs that meet at one slot, the copy is the one whose database has moved or started since the record. */
+export function isCopy(stream: Stream, install: Install): boolean {
+  return stream.install !== null && !isEqual(stream.install, install);
+}
