@@ -99,6 +99,14 @@ describe.each(STORING_ENGINES)('%s', (type) => {
     expect(await ids()).toEqual(['0', '1', '2', '3', '5']);
   });
 
+  test('a delete that finds no document is counted apart', async () => {
+    const { create, upsert, writer, target } = index();
+    await create([upsert(1), upsert(2)]);
+    const operations = [remove(1), remove(7), upsert(3), remove(8)];
+    expect(await writer.write(target, operations, NEVER)).toEqual({ rejected: [], retry: [], absent: 2 });
+    expect(await writer.write(target, [remove(2)], NEVER)).toEqual({ rejected: [], retry: [] });
+  });
+
   test('a write to a deleted index is an error, and does not bring it back', async () => {
     const { create, upsert, send, name, writer, target, scan } = index();
     await create([upsert(1)]);

@@ -83,7 +83,7 @@ export function createSender({ writer, target, signal, onRetry, beforeSend }: Se
         continue;
       }
       for (const rejection of result.rejected) sending.rejected.push(rejection);
-      sending.absent += (result as { absent?: number }).absent ?? 0;
+      sending.absent += result.absent ?? 0;
       if (result.retry.length < batch.length) [failures, refusedInARow] = [{ requests: 0, items: 0 }, 0];
       adjust(result.retry.length === 0);
       if (result.retry.length > 0) {

@@ -21,6 +21,8 @@ export interface WriteResult {
   retry: Operation[];
   /** The engine's words for that. */
   retryReason?: string;
+  /** How many of the confirmed deletes found no document. Left out when none. */
+  absent?: number;
 }
 
 /** A passing failure, and the wait before the next attempt. */

@@ -39,7 +39,10 @@ export async function write(
   const last = tasks.at(-1);
   if (last) await withRetries(() => assertSameIndex(api, name, last), { maxRetries: api.maxRetries, signal, onRetry });
   const failed = tasks.find(({ status }) => status !== 'succeeded');
-  if (!failed) return { rejected, retry: [] };
+  if (!failed) {
+    const absent = deleted.length - (tasks[0]?.details?.deletedDocuments ?? deleted.length);
+    return { rejected, retry: [], ...(absent > 0 && { absent }) };
+  }
   if (!failed.error || !DOCUMENT_FAULT.test(failed.error.code)) throw api.tasks.errorOf(failed);
   if (operations.length === 1 && (await sharedItsFailure(api, failed))) {
     return { rejected, retry: operations, retryReason: failed.error.message };

@@ -66,6 +66,8 @@ export function bulkWriter({ wire }: OpenSearchApi): Writer['write'] {
   }
 
   function sortOut({ errors, items }: BulkReply, operations: Operation[], piped: boolean, result: WriteResult): void {
+    const absent = items?.filter((item) => item.delete?.status === 404 && !item.delete.error).length;
+    if (absent) result.absent = absent;
     if (errors === false) return;
     if (items?.length !== operations.length) {
       const message = `${wire.label} did not answer for each of ${operations.length} documents.`;

@@ -19,13 +19,33 @@ export async function write(
   signal: AbortSignal,
 ): Promise<WriteResult> {
   const upserts = operations.filter(({ body }) => body);
-  const { filters, byPath } = idFilters(operations.filter(({ body, id }) => !body && id !== '').map(({ id }) => id));
-  const deletions = [
-    ...filters.map((filter) => withQuery(documentsPath(name), { filter_by: filter })),
-    ...byPath.map((id) => withQuery(documentsPath(name, id), { ignore_not_found: true })),
-  ];
-  for (const path of deletions) await onIndex(ENGINE, name, api.hosts.text({ method: 'DELETE', path, signal }));
-  return upserts.length > 0 ? importDocuments(api, name, upserts, signal) : { rejected: [], retry: [] };
+  const ids = operations.filter(({ body, id }) => !body && id !== '').map(({ id }) => id);
+  const absent = ids.length - (await deleteDocuments(api, name, ids, signal));
+  const result = upserts.length > 0 ? await importDocuments(api, name, upserts, signal) : { rejected: [], retry: [] };
+  return { ...result, ...(absent > 0 && { absent }) };
+}
+
+/** Answers with how many were there. */
+async function deleteDocuments(
+  { hosts }: TypesenseApi,
+  name: string,
+  ids: string[],
+  signal: AbortSignal,
+): Promise<number> {
+  const remove = <Reply>(path: string): Promise<Reply> =>
+    onIndex(ENGINE, name, hosts.json<Reply>({ method: 'DELETE', path, signal }));
+  const { filters, byPath } = idFilters(ids);
+  let deleted = 0;
+  for (const filter of filters) {
+    deleted += (await remove<{ num_deleted: number }>(withQuery(documentsPath(name), { filter_by: filter })))
+      .num_deleted;
+  }
+  for (const id of byPath) {
+    // The reply is the document or, where there was none, only the id.
+    const found = await remove<object>(withQuery(documentsPath(name, id), { ignore_not_found: true }));
+    if (Object.keys(found).length > 1) deleted++;
+  }
+  return deleted;
 }
 
 /** Never compressed: Typesense cuts a body short at ten times its compressed size, and still answers 200. */
