@@ -46,7 +46,7 @@ export function registerFileCommands(program: Command): void {
     .argument(...FILE)
     .addOption(modeOption('the kind of run'))
     .option('--index <name>', 'only this entry, and those that share its index')
-    .option('--allow-shrink', 'swap even when an index would shrink by more than maxShrink')
+    .option('--allow-shrink', 'go on even when an index would shrink by more than maxShrink')
     .option(...CHANGE_CONNECTIONS)
     .option('--json', 'print the outcome as one line of JSON')
     .action(lazily(async () => (await import('./commands/run')).run));

@@ -63,9 +63,9 @@ test.describe('signed out', () => {
       );
       request.pipe(forwarded.on('error', () => response.destroy()));
     }).listen(port, '127.0.0.1');
+    await once(proxy, 'listening');
     const page = await browser.newPage({ baseURL: origin, ignoreHTTPSErrors: true });
     try {
-      await once(proxy, 'listening');
       await page.goto(app.setupLink);
       await hydrated(page);
       await submitCredentials(page, 'Create admin', ADMIN);

@@ -1,5 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { freePort, testServers } from '@/lib/local/testing';
+import { createTestDatabase, freePort, testServers, type TestDatabase } from '@/lib/local/testing';
+import { withClient } from '@/lib/local/with-client';
+import { LIBRARY_SQL } from '@/lib/model/import/testing/fixtures';
 import type { PipelineFile } from '@/lib/model/pipeline';
 import { createLibrary } from '../testing/library';
 import { ndjson } from '../testing/workspace';
@@ -65,13 +67,50 @@ describe('on an index that a run has loaded', () => {
     expect(offline.stderr).toContain('holds 3 documents. A full run replaces them only if this pipeline wrote them');
   });
 
+  describe('with another database that has the same table', () => {
+    let other: TestDatabase;
+    beforeAll(async () => {
+      other = await createTestDatabase(`${LIBRARY_SQL}; update books set title = 'Another' where id = 1`);
+      return other.drop;
+    });
+
+    const saved = () =>
+      withClient(library.app.INDEXLOOM_DATABASE_URL, async (client) => {
+        const tables = ['connections', 'pipelines', 'pipeline_versions', 'runs', 'generations', 'audit_events'];
+        const selects = tables.map((table) => `select to_json(whole)::text from indexloom.${table} whole`);
+        return (await client.query(`${selects.join(' union all ')} order by 1`)).rows;
+      });
+
+    test('verify compares the index with it, by an edited file or by a variable, and saves nothing', async () => {
+      const before = await saved();
+      const copy = structuredClone(file);
+      copy.connections!.library = { type: 'postgres', url: other.url };
+      const verify = ['--mode', 'verify'];
+      for (const outcome of await Promise.all([run(copy, verify), run(file, verify, { LIBRARY_URL: other.url })])) {
+        expect(outcome).toMatchObject({ status: 3, stderr: expect.stringContaining('"Another" in the source') });
+      }
+      expect([await saved(), await library.indexed(name)]).toEqual([before, BOOKS]);
+    });
+
+    test("another pipeline's file whose variable leads there is refused, with nothing saved", async () => {
+      const before = await saved();
+      expect(await run(library.pipeline(), [], { LIBRARY_URL: other.url })).toMatchObject({
+        status: 2,
+        stderr: expect.stringContaining(`leads to another database than it does for the pipeline "${name}"`),
+      });
+      expect(await saved()).toEqual(before);
+    });
+  });
+
   test('verify ends with 3 on drift, and repair with 0', async () => {
     await fetch(`${testServers().opensearch.url}/${name}/_doc/2?refresh=true`, { method: 'DELETE' });
+    await library.run(['apply', await library.write(file)], library.app);
     const verify = await run(file, ['--mode', 'verify']);
     expect(verify).toMatchObject({
       status: 3,
       stderr: expect.stringContaining('Document 2 of books in search is missing'),
     });
+    expect(verify.stderr).toMatch(/verify run of .*, version \d/);
     const repair = await run(file, ['--mode', 'repair']);
     expect([repair.status, await library.indexed(name)]).toEqual([0, BOOKS]);
   });

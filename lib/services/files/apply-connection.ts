@@ -1,4 +1,4 @@
-import { isEqual, union } from 'es-toolkit';
+import { isEqual, partition, union } from 'es-toolkit';
 import { hasRole } from '@/lib/model/access';
 import type { ConnectionChange } from '@/lib/model/api/files';
 import type { Connection } from '@/lib/model/connection';
@@ -7,9 +7,10 @@ import { movesBetween } from '@/lib/model/connection-target';
 import { IndexloomError } from '@/lib/model/errors';
 import { consequencesOf } from '@/lib/model/file/connection-consequences';
 import { withStoredSecrets } from '@/lib/model/file/secret-references';
-import { connectionUses, usersOf } from '@/lib/store/connection-usage';
+import { connectionUses, usersOf, type ConnectionUse } from '@/lib/store/connection-usage';
 import { findConnection, getConnection, saveConnection, unsealConnection } from '@/lib/store/connections';
 import { findUnfinishedRun } from '@/lib/store/run-control';
+import type { Db } from '@/lib/store/store';
 import { createConnection } from '../connections/create-connection';
 import { audit, type Context } from '../context';
 
@@ -45,16 +46,21 @@ export async function applyConnection(
   await saveConnection(store, { id: row.id, name, connection });
   await audit(context, 'connection.update', row, `changed ${keys.join(', ')}`);
 
-  const own = users.find((user) => user.name === pipelineName);
-  const isLive = own && (await findUnfinishedRun(store.db, own.id, 'live'));
-  const dependants = [
-    ...sharedWith.map((user) => `the pipeline "${user}"`),
-    ...(isLive ? [`the live run of "${pipelineName}"`] : []),
-  ];
+  const dependants = await describeDependants(store.db, users, pipelineName);
   const consequences = consequencesOf({ name, before: stored, after: connection, dependants }, process.env);
   // Every user of an engine sees the same indexes, while a role in Postgres may see other rows.
   const moved = movesBetween(stored, connection).some((key) => key !== 'user' || stored.type === 'postgres');
   return { name, action: 'update', keys, sharedWith, consequences, moved };
+}
+
+/** Of a connection's users, those that a pipeline's file must not disturb: the others, and its own live run. */
+export async function describeDependants(db: Db, users: ConnectionUse[], pipelineName: string): Promise<string[]> {
+  const [[own], others] = partition(users, ({ name }) => name === pipelineName);
+  const isLive = own && (await findUnfinishedRun(db, own.id, 'live'));
+  return [
+    ...others.map(({ name }) => `the pipeline "${name}"`),
+    ...(isLive ? [`the live run of "${pipelineName}"`] : []),
+  ];
 }
 
 function changedKeys(stored: Connection, connection: Connection): string[] {

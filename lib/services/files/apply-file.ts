@@ -4,7 +4,7 @@ import { changesNothing } from '@/lib/model/file/describe-applied';
 import { requirePipelineFile, type ValidFile } from '@/lib/model/file/parse';
 import { applyVersion, findUnfinishedRun } from '@/lib/store/run-control';
 import { atomically, requireRole, type Context } from '../context';
-import { saveFile, type SavedFile } from './save-file';
+import { saveFile } from './save-file';
 
 /**
  * Saves a file, and moves live sync to it. A dry run does the same and rolls back, so it meets the same refusals,
@@ -26,11 +26,11 @@ export async function applyFile(
   });
 }
 
-/** What saving the file would give, if that would change nothing at all. Saves nothing. */
-export async function findSaved(caller: Context, file: ValidFile): Promise<SavedFile | undefined> {
+/** The id of the file's pipeline, if saving the file would change nothing at all. Saves nothing. */
+export async function findSaved(caller: Context, file: ValidFile): Promise<string | undefined> {
   try {
     const saved = await rehearse(caller, (context) => saveFile(context, file, { changeConnections: true }));
-    return changesNothing(saved) ? saved : undefined;
+    return changesNothing(saved) ? saved.pipeline.id : undefined;
   } catch (error) {
     if (toReport(error).code === 'connection_in_use') return undefined;
     throw error;

@@ -1,6 +1,7 @@
 import { sql } from 'drizzle-orm';
 import type { Applied } from '@/lib/model/api/files';
 import { describeChange, entriesToRebuild, pipelineChanges } from '@/lib/model/changes';
+import { secretsOfEntry } from '@/lib/model/engines/option-secrets';
 import { assertNoErrors, IndexloomError } from '@/lib/model/errors';
 import { listConsequences } from '@/lib/model/file/describe-applied';
 import type { ValidFile } from '@/lib/model/file/parse';
@@ -66,16 +67,17 @@ export function saveFile(
   });
 }
 
-function assertNoConsequences(consequences: string[]): void {
+export function assertNoConsequences(consequences: string[]): void {
   if (consequences.length === 0) return;
   throw new IndexloomError('connection_conflict', `${consequences.join(' ')} Nothing was saved.`, {
     remedy:
       'If you mean another server, give its connection another name in this file. ' +
-      'To change the stored one, add --change-connections (in the API, "changeConnections": true).',
+      'To go ahead all the same, add --change-connections (in the API, "changeConnections": true).',
   });
 }
 
 function unsetVariables(pipeline: Pipeline, rows: StoredConnection[]): string[] {
   const used = rows.filter(({ name }) => connectionNames(pipeline).includes(name)).map(({ settings }) => settings);
-  return variablesIn([used, pipeline]).filter((name) => !Object.hasOwn(process.env, name));
+  const options = pipeline.indexes.flatMap(secretsOfEntry).map(({ value }) => value);
+  return variablesIn([used, pipeline.destinations, options]).filter((name) => !Object.hasOwn(process.env, name));
 }
