@@ -31,12 +31,21 @@ export async function withMirrorsKept(job: Job, lane: Lane): Promise<IndexEntry[
     if (isAutomatic) {
       const had = earlier.plan.entries.find(({ name }) => name === entryName(entry))?.fields?.map(({ name }) => name);
       const written = entry.fields?.map(({ name }) => name) ?? [];
-      const kept = difference(had ?? [], [...written, ...renamed(earlier, entry, root).values()]);
+      const kept = difference(had ?? [], [...written, ...renamed(earlier, entry, root).map(({ now }) => now)]);
       return { ...entry, exclude: difference(names, kept) };
     }
-    const newNames = renamed(earlier, entry, root);
-    const stillNamed = entry.exclude?.filter((name) => names.includes(name) || !newNames.has(name)) ?? [];
-    return { ...entry, exclude: union(stillNamed, [...newNames.values()]) };
+    const moved = renamed(earlier, entry, root);
+    const gone = difference(
+      moved.map(({ name }) => name),
+      names,
+    );
+    return {
+      ...entry,
+      exclude: union(
+        difference(entry.exclude ?? [], gone),
+        moved.map(({ now }) => now),
+      ),
+    };
   });
 }
 
@@ -59,15 +68,13 @@ export async function excludedColumns(job: Job, lane: Lane): Promise<Generation[
   });
 }
 
-/** From a name in `exclude` to what the column that it stood for is called now. */
-function renamed({ excluded }: Generation, entry: IndexEntry, root: Member): Map<string, string> {
-  const now = new Map(root.columnNumbers.map(([name, number]) => [number, name]));
-  const own = excluded.filter(
-    (one) => one.entry === entryName(entry) && one.table === root.oid && entry.exclude?.includes(one.name),
-  );
-  return new Map(
-    own.flatMap(({ name, number }) => (now.has(number) && now.get(number) !== name ? [[name, now.get(number)!]] : [])),
-  );
+/** The columns that a name in `exclude` once stood for, and what each is called now. */
+function renamed({ excluded }: Generation, entry: IndexEntry, root: Member): { name: string; now: string }[] {
+  const names = new Map(root.columnNumbers.map(([name, number]) => [number, name]));
+  return excluded
+    .filter((one) => one.entry === entryName(entry) && one.table === root.oid && entry.exclude?.includes(one.name))
+    .map(({ name, number }) => ({ name, now: names.get(number) ?? name }))
+    .filter(({ name, now }) => name !== now);
 }
 
 async function readRoots(source: Source, entries: IndexEntry[]): Promise<(Member | undefined)[]> {

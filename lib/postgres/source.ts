@@ -69,6 +69,12 @@ export function openSource(
 ): Source {
   const configs = clientConfigs(connection);
   const server = uniq(configs.map(({ host, port }) => `${host}:${port}`)).join();
+  // Of several hosts, the first that answers may be a standby.
+  const preferred = configs.flatMap(({ demands, ...config }) =>
+    primary && server.includes(',') && demands?.session === 'any'
+      ? { ...config, demands: { ...demands, session: 'primary' as const } }
+      : [],
+  );
   const name = `indexloom ${purpose}`;
   const pool = poolOf(server);
   const places = new Semaphore(maxConnections);
@@ -77,7 +83,9 @@ export function openSource(
   let closed = false;
 
   async function connect(extra?: ClientConfig & { replication?: 'database' }): Promise<Client> {
-    const client = await connectClient(configs.map((config) => ({ ...config, application_name: name, ...extra })));
+    const client = await connectClient(
+      [...preferred, ...configs].map((config) => ({ ...config, application_name: name, ...extra })),
+    );
     try {
       limitSilence(client, GRACE_MS);
       surveys.set(client, await surveyServer(client));
@@ -90,7 +98,7 @@ export function openSource(
   }
 
   const borrower: Borrower = {
-    login: JSON.stringify({ ...connection, name: undefined }),
+    login: JSON.stringify([{ ...connection, name: undefined }, preferred.length]),
     urgent,
     connect: () => connect().then((client) => ({ client, spare: surveys.get(client)!.spare })),
   };

@@ -4,9 +4,12 @@ import type { StoringEngine } from '@/lib/destinations/testing/engines';
 import { createTestDatabase, uniqueName, waitFor } from '@/lib/local/testing';
 import type { Connection } from '@/lib/model/connection';
 import type { Destination } from '@/lib/model/destination';
+import { isProblem } from '@/lib/model/monitoring/health';
 import { pipelineSchema, type IndexEntry, type Pipeline } from '@/lib/model/pipeline';
 import type { RunMode, RunOptions } from '@/lib/model/run';
-import { saveConnection } from '@/lib/store/connections';
+import { commandContext } from '@/lib/services/context';
+import { getPipelineStatus } from '@/lib/services/monitoring/pipeline-status';
+import { findConnection, saveConnection } from '@/lib/store/connections';
 import { generationsOfRun } from '@/lib/store/generations';
 import { createRun, getRun, type Run } from '@/lib/store/run-control';
 import { readTargets } from '@/lib/store/run-progress';
@@ -113,6 +116,14 @@ export async function createScene(rig: Rig, options: SceneOptions) {
       Object.assign(definition, change);
       await savePipeline(db, { id: pipelineId, definition: pipelineSchema.parse(definition), author: 'test' });
     },
+    /** Changes the stored connection of the source. */
+    async pointAt(url: string) {
+      const { id } = (await findConnection(db, definition.source))!;
+      await saveConnection(rig.store, { id, name: definition.source, connection: { type: 'postgres', url } });
+    },
+    status: () => getPipelineStatus(commandContext(rig.store), pipelineId),
+    /** The checks of health that warn or fail. */
+    problems: async () => (await getPipelineStatus(commandContext(rig.store), pipelineId)).checks.filter(isProblem),
     run: async (mode?: RunMode, runOptions?: RunOptions) => finished(await start(mode, runOptions)),
     live: async () => following(await start('live')),
     targets: ({ id }: Run) => readTargets(db, id),

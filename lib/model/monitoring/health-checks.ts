@@ -9,8 +9,8 @@ import { scheduleObstacle } from './schedule-obstacle';
 import { COMPLETED_STATUSES, freshAt, standingDrift, standingFailure } from './standing-outcomes';
 
 const OVERDUE_MS = 2 * 60_000;
-/** The warnings under which documents are not what the mapping means; and under which they go stale between loads. */
-const WRONG_DOCUMENTS = ['join_never_matches', 'always_deleted'];
+/** The warnings under which a document may differ from what its mapping means, and those under which it goes stale. */
+const WRONG_DOCUMENTS = ['join_not_unique', 'variants_missing'];
 const UNFOLLOWED = ['sql_reads_tables', 'sql_volatile'];
 const MAX_WARNINGS = 10;
 const COMPARING: RunMode[] = ['verify', 'repair'];
@@ -145,7 +145,7 @@ function driftCheck(facts: HealthFacts): Check | undefined {
   return { name, status: 'ok', message: 'The last comparison left no drift.', at: last.finishedAt?.toISOString() };
 }
 
-/** What the last run found in checking the mapping against the source. Those that only cost time are no problem. */
+/** What the last run found in checking the mapping against the source. Most are advice, and no problem. */
 function sourceChecks(facts: HealthFacts): Check[] {
   const follows = liveRun(facts) !== undefined || facts.runs.some(({ mode }) => mode === 'incremental');
   const isSerious = ({ code }: Problem): boolean =>

@@ -92,3 +92,22 @@ test('an alert recovers only well under its threshold, and not while a failed lo
   const resumed = run(2, 'full', 'running', { finishedAt: null });
   expect(alertConditions(facts([loaded, resumed]), DEFAULT_THRESHOLDS).failure).toBe('undecided');
 });
+
+test('a comparison says nothing of an index that was rebuilt after it', () => {
+  const drift = (rest?: Partial<HealthFacts>) =>
+    healthChecks(facts([drifted, run(3, 'verify', 'succeeded')], rest)).find(({ name }) => name === 'drift');
+  expect(drift()).toMatchObject({ status: 'ok', at: minute(31).toISOString() });
+  expect(drift(loadedBy(4))).toMatchObject({ status: 'unknown', message: 'Rebuilt since the last comparison.' });
+});
+
+test('no check of live sync is green without a recent measure', () => {
+  const statuses = (rest?: Partial<HealthFacts>) =>
+    healthChecks(facts([live(1)], rest)).flatMap(({ name, status }) =>
+      ['delivery', 'wal'].includes(name) ? status : [],
+    );
+  expect(statuses(sampled(0))).toEqual(['ok', 'ok']);
+  expect(statuses()).toEqual(['unknown']);
+  expect(statuses(sampled(0, 0, minute(90)))).toEqual(['unknown', 'unknown']);
+  const slot = { measuredAt: minute(100), retainedBytes: 2 ** 31 };
+  expect(statuses({ ...sampled(0, 56, minute(90)), slot })).toEqual(['unknown', 'warning']);
+});

@@ -1,5 +1,6 @@
 import { range } from 'es-toolkit';
 import { expect, test } from 'vitest';
+import type { BuiltDocument } from '@/lib/model/document';
 import { PLAIN_ENCODING } from '@/lib/model/encoding';
 import type { Field } from '@/lib/model/field';
 import type { IndexEntry } from '@/lib/model/pipeline';
@@ -109,4 +110,17 @@ test('a consumer that waits holds the server back, and one that leaves frees the
   await batches.return(undefined);
   expect((await source.read((client) => client.query('select 1 as one'))).rows).toEqual([{ one: 1 }]);
   await source.close();
+});
+
+test('rows that a slow reader has yet to take hold no lock, and all arrive in order', async () => {
+  await db.query(`create table scrolls (id int primary key, body text);
+    insert into scrolls select i, repeat(i::text, 10000) from generate_series(1000, 1999) i`);
+  const bound = await db.bind({ table: 'scrolls', fields: [{ name: 'body', type: 'text' }] });
+  const seen: string[] = [];
+  for await (const batch of buildDocuments(db.source, bound, PLAIN_ENCODING, {})) {
+    if (seen.length === 0) await db.query("set lock_timeout = '30s'; alter table scrolls add note text");
+    for (const { id, body } of batch as BuiltDocument[])
+      seen.push(`${id} ${Buffer.from(body).toString() === `{"body":"${id.repeat(10_000)}"}`}`);
+  }
+  expect(seen).toEqual(Array.from({ length: 1000 }, (_, at) => `${1000 + at} true`));
 });

@@ -6,6 +6,10 @@ const IDLE_MS = 30_000;
 const DEFAULT_BUDGET = 12;
 /** Kept from loads, whose queries are long, so that capture never waits behind them. */
 const URGENT_SHARE = 0.25;
+/** Queries come in runs, so a connection is not closed for another login's sake the moment that it is free. */
+const REST_MS = 50;
+/** Unless that login has waited this long. */
+const PATIENCE_MS = 500;
 /** How long a count of the server's free connections is believed. */
 const COUNT_LIFE_MS = 5000;
 
@@ -20,11 +24,18 @@ export interface Borrower {
 interface Idle {
   client: Client;
   login: string;
+  since: number;
   timer: NodeJS.Timeout;
 }
 
 /** An idle client to use, or else leave to connect, perhaps in the place of another login's idle client. */
 type Turn = { reuse?: Client; replace?: Client };
+
+interface Waiter {
+  borrower: Borrower;
+  since: number;
+  grant(turn: Turn): void;
+}
 
 const pools = new Map<string, ServerPool>();
 
@@ -45,10 +56,12 @@ function budget(): number {
 export class ServerPool {
   /** Lent out, or being opened. */
   private busy = 0;
+  private busyWithLoads = 0;
   private connecting = 0;
+  private timer?: NodeJS.Timeout;
   /** The longest unused first. */
   private idle: Idle[] = [];
-  private waiting: { borrower: Borrower; grant(turn: Turn): void }[] = [];
+  private waiting: Waiter[] = [];
   private readonly borrowers = new Set<Borrower>();
   private room = { connections: 0, until: 0 };
 
@@ -69,7 +82,7 @@ export class ServerPool {
   async acquire(borrower: Borrower): Promise<{ client: Client; fresh: boolean }> {
     for (;;) {
       const { reuse, replace } = await new Promise<Turn>((grant) => {
-        this.waiting.push({ borrower, grant });
+        this.waiting.push({ borrower, since: Date.now(), grant });
         this.dispatch();
       });
       if (reuse) return { client: reuse, fresh: false };
@@ -79,10 +92,10 @@ export class ServerPool {
   }
 
   release(borrower: Borrower, client: Client, reusable: boolean): void {
-    this.busy -= 1;
+    this.lend(borrower, -1);
     if (reusable && this.borrowers.has(borrower)) {
       const expire = (): void => this.takeIdle((idle) => idle.client === client).forEach(endClient);
-      this.idle.push({ client, login: borrower.login, timer: setTimeout(expire, IDLE_MS).unref() });
+      this.idle.push({ client, login: borrower.login, since: Date.now(), timer: setTimeout(expire, IDLE_MS).unref() });
     } else client.connection.stream.destroy();
     this.dispatch();
   }
@@ -116,32 +129,39 @@ export class ServerPool {
       throw error;
     } finally {
       this.connecting -= 1;
-      if (!kept) this.busy -= 1;
+      if (!kept) this.lend(borrower, -1);
       this.dispatch();
     }
   }
 
   private dispatch(): void {
     const forLoads = Math.ceil(this.budget * (1 - URGENT_SHARE));
-    for (const waiter of partition(this.waiting, ({ borrower }) => borrower.urgent).flat()) {
-      if (!waiter.borrower.urgent && this.busy >= forLoads) return;
-      const turn = this.turnFor(waiter.borrower);
-      if (!turn) return;
-      this.busy += 1;
+    for (const waiter of this.waiting) {
+      const turn = (waiter.borrower.urgent || this.busyWithLoads < forLoads) && this.turnFor(waiter);
+      if (!turn) continue;
+      this.lend(waiter.borrower, 1);
       if (!turn.reuse) this.connecting += 1;
       this.waiting = this.waiting.filter((other) => other !== waiter);
       waiter.grant(turn);
     }
+    clearTimeout(this.timer);
+    if (this.waiting.length > 0 && this.idle.length > 0) this.timer = setTimeout(() => this.dispatch(), REST_MS);
   }
 
-  private turnFor({ login }: Borrower): Turn | undefined {
+  private lend({ urgent }: Borrower, connections: 1 | -1): void {
+    this.busy += connections;
+    if (!urgent) this.busyWithLoads += connections;
+  }
+
+  private turnFor({ borrower: { login }, since }: Waiter): Turn | undefined {
     const own = this.idle.findLast((idle) => idle.login === login);
     if (own) return { reuse: this.takeIdle((idle) => idle === own)[0] };
     // Without a recent count, one connection at a time is opened, and finds out.
     const room = Date.now() < this.room.until ? this.room.connections : this.established() + 1;
     if (this.busy + this.idle.length < clamp(room, 1, this.budget)) return {};
     const [oldest] = this.idle;
-    return oldest && { replace: this.takeIdle((idle) => idle === oldest)[0] };
+    if (!oldest || (Date.now() - oldest.since < REST_MS && Date.now() - since < PATIENCE_MS)) return undefined;
+    return { replace: this.takeIdle((idle) => idle === oldest)[0] };
   }
 
   private established(): number {
