@@ -45,7 +45,8 @@ export function wrongType(expected: string[], data: unknown, path: Path): Proble
   if (data === null || data === undefined) {
     return errorAt(path, 'wrong_type', `${subjectOf(path)} has no value; it must be ${wanted}`);
   }
-  const isQuotedNumber = typeof data === 'string' && /^-?[1-9]\d{0,8}$|^0$/.test(data) && wanted.includes('number');
+  const isQuotedNumber =
+    typeof data === 'string' && /^-?([1-9]\d{0,8}|0)(\.\d{1,6})?$/.test(data) && wanted.includes('number');
   const needsQuotes = expected.includes('string') && typeof data !== 'object';
   const remedy = needsQuotes ? 'Put it in quotes.' : isQuotedNumber ? UNQUOTE : undefined;
   return errorAt(path, 'wrong_type', `${subjectOf(path)} must be ${wanted}, not ${kindOfValue(data)}`, remedy);

@@ -220,6 +220,12 @@ test('a constant or a default of a text type keeps the digits that were written'
   ]);
 });
 
+test('a fraction in quotes is told to lose them', () => {
+  expect(errors(edited(['dataMode: swap', 'maxShrink: "0.25"']))).toEqual([
+    '9 | pipeline.destinations[0].maxShrink | "maxShrink" must be a number, not text | Write it without quotes.',
+  ]);
+});
+
 test('a pipeline alone has paths and lines of its own', () => {
   const text = 'name: shelf\nsource: search\ndestinations: []\nindexes:\n  - { table: books, allColumns: true }\n';
   expect(parsePipeline(text).problems).toEqual([]);
