@@ -12,7 +12,7 @@ test.each<[string, string, 'keyword' | 'long', string | number]>([
     const scene = await rig.scene({
       engine: 'meilisearch',
       sql: `create table t (_id ${column} primary key); insert into t values (${literal}), ('8'), ('9')`,
-      indexes: [{ name: 't', table: 't', fields: [{ name: '_id', type }] }],
+      indexes: [{ name: 't', table: 't', key: ['_id'], fields: [{ name: '_id', type }] }],
     });
     await scene.run();
     expect(await scene.documents()).toContainEqual(expect.objectContaining({ _id: value }));

@@ -2,6 +2,8 @@ export const LIMITS = {
   fileBytes: 2 * 1024 * 1024,
   /** Keys and values of a file or a request, with aliases expanded. A field takes about seven. */
   keysAndValues: 250_000,
+  /** Punctuation, indentation, line ends and comments too. A pipeline has about three for each key or value. */
+  fileTokens: 1_000_000,
   /** Per index entry, at all levels together. */
   fields: 2000,
   /** Levels of objects and relations below the root. */

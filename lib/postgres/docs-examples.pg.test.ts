@@ -73,7 +73,8 @@ describe('the field reference', () => {
     const stated = [...REFERENCE.split('## Limits')[1]!.matchAll(/\| ([\d,]+) \|$/gm)].map(([, most]) => most);
     const { fields, depth, relations, rowValues, hops, filterDepth, listValues, nameLength, sqlLength } = LIMITS;
     const limits = [fields, depth, relations, rowValues, hops, filterDepth, listValues, nameLength, sqlLength];
-    expect(stated).toEqual(limits.map((most) => most.toLocaleString('en')));
+    const ofFiles = [LIMITS.keysAndValues, LIMITS.fileTokens];
+    expect(stated).toEqual([...ofFiles, ...limits].map((most) => most.toLocaleString('en')));
   });
 
   test.each(FIELD_TYPES)('gives what each engine makes of %s', async (type) => {

@@ -20,8 +20,6 @@ const STRAYS: [pattern: RegExp, message: string, remedy: string][] = [
   [/(^ *|[:-])\u00a0/, 'This line has a no-break space, which YAML reads as a letter', 'Type a plain space there.'],
 ];
 
-/** Punctuation, indentation, line ends and comments too. A pipeline has about three for each key or value. */
-const MAX_TOKENS = 4 * LIMITS.keysAndValues;
 const STARTS_VALUE = /scalar$|^alias$|^flow-(map|seq)-start$/;
 /** Each stands for a value even where none is written. */
 const STARTS_ITEM = /-ind$|^comma$/;
@@ -75,8 +73,8 @@ function lex(source: string): Checked<string[]> {
     if (STARTS_VALUE.test(type)) values++;
     else if (STARTS_ITEM.test(type)) items++;
     if (Math.max(values, items) > LIMITS.keysAndValues) return { problems: [tooManyValues()] };
-    if (++tokens > MAX_TOKENS) {
-      const limit = `${MAX_TOKENS.toLocaleString('en')} words, marks and line ends`;
+    if (++tokens > LIMITS.fileTokens) {
+      const limit = `${LIMITS.fileTokens.toLocaleString('en')} words, marks and line ends`;
       return { problems: [errorAt([], 'too_large', `The file has more than ${limit}, which is the limit`)] };
     }
   }

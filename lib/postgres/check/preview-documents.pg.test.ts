@@ -1,3 +1,4 @@
+import pg from 'pg';
 import { expect, test } from 'vitest';
 import { toKey } from '@/lib/model/document';
 import { PLAIN_ENCODING } from '@/lib/model/encoding';
@@ -99,9 +100,10 @@ const ROWS_READ = `select sum(pg_stat_get_xact_tuples_returned(oid))::int as row
 /** The rows and index entries that a preview reads, as the server counts them. */
 async function rowsRead(entry: IndexEntry, key?: string): Promise<number> {
   const bound = await db.bind(entry);
-  const client = await db.source.connect();
+  const client = new pg.Client(db.database.url);
+  await client.connect();
   // The counts hold within one transaction, so every query of the preview is made to run in the same one.
-  await client.query(beginReadOnly(0));
+  await client.query(beginReadOnly(0, 'refuse'));
   const send = client.connection.query.bind(client.connection);
   client.connection.query = (text) => send(text.replace(/; rollback$/, ''));
   const source: Source = { ...db.source, read: (work) => work(client), begin: async () => ({ client, release() {} }) };
