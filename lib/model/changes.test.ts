@@ -38,6 +38,8 @@ describe('entriesToRebuild', () => {
     ['one entry of a shared index', ['indexes', 1, 'exclude'], ['bio'], ['a', 'b']],
     ['an entry that leaves a shared index', ['indexes', 1], undefined, ['b']],
     ['the source', ['source'], 'replica', ['books', 'a', 'b']],
+    ['row-level security', ['rowSecurity'], 'apply', ['books', 'a', 'b']],
+    ['its default, spelled out', ['rowSecurity'], 'refuse', []],
     ['a prefix', ['destinations', 0, 'indexPrefix'], 'eu', ['books', 'a', 'b']],
     ['a second destination', ['destinations', 1], { connection: 'search' }, ['books', 'a', 'b']],
   ])('%s', (_, path, value, expected) => {

@@ -1,7 +1,9 @@
 import { isEqual, isPlainObject, union } from 'es-toolkit';
 import { INDEX_SHAPING_KEYS } from './destination';
+import { hideSecrets } from './engines/option-secrets';
 import { columnOf, isColumnField, isParent, kindOf, type Field } from './field';
 import { enabledEntries, entryName, RUN_KEYS, type IndexEntry, type Pipeline } from './pipeline';
+import type { JsonObject } from './primitives';
 
 /** One difference between two definitions of a pipeline. `before` and `after` are JSON text. */
 export interface Change {
@@ -18,9 +20,14 @@ type Rebuilds = (key?: string) => string[];
 
 export function pipelineChanges(before: Pipeline, after: Pipeline): Change[] {
   const all = enabledEntries(after).map(entryName);
-  const settings = ({ destinations, indexes, ...rest }: Pipeline): object => rest;
+  const settings = ({ destinations, indexes, rowSecurity = 'refuse', ...rest }: Pipeline): object => ({
+    ...rest,
+    rowSecurity,
+  });
   return [
-    ...keyChanges('pipeline', settings(before), settings(after), (key) => (key === 'source' ? all : [])),
+    ...keyChanges('pipeline', settings(before), settings(after), (key) =>
+      key === 'source' || key === 'rowSecurity' ? all : [],
+    ),
     ...pairUp(before.destinations, after.destinations, (item) => item.connection).flatMap(([name, old, next]) =>
       keyChanges(`destination ${name}`, old, next, (key) =>
         next && (key === undefined || INDEX_SHAPING_KEYS.some((shaping) => shaping === key)) ? all : [],
@@ -81,10 +88,14 @@ function keyChanges(
       change: 'changed',
       subject,
       key,
-      before: JSON.stringify(old.get(key)),
-      after: JSON.stringify(next.get(key)),
+      before: shown(key, old.get(key)),
+      after: shown(key, next.get(key)),
       rebuilds: rebuilds(key),
     }));
+}
+
+function shown(key: string, value: unknown): string | undefined {
+  return JSON.stringify(key === 'options' && value !== undefined ? hideSecrets(value as JsonObject) : value);
 }
 
 /** An empty list or object says nothing, except as a value, or as `key: []`, which means append-only. */

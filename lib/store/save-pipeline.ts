@@ -1,5 +1,6 @@
 import { eq, inArray, sql } from 'drizzle-orm';
 import { isEqual } from 'es-toolkit';
+import { carryOver, sameComments, type Comment } from '@/lib/model/comments';
 import { assertNoErrors, IndexloomError, type Path, type Problem } from '@/lib/model/errors';
 import type { Pipeline } from '@/lib/model/pipeline';
 import { getPipeline, loadVersion, type StoredVersion } from './pipelines';
@@ -12,20 +13,25 @@ export interface PipelineSave {
   /** Without it, a new pipeline is made. */
   id?: string;
   definition: Pipeline;
+  /** Without them, those of the newest version follow their fields. */
+  comments?: Comment[];
   author: string;
   note?: string;
   /** The version that was edited. The save is refused when someone has saved since. */
   baseVersion?: number;
 }
 
-/** Adds a version, unless the definition is that of the newest. The pipeline takes the definition's name. */
+/** Adds a version, unless definition and comments are those of the newest. The pipeline takes the definition's name. */
 export function savePipeline(db: Db, save: PipelineSave): Promise<{ id: string; version: number; changed: boolean }> {
   const { definition, author, note } = save;
   return db.transaction(async (tx) => {
     const connectionIds = await connectionIdsOf(tx, definition);
     const newest = save.id === undefined ? undefined : await lockNewest(tx, save.id);
+    const earlier = newest?.comments ?? [];
+    const comments = save.comments ?? carryOver(earlier, newest?.definition ?? definition, definition);
     // Through JSON, so that a key set to undefined equals one left out.
-    if (newest && isEqual(newest.definition, JSON.parse(JSON.stringify(definition)))) {
+    const same = isEqual(newest?.definition, JSON.parse(JSON.stringify(definition)));
+    if (newest && same && sameComments(earlier, comments)) {
       return { id: newest.pipelineId, version: newest.version, changed: false };
     }
     if (newest) assertNoConflict(newest, save.baseVersion);
@@ -40,7 +46,9 @@ export function savePipeline(db: Db, save: PipelineSave): Promise<{ id: string; 
       : tx.insert(pipelines).values(values).returning();
     const [row] = await write.catch(refuseTakenName('pipeline', definition.name));
     const { id, version } = row!;
-    await tx.insert(pipelineVersions).values({ pipelineId: id, version, definition, connectionIds, author, note });
+    await tx
+      .insert(pipelineVersions)
+      .values({ pipelineId: id, version, definition, comments, connectionIds, author, note });
     return { id, version, changed: true };
   });
 }

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { commentsSchema } from '../comments';
+import { problemSchema } from '../errors';
 import { pipelineSchema } from '../pipeline';
 import { label } from '../primitives';
 import { endpoint, timestamp, uuidParams, wholeNumber } from './endpoint';
@@ -6,6 +8,7 @@ import { pageOf, pageQuery } from './page';
 
 const note = z.string().trim().max(1000).optional();
 const baseVersion = z.int().positive();
+const comments = commentsSchema.describe('What people wrote in the YAML view.');
 const versionParams = uuidParams.extend({ version: wholeNumber });
 
 const versionSummarySchema = z.object({
@@ -20,6 +23,7 @@ const pipelineViewSchema = z.object({
   name: z.string(),
   version: z.int(),
   definition: pipelineSchema,
+  comments,
   author: z.string().describe('Who saved this version.'),
   createdAt: timestamp,
   updatedAt: timestamp,
@@ -27,7 +31,7 @@ const pipelineViewSchema = z.object({
 export type PipelineView = z.output<typeof pipelineViewSchema>;
 
 const savedSchema = pipelineViewSchema.extend({
-  changed: z.boolean().describe('False when the definition was already that of the newest version.'),
+  changed: z.boolean().describe('False when the definition and the comments were already those of the newest version.'),
 });
 
 const deletionSchema = z.object({
@@ -47,7 +51,7 @@ export const createPipeline = endpoint({
   path: '/pipelines',
   summary: 'Create a pipeline',
   role: 'editor',
-  body: z.strictObject({ definition: pipelineSchema, note }),
+  body: z.strictObject({ definition: pipelineSchema, comments: comments.optional(), note }),
   response: savedSchema,
   status: 201,
 });
@@ -73,11 +77,22 @@ export const savePipeline = endpoint({
   method: 'PUT',
   path: '/pipelines/{id}',
   summary: 'Save a new version',
-  description: 'Answers 409 `version_conflict` when `baseVersion` is no longer the newest.',
+  description:
+    'Answers 409 `version_conflict` when `baseVersion` is no longer the newest. Without `comments`, those of the newest version are kept.',
   role: 'editor',
   params: uuidParams,
-  body: z.strictObject({ definition: pipelineSchema, baseVersion, note }),
+  body: z.strictObject({ definition: pipelineSchema, comments: comments.optional(), baseVersion, note }),
   response: savedSchema,
+});
+
+export const checkIndexNames = endpoint({
+  method: 'POST',
+  path: '/pipelines/{id}/index-names',
+  summary: 'Find the indexes of an unsaved definition that another pipeline has',
+  role: 'editor',
+  params: uuidParams,
+  body: z.strictObject({ definition: pipelineSchema }),
+  response: z.object({ problems: z.array(problemSchema) }),
 });
 
 export const renamePipeline = endpoint({
@@ -138,7 +153,7 @@ export const getVersion = endpoint({
   summary: 'Get a version as it was saved',
   role: 'viewer',
   params: versionParams,
-  response: versionSummarySchema.extend({ definition: pipelineSchema }),
+  response: versionSummarySchema.extend({ definition: pipelineSchema, comments }),
 });
 
 export const restoreVersion = endpoint({

@@ -4,6 +4,7 @@ import type { Path } from '../errors';
 import { columnOf, isColumnField, isRelation, type Field } from '../field';
 import type { Pipeline } from '../pipeline';
 import { columnField } from '../suggestions/column-field';
+import { looksSecret } from '../suggestions/column-names';
 import { setAt } from './at-path';
 import { addFields, removeField, type Edited } from './fields';
 import { fieldsAt, fieldsOfLevel, levelAt, type Level } from './outline';
@@ -24,7 +25,7 @@ export function includedColumns(pipeline: Pipeline, level: Level, columns: Colum
   const excluded = exclusions(level);
   const mirrored = excluded
     ? difference(
-        columns.map((column) => column.name),
+        columns.filter((column) => !looksSecret(column)).map((column) => column.name),
         excluded,
       )
     : [];
@@ -48,7 +49,10 @@ export function includeColumns(
   const excluded = exclusions(level);
   if (excluded && position === undefined) {
     const names = columns.map((column) => column.name);
-    return { pipeline: setExclusions(pipeline, level, difference(excluded, names)), path: parent };
+    const mirroring = setExclusions(pipeline, level, difference(excluded, names));
+    // A mirror takes what looks secret only where a field names it.
+    const secrets = columns.filter(looksSecret).map((column) => columnField(column, { embedded: false }));
+    return secrets.length > 0 ? addFields(mirroring, parent, secrets) : { pipeline: mirroring, path: parent };
   }
   const siblings = fieldsAt(pipeline, parent);
   const held = siblings.map(heldColumn);

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { fieldSchema, isParent } from '../field';
+import { fieldSchema, isParent, kindOf, type Field } from '../field';
 import type { Pipeline } from '../pipeline';
+import { looksSecret } from '../suggestions/column-names';
 import { library } from '../suggestions/testing/catalog';
 import { validatePipeline } from '../validate-pipeline';
 import { setAt, unsetAt, valueAt } from './at-path';
@@ -9,7 +10,6 @@ import { duplicateField, groupField, moveField, removeField, renameField, ungrou
 import { record, redo, startHistory, undo } from './history';
 import { addHop, placeHops, removeHop } from './hops';
 import { changeColumn, changeKind, changeType, kindsFor, nameAfterColumn } from './kinds';
-import { mergePipelines } from './merge';
 import { canNest, fieldAt, levelAt, outline, ownerOf } from './outline';
 
 const books: Pipeline = {
@@ -130,8 +130,15 @@ describe('columns', () => {
   it('ticks and unticks the columns of a mirror through `exclude`', () => {
     const mirror = { ...books, indexes: [{ table: 'books', allColumns: true }] };
     const { pipeline } = excludeColumns(mirror, levelAt(mirror, root), ['isbn']);
-    expect(includedColumns(pipeline, levelAt(pipeline, root), columns).size).toBe(columns.length - 1);
+    const secrets = columns.filter(looksSecret);
+    const included = (edited: Pipeline) => includedColumns(edited, levelAt(edited, root), columns).size;
+    expect(included(pipeline)).toBe(columns.length - 1 - secrets.length);
     expect(includeColumns(pipeline, root, isbn).pipeline).toEqual(mirror);
+    const named = includeColumns(mirror, root, secrets);
+    expect([names(named), included(named.pipeline)]).toEqual([
+      secrets.map(({ name }) => name).join(' '),
+      columns.length,
+    ]);
   });
 });
 
@@ -146,6 +153,29 @@ describe('kinds', () => {
           const pipeline = { ...books, indexes: [{ table: 'books', fields: [third] }] };
           expect(validatePipeline(pipeline)).toEqual([]);
         }
+      }
+    }
+  });
+
+  it('reads the same column after a change to SQL and back', () => {
+    const gone = fieldAt(books, at(1))!;
+    for (const field of [gone, { name: 'odd', column: 'Say "Hi"', type: 'text' } as const]) {
+      expect(changeKind(changeKind(field, 'sql', start), 'column', start)).toEqual(field);
+    }
+    const lower = { name: 'x', kind: 'sql', sql: "coalesce(lower(Title), 'id')", type: 'text' } as const;
+    expect(changeKind(lower, 'column', { ...start, columns: ['id', 'lower', 'title'] })).toHaveProperty(
+      'column',
+      'title',
+    );
+  });
+
+  it('gives back what a field had when it returns to an earlier kind', () => {
+    const lower = { name: 'x', kind: 'sql', sql: 'lower(title)', type: 'text', transforms: ['trim'] } satisfies Field;
+    const point = { name: 'x', kind: 'geo', lat: 'a', lon: 'b' } as const;
+    for (const earlier of [fieldAt(books, at(1))!, fieldAt(books, at(3))!, lower, point]) {
+      for (const kind of kindsFor(earlier)) {
+        const other = changeKind(earlier, kind, { ...start, columns: ['title'] });
+        expect(changeKind(other, kindOf(earlier), { ...start, columns: ['title'], earlier }), kind).toEqual(earlier);
       }
     }
   });
@@ -197,21 +227,4 @@ it('undoes a run of keystrokes as one step, and forgets the future after a new e
   const typed = record(record(record(startHistory(''), 'a', 'name'), 'ab', 'name'), 'ab!');
   expect([undo(typed).present, undo(undo(typed)).present, redo(undo(typed)).present]).toEqual(['ab', '', 'ab!']);
   expect(redo(record(undo(typed), 'x')).present).toBe('x');
-});
-
-describe('merging two edits', () => {
-  it('keeps both where they touch different things', () => {
-    const mine = removeField(setAt(books, [...at(3), 'limit'], 5), at(0)).pipeline;
-    const theirs = setAt(setAt(books, [...at(3, 1), 'facet'], true), at(4), { name: 'isbn', type: 'keyword' });
-    const merged = mergePipelines(books, mine, theirs);
-    expect(names(merged)).toBe('gone about about.title tags tags.id tags.label isbn');
-    expect(fieldAt(merged.pipeline, at(2))).toMatchObject({ limit: 5, fields: [{}, { facet: true }] });
-    expect(merged.clashes).toEqual([]);
-  });
-
-  it('names what both changed, and keeps mine', () => {
-    const limit = [...at(3), 'limit'];
-    const { pipeline, clashes } = mergePipelines(books, setAt(books, limit, 5), setAt(books, limit, 9));
-    expect([valueAt(pipeline, limit), clashes]).toEqual([5, ['public.books.tags.limit']]);
-  });
 });

@@ -1,4 +1,4 @@
-import { omit, pick } from 'es-toolkit';
+import { omit, pick, pickBy } from 'es-toolkit';
 import {
   columnOf,
   fieldKindsSchema,
@@ -12,6 +12,7 @@ import {
 import type { FieldType, ValueType } from '../field';
 import type { SuggestedType } from '../suggest-type';
 import { fieldName } from '../suggestions/column-field';
+import { valueAt } from './at-path';
 
 const KEYS = new Map<unknown, string[]>(
   fieldKindsSchema.options.map(({ shape }) => [
@@ -38,26 +39,59 @@ export interface KindStart {
   column: string;
   type: FieldType;
   fields: Field[];
+  /** The names of that table's columns, where they are known. */
+  columns?: string[];
+  /** The field as it was when it last had the new kind. */
+  earlier?: Field;
+}
+
+export function quotedColumn(column: string): string {
+  return `"${column.replaceAll('"', '""')}"`;
+}
+
+/** The column that an expression is, or else the first of `columns` that it names. */
+export function columnInSql(sql: string, columns: string[] = []): string | undefined {
+  const words = [...sql.matchAll(/'[^']*'|"((?:[^"]|"")+)"|([\p{L}_][\p{L}\d_$]*)(\s*\()?/gu)];
+  const names = words.flatMap(
+    ([, quoted, bare, call]) => quoted?.replaceAll('""', '"') ?? (bare && !call ? bare.toLowerCase() : []),
+  );
+  return names[0] !== undefined && sql === quotedColumn(names[0])
+    ? names[0]
+    : names.find((name) => columns.includes(name));
+}
+
+function columnRead(field: Field | undefined, columns?: string[]): string | undefined {
+  if (!field) return undefined;
+  if (isColumnField(field)) return columnOf(field);
+  if (isParent(field)) return columnRead(field.fields.filter(isColumnField).toSorted(searchableFirst)[0]);
+  if ('sql' in field && field.sql !== undefined) return columnInSql(field.sql, columns);
+  return 'column' in field ? field.column : undefined;
 }
 
 /** Keeps every key that the new kind also takes, and fills in those that it needs. */
 export function changeKind(field: Field, kind: FieldKind, start: KindStart): Field {
+  const { columns, earlier } = start;
   const [child] = isParent(field) ? field.fields.filter(isColumnField).toSorted(searchableFirst) : [];
-  const column = isColumnField(field) ? columnOf(field) : child ? columnOf(child) : start.column;
+  const read = columnRead(field, columns);
+  const before = columnRead(earlier, columns);
+  const column = read ?? before ?? columns?.find((name) => name === field.name) ?? start.column;
   const operand = 'sql' in field && kind !== 'column' && kind !== 'geo' ? {} : { column };
   const needed = {
     ...operand,
-    ...(kind === 'sql' && { sql: `"${column.replaceAll('"', '""')}"` }),
-    type: child?.type ?? start.type,
+    ...(kind === 'sql' && { sql: quotedColumn(column) }),
+    type: valueAt(earlier, ['type']) ?? child?.type ?? start.type,
     value: '',
     fields: start.fields,
   };
-  const merged: Record<string, unknown> = { ...needed, ...field, kind };
+  // What the kinds in between could not hold comes back, unless the field has since been given another column.
+  const returns = earlier !== undefined && (read === undefined || before === undefined || read === before);
+  const restored = returns ? omit(earlier as Record<string, unknown>, keysOf(kindOf(field))) : {};
+  const merged: Record<string, unknown> = { ...needed, ...restored, ...field, kind };
   if (kind === 'ids') merged.type = start.type;
-  if (kind === 'constant' || kind === 'sum') delete merged.type;
+  if (kind === 'constant' || kind === 'sum') merged.type = valueAt(earlier, ['type']);
   if (kind === 'column') delete merged.kind;
-  if (kind === 'column' && merged.column === field.name) delete merged.column;
-  return pick(merged, keysOf(kind)) as Field;
+  if ((kind === 'column' && merged.column === field.name) || merged.lat || 'sql' in restored) delete merged.column;
+  return pickBy(pick(merged, keysOf(kind)), (value) => value !== undefined) as Field;
 }
 
 function searchableFirst(one: { searchable?: boolean }, other: { searchable?: boolean }): number {

@@ -1,57 +1,361 @@
-import { isEqual, isPlainObject, union } from 'es-toolkit';
-import type { Destination } from '../destination';
-import type { Field } from '../field';
+/** A three-way merge. Every edit of either side is in the result, or is named as a clash. */
+import { groupBy, isEqual, omit, uniqBy } from 'es-toolkit';
+import type { Comment, Written } from '../comments';
+import type { Path } from '../errors';
+import { columnOf, fieldSchema, isColumnField, isParent, type Field } from '../field';
 import { entryName, type IndexEntry, type Pipeline } from '../pipeline';
-import { valueAt } from './at-path';
+import { setAt, valueAt } from './at-path';
+import { named, unusedName } from './fields';
+import { mergeKeys, type ChooseValue, type Keys } from './merge-keys';
+import { mergeOrder } from './merge-order';
+import {
+  descendantsOf,
+  followPaths,
+  isObject,
+  matchParts,
+  membersOf,
+  originOf,
+  pairBy,
+  partsOf,
+  placeOf,
+  type Pairs,
+  type Part,
+  type PartList,
+} from './parts';
 
-/** Lists whose items have names, and so can be told apart when two people edit them. */
-const NAMED_LISTS = new Map<string | undefined, (item: never) => string>([
-  ['indexes', (entry: IndexEntry) => entryName(entry)],
-  ['fields', (field: Field) => field.name],
-  ['destinations', (destination: Destination) => destination.connection],
-]);
+const SIDES = ['mine', 'theirs'] as const;
+export type Side = (typeof SIDES)[number];
 
-export interface Merged {
-  pipeline: Pipeline;
-  /** What both changed, each in their own way. There `mine` stands. */
-  clashes: string[];
+/** Something that both changed, each in their own way. `mine` and `theirs` say what choosing that side gives. */
+export interface Clash extends Record<Side, string> {
+  id: string;
+  /** The part, by the names that it had before either edit. */
+  subject: string;
+  /** A key, or `order`, `place`, `removal`, `settings` or `comment`. */
+  about: string;
 }
 
-/** Puts my edits of `base` on top of theirs. */
-export function mergePipelines(base: Pipeline, mine: Pipeline, theirs: Pipeline): Merged {
-  const clashes: string[] = [];
+export interface Merged extends Written {
+  clashes: Clash[];
+}
 
-  function merge(sides: unknown[], names: string[], key?: string): unknown {
-    const [old, my, their] = sides;
-    if (isEqual(my, old) || isEqual(my, their)) return their;
-    if (isEqual(their, old)) return my;
-    const nameOf = NAMED_LISTS.get(key) as ((item: unknown) => string) | undefined;
-    if (nameOf && Array.isArray(my) && Array.isArray(their)) {
-      const lists = [Array.isArray(old) ? old : [], my, their];
-      const maps = lists.map((list) => new Map(list.map((item) => [nameOf(item), item])));
-      const [oldOrder = [], myOrder = [], theirOrder = []] = maps.map((map) => [...map.keys()]);
-      if (maps.every((map, side) => map.size === lists[side]?.length)) {
-        return (isEqual(oldOrder, myOrder) ? union(theirOrder, myOrder) : union(myOrder, theirOrder))
-          .map((name) =>
-            merge(
-              maps.map((map) => map.get(name)),
-              [...names, name],
-            ),
-          )
-          .filter((item) => item !== undefined);
-      }
+/** One part, as each of the three definitions has it. */
+interface Item extends Partial<Record<Side | 'base', Part>> {
+  number: number;
+}
+
+/** Keys of an entry that name one of its fields. */
+const FIELD_REFERENCES: Path[] = [
+  ['softDelete', 'field'],
+  ['options', 'meilisearch', 'primaryKey'],
+];
+
+/** Puts my edits of `base` on top of theirs. At a clash mine stands, unless `yielded` has its id. */
+export function mergePipelines(base: Written, mine: Written, theirs: Written, yielded: string[] = []): Merged {
+  const merge = new Merge(base.pipeline, mine.pipeline, theirs.pipeline, yielded);
+  const pipeline = merge.build();
+  const comments = merge.comments(pipeline, base, mine, theirs);
+  return { pipeline, comments, clashes: uniqBy(merge.clashes, ({ id }) => id) };
+}
+
+function partOf({ base, mine, theirs }: Item): Part {
+  return (base ?? mine ?? theirs) as Part;
+}
+
+/** A relation that became a count has nowhere to keep the other side's fields. */
+function holdsAlike(one: Part, other: Part): boolean {
+  return one.list !== 'fields' || isParent(one.node as Field) === isParent(other.node as Field);
+}
+
+/** A part's own keys. A column is spelled out, so that a rename changes the name alone. */
+function keysOf(part?: Part): Keys {
+  if (!part) return {};
+  const keys = omit(part.node as Keys, ['fields', 'indexes', 'destinations']);
+  const field = part.node as Field;
+  return part.list === 'fields' && isColumnField(field) ? { ...omit(keys, ['kind']), column: columnOf(field) } : keys;
+}
+
+function shown(value: unknown): string {
+  return value === undefined ? 'not set' : typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+function labelOf({ list, name, parent }: Part): string {
+  if (list === 'fields') return parent?.list === 'fields' ? `${labelOf(parent)}.${name}` : `${parent?.name}: ${name}`;
+  return list === undefined ? 'pipeline' : `${list === 'indexes' ? 'index' : 'destination'} ${name}`;
+}
+
+class Merge {
+  readonly clashes: Clash[] = [];
+  private readonly items = new Map<Part | undefined, Item>();
+  private readonly root: Item;
+  private readonly kept = new Map<Item, boolean>();
+  private readonly parents = new Map<Item, Item>();
+  private readonly children = new Map<Item, Item[]>();
+  /** Each part of the result, once it is built. */
+  private readonly built = new Map<Item, Keys>();
+
+  constructor(
+    base: Pipeline,
+    mine: Pipeline,
+    theirs: Pipeline,
+    private readonly yielded: string[],
+  ) {
+    const roots = { base: partsOf(base), mine: partsOf(mine), theirs: partsOf(theirs) };
+    this.root = this.link('base', roots.base);
+    for (const part of descendantsOf(roots.base)) this.link('base', part);
+    for (const side of SIDES) {
+      for (const [old, next] of matchParts(roots.base, roots[side], holdsAlike)) this.link(side, next, this.of(old));
     }
-    // Two kinds of field, or two joins, do not mix key by key.
-    if (isPlainObject(my) && isPlainObject(their) && my.kind === their.kind && key !== 'match') {
-      const entries = union(Object.keys(my), Object.keys(their)).map((name) => {
-        const values = sides.map((side) => valueAt(side, [name]));
-        return [name, merge(values, NAMED_LISTS.has(name) ? names : [...names, name], name)] as const;
-      });
-      return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+    this.linkAdditions(this.root);
+    for (const side of SIDES) {
+      for (const part of descendantsOf(roots[side])) if (!this.items.has(part)) this.link(side, part);
     }
-    clashes.push(names.join('.') || String(key));
-    return my;
   }
 
-  return { pipeline: merge([base, mine, theirs], []) as Pipeline, clashes };
+  build(): Pipeline {
+    const items = [...new Set(this.items.values())].filter((item) => item !== this.root && this.keeps(item));
+    for (const item of items) this.parents.set(item, this.parentFor(item));
+    for (const item of items) this.breakRing(item);
+    for (const item of items) {
+      const parent = this.parents.get(item) ?? this.root;
+      const siblings = this.children.get(parent) ?? [];
+      siblings.push(item);
+      this.children.set(parent, siblings);
+    }
+    return this.nodeOf(this.root) as Pipeline;
+  }
+
+  /** Each side's comments go to where their parts ended up, and are merged like keys. */
+  comments(pipeline: Pipeline, ...sides: [Written, Written, Written]): Comment[] {
+    const [base = {}, mine = {}, theirs = {}] = sides.map(({ pipeline: from, comments }) => {
+      const follow = followPaths(comments.length > 0 ? from : pipeline, pipeline);
+      const placed = comments.flatMap((comment) => {
+        const path = follow(comment.path);
+        return path ? [{ ...comment, path }] : [];
+      });
+      return groupBy(placed, ({ path, position }) => JSON.stringify([path, position]));
+    });
+    const textOf = (comments?: Comment[]): string => comments?.map(({ text }) => text).join('\n') ?? 'no comment';
+    return Object.keys({ ...theirs, ...mine }).flatMap((place) => {
+      const [old, my, their] = [textOf(base[place]), textOf(mine[place]), textOf(theirs[place])];
+      if (my === old || my === their) return theirs[place] ?? [];
+      if (their === old) return mine[place] ?? [];
+      // Two people's new remarks on one line do not contradict each other.
+      if (!base[place]) return [...(theirs[place] ?? []), ...(mine[place] ?? [])];
+      const side = this.clash(this.root, 'comment', { mine: my, theirs: their }, place);
+      return { mine, theirs }[side][place] ?? [];
+    });
+  }
+
+  private link(side: Side | 'base', part: Part, item: Item = { number: this.items.size }): Item {
+    this.items.set(part, Object.assign(item, { [side]: part }));
+    return item;
+  }
+
+  private of(part?: Part): Item {
+    return this.items.get(part) as Item;
+  }
+
+  /** What both sides added is one part: two people who tick the same column do not get it twice. */
+  private linkAdditions(level: Item): void {
+    if (!level.mine || !level.theirs) return;
+    const [mine, theirs] = [membersOf(level.mine), membersOf(level.theirs)];
+    const read = new Set(level.base ? membersOf(level.base).map(originOf) : []);
+    const added = (parts: Part[]): Part[] => parts.filter((part) => !this.items.has(part));
+    const pairs: Pairs = new Map();
+    const pair = (keyOf: (part: Part) => string | false): void => pairBy(pairs, added(mine), added(theirs), keyOf);
+    pair((part) => placeOf(part) + (part.list === 'destinations' ? '' : originOf(part)));
+    // A second field on a column that had one is there on purpose, as is a count with other filters.
+    pair((part) => {
+      const origin = originOf(part);
+      const narrowing = JSON.stringify(['filters', 'when', 'orderBy', 'limit'].map((key) => keysOf(part)[key]));
+      return part.list === 'fields' && !isObject(part) && !read.has(origin) && origin + narrowing;
+    });
+    for (const [my, their] of pairs) this.link('theirs', their, this.link('mine', my));
+    for (const part of mine) if (!isObject(part) && this.items.has(part)) this.linkAdditions(this.of(part));
+  }
+
+  private clash(item: Item, about: string, outcomes: Record<Side, string>, detail = ''): Side {
+    const id = `${item.number} ${about} ${detail}`;
+    this.clashes.push({ id, subject: labelOf(partOf(item)), about, ...outcomes });
+    return this.yielded.includes(id) ? 'theirs' : 'mine';
+  }
+
+  private keeps(item: Item): boolean {
+    const known = this.kept.get(item);
+    if (known !== undefined) return known;
+    const kept = this.decideKept(item);
+    this.kept.set(item, kept);
+    return kept;
+  }
+
+  private decideKept(item: Item): boolean {
+    if (item === this.root) return true;
+    const { base } = item;
+    const holder = SIDES.find((side) => item[side]);
+    if (!holder) return false;
+    let level = item[holder]?.parent;
+    while (level && isObject(level)) level = level.parent;
+    if (!this.keeps(this.of(level))) return false;
+    if (!base || (item.mine && item.theirs)) return true;
+
+    const remover = holder === 'mine' ? 'theirs' : 'mine';
+    const parent = this.of(base.parent);
+    // It went along with the part around it, and shares its fate.
+    const along = !parent[remover] && !this.unwrapped(parent, remover) && this.of(item[holder]?.parent) === parent;
+    if (along) return this.keeps(parent);
+    if (!this.edited(item, holder)) return false;
+    const [gone, stays] = this.unwrapped(item, remover)
+      ? ['removed, with its fields moved out', 'kept, with its fields in it']
+      : ['removed', 'kept, with its changes'];
+    const outcomes = { mine: stays, theirs: stays, [remover]: gone };
+    return this.clash(item, 'removal', outcomes) === holder;
+  }
+
+  /** Whether a side changed a part, or anything in it that would go with it. */
+  private edited(item: Item, side: Side): boolean {
+    const { base, [side]: part } = item;
+    if (!base || !part || this.of(base.parent) !== this.of(part.parent)) return true;
+    if (!isEqual(keysOf(base), keysOf(part))) return true;
+    const going = part.children.map((child) => this.of(child)).filter((child) => !child.mine || !child.theirs);
+    const before = base.children.map((child) => this.of(child)).filter((child) => going.includes(child));
+    return going.some((child, at) => child !== before[at] || this.edited(child, side));
+  }
+
+  private parentFor(item: Item): Item {
+    const [old, mine, theirs] = [item.base, item.mine, item.theirs].map((part) => part && this.of(part.parent));
+    const within = (side: Side): string => `in ${item[side]?.parent?.name}`;
+    let side: Side = !mine || (theirs && mine === old) ? 'theirs' : 'mine';
+    if (mine && theirs && mine !== theirs && mine !== old && theirs !== old) {
+      side = this.clash(item, 'place', { mine: within('mine'), theirs: within('theirs') });
+    }
+    // Where an object stays although one side unwrapped it, its fields stay in it.
+    const other = side === 'mine' ? theirs : mine;
+    return old && other === old && this.unwrapped(old, side) && this.keeps(old) ? old : this.keptAround(item[side]);
+  }
+
+  private unwrapped(object: Item, side: Side): boolean {
+    return !object[side] && Boolean(object.base?.children.some((child) => this.of(child)[side]));
+  }
+
+  /** A field that was put into an object which is gone stands where the object stood. */
+  private keptAround(part?: Part): Item {
+    const parent = this.of(part?.parent);
+    return this.keeps(parent) ? parent : this.keptAround(part?.parent);
+  }
+
+  /** Each side may have moved an object into the other's. */
+  private breakRing(item: Item): void {
+    for (let first = true; ; first = false) {
+      const chain: Item[] = [];
+      let at: Item | undefined = item;
+      for (; at && !chain.includes(at); at = this.parents.get(at)) chain.push(at);
+      if (!at) return;
+      const ring = chain.slice(chain.indexOf(at));
+      const within = (side: Side): string => `in ${at[side]?.parent?.name ?? 'no object'}`;
+      const side = this.clash(at, 'place', { mine: within('mine'), theirs: within('theirs') }, 'ring');
+      for (const each of ring) {
+        let part = each[side] ?? partOf(each);
+        // Where that did not help, they all go to the top of their level.
+        while (!first && part.parent && isObject(part.parent)) part = part.parent;
+        this.parents.set(each, this.keptAround(part));
+      }
+    }
+  }
+
+  private nodeOf(item: Item): Keys {
+    const { list, node } = partOf(item);
+    const keys = this.mergedKeys(item);
+    if (!list) return { ...keys, destinations: this.list(item, 'destinations'), indexes: this.list(item, 'indexes') };
+    const fields = this.list(item, 'fields');
+    if (list === 'fields') {
+      const field = (isParent(node as Field) ? { ...keys, fields } : keys) as Field;
+      // Whoever spelled out a default goes on seeing it.
+      const same = SIDES.map((side) => item[side]).find((part) => part && isEqual(keysOf(part), keys));
+      return same && !isParent(field) ? (same.node as Keys) : named(field, field.name);
+    }
+    const written = fields.length > 0 || SIDES.every((side) => !item[side] || 'fields' in item[side].node);
+    return list === 'indexes' ? this.followRenames(item, written ? { ...keys, fields } : keys) : keys;
+  }
+
+  private mergedKeys(item: Item): Keys {
+    if (!item.mine || !item.theirs) return keysOf(item.mine ?? item.theirs);
+    const sides = { mine: keysOf(item.mine), theirs: keysOf(item.theirs) };
+    const choose: ChooseValue = (key, mine, theirs) =>
+      this.clash(item, key, { mine: shown(mine), theirs: shown(theirs) }) === 'mine' ? mine : theirs;
+    const merged = mergeKeys(keysOf(item.base), sides.mine, sides.theirs, choose);
+    if (item.mine.list !== 'fields' || sides.mine.kind === sides.theirs.kind) return merged;
+    // One side changed the kind, and the new kind may not take the key that the other side set.
+    if (fieldSchema.safeParse(isParent(item.mine.node as Field) ? { ...merged, fields: [] } : merged).success)
+      return merged;
+    return { ...choose('settings', omit(sides.mine, ['name']), omit(sides.theirs, ['name'])), name: merged.name };
+  }
+
+  private list(parent: Item, list: PartList): Keys[] {
+    const items = (this.children.get(parent) ?? []).filter((item) => partOf(item).list === list);
+    if (items.length === 0) return [];
+    const [base = [], mine = [], theirs = []] = [parent.base, parent.mine, parent.theirs].map((part) =>
+      part ? this.listed(part) : [],
+    );
+    let { order, contested } = mergeOrder(items, base, mine, theirs);
+    if (contested.length > 0) {
+      const names = contested.map((item) => partOf(item).name).join(', ');
+      const outcomes = { mine: `${names} as you have it`, theirs: `${names} as they have it` };
+      if (this.clash(parent, 'order', outcomes, list) === 'theirs') {
+        ({ order, contested } = mergeOrder(items, base, theirs, mine));
+      }
+    }
+    for (const item of order) this.built.set(item, this.nodeOf(item));
+    return this.withoutNamesakes(order, list).map((item) => this.built.get(item) as Keys);
+  }
+
+  /** One side's children, with those of an object that is gone in its place. */
+  private listed(part: Part): Item[] {
+    return part.children.flatMap((child) =>
+      isObject(child) && !this.keeps(this.of(child)) ? this.listed(child) : [this.of(child)],
+    );
+  }
+
+  /** Where each side gave the same name to a different part, both stay, and one gets a number. */
+  private withoutNamesakes(items: Item[], list: PartList): Item[] {
+    const nameOf = (item: Item): string => {
+      const node = this.built.get(item) as Keys;
+      return list === 'indexes' ? entryName(node as IndexEntry) : String(node.name ?? node.connection);
+    };
+    const holders = new Map<string, Item>();
+    const taken = new Set(items.map(nameOf));
+    const dropped = new Set<Item>();
+    for (const item of items) {
+      const name = nameOf(item);
+      const other = holders.get(name);
+      holders.set(name, other ?? item);
+      // Namesakes that one side already had are its own to mend.
+      const together = (side: Side): boolean =>
+        [item, other].every((each) => each?.[side]?.name === name) && item[side]?.parent === other?.[side]?.parent;
+      if (!other || SIDES.some(together)) continue;
+      const [mine, theirs] = item.mine?.name === name ? [item, other] : [other, item];
+      const unused = unusedName(name, taken);
+      const rest = list === 'destinations' ? 'is removed' : `becomes ${unused}`;
+      const outcomes = { mine: `yours is ${name}, and theirs ${rest}`, theirs: `theirs is ${name}, and yours ${rest}` };
+      const side = this.clash(mine, 'name', outcomes, `taken by ${theirs.number}`);
+      const [winner, loser] = side === 'mine' ? [mine, theirs] : [theirs, mine];
+      const node = this.built.get(loser) as Keys;
+      holders.set(name, winner);
+      taken.add(unused);
+      if (list === 'destinations') dropped.add(loser);
+      else this.built.set(loser, list === 'fields' ? named(node as Field, unused) : { ...node, name: unused });
+    }
+    return items.filter((item) => !dropped.has(item));
+  }
+
+  /** One side may have pointed at a field that the other renamed. */
+  private followRenames(entry: Item, node: Keys): Keys {
+    return FIELD_REFERENCES.reduce((followed, path) => {
+      const name = valueAt(node, path);
+      const pointing = SIDES.map((side) => entry[side]).find((part) => valueAt(part?.node, path) === name);
+      const field = pointing?.children.find((child) => child.name === name);
+      const renamed = field && this.built.get(this.of(field))?.name;
+      return renamed === undefined ? followed : setAt(followed, path, renamed);
+    }, node);
+  }
 }

@@ -50,8 +50,12 @@ export function levelAt(pipeline: Pipeline, path: Path): Level {
   return { path, table: tableOf(entry), node: entry };
 }
 
+/** Edits never change a pipeline in place, and every view asks for the same outline. */
+const outlines = new WeakMap<Pipeline, Map<string, readonly PlacedField[]>>();
+
 /** Every field below an entry or a parent field, in document order. */
-export function outline(pipeline: Pipeline, parent: Path): PlacedField[] {
+export function outline(pipeline: Pipeline, parent: Path): readonly PlacedField[] {
+  const known = outlines.get(pipeline) ?? new Map<string, readonly PlacedField[]>();
   const below = (path: Path, names: string[]): PlacedField[] => {
     const level = levelAt(pipeline, path);
     return fieldsAt(pipeline, path).flatMap((field, position) => {
@@ -59,7 +63,9 @@ export function outline(pipeline: Pipeline, parent: Path): PlacedField[] {
       return isParent(field) ? [placed, ...below(placed.path, placed.names)] : [placed];
     });
   };
-  return below(parent, []);
+  const placed = known.get(parent.join()) ?? below(parent, []);
+  outlines.set(pipeline, known.set(parent.join(), placed));
+  return placed;
 }
 
 /** The fields that read a level's own row: its children, and those grouped in objects. */

@@ -92,9 +92,10 @@ describe('suggestions', () => {
     expect(added[0]?.apply().pipeline.indexes[0]?.fields?.map(({ name }) => name)).toEqual(['title', 'isbn']);
   });
 
-  it('offers to exclude a secret from a mirror', () => {
-    const [offer] = offers(pipelineOf({ table: 'books', allColumns: true }));
-    expect(offer?.apply().pipeline.indexes[0]?.exclude).toEqual(['apiKey']);
+  it('offers to exclude a secret from a mirror that names it', () => {
+    const fields = [{ name: 'apiKey', type: 'keyword' }];
+    const [offer] = offers(pipelineOf({ table: 'books', allColumns: true, fields }));
+    expect(offer?.apply().pipeline.indexes[0]).toMatchObject({ exclude: ['apiKey'], fields: [] });
   });
 
   it('offers search flags where there are none', () => {

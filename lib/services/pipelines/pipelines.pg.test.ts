@@ -1,7 +1,10 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { openWriter } from '@/lib/destinations/open-writer';
 import * as pipelines from '@/lib/model/api/pipelines';
+import type { Comment } from '@/lib/model/comments';
 import type { Pipeline } from '@/lib/model/pipeline';
 import { saveConnection } from '@/lib/store/connections';
+import { claimIndex } from '@/lib/store/index-owners';
 import { startTestApi, type TestApi } from '../http/testing/test-api';
 
 let api: TestApi;
@@ -103,4 +106,46 @@ test('only an admin brings in a variable as an index prefix', async () => {
   expect(await api.editor.refusal(pipelines.createPipeline, { body })).toMatchObject({ status: 403 });
   await api.admin.call(pipelines.createPipeline, { body });
   await expect(create('also staged', change)).resolves.toBeDefined();
+});
+
+test('comments are saved, follow their field through a save without them, and are restored', async () => {
+  const params = await create('annotated');
+  const definition = definitionOf('annotated');
+  const on = (position: number) => [
+    { path: ['indexes', 0, 'fields', position], position: 'beside' as const, text: '# the key' },
+  ];
+  const save = (body: { definition: Pipeline; baseVersion: number; comments?: Comment[] }) =>
+    api.editor.call(pipelines.savePipeline, { params, body });
+  expect(await save({ definition, comments: on(0), baseVersion: 1 })).toMatchObject({ version: 2, comments: on(0) });
+  expect(await save({ definition, baseVersion: 2 })).toMatchObject({ version: 2, changed: false });
+
+  const fields = [
+    { name: 'title', type: 'text' as const },
+    { name: 'key', column: 'id', type: 'long' as const },
+  ];
+  const edited = { ...definition, indexes: [{ name: 'books', table: 'books', fields }] };
+  expect(await save({ definition: edited, baseVersion: 2 })).toMatchObject({ version: 3, comments: on(1) });
+  expect(await save({ definition: edited, comments: [], baseVersion: 3 })).toMatchObject({ version: 4, comments: [] });
+  const restored = await api.editor.call(pipelines.restoreVersion, { params: { ...params, version: 2 }, body: {} });
+  expect(restored).toMatchObject({ version: 5, comments: on(0) });
+});
+
+test("a prefix that gives another pipeline's index is a problem, by whichever connection", async () => {
+  const url = 'http://search.invalid:7700';
+  for (const name of ['search', 'same'])
+    await saveConnection(api.store, { name, connection: { type: 'meilisearch', url } });
+  const first = await create('first', { destinations: [{ connection: 'search', indexPrefix: 'one' }] });
+  const second = await create('second');
+  const problems = async (params: { id: string }, indexPrefix: string) => {
+    const definition = definitionOf('any', { destinations: [{ connection: 'same', indexPrefix }] });
+    return (await api.editor.call(pipelines.checkIndexNames, { params, body: { definition } })).problems;
+  };
+  const path = ['destinations', 0, 'indexPrefix'];
+  expect(await problems(second, 'one')).toMatchObject([
+    { severity: 'warning', path, message: expect.stringContaining('pipeline first') },
+  ]);
+  const { address } = openWriter({ name: 'search', type: 'meilisearch', url });
+  await claimIndex(api.store.db, { pipelineId: first.id, address, indexName: 'one_books' });
+  expect(await problems(second, 'one')).toMatchObject([{ severity: 'error', code: 'index_owned', path }]);
+  expect([await problems(second, 'two'), await problems(first, 'one')]).toEqual([[], []]);
 });

@@ -12,12 +12,13 @@ export async function restoreVersion(
   baseVersion?: number,
 ): Promise<SavedPipeline> {
   const { id, name } = await getPipeline(context, from.id);
-  const { definition, connectionIds } = await getVersion(context, from);
+  const { definition, comments, connectionIds } = await getVersion(context, from);
   const nameById = new Map((await listConnections(context.store.db)).map((row) => [row.id, row.name]));
   const newNames = new Map(Object.entries(connectionIds).map(([old, key]) => [old, nameById.get(key) ?? old]));
   return savePipeline(context, {
     id,
     definition: { ...renameConnections(definition, newNames), name },
+    comments,
     baseVersion,
     note: `Restored version ${from.version}.`,
   });

@@ -5,6 +5,7 @@ import { savePipeline as saveVersion, type PipelineSave } from '@/lib/store/save
 import { atomically, audit, requireRole, type Context } from '../context';
 import { assertMayReference } from './assert-may-reference';
 import { getPipeline, type PipelineAtNewest } from './get-pipeline';
+import { protectOptionSecrets } from './protect-option-secrets';
 
 export type SavedPipeline = PipelineAtNewest & { changed: boolean };
 
@@ -16,8 +17,14 @@ export async function savePipeline(caller: Context, save: Omit<PipelineSave, 'au
   const connections = await listConnections(caller.store.db);
   assertNoErrors(validatePipeline(definition, new Map(connections.map((row) => [row.name, row.settings.type]))));
   return atomically(caller, async (context) => {
+    const stored = await protectOptionSecrets(context, definition, save.id);
     const note = save.note || undefined;
-    const { id, version, changed } = await saveVersion(context.store.db, { ...save, note, author: context.actor.name });
+    const { id, version, changed } = await saveVersion(context.store.db, {
+      ...save,
+      definition: stored,
+      note,
+      author: context.actor.name,
+    });
     const detail = [`version ${version}`, note].filter(Boolean).join(': ');
     if (changed)
       await audit(context, save.id ? 'pipeline.save' : 'pipeline.create', { id, name: definition.name }, detail);

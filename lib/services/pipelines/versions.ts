@@ -1,5 +1,6 @@
 import { and, desc, eq, lt } from 'drizzle-orm';
 import { toPage, type Page, type PageQuery } from '@/lib/model/api/page';
+import type { Comment } from '@/lib/model/comments';
 import { getPipeline, loadVersion, type StoredVersion } from '@/lib/store/pipelines';
 import { pipelineVersions } from '@/lib/store/schema/pipelines';
 import { requireRole, type Context } from '../context';
@@ -26,7 +27,11 @@ export async function listVersions(
   return toPage(rows, limit, (row) => row.version);
 }
 
-export async function getVersion(context: Context, { id, version }: VersionAddress): Promise<StoredVersion> {
+export async function getVersion(
+  context: Context,
+  { id, version }: VersionAddress,
+): Promise<StoredVersion & { comments: Comment[] }> {
   requireRole(context, 'viewer');
-  return loadVersion(context.store.db, id, version);
+  const stored = await loadVersion(context.store.db, id, version);
+  return { ...stored, comments: stored.comments ?? [] };
 }

@@ -1,4 +1,5 @@
 import { integer, json, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
+import type { Comment } from '@/lib/model/comments';
 import type { Pipeline } from '@/lib/model/pipeline';
 import { app, now } from './namespace';
 
@@ -27,7 +28,7 @@ export const pipelineVersions = app.table(
     /** The id behind each connection name in the definition, so that a rename leaves old versions whole. */
     connectionIds: json().$type<Record<string, string>>().notNull(),
     /** What people wrote in the YAML view, by the place that it stands at. */
-    comments: json(),
+    comments: json().$type<Comment[]>(),
     author: text().notNull(),
     note: text(),
     createdAt: now(),
