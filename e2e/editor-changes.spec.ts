@@ -40,6 +40,7 @@ test('the tree, the diagram and the YAML edit one mapping, with one undo and one
 
   await test.step('a join with no foreign key is drawn in the diagram', async () => {
     await tab('Diagram').click();
+    await button('Show the side panes').click();
     await pick(button('Add table'), 'prizes');
     await column('books', 'id').dragTo(column('prizes', 'winner'), { steps: 3 });
     await expectJson('Document').toEqual({
@@ -53,6 +54,18 @@ test('the tree, the diagram and the YAML edit one mapping, with one undo and one
     await column('books', 'title').click();
     await expect(textbox('Name')).toHaveValue('title');
     await expectAccessible(page);
+  });
+
+  await test.step('a relation is removed by Delete in the diagram, and by the inspector', async () => {
+    await button('Hide the side panes').click();
+    for (const remove of [() => page.keyboard.press('Delete'), () => button('Remove prizes').click()]) {
+      await column('prizes', 'name').click();
+      await group('Table prizes').getByRole('button').first().click();
+      for (const table of ['books', 'prizes']) await expect(group(`Table ${table}`)).toBeInViewport({ ratio: 1 });
+      await remove();
+      await expect(group('Table prizes')).toBeHidden();
+      await button('Undo').click();
+    }
   });
 
   await test.step('the YAML shows those edits, marks an error on its line, and edits back', async () => {
@@ -107,10 +120,12 @@ test('a save conflict is merged, a version restored, and the pipeline renamed, d
   await button('Save').click();
   await expect(dialog).toContainText('No rebuild is needed');
   await expect(group('Changed lines')).toContainText('dataMode: append');
+  await textbox('Note').focus();
 
   const theirs = [{ ...BOOKS, fields: [...BOOKS.fields!, { name: 'price', type: 'decimal' as const }] }];
   await api(savePipeline, { params: { id }, body: { definition: { ...definition, indexes: theirs }, baseVersion: 1 } });
-  await button('Save version 2').click();
+  // The editor may have noticed by itself, and then the button is already disabled.
+  await page.keyboard.press('Enter');
   await expect(dialog).toContainText(/saved version 2 while you edited version 1.*field price added/);
   await expectAccessible(page);
   expect((await stored()).definition.destinations).toEqual(definition.destinations);

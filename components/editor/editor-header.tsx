@@ -1,55 +1,62 @@
+import { useQueryClient } from '@tanstack/react-query';
 import { History, Redo2, Undo2 } from 'lucide-react';
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
+import { apiKey } from '@/components/api/hooks';
 import { RunMenu } from '@/components/runs/run-menu';
 import { Badge } from '@/components/ui/badge';
 import { Button, IconButton } from '@/components/ui/button';
 import { PageHeader } from '@/components/ui/page-frame';
+import { getPipeline, type PipelineView } from '@/lib/model/api/pipelines';
 import { entryPath, ownerOf } from '@/lib/model/edits/outline';
-import type { Path } from '@/lib/model/errors';
+import type { Problem } from '@/lib/model/errors';
 import { IndexSwitcher } from './index-switcher';
 import { ProblemsMenu } from './problems-menu';
 import { useActions, useEditor } from './state/editor-context';
-import { needsSaving, type Session } from './state/session';
+import { cleanDraft, needsSaving, type Session } from './state/session';
 import { useUrlState } from './state/url-state';
-import type { Findings } from './state/use-problems';
+import { ruleProblems, WAITING_YAML, waitingProblems, type Findings } from './state/use-problems';
 import { HistoryDialog } from './versions/history-dialog';
 import { SaveDialog } from './versions/save-dialog';
 
-interface EditorHeaderProps {
-  session: Session;
-  findings: Findings;
+interface EditorHeaderProps extends Pick<Findings, 'source'> {
+  history: Session['history'];
   /** The newest version on the server, which may be someone else's. */
-  newest: number;
+  newest: PipelineView;
 }
 
-export function EditorHeader({ session, findings, newest }: EditorHeaderProps): ReactNode {
-  const { pipelineId, saved, position, brokenYaml, readOnly } = useEditor();
-  const { dispatch, edit, select } = useActions();
+export function EditorHeader({ history, source, newest }: EditorHeaderProps): ReactNode {
+  const { pipelineId, pipeline, saved, position, yaml, boxes, connections, readOnly } = useEditor();
+  const { dispatch, select } = useActions();
+  const client = useQueryClient();
   const [url, setUrl] = useUrlState();
-  const [saving, setSaving] = useState<{ thenRun: boolean; done(saved: boolean): void }>();
-  const unsaved = needsSaving(session);
+  const [saving, setSaving] = useState<{ thenRun: boolean; done(version: number | false): void }>();
+  const unsaved = needsSaving(history.present);
 
-  function show(path: Path): void {
+  function show({ path, code }: Pick<Problem, 'path'> & { code?: string }): void {
     const inEntry = path[0] === 'indexes' && path.length > 1;
     if (inEntry) select(ownerOf(path), true);
-    void setUrl({ view: inEntry ? 'fields' : 'settings', pane: null });
+    void setUrl({ view: code === WAITING_YAML ? 'yaml' : inEntry ? 'fields' : 'settings', pane: null });
   }
 
-  /** Answers whether the newest version is now what the editor shows. */
-  async function save(thenRun: boolean): Promise<boolean> {
-    if (!unsaved || readOnly) return true;
-    if (brokenYaml !== undefined) {
-      toast.error('The YAML cannot be read yet. Mend it, or undo.');
-      void setUrl({ view: 'yaml', pane: null });
-      return false;
-    }
-    if (findings.blocker) {
-      toast.error('This cannot be saved yet.', { description: findings.blocker.message });
-      show(findings.blocker.path);
+  /** Answers the version that is on the screen afterwards, or false when the screen shows none. */
+  async function save(thenRun: boolean): Promise<number | false> {
+    if (!unsaved || readOnly) return saved.version;
+    const blocker = [...waitingProblems(yaml?.waiting ?? false, boxes), ...ruleProblems(pipeline, connections)].find(
+      ({ severity }) => severity === 'error',
+    );
+    if (blocker) {
+      toast.error('This cannot be saved yet.', { id: 'blocked', description: blocker.message });
+      show(blocker);
       return false;
     }
     return new Promise((done) => setSaving({ thenRun, done }));
+  }
+
+  /** The server refuses to run a version that is no longer the newest, and by then the screen should say why. */
+  function beforeRun(): Promise<number | false> {
+    void client.invalidateQueries({ queryKey: apiKey(getPipeline) });
+    return save(true);
   }
 
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
@@ -68,36 +75,31 @@ export function EditorHeader({ session, findings, newest }: EditorHeaderProps): 
 
   const meta = (
     <>
-      <IndexSwitcher onSettings={() => show(entryPath(position))} />
+      <IndexSwitcher onSettings={() => show({ path: entryPath(position) })} />
       <span className="tabular-nums">v{saved.version}</span>
       {readOnly && <Badge>Read only</Badge>}
       {unsaved && <Badge tone="accent">Unsaved</Badge>}
       {unsaved && (
-        <button type="button" className="h-6 hover:text-fg" onClick={() => edit(() => saved.definition)}>
+        <button
+          type="button"
+          className="h-6 hover:text-fg"
+          onClick={() => dispatch({ type: 'replace', draft: cleanDraft(saved) })}
+        >
           Discard
         </button>
       )}
-      {newest > saved.version && <Badge tone="warning">v{newest} was saved meanwhile</Badge>}
     </>
   );
   const actions = (
     <>
-      <ProblemsMenu source={findings.source} onShow={show} />
+      <ProblemsMenu source={source} onShow={show} />
       <span className="flex">
         {!readOnly && (
           <>
-            <IconButton
-              label="Undo"
-              disabled={session.history.past.length === 0 && brokenYaml === undefined}
-              onClick={() => dispatch({ type: 'undo' })}
-            >
+            <IconButton label="Undo" disabled={history.past.length === 0} onClick={() => dispatch({ type: 'undo' })}>
               <Undo2 />
             </IconButton>
-            <IconButton
-              label="Redo"
-              disabled={session.history.future.length === 0}
-              onClick={() => dispatch({ type: 'redo' })}
-            >
+            <IconButton label="Redo" disabled={history.future.length === 0} onClick={() => dispatch({ type: 'redo' })}>
               <Redo2 />
             </IconButton>
           </>
@@ -111,7 +113,7 @@ export function EditorHeader({ session, findings, newest }: EditorHeaderProps): 
           <Button disabled={!unsaved} onClick={() => void save(false)}>
             Save
           </Button>
-          <RunMenu pipelineId={pipelineId} beforeRun={() => save(true)} />
+          <RunMenu pipelineId={pipelineId} beforeRun={beforeRun} />
         </>
       )}
     </>
@@ -127,8 +129,9 @@ export function EditorHeader({ session, findings, newest }: EditorHeaderProps): 
       {saving && (
         <SaveDialog
           thenRun={saving.thenRun}
-          onClose={(wasSaved) => {
-            saving.done(wasSaved);
+          newest={newest}
+          onClose={(version) => {
+            saving.done(version);
             setSaving(undefined);
           }}
         />

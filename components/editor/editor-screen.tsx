@@ -1,27 +1,34 @@
 'use client';
-import { useEffect, useMemo, useReducer, type ReactNode } from 'react';
+import { useEffect, useMemo, useReducer, useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useApiQuery } from '@/components/api/hooks';
 import { useActor, useCan } from '@/components/shell/use-actor';
 import { Page } from '@/components/ui/page-frame';
 import { QueryState } from '@/components/ui/query-state';
 import { listConnections, type ConnectionView } from '@/lib/model/api/connections';
-import { getPipeline, type PipelineView } from '@/lib/model/api/pipelines';
+import type { PipelineView } from '@/lib/model/api/pipelines';
 import { namesAt } from '@/lib/model/edits/outline';
+import type { Problem } from '@/lib/model/errors';
 import { entryName, type IndexEntry } from '@/lib/model/pipeline';
+import { DraftNotices } from './draft-notices';
 import { EditorHeader } from './editor-header';
-import { draftKey, keepDraft, resumeSession } from './state/draft';
-import { ActionsContext, actionsFor, EditorContext, type Editor } from './state/editor-context';
-import { needsSaving, reduceSession, startSession } from './state/session';
-import { linkedPath, useUrlState } from './state/url-state';
-import { useProblems } from './state/use-problems';
+import { draftKey, newEditorId, ownDraft } from './state/draft';
+import { ActionsContext, actionsFor, EditorContext, SettledContext, type Editor } from './state/editor-context';
+import { cleanDraft, needsSaving, reduceSession, startSession, type Session } from './state/session';
+import { linkedPath, useLinkedField } from './state/url-state';
+import { useKeptDraft } from './state/use-kept-draft';
+import { useNewest } from './state/use-newest';
+import { useProblems, waitingProblems } from './state/use-problems';
 import { Workspace } from './workspace';
 
+/** Longer than the gap between two keystrokes of one word. */
+const PAUSE_MS = 350;
+
 export function EditorScreen({ id }: { id: string }): ReactNode {
-  const pipeline = useApiQuery(getPipeline, { params: { id } });
+  const { query: pipeline, deleted } = useNewest(id);
   const connections = useApiQuery(listConnections, {});
   if (pipeline.data && connections.data)
-    return <OpenEditor key={id} newest={pipeline.data} stored={connections.data.items} />;
+    return <OpenEditor key={id} newest={pipeline.data} deleted={deleted} stored={connections.data.items} />;
   return (
     <Page title="Editor" breadcrumbs={[{ label: 'Pipelines', href: '/pipelines' }]}>
       <QueryState<unknown> query={pipeline.data ? connections : pipeline}>{() => null}</QueryState>
@@ -29,75 +36,88 @@ export function EditorScreen({ id }: { id: string }): ReactNode {
   );
 }
 
-function OpenEditor({ newest, stored }: { newest: PipelineView; stored: ConnectionView[] }): ReactNode {
+interface OpenEditorProps {
+  newest: PipelineView;
+  deleted: boolean;
+  stored: ConnectionView[];
+}
+
+function OpenEditor({ newest, deleted, stored }: OpenEditorProps): ReactNode {
   const readOnly = !useCan('editor');
   const key = draftKey(useActor().name, newest.id);
-  const [url, setUrl] = useUrlState();
+  const [editorId] = useState(newEditorId);
+  const [link, setLink] = useLinkedField();
   const [session, dispatch] = useReducer(reduceSession, undefined, () => {
-    const resumed = readOnly ? startSession(newest) : resumeSession(key, newest);
-    const path = linkedPath(resumed.history.present.pipeline, url.index, url.field);
-    return reduceSession(resumed, { type: 'select', path, inspect: url.field !== null });
+    const draft = (readOnly ? undefined : ownDraft(key, newest)) ?? cleanDraft(newest);
+    const path = linkedPath(draft.pipeline, link.index, link.field);
+    return reduceSession(startSession(draft), { type: 'select', path, inspect: link.field !== null });
   });
-  // With nothing to lose, a version that someone else has saved simply takes over.
-  if (newest.version > session.saved.version && !needsSaving(session)) dispatch({ type: 'follow', saved: newest });
+  const draft = session.history.present;
+  useKeptDraft({ key, editorId }, draft, !readOnly);
 
-  const { saved, inspecting, pinnedLevel, brokenYaml } = session;
-  const { pipeline, path: selected } = session.history.present;
-  const position = Number(selected[1]);
-  const entry = pipeline.indexes[position] as IndexEntry;
+  // With nothing to lose, a version that was saved elsewhere simply takes over.
+  const follows = newest.version > draft.saved.version && !(needsSaving(draft) && needsSaving(draft, newest));
+  useEffect(() => {
+    if (!follows) return;
+    dispatch({ type: 'follow', saved: newest });
+    toast(`Now showing version ${newest.version}, saved by ${newest.author}`, { id: 'version' });
+  }, [follows, newest]);
+
   const connections = useMemo(
     () => stored.map(({ id, name, settings }) => ({ id, name, type: settings.type })),
     [stored],
   );
-  const findings = useProblems(pipeline, connections, readOnly);
-  const { problems } = findings;
-  const actions = useMemo(() => actionsFor(dispatch, readOnly), [readOnly]);
-  const editor = useMemo(
-    (): Editor => ({
-      pipelineId: newest.id,
-      pipeline,
-      saved,
-      selected,
-      position,
-      entry,
-      inspecting,
-      pinnedLevel,
-      brokenYaml,
-      problems,
-      connections,
-      readOnly,
-    }),
-    [
-      newest.id,
-      pipeline,
-      saved,
-      selected,
-      position,
-      entry,
-      inspecting,
-      pinnedLevel,
-      brokenYaml,
-      problems,
-      connections,
-      readOnly,
-    ],
+  const paused = useAtPauses(session);
+  const findings = useProblems(newest.id, paused.history.present.pipeline, connections, readOnly);
+  const surroundings = useMemo(
+    () => ({ pipelineId: newest.id, connections, readOnly }),
+    [newest.id, connections, readOnly],
   );
+  const editor = useEditorOf(session, findings.problems, surroundings);
+  const settled = useEditorOf(paused, findings.problems, surroundings);
+  const actions = useMemo(() => actionsFor(dispatch, readOnly), [readOnly]);
 
-  useEffect(() => {
-    if (readOnly || keepDraft(key, session)) return;
-    toast.warning('This browser cannot keep a draft, so save before you leave.', { id: 'draft' });
-  }, [key, session, readOnly]);
+  const index = settled.position > 0 ? entryName(settled.entry) : null;
+  const field = (settled.inspecting && namesAt(settled.pipeline, settled.selected).join('.')) || null;
+  useEffect(() => void setLink({ index, field }), [setLink, index, field]);
 
-  const index = position > 0 ? entryName(entry) : null;
-  const field = (inspecting && namesAt(pipeline, selected).join('.')) || null;
-  useEffect(() => void setUrl({ index, field }), [setUrl, index, field]);
-
+  const source = settled.pipeline === draft.pipeline || findings.source === 'unchecked' ? findings.source : 'checking';
   return (
     <EditorContext value={editor}>
-      <ActionsContext value={actions}>
-        <EditorHeader session={session} findings={findings} newest={newest.version} />
-        <Workspace />
-      </ActionsContext>
+      <SettledContext value={settled}>
+        <ActionsContext value={actions}>
+          <EditorHeader history={session.history} source={source} newest={newest} />
+          {!readOnly && <DraftNotices place={{ key, editorId }} draft={draft} newest={newest} deleted={deleted} />}
+          <Workspace />
+        </ActionsContext>
+      </SettledContext>
     </EditorContext>
   );
+}
+
+/** The session, except that during typing it stands still until there is a pause. */
+function useAtPauses(session: Session): Session {
+  const typing = session.history.subject !== undefined;
+  const [paused, setPaused] = useState(session);
+  if (!typing && paused !== session) setPaused(session);
+  useEffect(() => {
+    const timer = setTimeout(() => setPaused(session), PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [session]);
+  return typing ? paused : session;
+}
+
+function useEditorOf(
+  { history: { present }, inspecting, pinnedLevel }: Session,
+  found: Problem[],
+  surroundings: Pick<Editor, 'pipelineId' | 'connections' | 'readOnly'>,
+): Editor {
+  return useMemo(() => {
+    const { path: selected, ...draft } = present;
+    const waiting = waitingProblems(draft.yaml?.waiting ?? false, draft.boxes);
+    const position = Number(selected[1]);
+    const entry = draft.pipeline.indexes[position] as IndexEntry;
+    const problems = waiting.length > 0 ? [...waiting, ...found] : found;
+    return { ...surroundings, ...draft, selected, position, entry, inspecting, pinnedLevel, problems };
+  }, [present, inspecting, pinnedLevel, found, surroundings]);
 }

@@ -1,21 +1,26 @@
-import { CircleCheck, CircleDashed } from 'lucide-react';
+import { CircleCheck, CircleDashed, Eraser } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
-import { Menu, MenuItem, MenuLabel } from '@/components/ui/menu';
+import { Menu, MenuItem, MenuLabel, MenuSeparator } from '@/components/ui/menu';
 import { ToneIcon } from '@/components/ui/notice';
 import { namesAt, ownerOf } from '@/lib/model/edits/outline';
-import type { Path } from '@/lib/model/errors';
+import type { Problem } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import { entryName } from '@/lib/model/pipeline';
 import { hasErrors } from '@/lib/model/problem';
-import { useEditor } from './state/editor-context';
-import type { Findings } from './state/use-problems';
+import { useActions, useEditor } from './state/editor-context';
+import { hasWaitingText } from './state/session';
+import { WAITING_YAML, type Findings } from './state/use-problems';
 
 const MAX_LISTED = 50;
 const WITHOUT_PROBLEMS = { checked: 'No problems', checking: 'Checking…', unchecked: 'Source not checked' };
 
-export function ProblemsMenu({ source, onShow }: Pick<Findings, 'source'> & { onShow(path: Path): void }): ReactNode {
-  const { pipeline, problems } = useEditor();
+export function ProblemsMenu({
+  source,
+  onShow,
+}: Pick<Findings, 'source'> & { onShow(problem: Problem): void }): ReactNode {
+  const { pipeline, problems, yaml, boxes } = useEditor();
+  const { dispatch } = useActions();
   if (problems.length === 0) {
     return (
       <span role="status" className="flex h-8 items-center gap-1.5 px-2 text-muted">
@@ -25,7 +30,8 @@ export function ProblemsMenu({ source, onShow }: Pick<Findings, 'source'> & { on
     );
   }
 
-  function placeOf(path: Path): string {
+  function placeOf({ path, code }: Problem): string {
+    if (code === WAITING_YAML) return 'YAML';
     const entry = path[0] === 'indexes' ? pipeline.indexes[Number(path[1])] : undefined;
     return entry ? [entryName(entry), ...namesAt(pipeline, ownerOf(path))].join(' › ') : 'Settings';
   }
@@ -40,17 +46,25 @@ export function ProblemsMenu({ source, onShow }: Pick<Findings, 'source'> & { on
   );
   return (
     <Menu trigger={trigger} className="w-96 wrap-anywhere">
-      {problems.slice(0, MAX_LISTED).map(({ severity, message, path }, position) => (
+      {problems.slice(0, MAX_LISTED).map((problem, position) => (
         <MenuItem
           key={position}
-          icon={<ToneIcon tone={severity === 'error' ? 'danger' : 'warning'} />}
-          hint={placeOf(path)}
-          onSelect={() => onShow(path)}
+          icon={<ToneIcon tone={problem.severity === 'error' ? 'danger' : 'warning'} />}
+          hint={placeOf(problem)}
+          onSelect={() => onShow(problem)}
         >
-          {message}
+          {problem.message}
         </MenuItem>
       ))}
       {problems.length > MAX_LISTED && <MenuLabel>and {problems.length - MAX_LISTED} more</MenuLabel>}
+      {hasWaitingText({ yaml, boxes }) && (
+        <>
+          <MenuSeparator />
+          <MenuItem icon={<Eraser />} hint="Undo brings it back." onSelect={() => dispatch({ type: 'dropWaiting' })}>
+            Drop the text that has errors
+          </MenuItem>
+        </>
+      )}
     </Menu>
   );
 }

@@ -23,7 +23,7 @@ const ICONS: Record<RunMode, ReactNode> = {
 interface RunMenuProps {
   pipelineId: string;
   /** Called first, to save for instance. It answers with the version that the user sees, or false to run nothing. */
-  beforeRun?(): Promise<number | boolean>;
+  beforeRun?(): Promise<number | false>;
   disabled?: boolean;
 }
 
@@ -36,8 +36,8 @@ export function RunMenu({ pipelineId, beforeRun, disabled }: RunMenuProps): Reac
   const busy = start.isPending || rebuild.isPending || apply.isPending;
 
   function prepared(action: (version?: number) => void): () => void {
-    const ready = (seen: number | boolean): unknown => seen && action(seen === true ? undefined : seen);
-    return () => void (beforeRun?.() ?? Promise.resolve(true)).then(ready, toastError);
+    const ready = (seen: number | false | undefined): unknown => seen !== false && action(seen);
+    return () => void (beforeRun?.() ?? Promise.resolve(undefined)).then(ready, toastError);
   }
 
   function run(mode: RunMode): () => void {

@@ -1,5 +1,4 @@
 import '@xyflow/react/dist/base.css';
-import { useQueries, type UseQueryResult } from '@tanstack/react-query';
 import {
   Background,
   Panel,
@@ -10,28 +9,31 @@ import {
   type OnConnectEnd,
   type Edge,
 } from '@xyflow/react';
-import { uniqBy } from 'es-toolkit';
 import { Maximize, Plus, ZoomIn, ZoomOut } from 'lucide-react';
-import { useEffect, useMemo, useState, type CSSProperties, type ReactNode } from 'react';
+import { useEffect, useMemo, useState, type CSSProperties, type KeyboardEvent, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { Button, IconButton } from '@/components/ui/button';
-import type { Table } from '@/lib/model/catalog';
 import { samePath, setAt } from '@/lib/model/edits/at-path';
+import { removeField } from '@/lib/model/edits/fields';
+import { fieldAt, parentOf } from '@/lib/model/edits/outline';
 import type { TableName } from '@/lib/model/relation';
 import { handMadeRelation } from '@/lib/model/suggestions/relations';
 import { embeddedRelation } from '@/lib/model/suggestions/starting-mapping';
-import { sameTable, tableId } from '@/lib/model/suggestions/table-names';
+import { sameTable } from '@/lib/model/suggestions/table-names';
 import { TablePicker } from '../form/catalog-settings';
 import { useActions, useEditor } from '../state/editor-context';
-import { tableQuery, useSourceId } from '../state/use-catalog';
+import { useTablesNamed } from '../state/use-catalog';
 import { useAddRelated } from '../tables/use-add-related';
 import { boxesOf, holdsSelection, type Box } from './graph';
-import { layOut } from './lay-out';
+import { layOut, READABLE_ZOOM } from './lay-out';
 import { TableBox } from './table-box';
 
 const NODE_TYPES = { table: TableBox };
-const FIT = { padding: '16px', maxZoom: 1 } as const;
-const READABLE_ZOOM = 0.8;
+const MARGIN = 12;
+/** The room of the buttons along the top. */
+const TOOLS = 48;
+const FIT = { padding: { x: `${MARGIN}px`, top: `${TOOLS}px`, bottom: `${MARGIN}px` }, maxZoom: 1 } as const;
+const NARROW = 560;
 const COLOURS = {
   '--xy-background-color': 'var(--color-canvas)',
   '--xy-background-pattern-color': 'var(--color-line-strong)',
@@ -47,10 +49,6 @@ interface End {
   column: string;
 }
 
-function loaded(results: UseQueryResult<Table>[]): Table[] {
-  return results.flatMap(({ data }) => data ?? []);
-}
-
 export function DiagramView(): ReactNode {
   const { position } = useEditor();
   return (
@@ -63,9 +61,8 @@ export function DiagramView(): ReactNode {
 function Diagram(): ReactNode {
   const { pipeline, position, selected, inspecting, readOnly } = useEditor();
   const { edit, select } = useActions();
-  const { fitView, getZoom, zoomIn, zoomOut } = useReactFlow();
+  const { fitView, zoomIn, zoomOut } = useReactFlow();
   const addRelated = useAddRelated();
-  const sourceId = useSourceId();
   const [loose, setLoose] = useState<TableName>();
   const [unfolded, setUnfolded] = useState<string[]>([]);
 
@@ -76,15 +73,13 @@ function Diagram(): ReactNode {
     ],
     [pipeline, position, loose],
   );
-  const names = uniqBy(
-    boxes.map(({ table }) => table),
-    tableId,
-  );
-  const tables = useQueries({ queries: names.map((name) => tableQuery(sourceId, name)), combine: loaded });
-  const nodes = useMemo(
-    () => layOut({ boxes, tables, unfolded, unfold: (id) => setUnfolded((ids) => [...ids, id]) }),
-    [boxes, tables, unfolded],
-  );
+  const tables = useTablesNamed(boxes.map(({ table }) => table));
+  const width = useViewportStore((viewport) => viewport.width);
+  const height = useViewportStore((viewport) => viewport.height);
+  const nodes = useMemo(() => {
+    const frame = { width: width - 2 * MARGIN, height: height - MARGIN - TOOLS };
+    return layOut({ boxes, tables, frame, unfolded, unfold: (id) => setUnfolded((ids) => [...ids, id]) });
+  }, [boxes, tables, width, height, unfolded]);
   const edges = boxes.flatMap(({ id, join, fields }) =>
     Object.entries(join?.match ?? {}).map(([sourceHandle, targetHandle]): Edge => {
       const active = fields.some(({ path }) => samePath(path, selected));
@@ -93,13 +88,24 @@ function Diagram(): ReactNode {
     }),
   );
 
-  // Beside the inspector the whole diagram would be too small to read, so there the selected table is centred.
+  // Every table stays in view, unless the inspector leaves so little room that none could be read.
   const inspected = inspecting ? boxes.findLast((box) => holdsSelection(box, selected))?.id : undefined;
-  const size = useViewportStore(({ width, height }) => `${width} ${height}`);
+  const centred = width < NARROW ? inspected : undefined;
   useEffect(() => {
-    const zoom = Math.max(getZoom(), READABLE_ZOOM);
-    void fitView(inspected ? { nodes: [{ id: inspected }], minZoom: zoom, maxZoom: zoom } : FIT);
-  }, [fitView, getZoom, boxes.length, tables.length, inspected, size]);
+    void fitView(centred ? { nodes: [{ id: centred }], minZoom: READABLE_ZOOM, maxZoom: READABLE_ZOOM } : FIT);
+  }, [fitView, boxes.length, tables.length, centred, width, height]);
+
+  function onKeyDown({ key, target, currentTarget }: KeyboardEvent<HTMLElement>): void {
+    // Keys typed in a picker arrive here too, through its portal.
+    if (!currentTarget.contains(target as Node)) return;
+    if (key === 'Escape') select(selected, false);
+    if (key !== 'Delete' && key !== 'Backspace') return;
+    currentTarget.focus();
+    if (loose) return setLoose(undefined);
+    if (!inspecting || !fieldAt(pipeline, selected)) return;
+    // With the inspector closed, a second press cannot remove what was never chosen.
+    edit((current) => ({ ...removeField(current, selected), path: parentOf(selected) }), { inspect: false });
+  }
 
   function join(start: End, end: End): void {
     // Either end may be dragged: the table that is nearer the root leads.
@@ -131,7 +137,14 @@ function Diagram(): ReactNode {
   };
 
   return (
-    <div className="min-h-0 flex-1 bg-canvas [&_.react-flow\_\_attribution_a]:text-muted!">
+    <div
+      tabIndex={-1}
+      onKeyDown={onKeyDown}
+      onClickCapture={({ target, currentTarget }) =>
+        currentTarget.contains(target as Node) && !(target as Element).closest('button') && currentTarget.focus()
+      }
+      className="min-h-0 flex-1 bg-canvas outline-none [&_.react-flow\_\_attribution_a]:text-muted!"
+    >
       <ReactFlow
         aria-label="Tables and joins"
         nodes={nodes}
@@ -154,7 +167,7 @@ function Diagram(): ReactNode {
         onPaneClick={() => select(selected, false)}
       >
         <Background gap={16} />
-        <Panel position="top-left" className="flex items-center gap-2">
+        <Panel position="top-left" className="m-2.5! flex items-center gap-2">
           {!readOnly && (
             <TablePicker
               label="Table to add"
@@ -172,7 +185,7 @@ function Diagram(): ReactNode {
             </p>
           )}
         </Panel>
-        <Panel position="bottom-left" className="flex rounded-md border bg-surface shadow-card">
+        <Panel position="top-right" className="m-2.5! flex rounded-md border bg-surface shadow-card">
           <IconButton label="Zoom out" size="sm" onClick={() => void zoomOut()}>
             <ZoomOut />
           </IconButton>

@@ -1,9 +1,10 @@
 import { Handle, Position, useUpdateNodeInternals, type NodeProps } from '@xyflow/react';
 import { Table2 } from 'lucide-react';
-import { useEffect, type ReactNode } from 'react';
+import { useEffect, type CSSProperties, type ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
 import { samePath } from '@/lib/model/edits/at-path';
 import type { Path } from '@/lib/model/errors';
+import { countOf } from '@/lib/model/format';
 import { shortName } from '@/lib/model/suggestions/table-names';
 import { useActions, useEditor } from '../state/editor-context';
 import { holdsSelection } from './graph';
@@ -13,22 +14,24 @@ const ROW = 'flex h-5.5 w-full items-center gap-2 px-2.5 text-left -outline-offs
 const HANDLE = 'size-2! rounded-full border border-muted bg-surface! opacity-0 group-hover:opacity-100 ';
 
 /** Stretches a handle over its row, so that a drag can start anywhere on it. */
-const GRIP = 'before:absolute before:-inset-y-2  before:right-0 before:w-46 before:cursor-pointer';
+const GRIP = 'before:absolute before:-inset-y-2 before:right-0 before:w-(--grip) before:cursor-pointer';
 
-export function TableBox({ id, data: { box, columns, hidden, unfold } }: NodeProps<BoxNode>): ReactNode {
+export function TableBox({ id, width = 0, data: { box, columns, hidden, unfold } }: NodeProps<BoxNode>): ReactNode {
   const { selected, readOnly } = useEditor();
   const { select } = useActions();
   const remeasure = useUpdateNodeInternals();
-  const names = JSON.stringify(columns.map(({ name }) => name));
+  const names = JSON.stringify([width, columns.map(({ name }) => name)]);
   useEffect(() => remeasure(id), [remeasure, id, names]);
 
   const owner = box.level ?? box.fields[0]?.path;
   const isSelected = (path?: Path): boolean => path !== undefined && samePath(path, selected);
   const active = holdsSelection(box, selected);
+  const roomy = width > 170;
   const role = box.join ? box.through && 'through' : box.level ? 'root' : 'not joined';
   return (
     <div
       role="group"
+      style={{ '--grip': `${width - 4}px` } as CSSProperties}
       aria-label={`Table ${shortName(box.table)}`}
       className={cn(
         'pointer-events-auto rounded-lg border bg-surface font-mono text-xs shadow-card',
@@ -43,7 +46,7 @@ export function TableBox({ id, data: { box, columns, hidden, unfold } }: NodePro
       >
         <Table2 className="size-3.5 shrink-0 text-muted" />
         <span className="truncate font-semibold">{shortName(box.table)}</span>
-        <span className="ml-auto shrink-0 font-sans text-muted">{role}</span>
+        {roomy && <span className="ml-auto shrink-0 font-sans text-muted">{role}</span>}
       </button>
       {columns.map(({ name, type, inward, outward }) => {
         const path = box.mapped.get(name);
@@ -81,7 +84,7 @@ export function TableBox({ id, data: { box, columns, hidden, unfold } }: NodePro
       })}
       {hidden > 0 && (
         <button type="button" className={cn(ROW, 'font-sans text-muted hover:text-fg')} onClick={unfold}>
-          {hidden} more columns
+          {countOf(hidden, 'more column')}
         </button>
       )}
       {!box.through &&
@@ -97,7 +100,7 @@ export function TableBox({ id, data: { box, columns, hidden, unfold } }: NodePro
             onClick={() => select(path, true)}
           >
             <span className="truncate">{name}</span>
-            <span className="ml-auto shrink-0 font-sans">{kind.replaceAll('_', ' ')}</span>
+            {roomy && <span className="ml-auto shrink-0 font-sans">{kind.replaceAll('_', ' ')}</span>}
           </button>
         ))}
     </div>

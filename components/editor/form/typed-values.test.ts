@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { LOOSE, NUMBER } from './typed-values';
+import { LOOSE, notationOf, NUMBER } from './typed-values';
 
 it.each([
   ['12', 12],
@@ -16,5 +16,19 @@ it.each([
 
 it('takes a number with stray spaces, and refuses one with a comma', () => {
   expect(NUMBER.read(' 5 ')).toBe(5);
-  expect(() => NUMBER.read('1,5')).toThrow('digits only');
+  for (const text of ['1,5', ' ', '0x10']) expect(() => NUMBER.read(text)).toThrow('digits only');
+});
+
+it.each([
+  ['keyword', '1.10', '1.10'],
+  ['keyword', 'true', 'true'],
+  ['keyword', '[1.10]', ['1.10']],
+  ['keyword', 'null', null],
+  [undefined, '1.10', '1.10'],
+  [undefined, '1.5', 1.5],
+  ['double', '1.10', 1.1],
+] as const)('reads a constant of the type %s from %s', (type, text, value) => {
+  const notation = notationOf(type);
+  expect(notation.read(text)).toEqual(value);
+  expect(notation.read(notation.write(value))).toEqual(value);
 });

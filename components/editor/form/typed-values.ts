@@ -1,5 +1,6 @@
 import { attempt } from 'es-toolkit';
 import { isSafeNumber, parse } from 'lossless-json';
+import type { FieldType } from '@/lib/model/field';
 
 /** How a value is written in a box, and read back. `read` throws words for the user. */
 export interface Notation {
@@ -16,7 +17,8 @@ export const TEXT: Notation = { read: (text) => text, write: String };
 
 export const NUMBER: Notation = {
   read(text) {
-    if (!Number.isFinite(Number(text))) throw new Error('Enter a number, in digits only.');
+    if (!/^\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$/i.test(text) || !Number.isFinite(Number(text)))
+      throw new Error('Enter a number, in digits only.');
     return Number(text);
   },
   write: String,
@@ -24,11 +26,32 @@ export const NUMBER: Notation = {
 
 export const JSON_TEXT: Notation = { read: readJson, write: (value) => JSON.stringify(value, null, 2) };
 
-/** JSON where the text is JSON, and else the text itself, so that `12` is a number and `new` needs no quotes. */
-export const LOOSE: Notation = {
-  read(text) {
-    const [error, value] = attempt(() => readJson(text));
+/** JSON where the text is JSON that `readValue` takes, and else the text itself, so that `new` needs no quotes. */
+function loose(readValue: (text: string) => unknown): Notation {
+  const read = (text: string): unknown => {
+    const [error, value] = attempt(() => readValue(text));
     return error ? text : value;
-  },
-  write: (value) => (typeof value === 'string' && value && LOOSE.read(value) === value ? value : JSON.stringify(value)),
-};
+  };
+  return {
+    read,
+    write: (value) => (typeof value === 'string' && value && read(value) === value ? value : JSON.stringify(value)),
+  };
+}
+
+/** `12` is a number. */
+export const LOOSE = loose(readJson);
+
+/** For a value whose type is not known: `12` is a number, but `1.10` may be a code, and keeps its digits. */
+export const EXACT = loose((text) =>
+  parse(text, null, (digits) => (String(Number(digits)) === digits ? Number(digits) : digits)),
+);
+
+/** For a type that holds text, where `1.10` and `true` are what they say. Lists and `null` are still JSON. */
+const WORDS = loose((text) => (/^(\s*["[]|null$)/.test(text) ? parse(text, null, (digits) => digits) : text));
+
+const TEXT_TYPES: (FieldType | undefined)[] = ['text', 'identifier', 'keyword', 'enum', 'uuid', 'binary'];
+
+/** How a constant or a default of a type is written. */
+export function notationOf(type?: FieldType): Notation {
+  return TEXT_TYPES.includes(type) ? WORDS : type === undefined ? EXACT : LOOSE;
+}

@@ -7,7 +7,7 @@ import { ColumnSetting } from '../form/catalog-settings';
 import { ChoiceSetting } from '../form/choice-setting';
 import { ListSetting } from '../form/list-setting';
 import { TextSetting } from '../form/text-setting';
-import { LOOSE, TEXT } from '../form/typed-values';
+import { EXACT, LOOSE, TEXT } from '../form/typed-values';
 import { useActions } from '../state/editor-context';
 import { useTable } from '../state/use-catalog';
 import { OPERATORS } from '../wording';
@@ -41,7 +41,7 @@ export function ColumnFilterRow({
   const column = useTable(table).data?.columns.find(({ name }) => name === filter.column);
   const values = 'value' in filter ? [filter.value].flat() : [];
   const labels = column?.type.enumLabels;
-  const notation = column && !['N', 'B'].includes(column.type.category) ? TEXT : LOOSE;
+  const notation = !column ? EXACT : ['N', 'B'].includes(column.type.category) ? LOOSE : TEXT;
   const box = (label: string, ...keys: Path): ReactNode =>
     labels && !filter.op.endsWith('like') ? (
       <ChoiceSetting bare label={label} path={[...path, ...keys]} options={labels} className="flex-1 basis-24" />

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { ENGINES } from '@/lib/model/engines/engine-of';
 import { renameField } from '@/lib/model/edits/fields';
 import { changeKind, keysOf, kindsFor } from '@/lib/model/edits/kinds';
@@ -44,18 +44,24 @@ export function FieldInspector({ field, path }: { field: Field; path: Path }): R
   const near = levelAt(pipeline, parentOf(path)).table;
   const table = isRelation(field) ? tableOf(field) : near;
   const details = useTable(table).data;
+  const [earlier, setEarlier] = useState<Partial<Record<FieldKind, Field>>>({});
   const keys = keysOf(kindOf(field));
   const at = (...more: Path): Path => [...path, ...more];
 
   function setKind(kind: FieldKind): void {
     const column = details && likelyColumn(kind, details);
     const fields = details ? startingFields(details, { embedded: true }) : [];
+    const before = earlier[kind];
+    setEarlier({ ...earlier, [kindOf(field)]: field });
     set(
       path,
       changeKind(field, kind, {
         column: column?.name ?? 'id',
         type: column ? columnType(column).type : 'keyword',
         fields,
+        columns: details?.columns.map(({ name }) => name),
+        // After a removal, another field has this place.
+        earlier: before?.name === field.name ? before : undefined,
       }),
     );
   }

@@ -1,8 +1,10 @@
-import { X } from 'lucide-react';
+import { Trash2, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { IconButton } from '@/components/ui/button';
+import { Button, IconButton } from '@/components/ui/button';
+import { cn } from '@/components/ui/cn';
 import { samePath } from '@/lib/model/edits/at-path';
-import { fieldAt, ownerOf } from '@/lib/model/edits/outline';
+import { removeField } from '@/lib/model/edits/fields';
+import { fieldAt, ownerOf, parentOf } from '@/lib/model/edits/outline';
 import { kindOf } from '@/lib/model/field';
 import { entryName } from '@/lib/model/pipeline';
 import { ProblemList } from '../problem-list';
@@ -12,15 +14,29 @@ import { FieldInspector } from './field-inspector';
 import { IndexInspector } from './index-inspector';
 
 /** Everything about the selected field, or about the index when that is selected. */
-export function Inspector(): ReactNode {
+export function Inspector({ beside }: { beside: boolean }): ReactNode {
   const { pipeline, entry, selected, problems, readOnly } = useEditor();
-  const { select } = useActions();
+  const { edit, select } = useActions();
   const field = fieldAt(pipeline, selected);
+  // It closes, so that a double click cannot remove the next field too.
+  const remove = (): void =>
+    edit((current) => ({ ...removeField(current, selected), path: parentOf(selected) }), { inspect: false });
   return (
-    <section aria-label="Inspector" className="flex h-[56%] min-h-0 shrink-0 flex-col border-t bg-surface lg:h-[44%]">
-      <div className="flex h-9 shrink-0 items-center gap-2 border-b bg-canvas pr-1.5 pl-4">
+    <section
+      aria-label="Inspector"
+      className={cn(
+        'flex h-[56%] min-h-0 shrink-0 flex-col border-t bg-surface',
+        beside ? 'lg:h-auto lg:w-90 lg:border-t-0 lg:border-l' : 'lg:h-[44%]',
+      )}
+    >
+      <div className={cn('flex h-9 shrink-0 items-center gap-2 border-b bg-canvas pr-1.5 pl-4', beside && 'lg:h-10')}>
         <h2 className="truncate font-mono text-xs font-semibold">{field?.name ?? entryName(entry)}</h2>
         <span className="flex-1 truncate text-xs text-muted">{field ? KINDS[kindOf(field)] : 'Index settings'}</span>
+        {field && !readOnly && (
+          <Button variant="ghost" size="sm" aria-label={`Remove ${field.name}`} onClick={remove}>
+            <Trash2 /> Remove
+          </Button>
+        )}
         <IconButton label="Close the inspector" size="sm" onClick={() => select(selected, false)}>
           <X />
         </IconButton>

@@ -3,7 +3,15 @@ import type { ReactNode } from 'react';
 import { Select } from '@/components/ui/select';
 import type { Column } from '@/lib/model/catalog';
 import { named } from '@/lib/model/edits/fields';
-import { appliesTo, changeColumn, changeType, keysOf, nameAfterColumn } from '@/lib/model/edits/kinds';
+import {
+  appliesTo,
+  changeColumn,
+  changeType,
+  columnInSql,
+  keysOf,
+  nameAfterColumn,
+  quotedColumn,
+} from '@/lib/model/edits/kinds';
 import { fieldsAt, namesAt, outline, parentOf } from '@/lib/model/edits/outline';
 import type { Path } from '@/lib/model/errors';
 import {
@@ -23,7 +31,7 @@ import { ChoiceSetting } from '../form/choice-setting';
 import { Labelled } from '../form/labelled';
 import { ListSetting } from '../form/list-setting';
 import { NumberSetting, TextSetting } from '../form/text-setting';
-import { LOOSE } from '../form/typed-values';
+import { notationOf } from '../form/typed-values';
 import { useActions, useEditor } from '../state/editor-context';
 import { useTable } from '../state/use-catalog';
 import { TYPE_HINTS } from '../wording';
@@ -41,11 +49,11 @@ const TYPE_OPTIONS = FIELD_TYPES.map((value) => ({ value, hint: TYPE_HINTS[value
 export function SourceSettings({ field, path, table }: ValueProps): ReactNode {
   const { pipeline, saved } = useEditor();
   const { set } = useActions();
-  const firstColumn = useTable(table).data?.columns[0]?.name ?? 'id';
+  const columns = useTable(table).data?.columns;
   const keys = keysOf(kindOf(field));
   if (field.kind === 'geo') return <PointSettings field={field} path={path} table={table} />;
   if (field.kind === 'constant')
-    return <TextSetting label="Value" path={[...path, 'value']} notation={LOOSE} whenEmpty="" />;
+    return <TextSetting label="Value" path={[...path, 'value']} notation={notationOf(field.type)} whenEmpty="" />;
 
   function pickColumn(name: string, column?: Column): void {
     const dotted = namesAt(pipeline, path).join('.');
@@ -58,6 +66,14 @@ export function SourceSettings({ field, path, table }: ValueProps): ReactNode {
 
   const rest = omit(field as Field & { column?: string; sql?: string }, ['column', 'sql']);
   const written = 'sql' in field;
+
+  function switchOperand(): void {
+    const names = columns?.map(({ name }) => name);
+    const { sql, column } = field as { sql?: string; column?: string };
+    const read = (sql === undefined ? column : columnInSql(sql, names)) ?? names?.[0] ?? 'id';
+    set(path, { ...rest, ...(written ? { column: read } : { sql: quotedColumn(read) }) });
+  }
+
   return (
     <>
       {keys.includes('column') && keys.includes('sql') && (
@@ -65,9 +81,7 @@ export function SourceSettings({ field, path, table }: ValueProps): ReactNode {
           <Select
             value={written ? 'an expression' : 'a column'}
             options={['a column', 'an expression']}
-            onChange={(next) =>
-              set(path, { ...rest, ...(next === 'a column' ? { column: firstColumn } : { sql: '1' }) })
-            }
+            onChange={switchOperand}
           />
         </Labelled>
       )}
@@ -146,7 +160,14 @@ export function TypeSettings({ field, path }: Omit<ValueProps, 'table'>): ReactN
       {shows('format') && (
         <ChoiceSetting label="Format" path={at('format')} options={TIME_FORMATS} unset="Engine's own" />
       )}
-      {shows('default') && <TextSetting label="Default" path={at('default')} notation={LOOSE} placeholder="null" />}
+      {shows('default') && (
+        <TextSetting
+          label="Default"
+          path={at('default')}
+          notation={notationOf('type' in field && field.type ? field.type : 'double')}
+          placeholder="null"
+        />
+      )}
       {shows('transforms') && (
         <ListSetting
           label="Transforms"

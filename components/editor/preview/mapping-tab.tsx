@@ -13,6 +13,7 @@ import type { Destination } from '@/lib/model/destination';
 import { namesAt } from '@/lib/model/edits/outline';
 import { engineOf } from '@/lib/model/engines/engine-of';
 import { indexName } from '@/lib/model/engines/index-targets';
+import { hideSecrets } from '@/lib/model/engines/option-secrets';
 import { entryName } from '@/lib/model/pipeline';
 import { tableOf } from '@/lib/model/relation';
 import { sharingIndex } from '@/lib/model/sharing-index';
@@ -66,7 +67,7 @@ function Mapping({ destination, type }: { destination: Destination; type: Engine
   // Only the server can read a prefix that comes from a variable.
   const name = inspection.data?.name ?? indexName(entry, { type, prefix });
   const plan = engine.plan({ name, destination, entries }, inspection.data?.existing ?? undefined);
-  const text = JSON.stringify(plan.mapping, null, 2);
+  const text = JSON.stringify(hideSecrets(plan.mapping), null, 2);
   const names = namesAt(pipeline, selected);
   const unexpanded = sharing.some((each, at) => each.allColumns && !tables[at]?.data);
   const notes = unexpanded

@@ -1,9 +1,9 @@
-import { createContext, useContext, type Dispatch } from 'react';
+import { createContext, createElement, useContext, type Dispatch, type ReactNode } from 'react';
 import type { ConnectionType } from '@/lib/model/connection';
 import { setAt } from '@/lib/model/edits/at-path';
 import type { Path, Problem } from '@/lib/model/errors';
-import type { IndexEntry, Pipeline } from '@/lib/model/pipeline';
-import type { Action, Change, EditOptions, Saved, Session } from './session';
+import type { IndexEntry } from '@/lib/model/pipeline';
+import type { Action, Change, Draft, EditOptions, Session } from './session';
 
 export interface KnownConnection {
   id: string;
@@ -11,11 +11,9 @@ export interface KnownConnection {
   type: ConnectionType;
 }
 
-/** The mapping as it stands, for every view of it. */
-export interface Editor extends Pick<Session, 'inspecting' | 'pinnedLevel' | 'brokenYaml'> {
+/** The draft as it stands, for every view of it. */
+export interface Editor extends Draft, Pick<Session, 'inspecting' | 'pinnedLevel'> {
   pipelineId: string;
-  pipeline: Pipeline;
-  saved: Saved;
   /** A field, or the entry itself. */
   selected: Path;
   /** The position of the entry that is being edited. */
@@ -49,6 +47,8 @@ export function actionsFor(dispatch: Dispatch<Action>, readOnly: boolean): Actio
 }
 
 export const EditorContext = createContext<Editor | null>(null);
+/** The same as of the last pause in typing, for what is too costly to follow each keystroke. */
+export const SettledContext = createContext<Editor | null>(null);
 export const ActionsContext = createContext<Actions | null>(null);
 
 function provided<Value>(value: Value | null): Value {
@@ -58,6 +58,15 @@ function provided<Value>(value: Value | null): Value {
 
 export function useEditor(): Editor {
   return provided(useContext(EditorContext));
+}
+
+export function useSettled(): Editor {
+  return provided(useContext(SettledContext));
+}
+
+/** Its children see the settled draft in place of the present one. */
+export function Settled({ children }: { children: ReactNode }): ReactNode {
+  return createElement(EditorContext, { value: useSettled() }, children);
 }
 
 export function useActions(): Actions {

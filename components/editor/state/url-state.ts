@@ -3,21 +3,28 @@ import { entryPath, outline } from '@/lib/model/edits/outline';
 import type { Path } from '@/lib/model/errors';
 import { entryName, type Pipeline } from '@/lib/model/pipeline';
 
+/** Apart from the rest, so that selecting a field does not render every pane again. */
+const LINK = { index: parseAsString, field: parseAsString };
+
 const PARAMETERS = {
-  index: parseAsString,
-  field: parseAsString,
   view: parseAsStringLiteral(['fields', 'diagram', 'yaml', 'settings']).withDefault('fields'),
   preview: parseAsStringLiteral(['document', 'mapping', 'sql', 'rows']).withDefault('document'),
   /** On a narrow screen, the one pane that is shown. */
   pane: parseAsStringLiteral(['tables', 'design', 'preview']).withDefault('design'),
   /** The preview takes the room of the tables pane, and more. */
   wide: parseAsBoolean.withDefault(false),
+  /** The diagram shares the screen with the tables and the preview. */
+  sides: parseAsBoolean.withDefault(false),
   destination: parseAsString,
   history: parseAsBoolean.withDefault(false),
 };
 
 export function useUrlState(): ReturnType<typeof useQueryStates<typeof PARAMETERS>> {
   return useQueryStates(PARAMETERS);
+}
+
+export function useLinkedField(): ReturnType<typeof useQueryStates<typeof LINK>> {
+  return useQueryStates(LINK);
 }
 
 /** What a link such as `?index=products&field=brand.name` points at, or the nearest thing to it. */

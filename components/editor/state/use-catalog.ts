@@ -1,10 +1,12 @@
-import { useQuery, useQueryClient, type UseQueryResult } from '@tanstack/react-query';
+import { useQueries, useQuery, useQueryClient, type UseQueryResult } from '@tanstack/react-query';
+import { uniqBy } from 'es-toolkit';
 import { useCallback } from 'react';
 import { callApi } from '@/components/api/call-api';
 import { apiKey, useApiQuery } from '@/components/api/hooks';
 import { getTable, listTables, type TableDetails } from '@/lib/model/api/catalog';
 import type { TableSummary } from '@/lib/model/catalog';
 import { tableOf, type TableName } from '@/lib/model/relation';
+import { tableId } from '@/lib/model/suggestions/table-names';
 import { useEditor } from './editor-context';
 
 /** Short, so that a migration run in another window shows on coming back. */
@@ -39,6 +41,16 @@ export function tableQuery(
 
 export function useTable(name: TableName): UseQueryResult<TableDetails> {
   return useQuery(tableQuery(useSourceId(), name));
+}
+
+function loaded(results: UseQueryResult<TableDetails>[]): TableDetails[] {
+  return results.flatMap(({ data }) => data ?? []);
+}
+
+/** Those that have been read so far. It is the same list until another arrives. */
+export function useTablesNamed(names: TableName[]): TableDetails[] {
+  const id = useSourceId();
+  return useQueries({ queries: uniqBy(names, tableId).map((name) => tableQuery(id, name)), combine: loaded });
 }
 
 /** For an edit that needs a table which is not on the screen yet. */

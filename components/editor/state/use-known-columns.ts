@@ -8,7 +8,7 @@ export function knownColumnsKey(pipelineId: string): QueryKey {
 }
 
 /** A pipeline that came from a file has no note of its columns yet, so the first look at it takes one. */
-export function useKnownColumns(): KnownColumns[] {
+export function useKnownColumns(): KnownColumns[] | undefined {
   const { pipelineId, readOnly } = useEditor();
   const values = { params: { id: pipelineId } };
   const known = useQuery({
@@ -20,5 +20,5 @@ export function useKnownColumns(): KnownColumns[] {
       return noted.items.length > 0 ? noted : callApi(noteKnownColumns, values);
     },
   });
-  return known.data?.items ?? [];
+  return known.data?.items;
 }

@@ -1,20 +1,24 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { sortBy, uniqBy } from 'es-toolkit';
+import { pick, sortBy, uniqBy } from 'es-toolkit';
 import { useMemo } from 'react';
 import { callApi } from '@/components/api/call-api';
 import { useDebounced } from '@/components/ui/use-debounced';
 import { checkMapping } from '@/lib/model/api/mappings';
+import { checkIndexNames } from '@/lib/model/api/pipelines';
 import { valueAt } from '@/lib/model/edits/at-path';
 import { ownerOf } from '@/lib/model/edits/outline';
 import type { Problem } from '@/lib/model/errors';
 import type { Pipeline } from '@/lib/model/pipeline';
+import { errorAt } from '@/lib/model/problem';
 import { validatePipeline } from '@/lib/model/validate-pipeline';
 import type { KnownConnection } from './editor-context';
+import type { WaitingBox } from './session';
+
+export const WAITING_YAML = 'waiting_yaml';
+export const WAITING_BOX = 'waiting_box';
 
 export interface Findings {
   problems: Problem[];
-  /** A broken rule of the model, which a save would be refused for. The source's findings do not stop one. */
-  blocker?: Problem;
   /** Whether the source has had its say on the mapping as it stands. */
   source: 'checked' | 'checking' | 'unchecked';
 }
@@ -22,34 +26,61 @@ export interface Findings {
 /** Always the same list, so that an answer of "still none" renders nothing again. */
 const NO_PROBLEMS: Problem[] = [];
 
-export function useProblems(pipeline: Pipeline, connections: KnownConnection[], readOnly: boolean): Findings {
-  const definition = useDebounced(pipeline, 500);
-  const check = useQuery({
-    queryKey: ['check', definition],
-    queryFn: async ({ signal }) => ({ definition, ...(await callApi(checkMapping, { body: { definition } }, signal)) }),
-    enabled: !readOnly,
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
-  const checked = check.data;
-  const found = useMemo(() => {
-    const own = validatePipeline(pipeline, new Map(connections.map(({ name, type }) => [name, type])));
-    // Until the next answer comes, a finding stays only on a field that is still the one it was made of.
-    const standing = (checked?.problems ?? []).filter(({ path }) => {
-      const namePath = [...ownerOf(path), 'name'];
-      const sameName = valueAt(checked?.definition, namePath) === valueAt(pipeline, namePath);
-      return sameName && JSON.stringify(valueAt(checked?.definition, path)) === JSON.stringify(valueAt(pipeline, path));
-    });
-    const all = uniqBy([...own, ...standing], ({ path, message }) => `${path.join()} ${message}`);
-    return {
-      problems: all.length > 0 ? sortBy(all, ['severity']) : NO_PROBLEMS,
-      blocker: own.find(({ severity }) => severity === 'error'),
-    };
-  }, [pipeline, connections, checked]);
+export function waitingProblems(yamlWaits: boolean, boxes: WaitingBox[]): Problem[] {
+  return [
+    ...(yamlWaits ? [errorAt([], WAITING_YAML, 'The YAML cannot be read yet, so its last changes do not apply')] : []),
+    ...boxes.map(({ path, label, error }) => errorAt(path, WAITING_BOX, `${label}: ${error}`)),
+  ];
+}
 
-  if (readOnly || check.isError) return { ...found, source: 'unchecked' };
-  return {
-    ...found,
-    source: definition !== pipeline || check.isPlaceholderData || check.isPending ? 'checking' : 'checked',
-  };
+/** The broken rules of the model. A save is refused for an error among them, and not for the source's findings. */
+export function ruleProblems(pipeline: Pipeline, connections: KnownConnection[]): Problem[] {
+  return validatePipeline(pipeline, new Map(connections.map(({ name, type }) => [name, type])));
+}
+
+export function useProblems(
+  id: string,
+  pipeline: Pipeline,
+  connections: KnownConnection[],
+  readOnly: boolean,
+): Findings {
+  const definition = useDebounced(pipeline, 500);
+  // A key is hashed at every render, which for an object of this size would slow each keystroke.
+  const [text, naming] = useMemo(() => {
+    const indexes = definition.indexes.map((entry) => pick(entry, ['name', 'index', 'schema', 'table', 'enabled']));
+    return [JSON.stringify(definition), { ...definition, indexes }];
+  }, [definition]);
+  const options = { enabled: !readOnly, placeholderData: keepPreviousData, gcTime: 0 };
+  const check = useQuery({
+    queryKey: ['check', text],
+    queryKeyHashFn: () => text,
+    queryFn: async ({ signal }) => ({ definition, ...(await callApi(checkMapping, { body: { definition } }, signal)) }),
+    ...options,
+  });
+  const names = useQuery({
+    queryKey: ['index names', id, naming],
+    queryFn: async ({ signal }) => ({
+      definition: naming,
+      ...(await callApi(checkIndexNames, { params: { id }, body: { definition: naming } }, signal)),
+    }),
+    ...options,
+  });
+  const own = useMemo(() => ruleProblems(pipeline, connections), [pipeline, connections]);
+  const [checked, named] = [check.data, names.data];
+  const problems = useMemo(() => {
+    // Until the next answer comes, a finding stays only on a field that is still the one it was made of.
+    const standing = [checked, named].flatMap((answer) =>
+      (answer?.problems ?? []).filter(({ path }) =>
+        [[...ownerOf(path), 'name'], path].every(
+          (each) => JSON.stringify(valueAt(answer?.definition, each)) === JSON.stringify(valueAt(pipeline, each)),
+        ),
+      ),
+    );
+    const all = uniqBy([...own, ...standing], ({ path, message }) => `${path.join()} ${message}`);
+    return all.length > 0 ? sortBy(all, ['severity']) : NO_PROBLEMS;
+  }, [pipeline, own, checked, named]);
+
+  if (readOnly || check.isError || names.isError) return { problems, source: 'unchecked' };
+  const asking = [check, names].some((query) => query.isPlaceholderData || query.isPending);
+  return { problems, source: definition !== pipeline || asking ? 'checking' : 'checked' };
 }

@@ -1,5 +1,5 @@
 import { KeyRound, Link2, Lock } from 'lucide-react';
-import { memo, useCallback, useMemo, type ReactNode } from 'react';
+import { memo, useCallback, useMemo, useState, type ReactNode } from 'react';
 import { Checkbox } from '@/components/ui/checkbox';
 import type { Column, Table } from '@/lib/model/catalog';
 import { excludeColumns, includeColumns, includedColumns } from '@/lib/model/edits/columns';
@@ -9,6 +9,7 @@ import { looksSecret } from '@/lib/model/suggestions/column-names';
 import { sameTable } from '@/lib/model/suggestions/table-names';
 import { useActions, useEditor } from '../state/editor-context';
 import { draggable } from '../tree/drag';
+import { ROW_REM, useRowsInView } from '../tree/use-rows-in-view';
 import { PaneHeading } from './pane-heading';
 
 const MARKS = {
@@ -20,12 +21,20 @@ const MARKS = {
 export function ColumnList({ level, table, columns }: { level: Level; table: Table; columns: Column[] }): ReactNode {
   const { pipeline } = useEditor();
   const { edit } = useActions();
-  const included = includedColumns(pipeline, level, table.columns);
+  const [frame, setFrame] = useState<HTMLElement | null>(null);
+  const drawn = useRowsInView(frame, columns.length);
   const pointers = new Set(table.foreignKeys.flatMap(({ from }) => (sameTable(from, table) ? from.columns : [])));
-  const missing = columns.filter((column) => !included.has(column.name) && !looksSecret(column));
 
   const pathText = JSON.stringify(level.path);
   const path = useMemo(() => JSON.parse(pathText) as Path, [pathText]);
+  const included = useMemo(
+    () => includedColumns(pipeline, levelAt(pipeline, path), table.columns),
+    [pipeline, path, table.columns],
+  );
+  const missing = useMemo(
+    () => columns.filter((column) => !included.has(column.name) && !looksSecret(column)),
+    [columns, included],
+  );
   const tick = useCallback(
     (chosen: Column[], wanted: boolean) =>
       edit(
@@ -49,7 +58,7 @@ export function ColumnList({ level, table, columns }: { level: Level; table: Tab
   }
 
   return (
-    <div role="group" aria-label="Columns" className="relative overflow-y-auto pb-2">
+    <div ref={setFrame} role="group" aria-label="Columns" className="relative overflow-y-auto pb-2">
       <PaneHeading title="Columns" count={`${included.size} of ${table.columns.length}`}>
         <button
           type="button"
@@ -63,35 +72,43 @@ export function ColumnList({ level, table, columns }: { level: Level; table: Tab
           None
         </button>
       </PaneHeading>
-      {columns.map((column) => (
-        <ColumnRow
-          key={column.name}
-          column={column}
-          level={path}
-          mark={markOf(column)}
-          checked={included.has(column.name)}
-          tick={tick}
-        />
-      ))}
+      <div className="relative" style={{ height: `${columns.length * ROW_REM}rem` }}>
+        {drawn.map((line) => {
+          const column = columns[line] as Column;
+          return (
+            <ColumnRow
+              key={column.name}
+              column={column}
+              line={line}
+              level={path}
+              mark={markOf(column)}
+              checked={included.has(column.name)}
+              tick={tick}
+            />
+          );
+        })}
+      </div>
     </div>
   );
 }
 
 interface ColumnRowProps {
   column: Column;
+  line: number;
   level: Path;
   mark?: keyof typeof MARKS;
   checked: boolean;
   tick(columns: Column[], wanted: boolean): void;
 }
 
-const ColumnRow = memo(function ColumnRow({ column, level, mark, checked, tick }: ColumnRowProps): ReactNode {
+const ColumnRow = memo(function ColumnRow({ column, line, level, mark, checked, tick }: ColumnRowProps): ReactNode {
   const Mark = mark && MARKS[mark];
   return (
     <div
       {...draggable({ column, level })}
       title={`${column.name}: ${column.type.display}${column.nullable ? '' : ', not null'}`}
-      className="flex h-7 items-center gap-1.5 px-3 [contain-intrinsic-size:auto_1.75rem] [content-visibility:auto] hover:bg-subtle"
+      style={{ top: `${line * ROW_REM}rem` }}
+      className="absolute inset-x-0 flex h-7 items-center gap-1.5 px-3 hover:bg-subtle"
     >
       <Checkbox
         label={column.name}

@@ -12,8 +12,21 @@ import { useActions, useEditor } from '../state/editor-context';
 import { useTable } from '../state/use-catalog';
 import { kindLabel, KINDS } from '../wording';
 
-/** Adds beside the selected field, or inside it when it holds others. */
 export function AddFieldMenu(): ReactNode {
+  const trigger = (
+    <Button variant="ghost" size="sm">
+      <Plus /> Add field
+    </Button>
+  );
+  return (
+    <Menu trigger={trigger}>
+      <Kinds />
+    </Menu>
+  );
+}
+
+/** Adds beside the selected field, or inside it when it holds others. */
+function Kinds(): ReactNode {
   const { pipeline, selected } = useEditor();
   const { edit } = useActions();
   const field = fieldAt(pipeline, selected);
@@ -32,13 +45,8 @@ export function AddFieldMenu(): ReactNode {
     [{ ...pair, kind: 'geo', filterable: true, sortable: true }, MapPin],
     [{ name: 'group', kind: 'object', fields: [] }, Braces],
   ];
-  const trigger = (
-    <Button variant="ghost" size="sm">
-      <Plus /> Add field
-    </Button>
-  );
   return (
-    <Menu trigger={trigger}>
+    <>
       <MenuLabel>
         {parent.length > 2 ? `Inside ${fieldAt(pipeline, parent)?.name}` : 'At the top of the document'}
       </MenuLabel>
@@ -54,6 +62,6 @@ export function AddFieldMenu(): ReactNode {
       ))}
       <MenuSeparator />
       <MenuLabel>Relations and aggregates are under Related, in the tables pane.</MenuLabel>
-    </Menu>
+    </>
   );
 }

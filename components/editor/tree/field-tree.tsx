@@ -1,41 +1,37 @@
 import { xor } from 'es-toolkit';
 import { useMemo, useRef, useState, type DragEvent, type KeyboardEvent, type ReactNode } from 'react';
 import { samePath, startsWith } from '@/lib/model/edits/at-path';
-import { renameField } from '@/lib/model/edits/fields';
-import { entryPath, fieldAt, outline, ownerOf, parentOf } from '@/lib/model/edits/outline';
+import { entryPath, fieldAt, fieldsAt, outline, ownerOf, parentOf } from '@/lib/model/edits/outline';
 import type { Path, Problem } from '@/lib/model/errors';
 import { isParent } from '@/lib/model/field';
-import { LIMITS } from '@/lib/model/limits';
 import { useActions, useEditor } from '../state/editor-context';
 import { dropOn, type Drop } from './drag';
 import { fieldCommands, shortcutOf } from './field-commands';
 import { rowId, TreeRow, type TreeControls } from './tree-row';
+import { ROW_REM, useRowsInView } from './use-rows-in-view';
 
 /** The document as a tree. It holds the focus itself and points at the selected row, so a moved row never loses it. */
-export function FieldTree(): ReactNode {
+export function FieldTree({ frame }: { frame: HTMLElement | null }): ReactNode {
   const { pipeline, position, entry, selected, problems, readOnly } = useEditor();
   const { edit, select } = useActions();
   const tree = useRef<HTMLDivElement>(null);
   const [folded, setFolded] = useState<string[]>([]);
   const [renaming, setRenaming] = useState(false);
   const [drop, setDrop] = useState<Drop>();
+  const [dragged, setDragged] = useState(-1);
 
-  const root = { node: entry, path: entryPath(position), dottedName: '' };
-  const fields = outline(pipeline, root.path).map(({ field, path, names }) => ({
-    node: field,
-    path,
-    dottedName: names.join('.'),
-  }));
+  const root = { field: undefined, path: entryPath(position), names: [] };
+  const fields = outline(pipeline, root.path);
   // A fold opens by itself around the selected field.
   const closed = fields.filter(
-    ({ path, dottedName }) => folded.includes(dottedName) && !startsWith(parentOf(selected), path),
+    ({ field, path, names }) =>
+      isParent(field) && folded.includes(names.join('.')) && !startsWith(parentOf(selected), path),
   );
   const foldAround = (path: Path): Path | undefined => closed.find((row) => startsWith(parentOf(path), row.path))?.path;
-  const rows = [root, ...fields.filter(({ path }) => !foldAround(path))];
-
-  // Rows are keyed by name where that is unique, so that a new field does not rewrite every row below it.
-  const uses = new Map<string, number>();
-  for (const { dottedName } of rows) uses.set(dottedName, (uses.get(dottedName) ?? 0) + 1);
+  const rows = [root, ...(closed.length > 0 ? fields.filter(({ path }) => !foldAround(path)) : fields)];
+  const at = rows.findIndex(({ path }) => samePath(path, selected));
+  // The selected row is what the focus points at, and a browser ends a drag whose row has gone.
+  const drawn = useRowsInView(frame, rows.length, [at, dragged]);
 
   const worst = new Map<string, Problem>();
   for (const problem of problems) {
@@ -49,22 +45,17 @@ export function FieldTree(): ReactNode {
       focus: () => tree.current?.focus({ preventScroll: true }),
       toggle: (name) => setFolded((names) => xor(names, [name])),
       startRename: () => setRenaming(!readOnly),
-      endRename(path, text = '') {
-        setRenaming(false);
-        const name = text.trim().slice(0, LIMITS.nameLength);
-        edit((current) => (name && name !== fieldAt(current, path)?.name ? renameField(current, path, name) : current));
-      },
+      endRename: () => setRenaming(false),
     }),
-    [edit, readOnly],
+    [readOnly],
   );
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.target !== event.currentTarget || event.metaKey || event.ctrlKey) return;
-    const at = rows.findIndex(({ path }) => samePath(path, selected));
     const field = fieldAt(pipeline, selected);
     const isClosed = closed.some(({ path }) => samePath(path, selected));
     const go = (to: number) => () => select((rows[to] ?? rows[at] ?? root).path);
-    const toggle = (): void => controls.toggle(rows[at]?.dottedName ?? '');
+    const toggle = (): void => controls.toggle(rows[at]?.names.join('.') ?? '');
     const keys = new Map<string | undefined, () => void>([
       ['Up', go(at - 1)],
       ['Down', go(at + 1)],
@@ -100,11 +91,13 @@ export function FieldTree(): ReactNode {
       aria-label="Fields"
       aria-activedescendant={rowId(selected)}
       tabIndex={0}
-      className="group/tree pb-1 outline-none"
+      className="group/tree relative box-content pb-1 outline-none"
+      style={{ height: `${rows.length * ROW_REM}rem` }}
       onKeyDown={onKeyDown}
       onClickCapture={({ target }) =>
         (target as Element).closest('input, [aria-haspopup], [role=menu]') || controls.focus()
       }
+      onDragStart={({ target }) => setDragged(rows.findIndex(({ path }) => rowId(path) === (target as Element).id))}
       onDragOver={(event) => {
         const next = dropAt(event);
         if (next) event.preventDefault();
@@ -117,13 +110,18 @@ export function FieldTree(): ReactNode {
         setDrop(undefined);
       }}
     >
-      {rows.map((row) => {
+      {drawn.map((line) => {
+        const row = rows[line] ?? root;
         const isSelected = samePath(row.path, selected);
         const problem = worst.get(rowId(row.path));
         return (
           <TreeRow
-            key={uses.get(row.dottedName) === 1 ? `.${row.dottedName}` : rowId(row.path)}
-            {...row}
+            key={rowId(row.path)}
+            node={row.field ?? entry}
+            path={row.path}
+            dottedName={row.names.join('.')}
+            line={line}
+            siblings={row.field ? fieldsAt(pipeline, parentOf(row.path)).length : 1}
             selected={isSelected}
             collapsed={closed.some(({ path }) => path === row.path)}
             renaming={renaming && isSelected}

@@ -1,6 +1,6 @@
-import type { ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
-import { useEditor } from '../state/editor-context';
+import { Settled, useEditor } from '../state/editor-context';
 import { FieldTree } from './field-tree';
 import { FLAGS } from './flag-toggles';
 import { MirroredColumns } from './mirrored-columns';
@@ -17,16 +17,29 @@ function keepSelectionInSight(frame: HTMLElement | null): (() => void) | undefin
   return () => observer.disconnect();
 }
 
+const MIRRORED = (
+  <Settled>
+    <MirroredColumns />
+  </Settled>
+);
+const SUGGESTIONS = (
+  <Settled>
+    <Suggestions />
+  </Settled>
+);
+
 export function FieldsView(): ReactNode {
   const { entry, position } = useEditor();
+  const [frame, setFrame] = useState<HTMLElement | null>(null);
+  useEffect(() => keepSelectionInSight(frame), [frame]);
   return (
     <>
-      <div ref={keepSelectionInSight} className="@container relative min-h-0 flex-1 overflow-y-auto scroll-pt-7">
+      <div ref={setFrame} className="@container relative min-h-0 flex-1 overflow-y-auto scroll-pt-7">
         <Heading />
-        <FieldTree key={position} />
-        {entry.allColumns && <MirroredColumns />}
+        <FieldTree key={position} frame={frame} />
+        {entry.allColumns && MIRRORED}
       </div>
-      <Suggestions />
+      {SUGGESTIONS}
     </>
   );
 }

@@ -1,5 +1,6 @@
+import { Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { withAllColumns } from '@/lib/model/all-columns';
+import { secretsLeftOut, withAllColumns } from '@/lib/model/all-columns';
 import { addFields } from '@/lib/model/edits/fields';
 import { entryPath } from '@/lib/model/edits/outline';
 import { countOf } from '@/lib/model/format';
@@ -14,6 +15,7 @@ export function MirroredColumns(): ReactNode {
   const { edit } = useActions();
   const columns = useTable(tableOf(entry)).data?.columns;
   const mirrored = withAllColumns(entry, columns).slice(entry.fields?.length ?? 0);
+  const secrets = secretsLeftOut(entry, columns);
   return (
     <div
       role="group"
@@ -36,6 +38,15 @@ export function MirroredColumns(): ReactNode {
           </button>
         ))}
       </div>
+      {secrets.length > 0 && (
+        <p className="flex gap-1.5 text-muted">
+          <Lock className="mt-0.5 size-3 shrink-0" />
+          <span className="min-w-0 wrap-anywhere">
+            Leaves out <span className="font-mono text-fg">{secrets.join(', ')}</span>, which{' '}
+            {secrets.length === 1 ? 'looks' : 'look'} secret. To index one, tick it under Columns.
+          </span>
+        </p>
+      )}
     </div>
   );
 }

@@ -1,13 +1,12 @@
-import { useQueries } from '@tanstack/react-query';
 import { uniqBy } from 'es-toolkit';
 import { Lightbulb, X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import { Tooltip } from '@/components/ui/tooltip';
 import { entryPath, levelAt, outline } from '@/lib/model/edits/outline';
 import { suggest } from '@/lib/model/suggestions/suggest';
-import { sameTable, tableId } from '@/lib/model/suggestions/table-names';
+import { sameTable } from '@/lib/model/suggestions/table-names';
 import { useActions, useEditor } from '../state/editor-context';
-import { tableQuery, useSourceId } from '../state/use-catalog';
+import { useTablesNamed } from '../state/use-catalog';
 import { useKnownColumns } from '../state/use-known-columns';
 import { useStoredList } from '../state/use-stored-list';
 
@@ -16,25 +15,24 @@ const MAX_SHOWN = 5;
 export function Suggestions(): ReactNode {
   const { pipelineId, pipeline, position } = useEditor();
   const { edit } = useActions();
-  const sourceId = useSourceId();
   const known = useKnownColumns();
   const [dismissed, dismiss] = useStoredList(`indexloom dismissed ${pipelineId}`);
 
-  const root = entryPath(position);
-  const holders = outline(pipeline, root).filter(({ field }) => 'fields' in field && 'match' in field);
-  const levels = [root, ...holders.map(({ path }) => path)].map((path) => levelAt(pipeline, path));
-  const names = uniqBy(
-    levels.map(({ table }) => table),
-    tableId,
+  const levels = useMemo(() => {
+    const root = entryPath(position);
+    const holders = outline(pipeline, root).filter(({ field }) => 'fields' in field && 'match' in field);
+    return [root, ...holders.map(({ path }) => path)].map((path) => levelAt(pipeline, path));
+  }, [pipeline, position]);
+  const tables = useTablesNamed(levels.map(({ table }) => table));
+  const offers = useMemo(
+    () =>
+      levels.flatMap((level) => {
+        const table = tables.find((candidate) => sameTable(candidate, level.table));
+        const knownColumns = known?.find((candidate) => sameTable(candidate, level.table))?.columns;
+        return table ? suggest({ pipeline, level, table, knownColumns }) : [];
+      }),
+    [pipeline, levels, tables, known],
   );
-  const tables = useQueries({ queries: names.map((name) => tableQuery(sourceId, name)) }).flatMap(
-    ({ data }) => data ?? [],
-  );
-  const offers = levels.flatMap((level) => {
-    const table = tables.find((candidate) => sameTable(candidate, level.table));
-    const knownColumns = known.find((candidate) => sameTable(candidate, level.table))?.columns;
-    return table ? suggest({ pipeline, level, table, knownColumns }) : [];
-  });
   const shown = uniqBy(offers, ({ id }) => id).filter(({ id }) => !dismissed.includes(id));
   if (shown.length === 0) return null;
 

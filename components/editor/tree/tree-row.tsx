@@ -3,24 +3,27 @@ import { memo, useEffect, useRef, type ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
 import { ToneIcon } from '@/components/ui/notice';
 import { samePath } from '@/lib/model/edits/at-path';
-import { removeField } from '@/lib/model/edits/fields';
+import { removeField, renameField } from '@/lib/model/edits/fields';
+import { positionOf } from '@/lib/model/edits/outline';
 import type { Path, Problem } from '@/lib/model/errors';
 import { isParent, type Field } from '@/lib/model/field';
 import { entryName, type IndexEntry } from '@/lib/model/pipeline';
+import type { Notation } from '../form/typed-values';
+import { useTyping } from '../form/use-typing';
 import { useActions } from '../state/editor-context';
 import { entryLabel, sourceLabel, typeLabel } from '../wording';
 import { draggable, type Drop } from './drag';
 import { FieldIcon } from './field-icon';
 import { FieldMenu } from './field-menu';
 import { FlagToggles } from './flag-toggles';
+import { ROW_REM } from './use-rows-in-view';
 
 /** What a row asks of its tree. */
 export interface TreeControls {
   focus(): void;
   toggle(dottedName: string): void;
   startRename(): void;
-  /** Without a name, nothing changes. */
-  endRename(path: Path, name?: string): void;
+  endRename(): void;
 }
 
 interface TreeRowProps {
@@ -28,6 +31,9 @@ interface TreeRowProps {
   node: Field | IndexEntry;
   path: Path;
   dottedName: string;
+  /** How many rows are above it, drawn or not. */
+  line: number;
+  siblings: number;
   selected: boolean;
   collapsed: boolean;
   renaming: boolean;
@@ -54,7 +60,21 @@ export function rowId(path: Path): string {
 }
 
 function Row(props: TreeRowProps): ReactNode {
-  const { node, path, dottedName, selected, collapsed, renaming, readOnly, severity, problem, drop, controls } = props;
+  const {
+    node,
+    path,
+    dottedName,
+    line,
+    siblings,
+    selected,
+    collapsed,
+    renaming,
+    readOnly,
+    severity,
+    problem,
+    drop,
+    controls,
+  } = props;
   const { edit, select } = useActions();
   const element = useRef<HTMLDivElement>(null);
   const field = path.length > 2 ? (node as Field) : undefined;
@@ -75,12 +95,15 @@ function Row(props: TreeRowProps): ReactNode {
       aria-label={field ? dottedName : `Index ${name}`}
       aria-description={problem}
       aria-level={depth + 1}
+      aria-posinset={field ? positionOf(path) + 1 : 1}
+      aria-setsize={siblings}
       aria-selected={selected}
       aria-expanded={holds ? !collapsed : undefined}
       {...(field && !renaming && !readOnly && draggable({ field: path }))}
       onClick={() => select(path, true)}
+      style={{ top: `${line * ROW_REM}rem` }}
       className={cn(
-        'group flex h-7 cursor-default items-center gap-2 pr-1.5 pl-2 [contain-intrinsic-size:auto_1.75rem] [content-visibility:auto]',
+        'group absolute inset-x-0 flex h-7 cursor-default items-center gap-2 pr-1.5 pl-2',
         selected
           ? 'bg-accent-soft -outline-offset-1 outline-accent group-focus-visible/tree:outline'
           : 'hover:bg-subtle',
@@ -112,7 +135,7 @@ function Row(props: TreeRowProps): ReactNode {
           <FileJson className="mx-1.25 size-3.5 shrink-0 text-accent" />
         )}
         {renaming ? (
-          <NameInput name={name} onDone={(next) => controls.endRename(path, next)} />
+          <NameInput path={path} onDone={controls.endRename} />
         ) : (
           <span
             title={name}
@@ -172,19 +195,33 @@ function Row(props: TreeRowProps): ReactNode {
   );
 }
 
-function NameInput({ name, onDone }: { name: string; onDone(name?: string): void }): ReactNode {
+const TRIMMED: Notation = { read: (text) => text.trim(), write: String };
+
+/** Enter or a click elsewhere keeps the name, unless it has an error. Escape takes it back. */
+function NameInput({ path, onDone }: { path: Path; onDone(): void }): ReactNode {
+  const { box, error, takeBack } = useTyping({
+    path: [...path, 'name'],
+    label: 'Name',
+    notation: TRIMMED,
+    apply: (pipeline, name) => renameField(pipeline, path, name).pipeline,
+  });
   return (
     <input
+      {...box}
       autoFocus
       aria-label="Field name"
-      defaultValue={name}
+      aria-invalid={error !== undefined}
       spellCheck={false}
       className="control -ml-1 h-6 px-1 font-mono text-xs"
       onFocus={(event) => event.target.select()}
       onClick={(event) => event.stopPropagation()}
-      onBlur={(event) => onDone(event.target.value)}
+      onBlur={() => {
+        if (error) takeBack();
+        box.onBlur();
+        onDone();
+      }}
       onKeyDown={(event) => {
-        if (event.key === 'Escape') event.currentTarget.value = name;
+        if (event.key === 'Escape') takeBack();
         if (event.key === 'Enter' || event.key === 'Escape')
           event.currentTarget.closest<HTMLElement>('[role=tree]')?.focus();
       }}

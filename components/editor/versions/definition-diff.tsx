@@ -3,8 +3,8 @@ import { useMemo, type ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
 import { Notice } from '@/components/ui/notice';
 import { describeChange, entriesToRebuild, pipelineChanges } from '@/lib/model/changes';
+import { carryOver, sameComments, type Written } from '@/lib/model/comments';
 import { printPipeline } from '@/lib/model/file/print';
-import type { Pipeline } from '@/lib/model/pipeline';
 
 const MAX_LISTED = 8;
 /** Finding a minimal diff takes quadratic time, so past this many changed lines only the list is shown. */
@@ -12,16 +12,18 @@ const MAX_EDITED_LINES = 3000;
 const LINE_STYLES: Record<string, string> = { '+': 'bg-success-soft text-success', '-': 'bg-danger-soft text-danger' };
 
 interface DiffProps {
-  before: Pipeline;
-  after: Pipeline;
+  before: Written;
+  after: Written;
 }
 
 export function ChangeList({ before, after }: DiffProps): ReactNode {
-  const changes = pipelineChanges(before, after);
+  const changes = pipelineChanges(before.pipeline, after.pipeline).map(describeChange);
+  if (!sameComments(carryOver(before.comments, before.pipeline, after.pipeline), after.comments))
+    changes.push('comments changed');
   return (
     <ul aria-label="Changes" className="list-disc space-y-0.5 pl-4 text-xs wrap-anywhere marker:text-muted">
       {changes.slice(0, MAX_LISTED).map((change, position) => (
-        <li key={position}>{describeChange(change)}</li>
+        <li key={position}>{change}</li>
       ))}
       {changes.length > MAX_LISTED && <li className="text-muted">and {changes.length - MAX_LISTED} more</li>}
     </ul>
@@ -29,7 +31,7 @@ export function ChangeList({ before, after }: DiffProps): ReactNode {
 }
 
 export function RebuildNotice({ before, after }: DiffProps): ReactNode {
-  const entries = entriesToRebuild(before, after);
+  const entries = entriesToRebuild(before.pipeline, after.pipeline);
   if (entries.length === 0)
     return <Notice tone="success" title="No rebuild is needed: the documents stay as they are." />;
   return (
@@ -42,11 +44,19 @@ export function RebuildNotice({ before, after }: DiffProps): ReactNode {
 export function DefinitionDiff({ before, after }: DiffProps): ReactNode {
   const hunks = useMemo(
     () =>
-      structuredPatch('', '', printPipeline(before), printPipeline(after), '', '', {
-        context: 2,
-        maxEditLength: MAX_EDITED_LINES,
-      })?.hunks,
-    [before, after],
+      structuredPatch(
+        '',
+        '',
+        printPipeline(before.pipeline, before.comments),
+        printPipeline(after.pipeline, after.comments),
+        '',
+        '',
+        {
+          context: 2,
+          maxEditLength: MAX_EDITED_LINES,
+        },
+      )?.hunks,
+    [before.pipeline, before.comments, after.pipeline, after.comments],
   );
   if (hunks?.length === 0) return <p className="text-muted">The two are the same.</p>;
   return (

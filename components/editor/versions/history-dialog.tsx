@@ -9,20 +9,28 @@ import { QueryState } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { Select } from '@/components/ui/select';
 import { getVersion, listVersions, restoreVersion } from '@/lib/model/api/pipelines';
-import { useEditor } from '../state/editor-context';
+import { useActions, useEditor } from '../state/editor-context';
+import { cleanDraft, writtenOf } from '../state/session';
 import { DefinitionDiff } from './definition-diff';
 import { useAdoptSaved } from './use-adopt-saved';
 
 export function HistoryDialog({ unsaved, onClose }: { unsaved: boolean; onClose(): void }): ReactNode {
   const { pipelineId: id, saved, readOnly } = useEditor();
+  const { dispatch } = useActions();
   const adopt = useAdoptSaved();
   const versions = useApiPages(listVersions, { params: { id } });
   const newest = versions.data?.[0]?.version ?? saved.version;
   const [chosen = newest, setChosen] = useState<number>();
   const restore = useApiMutation(restoreVersion, {
-    onSuccess(reply) {
-      adopt(reply);
-      toast.success(`Restored version ${chosen} as version ${reply.version}`);
+    onSuccess(reply, { body }) {
+      adopt(reply, body.baseVersion ?? newest);
+      dispatch({ type: 'replace', draft: cleanDraft(reply) });
+      toast.success(
+        reply.changed
+          ? `Restored version ${chosen} as version ${reply.version}`
+          : `Version ${reply.version} is already the same as version ${chosen}`,
+        { id: 'version' },
+      );
       onClose();
     },
   });
@@ -112,7 +120,7 @@ function Comparison({ version, others }: { version: number; others: number[] }):
       <QueryState query={before}>
         {(old) => (
           <QueryState query={after}>
-            {(next) => <DefinitionDiff before={old.definition} after={next.definition} />}
+            {(next) => <DefinitionDiff before={writtenOf(old)} after={writtenOf(next)} />}
           </QueryState>
         )}
       </QueryState>

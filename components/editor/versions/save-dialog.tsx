@@ -1,16 +1,18 @@
+import { useQueryClient } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
-import { useApiMutation } from '@/components/api/hooks';
+import { apiKey, useApiMutation } from '@/components/api/hooks';
 import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { ErrorNotice } from '@/components/ui/error-notice';
 import { FormField } from '@/components/ui/form-field';
 import { Input } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
-import { savePipeline } from '@/lib/model/api/pipelines';
+import { getPipeline, savePipeline, type PipelineView } from '@/lib/model/api/pipelines';
 import { toReport } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import { useEditor } from '../state/editor-context';
+import { writtenOf } from '../state/session';
 import { Conflict } from './conflict';
 import { DefinitionDiff, RebuildNotice } from './definition-diff';
 import { useAdoptSaved } from './use-adopt-saved';
@@ -18,27 +20,38 @@ import { useAdoptSaved } from './use-adopt-saved';
 interface SaveDialogProps {
   /** A run follows the save. */
   thenRun: boolean;
-  onClose(saved: boolean): void;
+  newest: PipelineView;
+  /** With the version that was saved, or false. */
+  onClose(version: number | false): void;
 }
 
-export function SaveDialog({ thenRun, onClose }: SaveDialogProps): ReactNode {
-  const { pipelineId, pipeline, saved, problems } = useEditor();
+function isConflict(error: Error | null): boolean {
+  return error !== null && toReport(error).code === 'version_conflict';
+}
+
+export function SaveDialog({ thenRun, newest, onClose }: SaveDialogProps): ReactNode {
+  const { pipelineId, pipeline, comments, saved, problems } = useEditor();
   const adopt = useAdoptSaved();
+  const client = useQueryClient();
   const [note, setNote] = useState('');
   const save = useApiMutation(savePipeline, {
-    onSuccess(reply) {
-      adopt(reply);
-      toast.success(`Saved version ${reply.version}`);
-      onClose(true);
+    onSuccess(reply, { body }) {
+      adopt(reply, body.baseVersion, body.definition);
+      toast.success(`Saved version ${reply.version}`, { id: 'version' });
+      onClose(reply.version);
     },
+    // A refused save stays pending until the version that it lost to is here.
+    onError: (error) => isConflict(error) && client.invalidateQueries({ queryKey: apiKey(getPipeline) }),
   });
-  const conflicted = save.error !== null && toReport(save.error).code === 'version_conflict';
+  const conflicted =
+    !save.isPending && (newest.version > saved.version || (isConflict(save.error) && newest.version !== saved.version));
+  const [before, after] = [writtenOf(saved), { pipeline, comments }];
   const errors = problems.filter(({ severity }) => severity === 'error');
   const footer = (
     <>
       <Button onClick={() => onClose(false)}>Cancel</Button>
       <Button type="submit" variant="primary" loading={save.isPending} disabled={conflicted}>
-        {thenRun ? 'Save and run' : `Save version ${saved.version + 1}`}
+        {thenRun ? 'Save and run' : `Save version ${Math.max(saved.version, newest.version) + 1}`}
       </Button>
     </>
   );
@@ -50,10 +63,15 @@ export function SaveDialog({ thenRun, onClose }: SaveDialogProps): ReactNode {
       footer={footer}
       onClose={() => onClose(false)}
       onSubmit={() =>
-        save.mutate({ params: { id: pipelineId }, body: { definition: pipeline, baseVersion: saved.version, note } })
+        save.mutate({
+          params: { id: pipelineId },
+          body: { definition: pipeline, comments, baseVersion: saved.version, note },
+        })
       }
     >
-      {conflicted && <Conflict onMerged={save.reset} onDropped={() => onClose(false)} />}
+      {conflicted && (
+        <Conflict key={newest.version} theirs={newest} onMerged={save.reset} onDropped={() => onClose(false)} />
+      )}
       {save.error && !conflicted && <ErrorNotice error={save.error} />}
       {!save.error && errors[0] && (
         <Notice tone="warning" title={`${countOf(errors.length, 'error')} would stop a run`}>
@@ -68,8 +86,8 @@ export function SaveDialog({ thenRun, onClose }: SaveDialogProps): ReactNode {
           onChange={(event) => setNote(event.target.value)}
         />
       </FormField>
-      <RebuildNotice before={saved.definition} after={pipeline} />
-      <DefinitionDiff before={saved.definition} after={pipeline} />
+      <RebuildNotice before={before} after={after} />
+      <DefinitionDiff before={before} after={after} />
     </Dialog>
   );
 }

@@ -1,40 +1,57 @@
-import { isEqual } from 'es-toolkit';
 import { useMemo, useState, type ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
 import { parsePipeline, type Parsed } from '@/lib/model/file/parse';
 import { printPipeline } from '@/lib/model/file/print';
+import { readComments } from '@/lib/model/file/print-comments';
 import type { Pipeline } from '@/lib/model/pipeline';
 import { useActions, useEditor } from '../state/editor-context';
+import { sameWritten } from '../state/session';
+import { WAITING_YAML } from '../state/use-problems';
 import { YamlBox } from './yaml-box';
-
-interface Text {
-  text: string;
-  parsed: Parsed<Pipeline>;
-}
-
-function read(text: string): Text {
-  return { text, parsed: parsePipeline(text) };
-}
 
 /** The same mapping as text. Whatever reads as a pipeline is applied at once; the rest waits, with its errors. */
 export function YamlView(): ReactNode {
-  const { pipeline, problems, brokenYaml, readOnly } = useEditor();
-  const { edit, dispatch } = useActions();
-  const [typed, setTyped] = useState<Text>();
+  const { pipeline, comments, problems, yaml, readOnly } = useEditor();
+  const { dispatch } = useActions();
+  const [typed, setTyped] = useState<{ text: string; parsed: Parsed<Pipeline> }>();
 
-  // What was typed keeps its comments and layout for as long as it says what the mapping says.
-  const { text, parsed } = useMemo(() => {
-    if (brokenYaml !== undefined) return typed?.text === brokenYaml ? typed : read(brokenYaml);
-    return typed && isEqual(typed.parsed.value, pipeline) ? typed : read(printPipeline(pipeline));
-  }, [brokenYaml, typed, pipeline]);
-  const located = useMemo(() => (parsed.value ? parsed.locate(problems) : parsed.problems), [parsed, problems]);
+  // What was typed keeps its layout until another view edits the mapping.
+  const text = useMemo(() => yaml?.text ?? printPipeline(pipeline, comments), [yaml?.text, pipeline, comments]);
+  const parsed = useMemo(() => (typed?.text === text ? typed.parsed : parsePipeline(text)), [typed, text]);
+  const behind = yaml !== undefined && !sameWritten(yaml.read, { pipeline, comments });
+  const located = useMemo(
+    () =>
+      parsed.value && !behind ? parsed.locate(problems.filter(({ code }) => code !== WAITING_YAML)) : parsed.problems,
+    [parsed, problems, behind],
+  );
 
   function change(next: string): void {
-    const written = read(next);
-    const { value } = written.parsed;
-    setTyped(written);
-    if (value) edit((current) => (isEqual(current, value) ? current : value), { subject: 'yaml' });
-    else dispatch({ type: 'breakYaml', text: next });
+    const result = parsePipeline(next);
+    setTyped({ text: next, parsed: result });
+    dispatch({
+      type: 'typeYaml',
+      text: next,
+      read: result.value && { pipeline: result.value, comments: readComments(next) },
+    });
   }
 
-  return <YamlBox label="Pipeline as YAML" value={text} onChange={change} problems={located} readOnly={readOnly} />;
+  const overruled = [...new Set(yaml?.overruled)];
+  return (
+    <div className="flex min-h-0 flex-1 flex-col" onBlur={() => dispatch({ type: 'endTyping' })}>
+      <YamlBox label="Pipeline as YAML" value={text} onChange={change} problems={located} readOnly={readOnly} />
+      {(behind || overruled.length > 0) && (
+        <div role="status" className="flex shrink-0 items-center gap-2 border-t bg-accent-soft px-4 py-2 text-xs">
+          <p className="min-w-0 flex-1 wrap-anywhere">
+            {behind && 'The mapping has edits that were made while this text waited. They are kept. '}
+            {overruled.length > 0 && `Both changed ${overruled.join(', ')}, and there the text stands.`}
+          </p>
+          {!yaml?.waiting && (
+            <Button size="sm" onClick={() => dispatch({ type: 'printYaml' })}>
+              Show the whole mapping
+            </Button>
+          )}
+        </div>
+      )}
+    </div>
+  );
 }
