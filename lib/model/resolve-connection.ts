@@ -1,5 +1,6 @@
 import { snakeCase } from 'es-toolkit';
 import {
+  connectionSchema,
   HTTP_URL_ADVICE,
   POSTGRES_URL_ADVICE,
   SSL_MODES,
@@ -30,6 +31,15 @@ interface Scope {
 /** `search` and `apiKey` give `INDEXLOOM_CONN_SEARCH_API_KEY`. */
 export function overrideVariable(connectionName: string, key: string): string {
   return `INDEXLOOM_CONN_${connectionName.replace(/[^A-Za-z0-9]/g, '_')}_${snakeCase(key)}`.toUpperCase();
+}
+
+const OVERRIDABLE_KEYS = [...connectionSchema.options.flatMap(({ shape }) => Object.keys(shape)), 'indexPrefix'];
+
+/** The pairs of override variables, under the old name and the new, whose values differ. */
+export function overridesChangedByRename(from: string, to: string, env: Environment): [string, string][] {
+  return [...new Set(OVERRIDABLE_KEYS)]
+    .filter((key) => override({ name: from, env }, key) !== override({ name: to, env }, key))
+    .map((key) => [overrideVariable(from, key), overrideVariable(to, key)]);
 }
 
 /** A reference always reads its variable; a literal, or nothing, gives way to the override variable. Empty is absent. */

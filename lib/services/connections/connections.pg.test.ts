@@ -1,6 +1,6 @@
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { testServers } from '@/lib/local/testing';
 import * as connections from '@/lib/model/api/connections';
 import * as pipelines from '@/lib/model/api/pipelines';
@@ -134,6 +134,18 @@ test('renaming a source moves no index, even when an earlier version is restored
   });
   const restored = await api.editor.call(pipelines.restoreVersion, { params: { id, version: 1 }, body: {} });
   expect(restored).toMatchObject({ changed: false, definition: expected });
+});
+
+test('a connection in use is not renamed away from the variable that says where it is', async () => {
+  const source = await add('overridden', { type: 'postgres', host: 'staging' });
+  await addPipeline('follower', 'overridden', []);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv('INDEXLOOM_CONN_OVERRIDDEN_HOST', 'production');
+  expect(await (await rename(source, 'renamed')).json()).toMatchObject({
+    remedy: expect.stringContaining('INDEXLOOM_CONN_OVERRIDDEN_HOST and INDEXLOOM_CONN_RENAMED_HOST'),
+  });
+  vi.stubEnv('INDEXLOOM_CONN_RENAMED_HOST', 'production');
+  expect((await rename(source, 'renamed')).status).toBe(200);
 });
 
 test('a destination is renamed only between runs, and its rejections follow it', async () => {

@@ -1,6 +1,7 @@
 import { and, eq, isNull } from 'drizzle-orm';
 import { IndexloomError } from '@/lib/model/errors';
 import { renameConnections } from '@/lib/model/rename-connections';
+import { overridesChangedByRename } from '@/lib/model/resolve-connection';
 import type { ConnectionUse } from '@/lib/store/connection-usage';
 import type { StoredConnection } from '@/lib/store/connections';
 import { updateGeneration } from '@/lib/store/generations';
@@ -18,6 +19,7 @@ export async function followRename(
   name: string,
   users: ConnectionUse[],
 ): Promise<void> {
+  if (users.length > 0) assertOverridesFollow(connection.name, name);
   for (const user of users) {
     await getPipeline(db, user.id, { lock: true });
     if (connection.settings.type !== 'postgres') await renameDestination(db, user, connection.name, name);
@@ -30,6 +32,16 @@ export async function followRename(
       note: `The connection "${connection.name}" was renamed to "${name}".`,
     });
   }
+}
+
+/** Override variables go by the name, so a rename alone could lead the pipelines to another server or index. */
+function assertOverridesFollow(from: string, to: string): void {
+  const changed = overridesChangedByRename(from, to, process.env);
+  if (changed.length === 0) return;
+  const pairs = changed.map((pair) => pair.join(' and ')).join('; ');
+  throw new IndexloomError('connection_in_use', `Renaming "${from}" would change the variables that override it.`, {
+    remedy: `First give these the same value, in every process: ${pairs}.`,
+  });
 }
 
 /** Runs record a destination by its name, so none may be at work while that changes. */
