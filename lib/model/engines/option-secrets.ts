@@ -27,8 +27,10 @@ const SECRET_KEY =
   /(^|_)((api|access|private|secret|auth|subscription)_?key(_id)?|token|secret|password|passphrase|authorization|credentials?)$/;
 const PLAIN_HEADER = /^(content_type|accept|user_agent)$/;
 const SECRET_IN_URL = /^\w+:\/\/([^/:]*:[^@]*@|.*[?&]([\w-]{0,40}(key|token|secret|password|signature)|sig|code)=)/is;
-/** Below these, keys are people's own words or the names of fields. */
-const OWN_NAMES = ['analysis', 'synonyms', 'properties', 'dynamic_templates'];
+/** Below these, a key such as `filler_token` is about people's own words. */
+const WORD_LISTS = ['analysis', 'synonyms'];
+/** Below these, `headers` is the name of a field. */
+const FIELD_LISTS = ['properties', 'dynamic_templates'];
 /** Free notes, in which `{ env: production }` means just that. */
 const NOTES = ['metadata', '_meta', 'meta'];
 
@@ -41,8 +43,9 @@ function isSecretPlace(path: Path): boolean {
   if (typeof path.at(-1) !== 'string') return false;
   const [key = '', parent = ''] = keysOf(path.slice(-2)).reverse();
   const name = words(key).join('_').toLowerCase();
-  const looksSecret = SECRET_KEY.test(name) || (/^(headers|credentials?)$/.test(parent) && !PLAIN_HEADER.test(name));
-  return looksSecret && !keysOf(path).some((outer) => OWN_NAMES.includes(outer));
+  const isBelow = (outer: string[]): boolean => keysOf(path).some((step) => outer.includes(step));
+  const isHeader = /^(headers|credentials?)$/.test(parent) && !PLAIN_HEADER.test(name) && !isBelow(FIELD_LISTS);
+  return (SECRET_KEY.test(name) || isHeader) && !isBelow(WORD_LISTS);
 }
 
 export function isReference(value: unknown): value is Reference {
