@@ -1,10 +1,12 @@
-import { uniqBy } from 'es-toolkit';
+import { intersection, uniqBy } from 'es-toolkit';
+import { secretsLeftOut } from '@/lib/model/all-columns';
 import { toReport, type Problem } from '@/lib/model/errors';
 import { warningAt } from '@/lib/model/problem';
+import { tableOf } from '@/lib/model/relation';
 import type { BoundEntry } from '@/lib/postgres/bind/bind-entry';
 import { checkEntry } from '@/lib/postgres/check/check-entry';
 import { cursorChecks } from '@/lib/postgres/replication/cursor-checks';
-import { updateGeneration, type Generation } from '@/lib/store/generations';
+import { markForRebuild, updateGeneration, type Generation } from '@/lib/store/generations';
 import type { Run } from '@/lib/store/run-control';
 import type { Job } from './job';
 import type { Lane } from './lane';
@@ -44,6 +46,11 @@ export async function reviewGeneration(job: Job, lane: Lane, generation: Generat
     if (toReport(error).code !== 'mapping_does_not_fit') throw error;
   });
   if (!bound) return;
+  const [secret] = lane.target.entries.flatMap((entry, at) => {
+    const indexed = generation.plan.entries[at]?.fields?.map(({ name }) => name) ?? [];
+    return intersection(secretsLeftOut(entry, bound[at]!.table(tableOf(entry)).columns), indexed);
+  });
+  if (secret) await markForRebuild(job.db, generation.id, `It holds "${secret}", which looks secret.`, null);
   const kept = job.run.mode === 'incremental' ? [] : generation.warnings.filter(({ code }) => code === CURSOR);
   const warnings = [...(await reviewMapping(job, bound, generation.plan.problems)), ...kept];
   await updateGeneration(job.db, generation.id, { warnings });

@@ -95,7 +95,7 @@ async function awaitMark(job: Job, lane: Lane, generation: Generation, onWell: (
     await job.enter(lane, 'following');
     // A consent that no rebuild was waiting for must not cover a later one.
     if (polls === 0) await setConsent(job.db, isGeneration(id), false);
-    if (polls % MARK_POLLS_PER_REVIEW === MARK_POLLS_PER_REVIEW - 1) await reviewGeneration(job, lane, generation);
+    if (polls % MARK_POLLS_PER_REVIEW === MARK_POLLS_PER_INSPECTION) await reviewGeneration(job, lane, generation);
     if (polls % MARK_POLLS_PER_INSPECTION === 0) {
       if (lane.engine.stores && !(await inspectIndex(job, lane))) return markForRebuild(job.db, id, INDEX_DELETED);
       await onWell();
