@@ -4,7 +4,9 @@ import { testServers } from '@/lib/local/testing/test-servers';
 import { waitFor } from '@/lib/local/wait-for';
 import { withClient } from '@/lib/local/with-client';
 import type { Field } from '@/lib/model/field';
-import { requestRebuild } from '@/lib/store/run-control';
+import { generationsOfRun, isGeneration } from '@/lib/store/generations';
+import { pauseRun, requestRebuild, unpauseRun } from '@/lib/store/run-control';
+import { generations } from '@/lib/store/schema/generations';
 import { expectIndexed } from './testing/books';
 import { eventually } from './testing/eventually';
 import { ALL_ITEMS, ID, itemsScene, itemsSql, NAME } from './testing/items';
@@ -40,6 +42,22 @@ describe.concurrent('allColumns', () => {
     await requestRebuild(rig.store.db, run.id);
     await eventually(() => scene.documents()).toEqual([{ ...document, colour: 'red' }]);
     expect((await scene.log(run)).join()).toContain('reset_token');
+  });
+
+  test('rebuilds a live index into which an earlier release mirrored a secret', async () => {
+    const scene = await itemsScene(rig, `${sql} alter table items add password_hash text default 'x';`, mirror);
+    const run = await scene.live();
+    await pauseRun(rig.store.db, run.id);
+    await scene.until(run, (now) => now.status === 'paused');
+    const { id, plan } = (await generationsOfRun(rig.store.db, run.id))[0]!;
+    plan.entries[0]!.fields!.push({ name: 'password_hash', type: 'text' });
+    await rig.store.db.update(generations).set({ plan }).where(isGeneration(id));
+    await unpauseRun(rig.store.db, run.id);
+    await eventually(async () => (await scene.log(run)).filter((line) => line.includes('now serves')).length).toEqual(
+      2,
+    );
+    expect((await scene.log(run)).join()).toContain('It holds "password_hash", which looks secret');
+    expect(await scene.documents()).toEqual([document]);
   });
 
   test('keeps an excluded column out when another takes its name', async () => {

@@ -20,6 +20,7 @@ import { evaluateAlerts } from '@/lib/services/alerts/evaluate-alerts';
 import { startTestApi, type TestApi } from '@/lib/services/http/testing/test-api';
 import { noteIndexed } from '../comparisons';
 import { pendingKeys } from '../schema/generations';
+import { findStream, recordLeftoverSlot } from '../streams';
 import { createTestStore } from './create-test-store';
 
 /** Every key and value in the source starts with this. */
@@ -129,6 +130,11 @@ async function fill(api: TestApi, servers: Servers) {
       params,
       body: { definition: { ...definition, onError: 'skip' }, baseVersion: 1 },
     });
+    const embedders = { default: { source: 'openAi', apiKey: PLANTED.apiKey } };
+    const indexes = [{ ...definition.indexes[0]!, options: { meilisearch: { settings: { embedders } } } }];
+    await api.admin.call(createPipeline, {
+      body: { definition: { ...definition, name: 'embeds', destinations: [], indexes } },
+    });
     await api.editor.call(noteKnownColumns, { params });
     await api.editor.call(createSchedule, { params, body: { mode: 'verify', cron: '0 3 29 2 *' } });
     await Promise.all([
@@ -149,6 +155,8 @@ async function fill(api: TestApi, servers: Servers) {
     await waitFor(() => store.db.$count(pendingKeys));
     await worker.stop('SIGKILL');
 
+    const stream = { ...(await findStream(store.db, params.id))!, slot: 'indexloom_in_another_server' };
+    await recordLeftoverSlot(store.db, stream, { shared: false, obstacle: 'Postgres did not answer.' });
     // These rows last only while a verify run compares, which here is too short to catch.
     const queued = await run(books, 'verify', 'queued');
     await noteIndexed(store.db, { runId: queued, scope: 'search' }, [{ id: `${ROW_DATA}-1`, hash: 'hash' }]);
