@@ -23,8 +23,9 @@ export function scalarType({ type }: Field): string {
 
 /** As Typesense keeps it: keys sorted, and any number but a 64-bit integer rounded to a double. */
 export function stored(value: ExactJson): ExactJson {
-  if (value instanceof ExactNumber && !isInteger(value)) {
+  if (value instanceof ExactNumber) {
     const number = Number(value.text);
+    if (isInteger(value)) return value;
     return new ExactNumber(
       Number.isInteger(number) && Math.abs(number) < 1e21 ? number.toExponential() : String(number),
     );
