@@ -1,7 +1,7 @@
 import { parse as parseToml, TomlError } from 'smol-toml';
 import type { z } from 'zod';
 import { assertNoErrors, type Problem } from '../errors';
-import { checkShape } from '../file/check-shape';
+import { checkShape, findUnsafe } from '../file/check-shape';
 import { readYaml, sizeProblem, type YamlText } from '../file/read-yaml';
 import { errorAt } from '../problem';
 import type { ForeignFile } from './conversion';
@@ -26,8 +26,11 @@ function readToml(text: string): Omit<YamlText, 'lineOf'> & Partial<YamlText> {
   const tooLarge = sizeProblem(text);
   if (tooLarge) return { data: undefined, problems: [tooLarge] };
   try {
+    const parsed = parseToml(text.replace(/^\uFEFF/, ''));
+    const unsafe = findUnsafe(parsed);
+    if (unsafe) return { data: undefined, problems: [unsafe] };
     // Through JSON, which leaves plain objects and turns dates into text.
-    return { data: JSON.parse(JSON.stringify(parseToml(text.replace(/^\uFEFF/, '')))), problems: [] };
+    return { data: JSON.parse(JSON.stringify(parsed)), problems: [] };
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     // The rest of the library's message is a piece of the file, which may hold a password.

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { LIMITS } from '@/lib/model/limits';
 import { convert } from '../testing/convert';
 import { fixture } from '../testing/fixtures';
 import { convertFlusso } from './convert-flusso';
@@ -58,4 +59,12 @@ test('one schema file is an index named after it, and its unknown parts are list
 test('a missing schema file, and broken TOML, are named', () => {
   expect(() => convert(convertFlusso, toml)).toThrow('schemas/books.schema.yml, which is not among the files');
   expect(() => withToml('\npassword = "first-secret')).toThrow(/^flusso\/flusso.toml:2: (?!.*secret)/s);
+});
+
+test('a configuration that is too deep, or that names too much, is refused', () => {
+  expect(() => withToml(`${'a.'.repeat(50_000)}a = 1`)).toThrow(/nested/);
+  const naming = (times: number) => '[[index]]\nname = "books"\nschema = "books.schema.yml"\n'.repeat(times);
+  expect(() => withToml(naming(LIMITS.indexes + 1))).toThrow(`${LIMITS.indexes} indexes at most`);
+  const large = { ...books, text: books.text.padEnd(LIMITS.fileBytes / 2) };
+  expect(() => convert(convertFlusso, { ...toml, text: naming(3) }, large)).toThrow('come to more than 2 MB');
 });

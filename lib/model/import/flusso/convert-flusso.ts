@@ -1,5 +1,7 @@
-import { compact } from 'es-toolkit';
+import { compact, sumBy } from 'es-toolkit';
 import { IndexloomError } from '@/lib/model/errors';
+import { formatBytes } from '@/lib/model/format';
+import { LIMITS } from '@/lib/model/limits';
 import type { IndexEntry } from '@/lib/model/pipeline';
 import { tableOf } from '@/lib/model/relation';
 import { tableKeys } from '@/lib/model/suggestions/table-names';
@@ -27,6 +29,7 @@ export const convertFlusso: Converter = (files, catalog, notes) => {
     prefix,
     ...rest
   } = toml ? readForeign(toml, configSchema) : impliedConfig(files);
+  assertWithinLimits(index, files);
   notes.leftOver(rest);
   const sourceConnection = convertSource(SOURCE, source, notes.at('source'));
   const outputs = Object.entries(Object.keys(sinks).length > 0 ? sinks : { stdout: { type: 'stdout' } }).flatMap(
@@ -57,6 +60,17 @@ export const convertFlusso: Converter = (files, catalog, notes) => {
     },
   };
 };
+
+/** A schema file is read once for each index that names it, so it counts that often. */
+function assertWithinLimits(index: FlussoConfig['index'], files: ForeignFile[]): void {
+  const refuse = (message: string): never => {
+    throw new IndexloomError('too_large', message, { remedy: 'Import them in several parts.' });
+  };
+  if (index.length > LIMITS.indexes) refuse(`A pipeline can have ${LIMITS.indexes} indexes at most.`);
+  if (sumBy(index, ({ schema }) => fileAt(files, schema).text.length) > LIMITS.fileBytes) {
+    refuse(`The indexes' schema files come to more than ${formatBytes(LIMITS.fileBytes)}.`);
+  }
+}
 
 function convertIndex(file: ForeignFile, catalog: Catalog, notes: Notes): IndexEntry {
   const given = readForeign(file, indexSchema);
