@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { useApiQuery } from '@/components/api/hooks';
 import { ActivityCard } from '@/components/charts/activity-card';
 import { CheckRow } from '@/components/pipelines/check-row';
+import { rowKey } from '@/components/pipelines/health-panel';
 import { NewPipelineButtons, NoPipelines } from '@/components/pipelines/no-pipelines';
 import { PipelinesTable } from '@/components/pipelines/pipelines-table';
 import { liveStats } from '@/components/runs/live-stats';
@@ -19,6 +20,7 @@ import { formatCount } from '@/lib/model/format';
 import { HEALTHS, isProblem } from '@/lib/model/monitoring/health';
 import { START_A_WORKER } from '@/lib/model/monitoring/health-checks';
 import type { LiveMeasures } from '@/lib/model/monitoring/live-checks';
+import { LeftoverSlots } from './leftover-slots';
 import { Verdict } from './verdict';
 import { WorkersCard } from './workers-card';
 
@@ -35,6 +37,7 @@ export function OverviewScreen(): ReactNode {
           <p>{START_A_WORKER}</p>
         </Notice>
       )}
+      <LeftoverSlots />
       <QueryState
         query={pipelines}
         isEmpty={({ items }) => items.length === 0}
@@ -84,7 +87,7 @@ function Attention({ pipelines }: { pipelines: PipelineStatus[] }): ReactNode {
         {sortBy(problems, [({ check }) => (check.status === 'failing' ? 0 : 1)]).map(
           ({ pipeline: { id, name }, check }) => (
             <CheckRow
-              key={`${id} ${check.name}`}
+              key={`${id} ${rowKey(check)}`}
               pipelineId={id}
               check={check}
               label={

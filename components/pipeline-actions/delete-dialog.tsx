@@ -43,7 +43,7 @@ export function DeletePipelineDialog({ pipeline: { id, name }, onClose }: Pipeli
           checked={force}
           onChange={setForce}
           label="Delete it even if the source cannot be reached"
-          hint="Its replication slot would then hold WAL until you drop it by hand."
+          hint="Its slot stays on the Overview, and is dropped when the source is back."
         />
       )}
     </ConfirmDialog>

@@ -6,10 +6,16 @@ import { Card } from '@/components/ui/card';
 import { Stats, type Stat } from '@/components/ui/stats';
 import type { IndexView, PipelineStatus } from '@/lib/model/api/monitoring';
 import { formatCount } from '@/lib/model/format';
+import type { Check } from '@/lib/model/monitoring/health';
 import { CheckRow } from './check-row';
 import { Freshness } from './freshness';
 import { IndexesCard } from './indexes-card';
 import { TimelineCard } from './timeline-card';
+
+/** Only checks of the source share a name. Others' words hold changing figures, which must not remount the row. */
+export function rowKey({ name, message }: Check): string {
+  return name === 'source' ? `${name} ${message}` : name;
+}
 
 export function HealthPanel({ status }: { status: PipelineStatus & { indexes: IndexView[] } }): ReactNode {
   const { id, live, rejections, checks, indexes, version, source, destinations } = status;
@@ -42,7 +48,7 @@ export function HealthPanel({ status }: { status: PipelineStatus & { indexes: In
           <Card title="Health checks" flush>
             <ul className="divide-y">
               {checks.map((check) => (
-                <CheckRow key={check.name} pipelineId={id} check={check} />
+                <CheckRow key={rowKey(check)} pipelineId={id} check={check} />
               ))}
             </ul>
           </Card>
