@@ -20,6 +20,9 @@ let api: TestApi;
 beforeAll(async () => void (api = await startTestApi()));
 afterAll(() => api.close());
 
+const checkOf = async (pipeline: { params: { id: string } }) =>
+  (await api.viewer.call(getPipelineStatus, pipeline)).checks.find(({ name }) => name === 'schedules');
+
 async function scheduled(mode: 'full' | 'repair') {
   const pipeline = await addPipelineWithHistory(api.store);
   const { params } = pipeline;
@@ -39,8 +42,7 @@ async function scheduled(mode: 'full' | 'repair') {
 
 test('a tick fires once among eight workers, and years of missed ticks are one', async () => {
   const schedule = await scheduled('repair');
-  const check = async () =>
-    (await api.viewer.call(getPipelineStatus, schedule.pipeline)).checks.find(({ name }) => name === 'schedules');
+  const check = () => checkOf(schedule.pipeline);
   await schedule.dueSince(20 * 365 * 86_400);
   expect(await check()).toMatchObject({ status: 'warning', message: expect.stringContaining('overdue') });
 
@@ -148,6 +150,7 @@ test('an incremental schedule with no cursor is refused, and one that loses its 
   expect(await warning()).toBe('The schedule for Incremental never runs: the pipeline has no enabled index.');
   await save({});
   expect(await warning()).toBe(never);
+  expect(await checkOf({ params })).toMatchObject({ status: 'warning', message: never });
 
   await api.editor.call(updateSchedule, { params: { id: schedule.id }, body: { ...body, enabled: false } });
   expect(await api.editor.refusal(updateSchedule, { params: { id: schedule.id }, body })).toMatchObject({
@@ -184,4 +187,5 @@ test('a load beside live sync says that it never runs, whichever came first, and
     { warning },
     { warning: null },
   ]);
+  expect(await checkOf(pipeline)).toMatchObject({ status: 'warning', ...warning });
 });
