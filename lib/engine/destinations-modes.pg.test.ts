@@ -107,6 +107,7 @@ describe.concurrent.each(STORING_ENGINES)('%s', (engine) => {
     const shared = [THINGS, { ...THINGS, name: 'notes', table: 'notes' }].map((entry) => ({
       ...entry,
       index: scene.index('all'),
+      fields: THINGS.fields!.filter(({ name }) => name !== 'id'),
     }));
     for (const dataMode of ['clear', 'swap'] as const) {
       expect(await runWith(scene, { dataMode }, shared)).toBe('succeeded');
