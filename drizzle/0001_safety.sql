@@ -25,7 +25,7 @@ CREATE TABLE "indexloom"."option_secrets" (
 ALTER TABLE "indexloom"."generations" ADD COLUMN "stale_since" timestamp with time zone;--> statement-breakpoint
 ALTER TABLE "indexloom"."generations" ADD COLUMN "loss" text;--> statement-breakpoint
 ALTER TABLE "indexloom"."generations" ADD COLUMN "origin" json;--> statement-breakpoint
-ALTER TABLE "indexloom"."generations" ADD COLUMN "excluded" json DEFAULT '[]'::json NOT NULL;--> statement-breakpoint
+ALTER TABLE "indexloom"."generations" ADD COLUMN "columns" json DEFAULT '[]'::json NOT NULL;--> statement-breakpoint
 ALTER TABLE "indexloom"."generations" ADD COLUMN "warnings" json DEFAULT '[]'::json NOT NULL;--> statement-breakpoint
 ALTER TABLE "indexloom"."streams" ADD COLUMN "address" text;--> statement-breakpoint
 ALTER TABLE "indexloom"."streams" ADD COLUMN "database" text;--> statement-breakpoint

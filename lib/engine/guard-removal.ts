@@ -55,7 +55,7 @@ export async function guardBacklog(job: Job, { lane, generation, target, parts }
     holdsBack({ before, after, maxShrink: lane.settings.maxShrink, changed: true });
   // Two cheap bounds on what is left spare the usual run from looking at each key.
   if (before === 0 || !mayHoldBack(before - backlog)) return;
-  const inSource = sumBy(await cutParts(job, parts), ({ expected }) => expected);
+  const inSource = sumBy(await cutParts(job, parts, true), ({ expected }) => expected);
   if (!mayHoldBack(inSource)) return;
 
   let lost = 0;

@@ -51,7 +51,7 @@ export async function withJob<Result>(
   const source = openSource(sourceConnection, {
     purpose: `run ${run.id}`,
     maxConnections: pipeline.maxSourceConnections,
-    primary: run.mode === 'live',
+    primary: run.mode === 'live' ? 'require' : undefined,
   }).under(pipeline.rowSecurity);
   const lanes = openLanes(host, run, pipeline, connections);
   try {
@@ -74,6 +74,14 @@ export async function withJob<Result>(
     const writers = new Set(lanes.map((lane) => lane.writer));
     await Promise.all([source, ...writers].map((open) => open.close()));
   }
+}
+
+const logged = new WeakMap<Run, Set<string>>();
+
+/** For a line that every attempt of a stretch would repeat. */
+export async function logOnce(job: Job, level: EventLevel, message: string): Promise<void> {
+  const told = logged.get(job.run) ?? logged.set(job.run, new Set()).get(job.run)!;
+  if (told.size < told.add(message).size) await job.log(level, message);
 }
 
 /** A transaction that commits only while this worker still holds the run. */

@@ -1,4 +1,4 @@
-import { difference, union, uniqBy } from 'es-toolkit';
+import { difference, omit, union, uniqBy } from 'es-toolkit';
 import { entryName, type IndexEntry } from '@/lib/model/pipeline';
 import { tableOf } from '@/lib/model/relation';
 import { quoteTable } from '@/lib/postgres/quote';
@@ -28,52 +28,74 @@ export async function withMirrorsKept(job: Job, lane: Lane): Promise<IndexEntry[
     const root = roots[at];
     if (!entry.allColumns || !root) return entry;
     const names = root.columnNumbers.map(([name]) => name);
+    const excluded = renamed(earlier, entry, root, entry.exclude);
     if (isAutomatic) {
-      const had = earlier.plan.entries.find(({ name }) => name === entryName(entry))?.fields?.map(({ name }) => name);
-      const written = entry.fields?.map(({ name }) => name) ?? [];
-      const kept = difference(had ?? [], [...written, ...renamed(earlier, entry, root).map(({ now }) => now)]);
-      return { ...entry, exclude: difference(names, kept) };
+      const fields = earlier.plan.entries.find(({ name }) => name === entryName(entry))?.fields ?? [];
+      const had = fields.slice(entry.fields?.length).map(({ name }) => name);
+      // With no numbers to go by, a column that is gone may have been renamed, so it is an error that names it.
+      if (earlier.columns.length === 0 && difference(had, names).length > 0)
+        return { ...omit(entry, ['allColumns', 'exclude']), fields };
+      const kept = [...had, ...renamed(earlier, entry, root, had).map(({ now }) => now)];
+      return {
+        ...entry,
+        exclude: union(
+          difference(names, kept),
+          excluded.map(({ now }) => now),
+        ),
+      };
     }
-    const moved = renamed(earlier, entry, root);
     const gone = difference(
-      moved.map(({ name }) => name),
+      excluded.map(({ name }) => name),
       names,
     );
     return {
       ...entry,
       exclude: union(
         difference(entry.exclude ?? [], gone),
-        moved.map(({ now }) => now),
+        excluded.map(({ now }) => now),
       ),
     };
   });
 }
 
-/** For the next generation to remember: each column that a name in `exclude` stands for, or has stood for. */
-export async function excludedColumns(job: Job, lane: Lane): Promise<Generation['excluded']> {
-  const entries = lane.target.entries.filter(({ allColumns, exclude }) => allColumns && exclude?.length);
+/** Every column, under the name in `exclude` that once stood for it, or else under its own. */
+export async function columnsToRemember(job: Job, lane: Lane): Promise<Generation['columns']> {
+  const entries = lane.target.entries.filter(({ allColumns }) => allColumns);
   if (entries.length === 0) return [];
-  const remembered = (await generationsOfIndex(job.db, lane)).flatMap(({ excluded }) => excluded);
+  const remembered = (await generationsOfIndex(job.db, lane)).flatMap(({ columns }) => columns);
   const roots = await readRoots(job.source, entries);
   return entries.flatMap((entry, at) => {
-    const scope = { entry: entryName(entry), table: roots[at]?.oid ?? 0 };
-    const columns = [
-      ...remembered,
-      ...(roots[at]?.columnNumbers ?? []).map(([name, number]) => ({ ...scope, name, number })),
-    ];
-    const own = columns.filter(
-      (one) => one.entry === scope.entry && one.table === scope.table && entry.exclude?.includes(one.name),
-    );
-    return uniqBy(own, ({ number }) => number);
+    const root = roots[at];
+    if (!root) return [];
+    const now = root.columnNumbers.map(([name, number]) => ({
+      entry: entryName(entry),
+      table: root.oid,
+      name,
+      number,
+    }));
+    return uniqBy([...named(remembered, entry, root, entry.exclude), ...now], ({ number }) => number);
   });
 }
 
-/** The columns that a name in `exclude` once stood for, and what each is called now. */
-function renamed({ excluded }: Generation, entry: IndexEntry, root: Member): { name: string; now: string }[] {
-  const names = new Map(root.columnNumbers.map(([name, number]) => [number, name]));
-  return excluded
-    .filter((one) => one.entry === entryName(entry) && one.table === root.oid && entry.exclude?.includes(one.name))
-    .map(({ name, number }) => ({ name, now: names.get(number) ?? name }))
+function named(
+  columns: Generation['columns'],
+  entry: IndexEntry,
+  root: Member,
+  names: string[] = [],
+): Generation['columns'] {
+  return columns.filter((one) => one.entry === entryName(entry) && one.table === root.oid && names.includes(one.name));
+}
+
+/** The columns that these names once stood for, and that are called something else now. */
+function renamed(
+  { columns }: Generation,
+  entry: IndexEntry,
+  root: Member,
+  names?: string[],
+): { name: string; now: string }[] {
+  const current = new Map(root.columnNumbers.map(([name, number]) => [number, name]));
+  return named(columns, entry, root, names)
+    .map(({ name, number }) => ({ name, now: current.get(number) ?? name }))
     .filter(({ name, now }) => name !== now);
 }
 

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { createTestDatabase, uniqueName } from '@/lib/local/testing/test-database';
 import { testServers } from '@/lib/local/testing/test-servers';
 import { withClient } from '@/lib/local/with-client';
+import { generationsOfRun } from '@/lib/store/generations';
 import { applyVersion, pauseRun, resumeRun, unpauseRun } from '@/lib/store/run-control';
 import { expectIndexed, PROMPT } from './testing/books';
 import { eventually } from './testing/eventually';
@@ -88,6 +89,21 @@ describe.concurrent('a loss that the log did not show is held back', () => {
       expect(JSON.stringify(await scene.problems())).toContain('not the database that filled the index');
     },
   );
+
+  test('when the table is replaced by an empty one, although the log shows a TRUNCATE of a related table', async () => {
+    const parts = { name: 'parts', kind: 'count', table: 'parts', match: { id: 'id' } } as const;
+    const scene = await itemsScene(rig, `${itemsSql(100)} create table parts (id int primary key);`, {
+      fields: [ID, parts],
+    });
+    const run = await scene.live();
+    await scene.query('truncate parts; alter table items rename to old; create table items (like old including all)');
+    await expectSlotToCatchUp(scene);
+    await scene.until(run, (now) => now.error?.code === 'shrink');
+    expect(await generationsOfRun(rig.store.db, run.id)).toContainEqual(
+      expect.objectContaining({ state: 'current', loss: null }),
+    );
+    expect(await scene.engine.count(scene.index())).toBe(100);
+  });
 
   test('under live sync, where a consent covers one rebuild and no later one', async () => {
     const scene = await itemsScene(

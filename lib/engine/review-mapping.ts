@@ -7,14 +7,11 @@ import type { BoundEntry } from '@/lib/postgres/bind/bind-entry';
 import { checkEntry } from '@/lib/postgres/check/check-entry';
 import { cursorChecks } from '@/lib/postgres/replication/cursor-checks';
 import { markForRebuild, updateGeneration, type Generation } from '@/lib/store/generations';
-import type { Run } from '@/lib/store/run-control';
-import type { Job } from './job';
+import { logOnce, type Job } from './job';
 import type { Lane } from './lane';
 import { bindLane } from './plan-index';
 
 const CURSOR = 'cursor';
-
-const logged = new WeakMap<Run, Set<string>>();
 
 /** What `check` warns of in these entries. Each warning goes into the run's log, once. */
 export async function reviewMapping(job: Job, bound: BoundEntry[], planned: Problem[]): Promise<Problem[]> {
@@ -29,12 +26,7 @@ export async function reviewMapping(job: Job, bound: BoundEntry[], planned: Prob
     found.filter(({ severity }) => severity === 'warning'),
     ({ message }) => message,
   );
-  const told = logged.get(job.run) ?? logged.set(job.run, new Set()).get(job.run)!;
-  for (const { message } of warnings) {
-    if (told.has(message)) continue;
-    told.add(message);
-    await job.log('warning', message);
-  }
+  for (const { message } of warnings) await logOnce(job, 'warning', message);
   return warnings;
 }
 

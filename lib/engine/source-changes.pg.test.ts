@@ -44,6 +44,13 @@ describe.concurrent('allColumns', () => {
     expect((await scene.log(run)).join()).toContain('reset_token');
   });
 
+  test('follows a mirrored column to its new name, and lets a dropped one go', async () => {
+    const scene = await itemsScene(rig, sql, mirror);
+    await scene.live();
+    await scene.query('alter table items rename name to title; alter table items drop token_count');
+    await eventually(() => scene.documents()).toEqual([{ id: 1, title: 'a' }]);
+  });
+
   test('rebuilds a live index into which an earlier release mirrored a secret', async () => {
     const scene = await itemsScene(rig, `${sql} alter table items add password_hash text default 'x';`, mirror);
     const run = await scene.live();

@@ -58,14 +58,14 @@ export interface SourceOptions {
   maxConnections?: number;
   /** For short queries that must not wait behind loads. */
   urgent?: boolean;
-  /** Refuses a standby, which may not have the changes that the log has shown. */
-  primary?: boolean;
+  /** Both look for the primary among several hosts. `require` refuses a standby, which may lack what the log has shown. */
+  primary?: 'prefer' | 'require';
 }
 
 /** Connects on first use, within the process's budget for that server. */
 export function openSource(
   connection: ResolvedConnection<'postgres'>,
-  { purpose, maxConnections = 4, urgent = false, primary = false }: SourceOptions,
+  { purpose, maxConnections = 4, urgent = false, primary }: SourceOptions,
 ): Source {
   const configs = clientConfigs(connection);
   const server = uniq(configs.map(({ host, port }) => `${host}:${port}`)).join();
@@ -106,7 +106,7 @@ export function openSource(
 
   function assertExpected(client: Client): void {
     const survey = surveys.get(client)!;
-    if (primary && survey.standby) {
+    if (primary === 'require' && survey.standby) {
       throw new PassingError('source_standby', 'The source is a standby, and live sync reads only from a primary.', {
         remedy: 'Promote it, or point the connection at the primary.',
       });
@@ -122,9 +122,9 @@ export function openSource(
       const { client, fresh } = await pool.acquire(borrower);
       try {
         if (closed) throw new PassingError('source_closed', 'The connection to the source has been closed.');
-        assertExpected(client);
         limitSilence(client, GRACE_MS);
         await client.query(`${opening}; set local application_name = ${quoteText(name)}`);
+        assertExpected(client);
         return client;
       } catch (error) {
         if (!fresh && !closed) pool.discardIdle(borrower);

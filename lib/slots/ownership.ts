@@ -1,4 +1,4 @@
-import { isEqual, pick } from 'es-toolkit';
+import { pick } from 'es-toolkit';
 import { surveyServer } from '@/lib/postgres/connection/survey-server';
 import type { SlotState } from '@/lib/postgres/replication/slot';
 import type { Store } from '@/lib/store/store';
@@ -8,7 +8,7 @@ export type Install = NonNullable<Stream['install']>;
 
 /** Which app database this is. A restored or copied one differs from its original. */
 export async function readInstall({ pool }: Store): Promise<Install> {
-  return pick(await surveyServer(pool), ['database', 'startedAt']);
+  return pick(await surveyServer(pool), ['database', 'startedAt', 'listensAt']);
 }
 
 /**
@@ -20,7 +20,9 @@ export function isForeign(stream: Stream, install: Install, slot: SlotState | un
   return slot !== undefined && stream.acknowledged !== null && slot.confirmed > stream.acknowledged;
 }
 
-/** Of two installs that meet at one slot, the copy is the one whose database has moved or started since the record. */
-export function isCopy(stream: Stream, install: Install): boolean {
-  return stream.install !== null && !isEqual(stream.install, install);
+/** Of two installs that meet at one slot, the copy is in another database, or in a server that has started elsewhere. */
+export function isCopy({ install: recorded }: Stream, install: Install): boolean {
+  if (!recorded) return false;
+  const isElsewhere = recorded.startedAt !== install.startedAt && recorded.listensAt !== install.listensAt;
+  return recorded.database !== install.database || isElsewhere;
 }

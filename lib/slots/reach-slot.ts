@@ -47,7 +47,11 @@ export async function atSlot<Result>(
     let source: Source | undefined;
     let found = false;
     try {
-      source = openSource(resolveConnection(name, connection, env), { purpose: 'slot', urgent: true });
+      source = openSource(resolveConnection(name, connection, env), {
+        purpose: 'slot',
+        urgent: true,
+        primary: 'prefer',
+      });
       moved = place.address !== null && source.address !== place.address;
       found = await holds(source, place);
       if (found) return await work(source);

@@ -20,6 +20,7 @@ import {
   type LeftoverSlot,
   type Stream,
 } from '@/lib/store/streams';
+import { isForeign, readInstall } from './ownership';
 import { atSlot, type SlotContext } from './reach-slot';
 
 const LOOK_EVERY_MS = 10_000;
@@ -52,7 +53,8 @@ async function lookAtStream(context: SlotContext, stream: Stream): Promise<void>
     const slot = await readSlot(source, stream.slot);
     await updateStream(db, stream, measuresOf(stream, slot));
     // Unread at two looks in a row, so not merely between two connections.
-    if (slot && !slot.active && stream.unreadSince && slot.retainedBytes > limitMb * MEGABYTE) {
+    const isOver = slot && !slot.active && slot.retainedBytes > limitMb * MEGABYTE;
+    if (isOver && stream.unreadSince && !isForeign(stream, await readInstall(context.store), undefined)) {
       await dropSlot(source, stream.slot);
       await updateStream(db, stream, { retainedBytes: 0 });
       const reason = `Nobody read the replication slot, and it held ${formatBytes(slot.retainedBytes)} of WAL, which is over maxRetainedWalMb. It was released.`;

@@ -1,7 +1,7 @@
 import { and, eq, gt, inArray, isNull, ne, sql } from 'drizzle-orm';
 import { IndexloomError } from '@/lib/model/errors';
 import type { RunMode, RunOptions } from '@/lib/model/run';
-import { markForRebuild, ofRun, REBUILD_REQUESTED, setConsent } from './generations';
+import { markForRebuild, ofRun, REBUILD_REQUESTED, setConsent, updateGeneration } from './generations';
 import { retryPending } from './pending-keys';
 import { getPipeline } from './pipelines';
 import { offerRuns } from './queue';
@@ -133,7 +133,11 @@ export async function requestRebuild(db: Db, id: number, entry?: string): Promis
     .select({ id: generations.id })
     .from(generations)
     .where(and(eq(generations.runId, id), entry === undefined ? undefined : holdsEntry));
-  for (const generation of chosen) await markForRebuild(db, generation.id, REBUILD_REQUESTED, null);
+  for (const generation of chosen) {
+    // In place of any earlier reason, since a rebuild that was asked for may take new columns.
+    await updateGeneration(db, generation.id, { rebuildReason: null });
+    await markForRebuild(db, generation.id, REBUILD_REQUESTED, null);
+  }
 }
 
 /** Writes rejected documents again: through the live run where there is one, and otherwise by a repair run. */

@@ -102,19 +102,18 @@ async function follow(
     },
   });
   const began = live.stream.acknowledged ?? slot.confirmed;
-  let [recorded, recordedAt] = [0n, 0];
+  let [reached, recorded, recordedAt] = [0n, 0n, 0];
 
   /** Only with the keys and the position committed in the app's database may the source forget the changes. */
   async function record(): Promise<void> {
-    const { position } = history;
-    if (position.acknowledged === null || position.acknowledged === recorded || !history.proven) return;
-    if (!(await recordPosition(job.db, job.run, live.stream, position))) throw new Interruption('lost');
-    [recorded, recordedAt] = [position.acknowledged, Date.now()];
+    if (reached === recorded || !history.proven) return;
+    if (!(await recordPosition(job.db, job.run, live.stream, history.position))) throw new Interruption('lost');
+    [recorded, recordedAt] = [reached, Date.now()];
     acknowledge(recorded);
   }
 
   async function store(inner: Job): Promise<never> {
-    for (let reached = 0n; ;) {
+    for (;;) {
       await doorbell.wait(RECORD_EVERY_MS, inner.brake.stopping);
       inner.brake.stopping.throwIfAborted();
       const batch = changes.take();
@@ -122,8 +121,8 @@ async function follow(
       live.capture.behindSince = batch.oldestCommit?.getTime() ?? live.capture.behindSince;
       if (batch.xids.size > 0) await storeBatch(inner, live, batch);
       history.advance(batch);
-      if (Date.now() - recordedAt >= RECORD_EVERY_MS) await record();
       reached = batch.position ?? reached;
+      if (Date.now() - recordedAt >= RECORD_EVERY_MS) await record();
       if (reached >= slot.current) live.capture.behindSince = changes.batch.oldestCommit?.getTime();
       // Connecting is no recovery: a stream may fail at the same change every time.
       if (reached > began || reached >= slot.current) await onProgress();

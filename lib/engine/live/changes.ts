@@ -17,7 +17,7 @@ export interface ChangeBatch {
   links: Map<Followed, Set<Key>>;
   /** Generations that the log can no longer keep right, and why. */
   marks: Map<number, string>;
-  /** Those of them that read a table which was truncated. */
+  /** Those of them that lose documents by a TRUNCATE. */
   truncated: Set<number>;
   xids: Set<number>;
   oldestCommit?: Date;
@@ -73,7 +73,7 @@ export class Changes {
       case 'truncate':
         for (const followed of message.oids.flatMap(this.followersOf)) {
           this.mark(followed, 'was truncated');
-          this.batch.truncated.add(followed.generationId);
+          if (followed.route.decides) this.batch.truncated.add(followed.generationId);
         }
         return;
       case 'row':

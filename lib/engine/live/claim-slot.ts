@@ -4,7 +4,7 @@
 import { pause } from '@/lib/destinations/with-retries';
 import { IndexloomError } from '@/lib/model/errors';
 import { assertPassed } from '@/lib/postgres/replication/check-results';
-import { otherSlotName, publicationName } from '@/lib/postgres/replication/names';
+import { otherSlotName, publicationName, slotName } from '@/lib/postgres/replication/names';
 import { preflight, publishEntries } from '@/lib/postgres/replication/preflight';
 import { freeSlotName, readSlot, slotInUse, type SlotState } from '@/lib/postgres/replication/slot';
 import { openSource, type Source } from '@/lib/postgres/source';
@@ -18,6 +18,7 @@ import {
   findStream,
   forgetStream,
   NO_POSITION,
+  readLeftoverSlots,
   recordLeftoverSlot,
   recordStream,
   updateStream,
@@ -36,7 +37,9 @@ export async function claimStream(job: Job, lanes: Lane[]): Promise<Stream> {
   const { host, db } = job;
   const { pipelineId } = job.run;
   // Preflight must be able to look at a standby, to say that it is one.
-  const source = openSource(job.sourceConnection, { purpose: `run ${job.run.id}` }).under(job.pipeline.rowSecurity);
+  const source = openSource(job.sourceConnection, { purpose: `run ${job.run.id}`, primary: 'prefer' }).under(
+    job.pipeline.rowSecurity,
+  );
   try {
     const place = await placeOf(host.store, job.connectionIds[job.pipeline.source] as string, source);
     const known = await findStream(db, pipelineId);
@@ -58,7 +61,10 @@ export async function claimStream(job: Job, lanes: Lane[]): Promise<Stream> {
     }
     const plain = { ...job, source };
     const entries = (await Promise.all(lanes.map((lane) => bindLane(plain, lane)))).flat();
-    const names = { slot: await freeSlotName(source, pipelineId), publication: publicationName(job.pipeline.name) };
+    // A copy of a server has its identity, so only the name tells a leftover slot from one made here.
+    const isLeft = (await readLeftoverSlots(db)).some(({ slot }) => slot === slotName(pipelineId));
+    const slot = isLeft ? otherSlotName(pipelineId) : await freeSlotName(source, pipelineId);
+    const names = { slot, publication: publicationName(job.pipeline.name) };
     const checks = await preflight(source, entries, names);
     assertPassed(checks);
     for (const { status, message } of checks) if (status === 'warning') await job.log('warning', message);

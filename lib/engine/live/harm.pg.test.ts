@@ -184,6 +184,16 @@ describe.concurrent('live sync does no harm', () => {
     await expectIndexed(scene, ALL_ITEMS);
   });
 
+  test('when a partitioned table, published through its root, loses its primary key', async () => {
+    const sql = `create table items (id int primary key, name text) partition by range (id);
+      create table low partition of items default; insert into items values (1, 'old');`;
+    const scene = await itemsScene(rig, sql, {}, { serverUrl: server.url });
+    await scene.query(`create publication indexloom_${scene.name} for table items`);
+    await scene.live();
+    await scene.query('alter table items drop constraint items_pkey');
+    await eventually(() => scene.query("update items set name = 'new'"), 30_000).toEqual([]);
+  });
+
   test(
     'on Postgres 18, with full identity and a generated column; an older one warns of the upgrade',
     { timeout: 600_000 },

@@ -116,6 +116,9 @@ describe.concurrent('the source', () => {
     await withClient(url, (client) => client.query('delete from items where id > 150'));
     await eventually(() => scene.engine.count(scene.index())).toEqual(150);
     await scene.following(run);
+
+    await stopLive(rig.store, scene.pipelineId);
+    expect(await leftovers(rig)).toEqual([]);
   });
 
   test('is moved to another server: the old slot is released, or stands as a notice until it can be', async () => {
@@ -135,9 +138,11 @@ describe.concurrent('the source', () => {
     link.set('cut');
     await scene.pointAt(third.url);
     await expectIndexed({ ...scene, query: third.query }, ALL_ITEMS);
+    const [made] = await slotsOf(third);
     await deletePipeline(commandContext(rig.store), scene.pipelineId);
     const [left] = await slotsOf(second);
     expect(await slotsOf(third)).toEqual([]);
+    expect(made!.name).not.toBe(left!.name);
     expect(await leftovers(rig)).toMatchObject([{ slot: left!.name, pipeline_name: scene.name }]);
 
     link.set('open');

@@ -1,6 +1,7 @@
+import { isEqual } from 'es-toolkit';
 import { pause } from '@/lib/destinations/with-retries';
 import { unconfirmedLive } from '@/lib/model/engines/unconfirmed-live';
-import { PassingError } from '@/lib/model/errors';
+import { PassingError, toReport } from '@/lib/model/errors';
 import { takeFingerprint } from '@/lib/postgres/replication/fingerprint';
 import { publishEntries } from '@/lib/postgres/replication/preflight';
 import { readSlot } from '@/lib/postgres/replication/slot';
@@ -65,6 +66,7 @@ export async function keepLane(
 
   try {
     for (;;) {
+      const judged = await lossesOf(job, lane);
       try {
         if (!lane.engine.confirms(lane.target.destination)) throw unconfirmedLive(lane.target.destination);
         await finishSwaps(job, lane);
@@ -82,11 +84,22 @@ export async function keepLane(
       } catch (error) {
         if (!loaded && !stopping.aborted) onFirstFailure(error);
         await live.troubles.endure(job, activity, error);
+        if (toReport(error).code === 'shrink') await awaitConsent(job, lane, judged);
       }
     }
   } finally {
     await stopDelivery();
   }
+}
+
+/** Judging a held loss again reads the whole source, so that waits for a consent, or else for a minute. */
+async function awaitConsent(job: Job, lane: Lane, judged: unknown): Promise<void> {
+  for (let polls = 0; polls < MARK_POLLS_PER_REVIEW && isEqual(await lossesOf(job, lane), judged); polls += 1)
+    await pause(MARK_POLL_MS, job.brake.stopping);
+}
+
+async function lossesOf(job: Job, lane: Lane): Promise<unknown> {
+  return (await generationsOfIndex(job.db, lane)).map(({ id, loss, rebuildReason }) => [id, loss, rebuildReason]);
 }
 
 async function awaitMark(job: Job, lane: Lane, generation: Generation, onWell: () => Promise<void>): Promise<void> {
@@ -105,7 +118,8 @@ async function awaitMark(job: Job, lane: Lane, generation: Generation, onWell: (
 }
 
 /** The order is what makes a load safe beside writes: publish, capture, outwait open transactions, and only then read. */
-function followingHooks(job: Job, { source, stream, following, troubles, alone }: Live, lane: Lane): LoadHooks {
+function followingHooks(job: Job, live: Live, lane: Lane): LoadHooks {
+  const { source, stream, following, troubles, alone } = live;
   let watches: Watch[] = [];
   return {
     async admit(parts) {
@@ -117,7 +131,7 @@ function followingHooks(job: Job, { source, stream, following, troubles, alone }
     },
     async follow(generation) {
       following.add(generation, watches);
-      const slot = await readSlot(source, stream.slot);
+      const slot = await readSlot(source, live.stream.slot);
       if (!slot || slot.lost || slot.confirmed === 0n)
         throw new PassingError('source_unavailable', 'The replication slot is being made again.');
       const activity = { name: 'The load', lane };

@@ -34,7 +34,7 @@ export async function runLive(outer: Job, inherited: boolean): Promise<never> {
     purpose: `capture ${job.run.id}`,
     maxConnections: 2,
     urgent: true,
-    primary: true,
+    primary: 'require',
   }).under(job.pipeline.rowSecurity);
   try {
     const live = await untilStarted(job, troubles, async (): Promise<Live> => {

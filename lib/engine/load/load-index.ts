@@ -6,7 +6,7 @@ import { generationsOfIndex, updateGeneration, type Generation } from '@/lib/sto
 import { loadProgress } from '@/lib/store/ranges';
 import { callEngine } from '../call-engine';
 import { openChannel, type Channel } from '../channel';
-import { whileHeld, type Job } from '../job';
+import { logOnce, whileHeld, type Job } from '../job';
 import { describeLane, type Lane } from '../lane';
 import { bindPlan } from '../plan-index';
 import { forgetWhatStopped, startsEmpty } from '../rejections';
@@ -19,7 +19,7 @@ import { publishGeneration, settleIndex } from './publish-generation';
 /** Fills a new generation and makes it current. Called again after any interruption, it goes on where it stopped. */
 export async function loadIndex(job: Job, lane: Lane, hooks: LoadHooks = {}): Promise<void> {
   const unfinished = await findResumable(job, lane);
-  if (unfinished) await job.log('info', `${describeLane(lane)} goes on from its checkpoints.`);
+  if (unfinished) await logOnce(job, 'info', `${describeLane(lane)} goes on from its checkpoints.`);
   const { generation, parts } = unfinished
     ? { generation: unfinished, parts: await bindPlan(job.source, unfinished.plan) }
     : await prepareGeneration(job, lane, hooks);

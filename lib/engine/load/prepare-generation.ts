@@ -21,7 +21,7 @@ import { readCursors } from '../cursors';
 import { guardRemoval } from '../guard-removal';
 import { whileHeld, type Job } from '../job';
 import { describeLane, type Lane } from '../lane';
-import { excludedColumns } from '../mirrored-columns';
+import { columnsToRemember } from '../mirrored-columns';
 import { bindLane, planIndex, type Part } from '../plan-index';
 import { reviewMapping } from '../review-mapping';
 import type { LoadHooks } from './load-hooks';
@@ -48,15 +48,16 @@ export async function prepareGeneration(
   const fingerprint = await hooks.admit?.(parts);
   for (const part of parts) await assertKeyIsUnique(job.source, part.bound, [part.encoding]);
   const warnings = await reviewMapping(job, bound, plan.problems);
-  const cuts = await cutParts(job, parts);
   const serving = earlier.find((old) => old.state === 'current') ?? earlier.at(-1);
   const removes = sweep || lane.settings.dataMode === 'clear' || lane.settings.schemaMode === 'recreate';
+  const isGuarded = existing !== undefined && !staged && removes;
+  const cuts = await cutParts(job, parts, isGuarded);
   // A load in place cannot be judged by its outcome, since the old documents are gone by then.
-  if (existing && !staged && removes) {
+  if (isGuarded) {
     const after = sumBy(cuts, ({ expected }) => expected);
     await guardRemoval(job, lane, { before: existing.documents, after, serving, signature: lane.signature });
   }
-  const [origin, excluded] = [await readOrigin(job.source), await excludedColumns(job, lane)];
+  const [origin, columns] = [await readOrigin(job.source), await columnsToRemember(job, lane)];
 
   const token = randomBytes(4).toString('hex');
   if (!staged) await hooks.retire?.();
@@ -78,7 +79,7 @@ export async function prepareGeneration(
       plan,
       fingerprint,
       origin,
-      excluded,
+      columns,
       warnings,
       loss: sweep ? serving?.loss : null,
     });
@@ -109,13 +110,13 @@ const FAST_RATE = 5000;
 type Cut = Awaited<ReturnType<typeof cutRanges>> & { part: Part };
 
 /** Under a rate limit, a range is at most a second's worth, so that the load is even. */
-export async function cutParts(job: Job, parts: Part[]): Promise<Cut[]> {
+export async function cutParts(job: Job, parts: Part[], exactCount = false): Promise<Cut[]> {
   const rate = job.pipeline.maxDocumentsPerSecond;
   const pageSize = rate && rate < FAST_RATE ? Math.ceil(rate) : undefined;
   const cuts: Cut[] = [];
   for (const part of parts) {
     job.brake.stopping.throwIfAborted();
-    cuts.push({ part, ...(await cutRanges(job.source, part.bound, part.encoding, { pageSize })) });
+    cuts.push({ part, ...(await cutRanges(job.source, part.bound, part.encoding, { pageSize, exactCount })) });
   }
   return cuts;
 }

@@ -24,7 +24,7 @@ const COUNT_TIMEOUT_MS = 5000;
 export interface Ranges {
   /** In key order. The first and the last are open, so every key that may ever exist is in exactly one. */
   ranges: KeyRange[];
-  /** How many documents there are now. An estimate where counting them takes more than a few seconds. */
+  /** How many documents there are now. Without `exactCount`, an estimate where counting takes over a few seconds. */
   expected: number;
 }
 
@@ -33,12 +33,12 @@ export async function cutRanges(
   source: Source,
   bound: BoundEntry,
   encoding: Encoding,
-  options: { pageSize?: number } = {},
+  options: { pageSize?: number; exactCount?: boolean } = {},
 ): Promise<Ranges> {
   compiledQuery(bound, encoding);
   const table = bound.table(tableOf(bound.entry));
   const { key } = bound.entry;
-  const counting = countDocuments(source, bound);
+  const counting = countDocuments(source, bound, options.exactCount ? SCAN_TIMEOUT_MS : COUNT_TIMEOUT_MS);
   if (key.length === 0) return { ranges: [{}], expected: (await counting) ?? table.rows ?? 0 };
 
   async function findEnds(): Promise<{ ends: Key[]; rows: number }> {
@@ -55,12 +55,12 @@ export async function cutRanges(
   return { ranges, expected: counted ?? rows };
 }
 
-async function countDocuments(source: Source, bound: BoundEntry): Promise<number | undefined> {
+async function countDocuments(source: Source, bound: BoundEntry, timeoutMs: number): Promise<number | undefined> {
   const conditions = where(rootConditions(bound).map(({ sql }) => sql));
   const text = `select count(*)::float8 as count from ${quoteTable(tableOf(bound.entry))}${conditions}`;
   try {
     const { rows } = await source.read((client) => client.query<{ count: number }>(text), {
-      timeoutMs: COUNT_TIMEOUT_MS,
+      timeoutMs,
     });
     return rows[0]!.count;
   } catch (error) {

@@ -6,6 +6,7 @@ export interface Survey {
   database: string;
   /** Tells two running copies of one cluster apart. */
   startedAt: string;
+  listensAt: string;
   standby: boolean;
   encoding: string;
   /** Connections that we may still take, after those that are left to others. */
@@ -19,7 +20,7 @@ const LEFT_TO_OTHERS = 5;
 const SURVEY = `
   select (select oid from pg_database where datname = current_database())::text as oid,
     extract(epoch from pg_postmaster_start_time())::text as "startedAt", pg_is_in_recovery() as standby,
-    current_setting('server_encoding') as encoding,
+    current_setting('server_encoding') as encoding, concat(inet_server_addr(), ':', current_setting('port')) as "listensAt",
     has_function_privilege('pg_control_system()', 'execute') as identified,
     (most - current_setting('superuser_reserved_connections')::int
       - coalesce(current_setting('reserved_connections', true)::int, 0) - least(${LEFT_TO_OTHERS}, most / 10)

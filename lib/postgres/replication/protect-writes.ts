@@ -1,8 +1,8 @@
-import { uniqBy } from 'es-toolkit';
+import { uniq } from 'es-toolkit';
 import { IndexloomError } from '@/lib/model/errors';
 import type { TableName } from '@/lib/model/relation';
 import { isForbidden } from '../connection/source-error';
-import { tableLabel } from '../quote';
+import { quoteTable, tableLabel } from '../quote';
 import type { Source } from '../source';
 import { generatedInIdentity, holdsRows, readMembers } from './members';
 import { alterPublicationSql, publishGeneratedSql, readPublication } from './publication';
@@ -17,13 +17,15 @@ const PUBLISHED = `
  * publication so that they go through again, and says what it did.
  */
 export async function protectWrites(source: Source, name: string): Promise<string | undefined> {
-  const [publication, members] = await source.read(async (client) => {
+  const [publication, listed, members] = await source.read(async (client) => {
     const tables = (await client.query<TableName>(PUBLISHED, [name])).rows;
-    return [await readPublication(client, name), await readMembers(client, tables, name)] as const;
+    return [await readPublication(client, name), tables, await readMembers(client, tables, name)] as const;
   });
-  const tables = uniqBy(
-    members.filter((member) => holdsRows(member) && member.membership !== null),
-    ({ oid }) => oid,
+  const isPartitioned = (at: number): boolean => members.some((member) => member.of === at && !holdsRows(member));
+  // A partitioned table that is listed publishes its partitions, and can only be taken out whole.
+  const tables = members.filter(
+    (member) =>
+      holdsRows(member) && (quoteTable(member) === quoteTable(listed[member.of]!) || isPartitioned(member.of)),
   );
   const unfit = tables.filter(({ identity, virtualColumns }) =>
     identity === 'full' ? virtualColumns : identity.length === 0,
@@ -36,11 +38,11 @@ export async function protectWrites(source: Source, name: string): Promise<strin
       ? [
           unfit,
           'for lack of a usable replica identity',
-          alterPublicationSql(name, 'drop', unfit),
+          alterPublicationSql(name, 'drop', uniq(unfit.map(({ of }) => listed[of]!))),
           'no longer has the table',
         ]
       : [generated, 'because generated columns are not published', publishGeneratedSql(name), 'now publishes them'];
-  const harm = `Postgres refuses updates of ${harmed.map(tableLabel).join(', ')} under the publication ${name}, ${why}.`;
+  const harm = `Postgres refuses updates of ${uniq(harmed.map(tableLabel)).join(', ')} under the publication ${name}, ${why}.`;
   try {
     await source.change(sql);
     return `${harm} The publication ${outcome}.`;

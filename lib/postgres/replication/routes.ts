@@ -11,6 +11,8 @@ export interface Route {
   /** The route that this one hangs from, and the columns there that pair with `link`. */
   parent?: { route: Route; columns: string[] };
   cursor?: string;
+  /** Its rows decide which documents exist, and not only what they hold. */
+  decides?: true;
 }
 
 /** Every table that an entry's documents read, filters included. The root is first. */
@@ -45,6 +47,7 @@ export function routesOf({ entry, table }: BoundEntry): Route[] {
   }
 
   addFilters(root, [...(entry.filters ?? []), ...(entry.softDelete?.when ?? [])]);
+  for (const route of routes) route.decides = true;
   addFields(root, entry.fields);
   return routes;
 }

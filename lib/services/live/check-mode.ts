@@ -24,7 +24,10 @@ export interface ModeCheck {
 /** What a mode needs of the source, beyond a mapping that fits it. */
 export async function checkMode(request: ModeCheck): Promise<PreflightCheck[]> {
   if (request.mode === 'full') return [];
-  const source = openSource(request.source, { purpose: 'preflight' }).under(request.pipeline.rowSecurity);
+  const source = openSource(request.source, {
+    purpose: 'preflight',
+    primary: request.mode === 'live' ? 'prefer' : undefined,
+  }).under(request.pipeline.rowSecurity);
   try {
     const entries = await Promise.all(enabledEntries(request.pipeline).map((entry) => bindEntry(source, entry)));
     const unfit = entries.flatMap(({ entry, problems }) =>

@@ -56,8 +56,8 @@ export const generations = app.table(
     loss: text({ enum: ['logged', 'allowed'] }),
     /** Null when an earlier release loaded it. */
     origin: json().$type<Origin>(),
-    /** What `exclude` named, by number too, so that a renamed column stays out. */
-    excluded: json().$type<{ entry: string; table: number; name: string; number: number }[]>().notNull().default([]),
+    /** The columns of its `allColumns` tables, by number too, so that one is known again under another name. */
+    columns: json().$type<{ entry: string; table: number; name: string; number: number }[]>().notNull().default([]),
     /** What the last check of its mapping against the source warned of. */
     warnings: json().$type<Problem[]>().notNull().default([]),
     /** Describes the source's catalog as the load found it. */
@@ -141,7 +141,7 @@ export const streams = app.table('streams', {
   pipelineId: pipelineId().primaryKey(),
   ...slotPlace(),
   /** The app database that this row was written in. A copy of the row finds itself in another. */
-  install: json().$type<Pick<Survey, 'database' | 'startedAt'>>(),
+  install: json().$type<Pick<Survey, 'database' | 'startedAt' | 'listensAt'>>(),
   /** Written before the slot is told, so a slot that is further on has been read by someone else. */
   acknowledged: bigint({ mode: 'bigint' }),
   /** The last commit that was captured, or else the slot's start. A log that lacks it has gone back. */
