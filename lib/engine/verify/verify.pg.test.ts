@@ -55,7 +55,7 @@ describe.concurrent('verify and repair', () => {
       const verify = await scene.run('verify');
       expect(verify).toMatchObject({
         status: 'drift',
-        targets: [{ missing: 1, stale: 1, extra: 1, written: 2, deleted: 1 }],
+        targets: [{ missing: 1, stale: 1, extra: 1, written: 0 }],
       });
       expect(await scene.drift(verify)).toMatchObject([
         { kind: 'extra', documentId: '99' },
@@ -97,7 +97,7 @@ describe.concurrent('verify and repair', () => {
     await tamper(scene, 'name');
     expect(await scene.run('repair')).toMatchObject({
       status: 'succeeded',
-      targets: [{ missing: 1, stale: 1, extra: 1, written: 0 }],
+      targets: [{ missing: 1, stale: 1, extra: 1, written: 2, deleted: 1 }],
     });
     await expectIndexed(scene, ALL_ITEMS);
 
