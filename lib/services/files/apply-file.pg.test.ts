@@ -1,6 +1,7 @@
 import { afterAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { uniqueName } from '@/lib/local/testing';
 import { applyFile, exportFile, getFileSchema } from '@/lib/model/api/files';
+import { getPipeline, savePipeline } from '@/lib/model/api/pipelines';
 import { findConnection, unsealConnection } from '@/lib/store/connections';
 import { findPipeline } from '@/lib/store/pipelines';
 import { createRun, getRun } from '@/lib/store/run-control';
@@ -172,6 +173,16 @@ test('live sync moves to the applied version', async () => {
   expect((await getRun(db, run.id)).version).toBe(1);
   await apply(edited);
   expect((await getRun(db, run.id)).version).toBe(2);
+});
+
+test("an export has the editor's comments, and applying it changes nothing", async () => {
+  const params = { id: (await apply(text)).pipeline.id! };
+  const { definition } = await api.editor.call(getPipeline, { params });
+  const comments = [{ path: ['indexes', 0], position: 'above' as const, text: '# Only what is on the shelves' }];
+  await api.editor.call(savePipeline, { params, body: { definition, comments, baseVersion: 1 } });
+  const file = await exported();
+  expect(file).toContain('# Only what is on the shelves');
+  expect((await apply(file)).pipeline.action).toBe('none');
 });
 
 test('the JSON Schema is public', async () => {

@@ -9,13 +9,16 @@ import { connectionNames } from './connections';
 export async function exportFile(context: Context, pipelineId: string): Promise<{ text: string; filename: string }> {
   requireRole(context, 'editor');
   const { db } = context.store;
-  const { definition, connectionIds } = await loadVersion(db, pipelineId);
+  const { definition, connectionIds, comments } = await loadVersion(db, pipelineId);
   const connections = await Promise.all(
     connectionNames(definition).map(async (name) => {
       const { settings, secretKeys } = shownConnection(await getConnection(db, connectionIds[name]!));
       return [name, withReferences(name, settings, secretKeys)] as const;
     }),
   );
-  const text = printPipelineFile({ version: 1, connections: Object.fromEntries(connections), pipeline: definition });
+  const text = printPipelineFile(
+    { version: 1, connections: Object.fromEntries(connections), pipeline: definition },
+    comments ?? [],
+  );
   return { text, filename: `${definition.name}.yaml` };
 }
