@@ -31,6 +31,7 @@ export function EditorHeader({ history, source, newest }: EditorHeaderProps): Re
   const client = useQueryClient();
   const [url, setUrl] = useUrlState();
   const [saving, setSaving] = useState<{ thenRun: boolean; done(version: number | false): void }>();
+  const [note, setNote] = useState('');
   const unsaved = needsSaving(history.present);
 
   function show({ path, code }: Pick<Problem, 'path'> & { code?: string }): void {
@@ -130,6 +131,8 @@ export function EditorHeader({ history, source, newest }: EditorHeaderProps): Re
         <SaveDialog
           thenRun={saving.thenRun}
           newest={newest}
+          note={note}
+          onNote={setNote}
           onClose={(version) => {
             saving.done(version);
             setSaving(undefined);

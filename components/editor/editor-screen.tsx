@@ -77,8 +77,9 @@ function OpenEditor({ newest, deleted, stored }: OpenEditorProps): ReactNode {
   const settled = useEditorOf(paused, findings.problems, surroundings);
   const actions = useMemo(() => actionsFor(dispatch, readOnly), [readOnly]);
 
-  const index = settled.position > 0 ? entryName(settled.entry) : null;
-  const field = (settled.inspecting && namesAt(settled.pipeline, settled.selected).join('.')) || null;
+  // Not left to a pause: a click on a link is one, and a change of the address then would cancel that link.
+  const index = editor.position > 0 ? entryName(editor.entry) : null;
+  const field = (editor.inspecting && namesAt(editor.pipeline, editor.selected).join('.')) || null;
   useEffect(() => void setLink({ index, field }), [setLink, index, field]);
 
   const source = settled.pipeline === draft.pipeline || findings.source === 'unchecked' ? findings.source : 'checking';

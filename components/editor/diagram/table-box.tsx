@@ -46,7 +46,9 @@ export function TableBox({ id, width = 0, data: { box, columns, hidden, unfold }
       >
         <Table2 className="size-3.5 shrink-0 text-muted" />
         <span className="truncate font-semibold">{shortName(box.table)}</span>
-        {roomy && <span className="ml-auto shrink-0 font-sans text-muted">{role}</span>}
+        {roomy && `${shortName(box.table)}${role}`.length < 20 && (
+          <span className="ml-auto shrink-0 font-sans text-muted">{role}</span>
+        )}
       </button>
       {columns.map(({ name, type, inward, outward }) => {
         const path = box.mapped.get(name);

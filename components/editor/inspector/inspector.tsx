@@ -26,7 +26,7 @@ export function Inspector({ beside }: { beside: boolean }): ReactNode {
       aria-label="Inspector"
       className={cn(
         'flex h-[56%] min-h-0 shrink-0 flex-col border-t bg-surface',
-        beside ? 'lg:h-auto lg:w-90 lg:border-t-0 lg:border-l' : 'lg:h-[44%]',
+        beside ? 'lg:h-auto lg:w-98 lg:border-t-0 lg:border-l' : 'lg:h-[44%]',
       )}
     >
       <div className={cn('flex h-9 shrink-0 items-center gap-2 border-b bg-canvas pr-1.5 pl-4', beside && 'lg:h-10')}>

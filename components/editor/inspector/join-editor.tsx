@@ -11,7 +11,7 @@ import { shortName, tableKeys } from '@/lib/model/suggestions/table-names';
 import { ColumnSetting, TablePicker } from '../form/catalog-settings';
 import { Labelled } from '../form/labelled';
 import { Grid } from '../form/section';
-import { useActions } from '../state/editor-context';
+import { useActions, useLateEdit } from '../state/editor-context';
 import { useLoadTable, useTable } from '../state/use-catalog';
 import { Filters } from './filter-builder';
 
@@ -23,7 +23,8 @@ interface JoinEditorProps {
 
 /** Every table on the way to the related one, with the columns that join each to the one before. */
 export function JoinEditor({ path, relation, near }: JoinEditorProps): ReactNode {
-  const { edit, set } = useActions();
+  const { set } = useActions();
+  const edit = useLateEdit();
   const loadTable = useLoadTable();
   const hops = placeHops(relation, near);
 
@@ -36,11 +37,8 @@ export function JoinEditor({ path, relation, near }: JoinEditorProps): ReactNode
 
   async function changeTable(placed: PlacedHop, table: TableName): Promise<void> {
     const keys = { schema: undefined, ...tableKeys(table), match: await guess(placed.near, table) };
-    edit((pipeline) =>
-      Object.entries(keys).reduce(
-        (edited, [key, value]) => setAt(edited, [...path, ...placed.path, key], value),
-        pipeline,
-      ),
+    edit([...path, ...placed.path], (pipeline, at) =>
+      Object.entries(keys).reduce((edited, [key, value]) => setAt(edited, [...at, key], value), pipeline),
     );
   }
 
@@ -50,7 +48,7 @@ export function JoinEditor({ path, relation, near }: JoinEditorProps): ReactNode
       guess(table, tableOf(relation)),
     ]);
     const hop = { ...tableKeys(table), match: into };
-    edit((pipeline) => setAt(pipeline, path, addHop(valueAt(pipeline, path) as Relation, hop, onward)));
+    edit(path, (pipeline, at) => setAt(pipeline, at, addHop(valueAt(pipeline, at) as Relation, hop, onward)));
   }
 
   return (
@@ -67,7 +65,7 @@ export function JoinEditor({ path, relation, near }: JoinEditorProps): ReactNode
             aria-label={`Join to ${shortName(table)}`}
             className="relative space-y-2 rounded-lg border p-2.5"
           >
-            <Grid className="grid-cols-2">
+            <Grid className="grid-cols-2 items-end">
               <Labelled label={label}>
                 <TablePicker label={label} value={table} onChange={(next) => void changeTable(placed, next)} />
               </Labelled>

@@ -1,8 +1,10 @@
 import { createContext, createElement, useContext, type Dispatch, type ReactNode } from 'react';
 import type { ConnectionType } from '@/lib/model/connection';
-import { setAt } from '@/lib/model/edits/at-path';
+import { setAt, valueAt } from '@/lib/model/edits/at-path';
+import type { Edited } from '@/lib/model/edits/fields';
+import { followPaths } from '@/lib/model/edits/parts';
 import type { Path, Problem } from '@/lib/model/errors';
-import type { IndexEntry } from '@/lib/model/pipeline';
+import type { IndexEntry, Pipeline } from '@/lib/model/pipeline';
 import type { Action, Change, Draft, EditOptions, Session } from './session';
 
 export interface KnownConnection {
@@ -62,6 +64,21 @@ export function useEditor(): Editor {
 
 export function useSettled(): Editor {
   return provided(useContext(SettledContext));
+}
+
+/** For an edit that first waits for the catalog. By then its field may have moved, or gone. */
+export function useLateEdit(): (
+  path: Path,
+  change: (pipeline: Pipeline, path: Path) => Pipeline | Edited,
+  options?: EditOptions,
+) => void {
+  const { pipeline } = useEditor();
+  const { edit } = useActions();
+  return (path, change, options) =>
+    edit((current) => {
+      const followed = followPaths(pipeline, current)(path);
+      return followed && valueAt(current, followed) !== undefined ? change(current, followed) : current;
+    }, options);
 }
 
 /** Its children see the settled draft in place of the present one. */

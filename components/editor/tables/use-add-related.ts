@@ -1,11 +1,10 @@
 import { toast } from 'sonner';
 import type { Table } from '@/lib/model/catalog';
-import { valueAt } from '@/lib/model/edits/at-path';
 import { addFields } from '@/lib/model/edits/fields';
 import { toReport, type Path } from '@/lib/model/errors';
 import type { Field } from '@/lib/model/field';
 import type { TableName } from '@/lib/model/relation';
-import { useActions } from '../state/editor-context';
+import { useLateEdit } from '../state/editor-context';
 import type { EditOptions } from '../state/session';
 import { useLoadTable } from '../state/use-catalog';
 
@@ -13,15 +12,11 @@ type AddRelated = (parent: Path, name: TableName, fieldFor: (table: Table) => Fi
 
 /** Adds a field that is made from another table, once the catalog has described that table. */
 export function useAddRelated(): AddRelated {
-  const { edit } = useActions();
+  const edit = useLateEdit();
   const loadTable = useLoadTable();
   return (parent, name, fieldFor, options) => {
     loadTable(name).then(
-      (table) =>
-        edit(
-          (current) => (valueAt(current, parent) ? addFields(current, parent, [fieldFor(table)]) : current),
-          options,
-        ),
+      (table) => edit(parent, (current, path) => addFields(current, path, [fieldFor(table)]), options),
       (error: unknown) => toast.error(toReport(error).message),
     );
   };

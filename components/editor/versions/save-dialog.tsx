@@ -1,5 +1,5 @@
 import { useQueryClient } from '@tanstack/react-query';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { apiKey, useApiMutation } from '@/components/api/hooks';
 import { Button } from '@/components/ui/button';
@@ -21,6 +21,9 @@ interface SaveDialogProps {
   /** A run follows the save. */
   thenRun: boolean;
   newest: PipelineView;
+  /** Held outside, so that closing the dialog does not lose it. */
+  note: string;
+  onNote(note: string): void;
   /** With the version that was saved, or false. */
   onClose(version: number | false): void;
 }
@@ -29,13 +32,13 @@ function isConflict(error: Error | null): boolean {
   return error !== null && toReport(error).code === 'version_conflict';
 }
 
-export function SaveDialog({ thenRun, newest, onClose }: SaveDialogProps): ReactNode {
+export function SaveDialog({ thenRun, newest, note, onNote, onClose }: SaveDialogProps): ReactNode {
   const { pipelineId, pipeline, comments, saved, problems } = useEditor();
   const adopt = useAdoptSaved();
   const client = useQueryClient();
-  const [note, setNote] = useState('');
   const save = useApiMutation(savePipeline, {
     onSuccess(reply, { body }) {
+      onNote('');
       adopt(reply, body.baseVersion, body.definition);
       toast.success(`Saved version ${reply.version}`, { id: 'version' });
       onClose(reply.version);
@@ -83,7 +86,7 @@ export function SaveDialog({ thenRun, newest, onClose }: SaveDialogProps): React
           value={note}
           maxLength={1000}
           placeholder="Why this change?"
-          onChange={(event) => setNote(event.target.value)}
+          onChange={(event) => onNote(event.target.value)}
         />
       </FormField>
       <RebuildNotice before={before} after={after} />
