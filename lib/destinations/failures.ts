@@ -1,4 +1,7 @@
+import type { EngineType } from '@/lib/model/connection';
 import type { Rejection } from '@/lib/model/document';
+import type { ExistingIndex, IndexPlan, MappingDifference } from '@/lib/model/engines/definition';
+import { engineOf } from '@/lib/model/engines/engine-of';
 import { IndexloomError, PassingError } from '@/lib/model/errors';
 import type { Operation } from './writer';
 
@@ -6,11 +9,11 @@ export interface Outcome {
   /** The request may have reached the engine, so it may still take effect. */
   uncertain?: boolean;
   retryAfterMs?: number;
-  /** Its retries are used up, or sending again at once would repeat work that the engine holds. */
+  /** Do not retry: the retries are used up, perhaps while waiting for a write that the engine has accepted. */
   final?: boolean;
 }
 
-/** A passing failure of a request to an engine. */
+/** A request failed, and trying again may help. */
 export class EngineUnavailable extends PassingError {
   constructor(
     code: string,
@@ -40,7 +43,7 @@ export class EngineRefusal extends IndexloomError {
   }
 }
 
-/** A whole batch refused for the sake of some document in it, which only splitting can find. */
+/** The engine refused a whole batch because of its size or of one document. The sender splits it to find out. */
 export class BatchRefused extends IndexloomError {}
 
 export const TOO_LARGE = 'document_too_large';
@@ -65,13 +68,31 @@ export function indexMissing(engine: string, name: string): IndexloomError {
   });
 }
 
-/** For a request to an index that must exist. */
+/** Turns a 404 into `index_missing`, for a request to an index that must exist. */
 export async function onIndex<Value>(engine: string, name: string, request: Promise<Value>): Promise<Value> {
   try {
     return await request;
   } catch (error) {
     throw refusedWith(error, 404) ? indexMissing(engine, name) : error;
   }
+}
+
+/** Gives the plan's differences from the existing index, or throws if the index cannot take them all. */
+export function assertCompatible(type: EngineType, plan: IndexPlan, existing: ExistingIndex): MappingDifference[] {
+  const differences = engineOf(type).diff(plan.mapping, existing.mapping);
+  const faults = differences
+    .filter((difference) => !difference.compatible)
+    .map(
+      ({ path, existing: found, derived }) => `"${path}" is ${found} there and ${derived ?? 'absent'} in the mapping`,
+    );
+  if (faults.length === 0) return differences;
+  throw new IndexloomError(
+    'incompatible_mapping',
+    `The index "${plan.name}" cannot take this mapping: ${faults.join('; ')}.`,
+    {
+      remedy: 'Set `dataMode: swap` or `schemaMode: recreate` to rebuild the index, or change the field back.',
+    },
+  );
 }
 
 export function rejectionOf(

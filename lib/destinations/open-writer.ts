@@ -9,7 +9,7 @@ import { openTypesense } from './typesense/open-typesense';
 import { withSecrets, type SecretSources } from './with-secrets';
 import type { Writer } from './writer';
 
-/** Without a destination the caller is someone waiting for a test, a search or a mapping. */
+/** Short limits for a call without a destination, where a person is waiting for a test, a search or a mapping. */
 const INTERACTIVE = { requestTimeoutMs: 15_000, maxRetries: 2 };
 
 /** Connects on first use. `output` is where a `stdout` connection writes, and `secrets` is where references in options are read. */

@@ -44,7 +44,7 @@ export class Pace {
     this.share = Math.min(1, this.share * RECOVERY);
   }
 
-  /** A server's limit on the size of a request does not pass, so this is for good. */
+  /** Lowers the size of requests for good, since a server that refused one as too large will do so again. */
   stayBelow(refused: Operation[]): void {
     this.maxBytes = Math.min(this.maxBytes, sumBy(refused, sizeOf) / 2);
   }

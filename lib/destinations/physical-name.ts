@@ -1,17 +1,15 @@
 import { createHash } from 'node:crypto';
 
-const MARK = '__loom_';
-
 /** The name of one generation's index. The token is hashed, so that every engine accepts it. */
 export function physicalName(name: string, token: string): string {
   return `${physicalPrefix(name)}${createHash('sha256').update(token).digest('hex').slice(0, 12)}`;
 }
 
 export function physicalPrefix(name: string): string {
-  return name + MARK;
+  return `${name}__loom_`;
 }
 
-/** Those of the names that Indexloom made for this index, but for the ones to keep. */
+/** Picks the names that `physicalName` could have made for this index, except those in `keep`. */
 export function leftovers(name: string, names: string[], keep: (string | undefined)[]): string[] {
   const prefix = physicalPrefix(name);
   return names.filter(

@@ -58,7 +58,7 @@ export function createSender({ writer, target, signal, onRetry, beforeSend }: Se
   /** Keeps its place in the limit while it waits, so that a struggling engine is not sent other batches meanwhile. */
   async function deliver(operations: Operation[], sending: Sending): Promise<void> {
     const groups = [operations];
-    // Counted apart, and since the last progress: an engine that has begun to answer again gets a fresh allowance.
+    // Failed requests and put-off documents each get `maxRetries`. Both counts restart when a document gets through.
     let failures = { requests: 0, items: 0 };
     let refusedInARow = 0;
     for (let group = groups.pop(); group && !sending.failure; group = groups.pop()) {
@@ -93,7 +93,7 @@ export function createSender({ writer, target, signal, onRetry, beforeSend }: Se
     }
   }
 
-  /** What to try next, the last first. A document that is refused on its own is rejected. */
+  /** Splits a refused batch into groups for the stack in `deliver`. A document that is refused alone is rejected. */
   function narrow(batch: Operation[], { code, message }: BatchRefused, sending: Sending): Operation[][] {
     if (batch.length === 1) {
       sending.rejected.push(...batch.map((operation) => rejectionOf(operation, { code, reason: message })));
@@ -132,7 +132,7 @@ export function createSender({ writer, target, signal, onRetry, beforeSend }: Se
   };
 }
 
-/** Documents without an id are all different. */
+/** Keeps the last operation on each id, and every operation that has no id. */
 function lastForEachId(operations: Operation[]): Operation[] {
   const last = new Map<string, Operation>();
   for (const operation of operations) last.set(operation.id, operation);

@@ -7,7 +7,7 @@ interface Steps {
   reachable(): Promise<unknown>;
   /** Gives the server's version. */
   authenticated(): Promise<string | undefined>;
-  /** Proves that it can delete before it creates anything, so that nothing is left behind. */
+  /** Must try a delete before it creates anything, so that a key which cannot delete leaves no index behind. */
   writable(scratchName: string): Promise<void>;
 }
 

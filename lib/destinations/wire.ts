@@ -1,13 +1,14 @@
 /**
- * Carries requests to one server. The engines' clients build requests and type the replies, but none of them can be
- * set to make one attempt, follow no redirect, keep every digit of a reply and say whether a failed request was sent.
+ * Carries requests to one server. Only the types of the engines' own clients are used, since none of them can be set
+ * to make one attempt, follow no redirect, keep every digit of a reply and say whether a failed request was sent.
  */
 import { setMaxListeners } from 'node:events';
 import http from 'node:http';
 import https from 'node:https';
-import { escapeRegExp, sumBy } from 'es-toolkit';
+import { escapeRegExp } from 'es-toolkit';
 import { IndexloomError } from '@/lib/model/errors';
 import type { EngineWords } from './failures';
+import { withQuery, type RequestOptions, type WireRequest } from './request';
 import { networkError, statusError } from './wire-errors';
 
 const CONNECT_TIMEOUT_MS = 5000;
@@ -21,20 +22,10 @@ export interface Server {
   timeoutMs: number;
   headers?: Record<string, string>;
   tls?: Pick<https.AgentOptions, 'ca' | 'rejectUnauthorized'>;
-  /** Taken out of whatever the server says. */
+  /** The key or password, which is hidden wherever an error reply quotes it. */
   secret?: string;
   /** Picks the code and the message out of an error reply. */
   explain(reply: never): Partial<Omit<EngineWords, 'status'>>;
-}
-
-export interface WireRequest {
-  method: string;
-  /** From the server's own path on, escaped, with its query. */
-  path: string;
-  headers?: Record<string, string>;
-  /** Parts are written one after another, without being joined. */
-  body?: string | Uint8Array[];
-  signal?: AbortSignal;
 }
 
 export class Wire {
@@ -66,12 +57,13 @@ export class Wire {
     }
   }
 
-  async text(request: WireRequest): Promise<string> {
-    return join(this.stream(request));
+  async text(...request: WireRequest): Promise<string> {
+    return join(this.stream(...request));
   }
 
-  async json<Reply>(request: WireRequest): Promise<Reply> {
-    const text = await this.text(request);
+  /** Rounds big numbers, so documents are read with `text`. */
+  async json<Reply>(...request: WireRequest): Promise<Reply> {
+    const text = await this.text(...request);
     try {
       return JSON.parse(text || '{}') as Reply;
     } catch {
@@ -80,17 +72,17 @@ export class Wire {
   }
 
   /** The reply's text as it arrives. Any status but 2xx throws. */
-  async *stream(request: WireRequest): AsyncGenerator<string> {
-    const response = await this.send(request);
+  async *stream(...[method, path, options = {}]: WireRequest): AsyncGenerator<string> {
+    const response = await this.send(method, path, options);
     const status = response.statusCode ?? 0;
-    if (status < 300) return yield* this.read(response, request);
-    const text = await join(this.read(response, request)).catch(() => '');
+    if (status < 300) return yield* this.read(response, options.signal);
+    const text = await join(this.read(response, options.signal)).catch(() => '');
     // A server that refuses early may never read the rest, so the connection cannot be used again.
     if (status === 413) response.socket?.destroy();
     throw statusError(this.label, this.wordsOf(status, text), response.headers);
   }
 
-  /** For a reply that this kind of engine would not give. */
+  /** The error for a reply that this kind of engine would not give. */
   stranger(): IndexloomError {
     return new IndexloomError(
       'not_an_engine',
@@ -106,14 +98,23 @@ export class Wire {
     this.agent.destroy();
   }
 
-  private async send({ method, path, headers, body = [], signal }: WireRequest): Promise<http.IncomingMessage> {
+  private async send(
+    method: string,
+    path: string,
+    { query, json, body, headers, signal }: RequestOptions,
+  ): Promise<http.IncomingMessage> {
     this.throwIfStopped(signal);
     if (signal) setMaxListeners(0, signal);
-    const parts = typeof body === 'string' ? [Buffer.from(body)] : body;
+    const payload = json ? Buffer.from(JSON.stringify(json)) : body;
     const request = this.protocol.request(this.url, {
       method,
-      path: this.url.pathname.replace(/\/+$/, '') + path,
-      headers: { ...headers, ...this.server.headers, 'content-length': sumBy(parts, (part) => part.length) },
+      path: this.url.pathname.replace(/\/+$/, '') + withQuery(path, query),
+      headers: {
+        ...(json && { 'content-type': 'application/json' }),
+        ...headers,
+        ...this.server.headers,
+        'content-length': payload?.length ?? 0,
+      },
       agent: this.agent,
       signal,
     });
@@ -128,9 +129,7 @@ export class Wire {
     ];
     try {
       return await new Promise((resolve, reject) => {
-        request.on('response', resolve).on('error', reject);
-        for (const part of parts) request.write(part);
-        request.end();
+        request.on('response', resolve).on('error', reject).end(payload);
       });
     } catch (error) {
       this.throwIfStopped(signal);
@@ -141,7 +140,7 @@ export class Wire {
   }
 
   /** The clock runs only while the server is awaited, so a slow reader does not time out. */
-  private async *read(response: http.IncomingMessage, { signal }: WireRequest): AsyncGenerator<string> {
+  private async *read(response: http.IncomingMessage, signal?: AbortSignal): AsyncGenerator<string> {
     const { timeoutMs } = this.server;
     const arm = (): NodeJS.Timeout => setTimeout(() => response.destroy(timedOut(timeoutMs)), timeoutMs);
     let timer = arm();

@@ -48,7 +48,7 @@ export function withSecrets(writer: Writer, sources: SecretSources): Writer {
     return hiders.get(mapping)!;
   }
 
-  async function discreetly<Result>(plan: IndexPlan, call: () => Promise<Result>): Promise<Result> {
+  async function hidingSecrets<Result>(plan: IndexPlan, call: () => Promise<Result>): Promise<Result> {
     try {
       return await call();
     } catch (error) {
@@ -57,7 +57,7 @@ export function withSecrets(writer: Writer, sources: SecretSources): Writer {
   }
 
   const sending = (plan: IndexPlan, send: (revealed: IndexPlan) => Promise<void>): Promise<void> =>
-    discreetly(plan, async () => send({ ...plan, mapping: await revealSecrets(plan.mapping, sources) }));
+    hidingSecrets(plan, async () => send({ ...plan, mapping: await revealSecrets(plan.mapping, sources) }));
 
   return {
     ...writer,
@@ -70,7 +70,7 @@ export function withSecrets(writer: Writer, sources: SecretSources): Writer {
     createStaging: (plan, ...rest) => sending(plan, (revealed) => writer.createStaging(revealed, ...rest)),
     // An embedder is called as documents arrive, and its refusal may quote the key.
     async write(target, ...rest) {
-      const result = await discreetly(target.plan, () => writer.write(target, ...rest));
+      const result = await hidingSecrets(target.plan, () => writer.write(target, ...rest));
       if (result.rejected.length === 0 && result.retryReason === undefined) return result;
       const hide = await hiderOf(target.plan);
       return {
@@ -79,7 +79,7 @@ export function withSecrets(writer: Writer, sources: SecretSources): Writer {
         ...(result.retryReason !== undefined && { retryReason: hide(result.retryReason) }),
       };
     },
-    search: (plan, ...rest) => discreetly(plan, () => writer.search(plan, ...rest)),
+    search: (plan, ...rest) => hidingSecrets(plan, () => writer.search(plan, ...rest)),
   };
 }
 
@@ -93,7 +93,7 @@ async function createHider(mapping: JsonObject, sources: SecretSources): Promise
   return (text) => forms.reduce((rest, form) => rest.replaceAll(form, HIDDEN), text);
 }
 
-/** In place, since callers tell failures apart by their class. */
+/** Hides secrets in the error itself, since callers tell failures apart by their class and a copy would lose it. */
 function reworded(error: IndexloomError, hide: (text: string) => string): IndexloomError {
   if (hide(error.message) === error.message) return error;
   error.message = error.report.message = hide(error.message);

@@ -1,9 +1,10 @@
+import type { Health, Version } from 'meilisearch';
 import type { ConnectionTest, ResolvedConnection } from '@/lib/model/connection';
 import type { Destination } from '@/lib/model/destination';
 import type { BatchOptions } from '@/lib/model/engines/batch-options';
-import { assertCompatible } from '../assert-compatible';
-import { unless } from '../failures';
+import { assertCompatible, unless } from '../failures';
 import { physicalName } from '../physical-name';
+import { escaped } from '../request';
 import { testSteps } from '../test-steps';
 import type { Writer } from '../writer';
 import { connect, type MeilisearchApi } from './api';
@@ -45,26 +46,26 @@ export function openMeilisearch(
   };
 }
 
-function test({ ask, wire, tasks }: MeilisearchApi): Promise<ConnectionTest> {
+function test({ wire, tasks }: MeilisearchApi): Promise<ConnectionTest> {
   return testSteps({
     async reachable() {
-      const health = ask((client) => client.health());
+      const health = wire.json<Health>('GET', '/health');
       if ((await unless([400, 404], health))?.status !== 'available') throw wire.stranger();
     },
     async authenticated() {
       // `/health` answers any key. Every run reads tasks, while a key need not be allowed to ask for the version.
-      await ask((client) => client.tasks.getTasks({ limit: 1 }));
-      const version = ask((client) => client.getVersion());
-      return (await unless([403], version))?.pkgVersion;
+      await tasks.list({ limit: 1 });
+      return (await unless([403], wire.json<Version>('GET', '/version')))?.pkgVersion;
     },
     async writable(name) {
-      await ask((client) => client.deleteIndex(name));
-      await ask((client) => client.createIndex(name, { primaryKey: 'id' }));
+      const path = escaped`/indexes/${name}`;
+      await tasks.enqueue('DELETE', path);
+      await tasks.enqueue('POST', '/indexes', { json: { uid: name, primaryKey: 'id' } });
       try {
-        await ask((client) => client.index(name).addDocuments([{ id: 1 }]));
+        await tasks.enqueue('POST', `${path}/documents`, { json: [{ id: 1 }] });
       } finally {
         const patience = AbortSignal.timeout(TEST_WAIT_MS);
-        await tasks.finished(await ask((client) => client.deleteIndex(name)), patience).catch(() => undefined);
+        await tasks.finished(await tasks.enqueue('DELETE', path), patience).catch(() => undefined);
       }
     },
   });

@@ -3,6 +3,7 @@ import { ID_LIMITS } from '@/lib/model/engines/meilisearch/primary-key';
 import { parseExact, printExact, type ExactJson } from '@/lib/model/exact-json';
 import { indexMissing, onIndex, refusedWith } from '../failures';
 import { FIRST_PAGE_DOCUMENTS, listAt, nextPageSize, textAt } from '../reading';
+import { escaped } from '../request';
 import type { IndexedDocument, WriteTarget } from '../writer';
 import { ENGINE, type MeilisearchApi } from './api';
 
@@ -18,8 +19,8 @@ export async function* scan(
   signal: AbortSignal,
 ): AsyncGenerator<IndexedDocument[]> {
   for (let offset = 0, limit = FIRST_PAGE_DOCUMENTS; ;) {
-    const path = `/indexes/${name}/documents?offset=${offset}&limit=${limit}`;
-    const reply = parseExact(await onIndex(ENGINE, name, wire.text({ method: 'GET', path, signal })));
+    const request = wire.text('GET', escaped`/indexes/${name}/documents`, { query: { offset, limit }, signal });
+    const reply = parseExact(await onIndex(ENGINE, name, request));
     const page = listAt(reply, 'results').map((document) => documentOf(document, plan));
     if (page.length === 0) return;
     yield page;
@@ -45,7 +46,7 @@ export async function get(api: MeilisearchApi, target: WriteTarget, ids: string[
 
 async function getOne(api: MeilisearchApi, target: WriteTarget, id: string): Promise<IndexedDocument | undefined> {
   try {
-    return { id, body: await api.wire.text({ method: 'GET', path: `/indexes/${target.name}/documents/${id}` }) };
+    return { id, body: await api.wire.text('GET', escaped`/indexes/${target.name}/documents/${id}`) };
   } catch (error) {
     if (!refusedWith(error, 404, 405)) throw error;
     if (error.words.code === 'document_not_found') return undefined;

@@ -1,29 +1,25 @@
+import type { Settings } from 'meilisearch';
 import type { IndexPlan } from '@/lib/model/engines/definition';
 import { dottedName } from '@/lib/model/engines/index-shape';
 import { parseExact, type ExactJson } from '@/lib/model/exact-json';
 import { onIndex } from '../failures';
 import { at, listAt, textAt } from '../reading';
+import { escaped } from '../request';
 import { chosenFacets, curlCommand, FACET_VALUES, facetLeaves } from '../search-parts';
 import type { SearchRequest, SearchResult } from '../writer';
 import { ENGINE, type MeilisearchApi } from './api';
 import { documentOf } from './read';
 
 export async function search(
-  { wire, ask }: MeilisearchApi,
+  { wire }: MeilisearchApi,
   plan: IndexPlan,
   request: SearchRequest,
   hasKey: boolean,
 ): Promise<SearchResult> {
+  const index = escaped`/indexes/${plan.name}`;
   // An index that was there first keeps its own settings, and asking it for a facet that it lacks is an error.
-  const {
-    filterableAttributes: filterable,
-    pagination,
-    distinctAttribute,
-  } = await onIndex(
-    ENGINE,
-    plan.name,
-    ask((client) => client.index(plan.name).getSettings()),
-  );
+  const settings = await onIndex(ENGINE, plan.name, wire.json<Settings>('GET', `${index}/settings`));
+  const { filterableAttributes: filterable, pagination, distinctAttribute } = settings;
   const facets = facetLeaves(plan)
     .map(({ leaf }) => dottedName(leaf))
     .filter((field) => filterable?.some((name) => typeof name !== 'string' || `${field}.`.startsWith(`${name}.`)));
@@ -37,17 +33,16 @@ export async function search(
     ...(facets.length > 0 && { facets }),
     ...(filter.length > 0 && { filter }),
   };
-  const path = `/indexes/${plan.name}/search`;
-  const headers = { 'content-type': 'application/json' };
+  const path = `${index}/search`;
   const post = async (to: string, json: object): Promise<ExactJson> =>
-    parseExact(await wire.text({ method: 'POST', path: to, headers, body: JSON.stringify(json) }));
+    parseExact(await wire.text('POST', to, { json }));
   const reply = await post(path, body);
   const counted = Number(textAt(reply, 'totalHits'));
   const capped = counted >= (pagination?.maxTotalHits ?? Infinity);
   // A search stops counting at `maxTotalHits`. A listing does not, and without words it finds the same documents.
   const listing =
     capped && request.query.trim() === '' && !distinctAttribute
-      ? await post(`/indexes/${plan.name}/documents/fetch`, { filter: body.filter, limit: 0 })
+      ? await post(`${index}/documents/fetch`, { filter: body.filter, limit: 0 })
       : undefined;
   return {
     total: listing === undefined ? counted : Number(textAt(listing, 'total')),

@@ -1,11 +1,11 @@
 import { clamp } from 'es-toolkit';
-import type { Task } from 'meilisearch';
+import type { EnqueuedTask, Task, TasksResults } from 'meilisearch';
 import { IndexloomError } from '@/lib/model/errors';
 import { EngineUnavailable } from '../failures';
+import type { Query, WireRequest } from '../request';
 import type { Wire } from '../wire';
 import { pause, withRetries } from '../with-retries';
 import type { Retry } from '../writer';
-import type { Ask } from './api';
 
 const SHORTEST_POLL_MS = 5;
 const LONGEST_POLL_MS = 250;
@@ -19,20 +19,27 @@ interface Waiter {
   onRetry?: (retry: Retry) => void;
 }
 
-/** Waits for tasks to finish, with one poll for all of them. It never sends or cancels anything. */
+/** Enqueues tasks and waits for them, with one poll for all. It never resends or cancels a task. */
 export class Tasks {
   private readonly waiters = new Map<number, Waiter>();
   private polling = false;
   private lastFinishedAt = 0;
 
   constructor(
-    private readonly ask: Ask,
     private readonly wire: Wire,
     private readonly options: { maxRetries: number; timeoutMs: number },
   ) {}
 
+  enqueue(...request: WireRequest): Promise<EnqueuedTask> {
+    return this.wire.json(...request);
+  }
+
+  list(query: Query): Promise<TasksResults> {
+    return this.wire.json('GET', '/tasks', { query });
+  }
+
   /** Resolves with the finished task, whether or not it succeeded. */
-  async finished({ taskUid }: { taskUid: number }, signal?: AbortSignal, onRetry?: Waiter['onRetry']): Promise<Task> {
+  async finished({ taskUid }: EnqueuedTask, signal?: AbortSignal, onRetry?: Waiter['onRetry']): Promise<Task> {
     if (!Number.isInteger(taskUid)) throw this.wire.stranger();
     signal?.throwIfAborted();
     const stop = (): void => this.waiters.get(taskUid)?.fail(signal?.reason);
@@ -48,10 +55,11 @@ export class Tasks {
     }
   }
 
-  /** Throws Meilisearch's own error, unless the task succeeded or failed with a code that is `harmless`. */
-  async succeeded(enqueuing: Promise<{ taskUid: number }>, ...harmless: string[]): Promise<void> {
-    const task = await this.finished(await enqueuing);
-    if (task.status !== 'succeeded' && !harmless.includes(task.error?.code ?? '')) throw this.errorOf(task);
+  /** Enqueues a task and waits for it. Throws its error, unless that has the code `harmless`. */
+  async run(request: WireRequest, harmless?: string): Promise<void> {
+    const task = await this.finished(await this.enqueue(...request));
+    if (harmless && task.error?.code === harmless) return;
+    if (task.status !== 'succeeded') throw this.errorOf(task);
   }
 
   errorOf({ uid, type, status, error, canceledBy }: Task): IndexloomError {
@@ -83,7 +91,7 @@ export class Tasks {
         });
       }
     } catch (error) {
-      // Its retries are used up, which also keeps the sender from sending again what Meilisearch still holds.
+      // A passing error is marked final by now, so the sender does not resend a batch that is still in the queue.
       for (const waiter of this.waiters.values()) waiter.fail(error);
     } finally {
       this.polling = false;
@@ -93,9 +101,7 @@ export class Tasks {
   private async poll(): Promise<void> {
     const asked = [...this.waiters];
     if (asked.length === 0) return;
-    const { results } = await this.ask((client) =>
-      client.tasks.getTasks({ uids: asked.map(([uid]) => uid), limit: asked.length }),
-    );
+    const { results } = await this.list({ uids: asked.map(([uid]) => uid).join(), limit: asked.length });
     const now = performance.now();
     if (results.some(isFinished)) this.lastFinishedAt = now;
     for (const [uid, waiter] of asked) {

@@ -3,14 +3,15 @@ import { gzip } from 'node:zlib';
 import type { EnqueuedTask, Task } from 'meilisearch';
 import { ID_LIMITS } from '@/lib/model/engines/meilisearch/primary-key';
 import { BatchRefused, indexMissing, refusedWith, rejectionOf } from '../failures';
-import { ndjson } from '../ndjson';
+import { escaped, ndjson } from '../request';
 import { withRetries } from '../with-retries';
 import type { Operation, Writer, WriteResult, WriteTarget } from '../writer';
 import { ENGINE, findIndex, type MeilisearchApi } from './api';
+import { drop } from './indexes';
 
 const LEGAL_ID = new RegExp(ID_LIMITS.legal);
 
-/** One such document fails its whole task. */
+/** The errors with which one bad document fails its whole task. */
 const DOCUMENT_FAULT =
   /^(invalid_document_(id|geo_field|geojson_field)|missing_document_id|malformed_payload|invalid_vector|too_many_vectors|document_fields_limit_reached|max_fields_limit_exceeded)/;
 
@@ -31,7 +32,8 @@ export async function write(
   // Adding documents creates a missing index, with none of its settings.
   if (!(await findIndex(api, name))) throw indexMissing(ENGINE, name);
   const enqueued: EnqueuedTask[] = [];
-  if (deleted.length > 0) enqueued.push(await api.ask((client) => client.index(name).deleteDocuments(deleted)));
+  const deletePath = escaped`/indexes/${name}/documents/delete-batch`;
+  if (deleted.length > 0) enqueued.push(await api.tasks.enqueue('POST', deletePath, { json: deleted }));
   if (bodies.length > 0) enqueued.push(await addDocuments(api, target, bodies, signal));
   if (plan.destination.waitForTasks === false) return { rejected, retry: [] };
 
@@ -51,18 +53,17 @@ export async function write(
 }
 
 async function addDocuments(
-  { wire }: MeilisearchApi,
+  { tasks }: MeilisearchApi,
   { name, plan }: WriteTarget,
   bodies: Uint8Array[],
   signal: AbortSignal,
 ): Promise<EnqueuedTask> {
   const compress = plan.destination.gzip ?? true;
   try {
-    return await wire.json({
-      method: 'POST',
-      path: `/indexes/${name}/documents?${new URLSearchParams({ primaryKey: String(plan.mapping.primaryKey) })}`,
+    return await tasks.enqueue('POST', escaped`/indexes/${name}/documents`, {
+      query: { primaryKey: String(plan.mapping.primaryKey) },
       headers: { 'content-type': 'application/x-ndjson', ...(compress && { 'content-encoding': 'gzip' }) },
-      body: [compress ? await promisify(gzip)(ndjson(bodies), { level: 1 }) : ndjson(bodies)],
+      body: compress ? await promisify(gzip)(ndjson(bodies), { level: 1 }) : ndjson(bodies),
       signal,
     });
   } catch (error) {
@@ -73,29 +74,20 @@ async function addDocuments(
   }
 }
 
-/** An index that is younger than the task is not the one that it was sent to. */
+/** Throws if the index was deleted after the task was sent, even if another now has its name. */
 async function assertSameIndex(api: MeilisearchApi, name: string, task: Task): Promise<void> {
   const createdAt = Date.parse((await findIndex(api, name))?.createdAt ?? '');
   if (createdAt < Date.parse(task.enqueuedAt)) return;
-  // The task itself made it. Left there, it would pass for the real one with every other writer.
+  // The task created this index, with no settings. Other writers would take it for the real one, so it goes.
   if (createdAt >= Date.parse(task.startedAt ?? '') && createdAt <= Date.parse(task.finishedAt ?? '')) {
-    await api.tasks.succeeded(
-      api.ask((client) => client.deleteIndex(name)),
-      'index_not_found',
-    );
+    await drop(api, name);
   }
   throw indexMissing(ENGINE, name);
 }
 
 /** Meilisearch merges queued tasks, and some faults fail them all, so this one's document may be innocent. */
-async function sharedItsFailure({ ask }: MeilisearchApi, task: Task): Promise<boolean> {
-  const { results } = await ask((client) =>
-    client.tasks.getTasks({
-      indexUids: [String(task.indexUid)],
-      statuses: ['failed'],
-      limit: 100,
-    }),
-  );
+async function sharedItsFailure({ tasks }: MeilisearchApi, task: Task): Promise<boolean> {
+  const { results } = await tasks.list({ indexUids: String(task.indexUid), statuses: 'failed', limit: 100 });
   return results.some(
     (other) =>
       other.uid !== task.uid && other.startedAt === task.startedAt && other.error?.message === task.error?.message,

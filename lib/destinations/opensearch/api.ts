@@ -1,14 +1,7 @@
-import { Client } from '@opensearch-project/opensearch';
-import type { TransportRequestParams } from '@opensearch-project/opensearch/lib/Transport.js';
 import type { ResolvedConnection } from '@/lib/model/connection';
-import { Wire, type WireRequest } from '../wire';
+import { Wire } from '../wire';
 
 export const ENGINE = 'OpenSearch';
-
-export interface OpenSearchApi {
-  wire: Wire;
-  client: Client;
-}
 
 export interface Cause {
   type?: string;
@@ -17,10 +10,10 @@ export interface Cause {
   root_cause?: Cause[];
 }
 
-export function connect(connection: ResolvedConnection<'opensearch'>, timeoutMs: number): OpenSearchApi {
+export function connect(connection: ResolvedConnection<'opensearch'>, timeoutMs: number): Wire {
   const { url = '', username, password, ca, tlsVerify } = connection;
   const credentials = Buffer.from(`${username}:${password ?? ''}`).toString('base64');
-  const wire = new Wire({
+  return new Wire({
     engine: ENGINE,
     url,
     timeoutMs,
@@ -30,21 +23,6 @@ export function connect(connection: ResolvedConnection<'opensearch'>, timeoutMs:
     explain: ({ error }: { error: Cause | string }) =>
       typeof error === 'string' ? { message: error } : { code: error.type, message: reasonOf(error) },
   });
-  const client = new Client({ node: wire.address, agent: false });
-  const request = async ({ method, path, querystring, body }: TransportRequestParams): Promise<{ body: unknown }> => {
-    const query = client.serializer.qserialize(querystring);
-    return { body: await wire.json(jsonRequest(method, query ? `${path}?${query}` : path, body || undefined)) };
-  };
-  Object.assign(client.transport, { request });
-  return { wire, client };
-}
-
-export function jsonRequest(method: string, path: string, body?: unknown, signal?: AbortSignal): WireRequest {
-  return { method, path, signal, body: JSON.stringify(body), headers: { 'content-type': 'application/json' } };
-}
-
-export function indexPath(name: string, rest: string): string {
-  return `/${encodeURIComponent(name)}/${rest}`;
 }
 
 /** The outer reason says where, and the inner ones why. */

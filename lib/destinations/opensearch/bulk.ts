@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { IndexloomError } from '@/lib/model/errors';
 import { EngineUnavailable, indexMissing, onIndex, rejectionOf } from '../failures';
-import { ndjson } from '../ndjson';
+import { escaped, ndjson } from '../request';
+import type { Wire } from '../wire';
 import { statusError } from '../wire-errors';
 import type { Operation, Writer, WriteResult, WriteTarget } from '../writer';
-import { ENGINE, indexPath, reasonOf, writeAlias, type Cause, type OpenSearchApi } from './api';
+import { ENGINE, reasonOf, writeAlias, type Cause } from './api';
 
-/** One longer id fails a whole request. */
+/** A single id that is longer than this would fail the whole bulk request. */
 const MAX_ID_BYTES = 512;
 /** A 400 of these kinds is about the index or the request, and would be the same for every document. */
 const NOT_THE_DOCUMENT =
@@ -17,10 +18,10 @@ interface BulkReply {
   items?: Partial<Record<'index' | 'delete', { status: number; error?: Cause }>>[];
 }
 
-export function bulkWriter({ wire }: OpenSearchApi): Writer['write'] {
+export function bulkWriter(wire: Wire): Writer['write'] {
   /** Names that turned out to be no alias: indexes that were there before the pipeline. */
   const concrete = new Set<string>();
-  /** Kept for the operation's retries, which would otherwise add a keyless row twice. */
+  /** Ids for rows without a key. A retry reuses the id, so that it does not add the row twice. */
   const madeUpIds = new WeakMap<Operation, string>();
 
   function action(operation: Operation): string {
@@ -33,22 +34,17 @@ export function bulkWriter({ wire }: OpenSearchApi): Writer['write'] {
     const { ingestPipeline } = target.plan.destination;
     const guarded = target.staging || !concrete.has(target.name);
     if (!guarded) await assertExists(target.name, signal);
-    const query = new URLSearchParams({
-      filter_path: 'errors,items.*.status,items.*.error',
-      ...(guarded && { require_alias: 'true' }),
-      ...(ingestPipeline && { pipeline: ingestPipeline }),
-    });
-    const reply = await wire.json<BulkReply>({
-      method: 'POST',
-      path: indexPath(target.staging ? writeAlias(target.name) : target.name, `_bulk?${query}`),
+    const name = target.staging ? writeAlias(target.name) : target.name;
+    const reply = await wire.json<BulkReply>('POST', escaped`/${name}/_bulk`, {
+      query: {
+        filter_path: 'errors,items.*.status,items.*.error',
+        ...(guarded && { require_alias: true }),
+        ...(ingestPipeline && { pipeline: ingestPipeline }),
+      },
       headers: { 'content-type': 'application/x-ndjson' },
-      body: [
-        ndjson(
-          operations.flatMap((operation) =>
-            operation.body ? [action(operation), operation.body] : [action(operation)],
-          ),
-        ),
-      ],
+      body: ndjson(
+        operations.flatMap((operation) => (operation.body ? [action(operation), operation.body] : [action(operation)])),
+      ),
       signal,
     });
     if (
@@ -62,7 +58,7 @@ export function bulkWriter({ wire }: OpenSearchApi): Writer['write'] {
   }
 
   async function assertExists(name: string, signal: AbortSignal): Promise<void> {
-    await onIndex(ENGINE, name, wire.text({ method: 'HEAD', path: `/${encodeURIComponent(name)}`, signal }));
+    await onIndex(ENGINE, name, wire.text('HEAD', escaped`/${name}`, { signal }));
   }
 
   function sortOut({ errors, items }: BulkReply, operations: Operation[], piped: boolean, result: WriteResult): void {

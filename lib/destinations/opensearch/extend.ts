@@ -1,11 +1,12 @@
 import type { ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
 import { isJsonObject, objectAt } from '@/lib/model/engines/merge-json';
 import type { JsonObject } from '@/lib/model/primitives';
-import { assertCompatible } from '../assert-compatible';
-import type { OpenSearchApi } from './api';
+import { assertCompatible } from '../failures';
+import { escaped } from '../request';
+import type { Wire } from '../wire';
 import { explained } from './indexes';
 
-export async function extend({ client }: OpenSearchApi, plan: IndexPlan, existing: ExistingIndex): Promise<void> {
+export async function extend(wire: Wire, plan: IndexPlan, existing: ExistingIndex): Promise<void> {
   const added = assertCompatible('opensearch', plan, existing).filter(({ change }) => change === 'added');
   const settings = Object.keys(objectAt(existing.mapping, 'settings'));
   const lacks = (name: unknown): boolean =>
@@ -21,7 +22,8 @@ export async function extend({ client }: OpenSearchApi, plan: IndexPlan, existin
       ? undefined
       : value,
   );
-  await client.indices.putMapping({ index: existing.physicalName, body: JSON.parse(body) }).catch((error: unknown) => {
+  const path = escaped`/${existing.physicalName}/_mapping`;
+  await wire.json('POST', path, { json: JSON.parse(body) }).catch((error: unknown) => {
     throw explained(error);
   });
 }
@@ -36,7 +38,7 @@ function newProperties(parent: JsonObject, added: Set<string>, prefix = ''): Jso
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
-/** The list replaces the one that is there, so it holds those too. */
+/** OpenSearch replaces the whole list of dynamic templates, so the index's present ones are sent again. */
 function newTemplates(wanted: JsonObject, present: JsonObject): JsonObject[] | undefined {
   const named = ({ dynamic_templates: templates = [] }: JsonObject): Map<string, JsonObject> =>
     new Map(

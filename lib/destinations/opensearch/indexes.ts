@@ -1,10 +1,13 @@
+import type { API } from '@opensearch-project/opensearch';
 import type { ExistingIndex } from '@/lib/model/engines/definition';
 import { objectAt } from '@/lib/model/engines/merge-json';
 import { IndexloomError } from '@/lib/model/errors';
 import type { JsonObject } from '@/lib/model/primitives';
 import { EngineRefusal, onIndex, refusedWith, unless } from '../failures';
 import { leftovers, physicalPrefix } from '../physical-name';
-import { ENGINE, type OpenSearchApi } from './api';
+import { escaped } from '../request';
+import type { Wire } from '../wire';
+import { ENGINE } from './api';
 
 /** Few enough to be deleted well within a request's time. */
 const CLEARED_AT_ONCE = 20_000;
@@ -17,9 +20,9 @@ export interface FoundIndex {
 }
 
 /** The one index that a name stands for. */
-export async function findIndex({ client }: OpenSearchApi, name: string): Promise<FoundIndex | undefined> {
-  const reply = await unless([404], client.indices.get({ index: name, flat_settings: true }));
-  const [first, ...others] = Object.entries((reply?.body ?? {}) as Record<string, JsonObject>);
+export async function findIndex(wire: Wire, name: string): Promise<FoundIndex | undefined> {
+  const request = wire.json<Record<string, JsonObject>>('GET', escaped`/${name}`, { query: { flat_settings: true } });
+  const [first, ...others] = Object.entries((await unless([404], request)) ?? {});
   if (!first) return undefined;
   if (others.length > 0) {
     throw new IndexloomError('ambiguous_index', `"${name}" stands for ${others.length + 1} indexes in OpenSearch.`, {
@@ -35,24 +38,24 @@ export async function findIndex({ client }: OpenSearchApi, name: string): Promis
   };
 }
 
-export async function inspect(api: OpenSearchApi, name: string): Promise<ExistingIndex | undefined> {
-  const found = await findIndex(api, name);
+export async function inspect(wire: Wire, name: string): Promise<ExistingIndex | undefined> {
+  const found = await findIndex(wire, name);
   if (!found) return undefined;
   const { physicalName, settings, mappings } = found;
-  return { physicalName, documents: await count(api, name), mapping: { settings, mappings } };
+  return { physicalName, documents: await count(wire, name), mapping: { settings, mappings } };
 }
 
 /** Refreshes first, since a count leaves out what was written after the last refresh. */
-export async function count({ client }: OpenSearchApi, name: string): Promise<number> {
-  await onIndex(ENGINE, name, client.indices.refresh({ index: name }));
-  return (await onIndex(ENGINE, name, client.count({ index: name }))).body.count;
+export async function count(wire: Wire, name: string): Promise<number> {
+  await onIndex(ENGINE, name, wire.json('GET', escaped`/${name}/_refresh`));
+  return (await onIndex(ENGINE, name, wire.json<API.Count_ResponseBody>('GET', escaped`/${name}/_count`))).count;
 }
 
-export async function createIndex({ client }: OpenSearchApi, physicalName: string, body: JsonObject): Promise<void> {
+export async function createIndex(wire: Wire, physicalName: string, body: JsonObject): Promise<void> {
   try {
-    await client.indices.create({ index: physicalName, body });
+    await wire.json('PUT', escaped`/${physicalName}`, { json: body });
   } catch (error) {
-    // The name is this generation's alone, so an earlier attempt made it.
+    // No other generation has this name, so an index that exists was made by an earlier attempt.
     if (!refusedWith(error, 400) || error.words.code !== 'resource_already_exists_exception') throw explained(error);
   }
 }
@@ -71,31 +74,27 @@ export function explained(error: unknown): unknown {
   );
 }
 
-export async function clear(api: OpenSearchApi, name: string): Promise<void> {
-  const body = { query: { match_all: {} } };
-  while ((await count(api, name)) > 0) {
-    const { body: reply } = await api.client.deleteByQuery({
-      index: name,
-      body,
-      conflicts: 'proceed',
-      max_docs: CLEARED_AT_ONCE,
-      scroll_size: 5000,
+export async function clear(wire: Wire, name: string): Promise<void> {
+  while ((await count(wire, name)) > 0) {
+    const reply = await wire.json<API.DeleteByQuery_ResponseBody>('POST', escaped`/${name}/_delete_by_query`, {
+      query: { conflicts: 'proceed', max_docs: CLEARED_AT_ONCE, scroll_size: 5000 },
+      json: { query: { match_all: {} } },
     });
     if ('deleted' in reply && reply.deleted === 0 && !reply.version_conflicts) return;
   }
 }
 
-export async function dropIndex({ client }: OpenSearchApi, physicalName: string): Promise<void> {
-  await unless([404], client.indices.delete({ index: physicalName }));
+export async function dropIndex(wire: Wire, physicalName: string): Promise<void> {
+  await unless([404], wire.json('DELETE', escaped`/${physicalName}`));
 }
 
-export async function drop(api: OpenSearchApi, name: string): Promise<void> {
-  const found = await findIndex(api, name);
-  if (found) await dropIndex(api, found.physicalName);
+export async function drop(wire: Wire, name: string): Promise<void> {
+  const found = await findIndex(wire, name);
+  if (found) await dropIndex(wire, found.physicalName);
 }
 
-export async function dropLeftovers(api: OpenSearchApi, name: string, keep: string[]): Promise<void> {
-  const { body } = await api.client.indices.getAlias({ index: `${physicalPrefix(name)}*` });
+export async function dropLeftovers(wire: Wire, name: string, keep: string[]): Promise<void> {
+  const body = await wire.json<API.Indices_GetAlias_ResponseBody>('GET', escaped`/${physicalPrefix(name)}*/_alias`);
   const live = Object.entries(body).find(([, index]) => Object.hasOwn(index.aliases ?? {}, name))?.[0];
-  for (const leftover of leftovers(name, Object.keys(body), [...keep, live])) await dropIndex(api, leftover);
+  for (const leftover of leftovers(name, Object.keys(body), [...keep, live])) await dropIndex(wire, leftover);
 }

@@ -6,13 +6,15 @@ import type { JsonObject } from '@/lib/model/primitives';
 import { groupBy } from 'es-toolkit';
 import { onIndex } from '../failures';
 import { at, listAt, textAt } from '../reading';
+import { escaped } from '../request';
 import { chosenFacets, curlCommand, FACET_VALUES, facetLeaves, leavesOfPlan } from '../search-parts';
+import type { Wire } from '../wire';
 import type { SearchRequest, SearchResult } from '../writer';
-import { ENGINE, indexPath, jsonRequest, type OpenSearchApi } from './api';
+import { ENGINE } from './api';
 import { documentOf } from './read';
 
 export async function search(
-  { wire }: OpenSearchApi,
+  wire: Wire,
   plan: IndexPlan,
   request: SearchRequest,
   authenticated: boolean,
@@ -29,8 +31,8 @@ export async function search(
       aggs: Object.fromEntries(facets.map((facet, position) => [`facet_${position}`, aggregation(facet)])),
     }),
   };
-  const path = indexPath(plan.name, '_search');
-  const reply = parseExact(await onIndex(ENGINE, plan.name, wire.text(jsonRequest('POST', path, body))));
+  const path = escaped`/${plan.name}/_search`;
+  const reply = parseExact(await onIndex(ENGINE, plan.name, wire.text('POST', path, { json: body })));
   return {
     total: Number(textAt(reply, 'hits', 'total', 'value')),
     totalIsLowerBound: textAt(reply, 'timed_out') === 'true' || Number(textAt(reply, '_shards', 'failed')) > 0,

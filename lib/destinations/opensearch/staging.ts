@@ -6,9 +6,11 @@ import { sameBesidesSecrets } from '@/lib/model/engines/option-secrets';
 import type { JsonObject } from '@/lib/model/primitives';
 import { indexMissing } from '../failures';
 import { replacedAlias, SEARCH_GRACE_MS } from '../physical-name';
+import { escaped } from '../request';
+import type { Wire } from '../wire';
 import { pause } from '../with-retries';
 import type { Writer, WriteTarget } from '../writer';
-import { ENGINE, writeAlias, type OpenSearchApi } from './api';
+import { ENGINE, writeAlias } from './api';
 import { count, createIndex, drop, findIndex, type FoundIndex } from './indexes';
 
 const WHILE_LOADING = { refresh_interval: '-1', number_of_replicas: 0 };
@@ -18,10 +20,10 @@ const NOT_CARRIED =
   /^(uuid|creation_date|provided_name|version\.|history\.|resize\.|shrink\.|blocks\.|verified_before_close|remote_store\.|routing\.allocation\.initial_recovery\.|replication\.type)/;
 
 export async function createStaging(
-  api: OpenSearchApi,
+  wire: Wire,
   ...[plan, stagingName, carryOver]: Parameters<Writer['createStaging']>
 ): Promise<void> {
-  const present = carryOver && (await findIndex(api, plan.name));
+  const present = carryOver && (await findIndex(wire, plan.name));
   const settings = mergeSettings(
     present && handMade(present, carryOver.written ?? {}),
     objectAt(plan.mapping, 'settings'),
@@ -31,7 +33,7 @@ export async function createStaging(
     refresh_interval: settings.refresh_interval ?? null,
     number_of_replicas: settings.number_of_replicas ?? null,
   };
-  await createIndex(api, stagingName, {
+  await createIndex(wire, stagingName, {
     settings: { ...settings, ...WHILE_LOADING },
     mappings: mergeJson(objectAt(plan.mapping, 'mappings'), {
       _meta: { indexloom: { restore: JSON.stringify(restore) } },
@@ -51,34 +53,34 @@ function handMade(present: FoundIndex, written: JsonObject): JsonObject {
   );
 }
 
-export async function settle(api: OpenSearchApi, { name, staging }: WriteTarget): Promise<number> {
-  if (staging) await restoreSettings(api, await requireIndex(api, name));
-  return count(api, name);
+export async function settle(wire: Wire, { name, staging }: WriteTarget): Promise<number> {
+  if (staging) await restoreSettings(wire, await requireIndex(wire, name));
+  return count(wire, name);
 }
 
-async function restoreSettings({ client }: OpenSearchApi, { physicalName, mappings }: FoundIndex): Promise<void> {
+async function restoreSettings(wire: Wire, { physicalName, mappings }: FoundIndex): Promise<void> {
   const { restore } = objectAt(objectAt(mappings, '_meta'), 'indexloom');
   if (typeof restore === 'string')
-    await client.indices.putSettings({ index: physicalName, body: { index: JSON.parse(restore) } });
+    await wire.json('PUT', escaped`/${physicalName}/_settings`, { json: { index: JSON.parse(restore) } });
 }
 
-async function requireIndex(api: OpenSearchApi, name: string): Promise<FoundIndex> {
-  const found = await findIndex(api, name);
+async function requireIndex(wire: Wire, name: string): Promise<FoundIndex> {
+  const found = await findIndex(wire, name);
   if (!found) throw indexMissing(ENGINE, name);
   return found;
 }
 
-export async function swap(api: OpenSearchApi, { name }: IndexPlan, stagingName: string): Promise<void> {
-  const live = await findIndex(api, name);
+export async function swap(wire: Wire, { name }: IndexPlan, stagingName: string): Promise<void> {
+  const live = await findIndex(wire, name);
   if (live?.physicalName !== stagingName) {
-    await requireIndex(api, stagingName);
-    await api.client.indices.updateAliases({ body: { actions: swapActions(name, stagingName, live) } });
-    if (live && live.physicalName !== name) await pause(SEARCH_GRACE_MS, api.wire.closed);
+    await requireIndex(wire, stagingName);
+    await wire.json('POST', '/_aliases', { json: { actions: swapActions(name, stagingName, live) } });
+    if (live && live.physicalName !== name) await pause(SEARCH_GRACE_MS, wire.closed);
   }
-  await drop(api, replacedAlias(stagingName));
+  await drop(wire, replacedAlias(stagingName));
 }
 
-/** One atomic change. Every alias of the old index moves, so that none dies with it. */
+/** One atomic change. Every alias of the old index moves, so that none is deleted with it. */
 function swapActions(name: string, stagingName: string, live: FoundIndex | undefined): JsonObject[] {
   const aliases = Object.keys(live?.aliases ?? {});
   const moves = [...new Set([...aliases, name])].map((alias) => ({

@@ -1,5 +1,6 @@
 import { EngineRefusal, EngineUnavailable, refusedWith } from '../failures';
-import { Wire, type WireRequest } from '../wire';
+import type { WireRequest } from '../request';
+import { Wire } from '../wire';
 
 export const ENGINE = 'Typesense';
 
@@ -32,16 +33,16 @@ export class Hosts {
     return this.wires[this.position] as Wire;
   }
 
-  text(request: WireRequest): Promise<string> {
-    return this.failOver(request, (wire) => wire.text(request));
+  text(...request: WireRequest): Promise<string> {
+    return this.failOver(request, (wire) => wire.text(...request));
   }
 
-  json<Reply>(request: WireRequest): Promise<Reply> {
-    return this.failOver(request, (wire) => wire.json<Reply>(request));
+  json<Reply>(...request: WireRequest): Promise<Reply> {
+    return this.failOver(request, (wire) => wire.json<Reply>(...request));
   }
 
-  /** A write that may have arrived is not repeated here: its caller must know, and its retry goes to the next node. */
-  private async failOver<Reply>({ method }: WireRequest, send: (wire: Wire) => Promise<Reply>): Promise<Reply> {
+  /** Tries each node in turn. A write that may have arrived is thrown instead, since the sender must know of it. */
+  private async failOver<Reply>([method]: WireRequest, send: (wire: Wire) => Promise<Reply>): Promise<Reply> {
     for (let tried = 1; ; tried++) {
       const { position, current } = this;
       try {

@@ -1,10 +1,10 @@
+import type { DebugResponseSchema, HealthResponse } from 'typesense';
 import type { ConnectionTest, ResolvedConnection } from '@/lib/model/connection';
 import type { BatchOptions } from '@/lib/model/engines/batch-options';
 import { unless } from '../failures';
 import { physicalName } from '../physical-name';
 import { testSteps } from '../test-steps';
 import type { Writer } from '../writer';
-import { connect, type TypesenseApi } from './api';
 import {
   clear,
   createCollection,
@@ -17,59 +17,59 @@ import {
   requireCollection,
   swap,
 } from './collections';
-import { get, scan } from './read';
+import { get, scan, write } from './documents';
+import { Hosts } from './hosts';
 import { search } from './search';
 import { createStaging } from './staging';
-import { write } from './write';
 
 export function openTypesense(connection: ResolvedConnection<'typesense'>, { requestTimeoutMs }: BatchOptions): Writer {
-  const api = connect(connection, requestTimeoutMs);
-  const { wires } = api.hosts;
+  const hosts = new Hosts(connection.hosts ?? [], connection.apiKey ?? '', requestTimeoutMs);
+  const { wires } = hosts;
   return {
     type: 'typesense',
     // The same whichever node answers, and in whatever order they are listed.
     address: String(wires.map(({ address }) => address).sort()[0]),
-    test: () => test(api),
-    inspect: (name) => inspect(api, name),
+    test: () => test(hosts),
+    inspect: (name) => inspect(hosts, name),
     // Behind an alias from the start, so that a later swap only moves it.
     async create({ name, mapping }, token) {
-      await createCollection(api, physicalName(name, token), mapping);
-      await pointAlias(api, name, physicalName(name, token));
+      await createCollection(hosts, physicalName(name, token), mapping);
+      await pointAlias(hosts, name, physicalName(name, token));
     },
-    extend: (plan, existing) => extend(api, plan, existing),
+    extend: (plan, existing) => extend(hosts, plan, existing),
     stagingName: physicalName,
-    createStaging: (...staging) => createStaging(api, ...staging),
-    write: ({ name }, operations, signal) => write(api, name, operations, signal),
-    settle: async ({ name }) => (await requireCollection(api, name)).documents,
-    swap: ({ name }, stagingName) => swap(api, name, stagingName),
-    dropLeftovers: (name, keep) => dropLeftovers(api, name, keep),
-    clear: (name) => clear(api, name),
-    drop: (name) => drop(api, name),
-    scan: ({ name }, signal) => scan(api, name, signal),
-    get: ({ name }, ids) => get(api, name, ids),
-    search: (plan, request) => search(api, plan, request),
+    createStaging: (...staging) => createStaging(hosts, ...staging),
+    write: ({ name }, operations, signal) => write(hosts, name, operations, signal),
+    settle: async ({ name }) => (await requireCollection(hosts, name)).documents,
+    swap: ({ name }, stagingName) => swap(hosts, name, stagingName),
+    dropLeftovers: (name, keep) => dropLeftovers(hosts, name, keep),
+    clear: (name) => clear(hosts, name),
+    drop: (name) => drop(hosts, name),
+    scan: ({ name }, signal) => scan(hosts, name, signal),
+    get: ({ name }, ids) => get(hosts, name, ids),
+    search: (plan, request) => search(hosts, plan, request),
     close: async () => wires.forEach((wire) => wire.close()),
   };
 }
 
-function test(api: TypesenseApi): Promise<ConnectionTest> {
-  const { client, hosts } = api;
+function test(hosts: Hosts): Promise<ConnectionTest> {
   return testSteps({
     async reachable() {
-      if ((await unless([400, 404], client.health.retrieve()))?.ok === undefined) throw hosts.current.stranger();
+      const health = await unless([400, 404], hosts.json<HealthResponse>('GET', '/health'));
+      if (health?.ok === undefined) throw hosts.current.stranger();
     },
     async authenticated() {
       // `/health` answers any key. Every run lists collections, while a key need not be allowed to ask for the version.
-      await client.collections().retrieve();
-      return (await unless([401], client.debug.retrieve()))?.version;
+      await hosts.json('GET', '/collections');
+      return (await unless([401], hosts.json<DebugResponseSchema>('GET', '/debug')))?.version;
     },
     async writable(name) {
-      await dropCollection(api, name);
+      await dropCollection(hosts, name);
       try {
-        await createCollection(api, name, { fields: [{ name: 'test', type: 'bool', optional: true }] });
-        await write(api, name, [{ key: '', id: '1', body: Buffer.from('{"id":"1"}') }], hosts.current.closed);
+        await createCollection(hosts, name, { fields: [{ name: 'test', type: 'bool', optional: true }] });
+        await write(hosts, name, [{ key: '', id: '1', body: Buffer.from('{"id":"1"}') }], hosts.current.closed);
       } finally {
-        await dropCollection(api, name);
+        await dropCollection(hosts, name);
       }
     },
   });

@@ -5,17 +5,17 @@ import { IndexloomError } from '@/lib/model/errors';
 import { parseExact, printExact } from '@/lib/model/exact-json';
 import { onIndex } from '../failures';
 import { at, listAt, textAt } from '../reading';
+import { escaped, withQuery } from '../request';
 import { chosenFacets, curlCommand, FACET_VALUES, facetLeaves, leavesOfPlan } from '../search-parts';
 import type { SearchRequest, SearchResult } from '../writer';
-import { documentsPath, withQuery, type TypesenseApi } from './api';
-import { ENGINE } from './hosts';
+import { ENGINE, type Hosts } from './hosts';
 
 const MAX_HITS = 250;
 
-export async function search({ hosts }: TypesenseApi, plan: IndexPlan, request: SearchRequest): Promise<SearchResult> {
+export async function search(hosts: Hosts, plan: IndexPlan, request: SearchRequest): Promise<SearchResult> {
   const declared = fieldsByName(plan.mapping);
   const leaves = leavesOfPlan(plan);
-  // Their order is their rank.
+  // Typesense ranks matches by the order of these fields.
   const searched = (searchedLeaves(leaves) ?? leaves)
     .filter(({ leaf }) => holdsText(leaf))
     .map((placed) => dottedName(keyedParent(placed) ?? placed.leaf))
@@ -27,14 +27,14 @@ export async function search({ hosts }: TypesenseApi, plan: IndexPlan, request: 
     const list = values.map((value) => literal(value, String(declared.get(dottedName(leaf))?.type)));
     return `${dottedName(leaf)}:=[${list.join(',')}]`;
   });
-  const path = withQuery(documentsPath(plan.name, 'search'), {
+  const path = withQuery(escaped`/collections/${plan.name}/documents/search`, {
     q: request.query.trim() || '*',
     per_page: Math.min(request.limit, MAX_HITS),
     ...(searched.length > 0 && { query_by: [...new Set(searched)].join(',') }),
     ...(facets.length > 0 && { facet_by: facets.join(','), max_facet_values: FACET_VALUES }),
     ...(filter.length > 0 && { filter_by: filter.join(' && ') }),
   });
-  const reply = parseExact(await onIndex(ENGINE, plan.name, hosts.text({ method: 'GET', path })));
+  const reply = parseExact(await onIndex(ENGINE, plan.name, hosts.text('GET', path)));
   return {
     total: Number(textAt(reply, 'found')),
     totalIsLowerBound: textAt(reply, 'search_cutoff') === 'true',

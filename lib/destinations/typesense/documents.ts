@@ -1,0 +1,159 @@
+import { partition } from 'es-toolkit';
+import type { DeleteResponse } from 'typesense';
+import { IndexloomError } from '@/lib/model/errors';
+import { EngineUnavailable, indexMissing, onIndex, refusedWith, rejectionOf, unless } from '../failures';
+import { MAX_PAGE_DOCUMENTS, PAGE_LENGTH } from '../reading';
+import { escaped, ndjson, type Query } from '../request';
+import type { IndexedDocument, Operation, WriteResult } from '../writer';
+import { requireCollection } from './collections';
+import { ENGINE, WHY_422, type Hosts } from './hosts';
+
+/** Measured after URL escaping. It keeps a request line within what gateways allow. */
+const MAX_FILTER_LENGTH = 6000;
+
+interface LineResult {
+  success: boolean;
+  code?: number;
+  error?: string;
+}
+
+export async function write(
+  hosts: Hosts,
+  name: string,
+  operations: Operation[],
+  signal: AbortSignal,
+): Promise<WriteResult> {
+  const upserts = operations.filter(({ body }) => body);
+  const ids = operations.filter(({ body, id }) => !body && id !== '').map(({ id }) => id);
+  const absent = ids.length - (await deleteDocuments(hosts, name, ids, signal));
+  const result = upserts.length > 0 ? await importDocuments(hosts, name, upserts, signal) : { rejected: [], retry: [] };
+  return { ...result, ...(absent > 0 && { absent }) };
+}
+
+/** Gives the number of documents that it deleted. */
+async function deleteDocuments(hosts: Hosts, name: string, ids: string[], signal: AbortSignal): Promise<number> {
+  const remove = <Reply>(path: string, query: Query): Promise<Reply> =>
+    onIndex(ENGINE, name, hosts.json<Reply>('DELETE', path, { query, signal }));
+  const { filters, byPath } = idFilters(ids);
+  let deleted = 0;
+  for (const filter of filters) {
+    const reply = await remove<DeleteResponse>(escaped`/collections/${name}/documents`, { filter_by: filter });
+    deleted += reply.num_deleted;
+  }
+  for (const id of byPath) {
+    // The reply is the document or, where there was none, only the id.
+    const found = await remove<object>(escaped`/collections/${name}/documents/${id}`, { ignore_not_found: true });
+    if (Object.keys(found).length > 1) deleted++;
+  }
+  return deleted;
+}
+
+/** Never compressed: Typesense cuts a body short at ten times its compressed size, and still answers 200. */
+async function importDocuments(
+  hosts: Hosts,
+  name: string,
+  upserts: Operation[],
+  signal: AbortSignal,
+): Promise<WriteResult> {
+  const request = hosts.text('POST', escaped`/collections/${name}/documents/import`, {
+    // With an `auto` field in the schema, the default is to convert values silently.
+    query: { action: 'upsert', dirty_values: 'reject' },
+    headers: { 'content-type': 'text/plain' },
+    body: ndjson(upserts.flatMap(({ body }) => body ?? [])),
+    signal,
+  });
+  const lines = (await onIndex(ENGINE, name, request)).split('\n').filter(Boolean);
+  if (lines.length !== upserts.length || !lines.every((line) => line.startsWith('{') && line.endsWith('}'))) {
+    const message = `${hosts.current.label} answered for ${lines.length} of ${upserts.length} documents.`;
+    throw new EngineUnavailable('engine_unavailable', message, 'Check what stands in front of it.', {
+      uncertain: true,
+    });
+  }
+  const result: WriteResult = { rejected: [], retry: [] };
+  // By position: the id on a result line can be that of the line before.
+  for (const [position, operation] of upserts.entries()) {
+    const { success, code = 400, error: reason = '' } = JSON.parse(String(lines[position])) as LineResult;
+    if (success) continue;
+    if (code === 422) {
+      throw new IndexloomError('engine_refused', `${hosts.current.label} refused the documents (422: ${reason}).`, {
+        remedy: WHY_422,
+      });
+    }
+    if (code === 429 || code >= 500) {
+      result.retry.push(operation);
+      result.retryReason = `${code}: ${reason}`;
+    } else {
+      result.rejected.push(
+        rejectionOf(operation, { code: 'invalid_document', reason, field: /^Field `(.+?)`/.exec(reason)?.[1] }),
+      );
+    }
+  }
+  return result;
+}
+
+function documentOf(body: string): IndexedDocument {
+  return { id: (JSON.parse(body) as { id: string }).id, body };
+}
+
+export async function* scan(hosts: Hosts, name: string, signal: AbortSignal): AsyncGenerator<IndexedDocument[]> {
+  // Also finds a node that answers, since a stream cannot move to another.
+  await requireCollection(hosts, name);
+  let [page, length, unfinished] = [[] as IndexedDocument[], 0, ''];
+  const path = escaped`/collections/${name}/documents/export`;
+  try {
+    for await (const chunk of hosts.current.stream('GET', path, { signal })) {
+      const lines = chunk.split('\n');
+      lines[0] = unfinished + lines[0];
+      unfinished = lines.pop() ?? '';
+      for (const line of lines) {
+        length += line.length;
+        if (page.push(documentOf(line)) < MAX_PAGE_DOCUMENTS && length < PAGE_LENGTH) continue;
+        yield page;
+        [page, length] = [[], 0];
+      }
+    }
+  } catch (error) {
+    throw refusedWith(error, 404) ? indexMissing(ENGINE, name) : error;
+  }
+  if (unfinished) page.push(documentOf(unfinished));
+  if (page.length > 0) yield page;
+}
+
+/** By filter where it can, since a GET of the id `search` or `export` would reach that route instead. */
+export async function get(hosts: Hosts, name: string, ids: string[]): Promise<IndexedDocument[]> {
+  const { filters, byPath } = idFilters(ids.filter((id) => id !== ''));
+  const replies: (string | undefined)[] = [];
+  for (const filter of filters) {
+    const request = hosts.text('GET', escaped`/collections/${name}/documents/export`, { query: { filter_by: filter } });
+    replies.push(await onIndex(ENGINE, name, request));
+  }
+  if (byPath.length > 0) await requireCollection(hosts, name);
+  for (const id of byPath)
+    replies.push(await unless([404], hosts.text('GET', escaped`/collections/${name}/documents/${id}`)));
+  return replies.flatMap((reply) => reply?.split('\n').filter(Boolean).map(documentOf) ?? []);
+}
+
+/**
+ * In a filter, `*` matches every document, a backtick or an outer space is dropped so that another id matches, and a
+ * backslash can swallow the ids after it. Control characters were never tried on a server, so they count too.
+ */
+function fitsInFilter(value: string): boolean {
+  return value !== '*' && !/[`\\\p{Cc}]|^\s|\s$/u.test(value);
+}
+
+/** Filters that match most of the ids, and the ids that can only be reached one at a time, by path. */
+function idFilters(ids: string[]): { filters: string[]; byPath: string[] } {
+  const [safe, byPath] = partition(ids, fitsInFilter);
+  const groups: string[][] = [];
+  let room = 0;
+  for (const id of safe) {
+    const length = encodeURIComponent(`\`${id}\`,`).length;
+    if (length > room) {
+      groups.push([]);
+      room = MAX_FILTER_LENGTH;
+    }
+    groups.at(-1)?.push(`\`${id}\``);
+    room -= length;
+  }
+  return { filters: groups.map((group) => `id:[${group.join(',')}]`), byPath };
+}
