@@ -1,14 +1,13 @@
 import { eq } from 'drizzle-orm';
 import { createTestDatabase } from '@/lib/local/testing';
-import type { Connection } from '@/lib/model/connection';
-import type { IndexEntry } from '@/lib/model/pipeline';
+import type { Connection } from '@/lib/model/connections/connection';
+import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { runTargets } from '@/lib/store/schema/runs';
 import { withCleanUp, type Defer } from './clean-up';
 import { cachedShop, psql } from './datasets';
 import { startDiscardEndpoint } from './discard-endpoint';
-import { dropMeilisearchIndexes, dropOpenSearchIndexes, request } from './engine-client';
+import { dropMeilisearchIndexes, dropOpenSearchIndexes } from './engine-client';
 import {
-  count,
   medians,
   megabytes,
   MEMORY_LIMIT_MB,
@@ -18,8 +17,14 @@ import {
   warmMedians,
   type Figure,
 } from './figures';
-import { bulkBodies, ndjsonBodies, openSearchRecipe, referenceDocuments } from './replay';
-import { replayIntoMeilisearch, replayIntoOpenSearch } from './replay';
+import {
+  bulkBodies,
+  ndjsonBodies,
+  openSearchRecipe,
+  referenceDocuments,
+  replayIntoMeilisearch,
+  replayIntoOpenSearch,
+} from './replay';
 import { peakMegabytes } from './rig';
 import { catalogueRig, type Workbench } from './workbench';
 

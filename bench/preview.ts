@@ -1,10 +1,10 @@
-import { toKey } from '@/lib/model/document';
-import { PLAIN_ENCODING } from '@/lib/model/encoding';
-import { bindEntry } from '@/lib/postgres/bind/bind-entry';
-import { previewDocuments } from '@/lib/postgres/check/preview-documents';
+import { toKey } from '@/lib/model/documents/document';
+import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
 import { usingWarmSource } from '@/lib/services/editor/using-warm-source';
+import { bindEntry } from '@/lib/sources/postgres/bind/bind-entry';
+import { previewDocuments } from '@/lib/sources/postgres/check/preview-documents';
 import { cachedShop } from './datasets';
-import { count, percentile, timeMs, type Figure } from './figures';
+import { percentile, timeMs, type Figure } from './figures';
 import { CATALOGUE, type Workbench } from './workbench';
 
 const PREVIEWS = 50;

@@ -1,17 +1,17 @@
 import { readFile } from 'node:fs/promises';
+import { eq } from 'drizzle-orm';
 import { randomKey } from '@/lib/local/random-key';
 import { builtCommand, createTestDatabase, waitFor } from '@/lib/local/testing';
 import { launch, type Launched } from '@/lib/local/testing/app';
-import type { Connection } from '@/lib/model/connection';
-import type { Pipeline } from '@/lib/model/pipeline';
-import type { RunMode } from '@/lib/model/run';
-import { saveConnection } from '@/lib/store/connections';
+import type { Connection } from '@/lib/model/connections/connection';
+import type { Pipeline } from '@/lib/model/definition/pipeline';
+import type { RunMode } from '@/lib/model/runs/run';
+import { saveConnection } from '@/lib/store/connections/connections';
 import { migrate } from '@/lib/store/migrate';
-import { createRun, getRun, type Run } from '@/lib/store/run-control';
-import { savePipeline } from '@/lib/store/save-pipeline';
+import { savePipeline } from '@/lib/store/pipelines/pipelines';
+import { createRun, getRun, type Run } from '@/lib/store/runs/control';
 import { workers } from '@/lib/store/schema/runs';
 import { openStore, type Store } from '@/lib/store/store';
-import { eq } from 'drizzle-orm';
 
 /** The product as it is deployed, less the web app: a database of its own, a pipeline, and worker processes. */
 export interface Rig {

@@ -1,6 +1,6 @@
 import { eq } from 'drizzle-orm';
 import { waitFor } from '@/lib/local/wait-for';
-import { readTargets } from '@/lib/store/run-progress';
+import { readTargets } from '@/lib/store/runs/progress';
 import { workers } from '@/lib/store/schema/runs';
 import { withCleanUp } from './clean-up';
 import { cachedShop } from './datasets';

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
 import { once } from 'es-toolkit';
 import { joinServer, leaveServers } from '@/lib/local/local-servers';
 import { cacheFolder } from '@/lib/local/programs';
@@ -9,9 +8,9 @@ import { uniqueName } from '@/lib/local/testing';
 import { dropDatabase } from '@/lib/local/testing/test-database';
 import { throwawayMeilisearch, throwawayOpenSearch } from '@/lib/local/throwaway';
 import { withClient } from '@/lib/local/with-client';
-import type { Connection } from '@/lib/model/connection';
+import type { Connection } from '@/lib/model/connections/connection';
+import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { requirePipelineFile } from '@/lib/model/file/parse';
-import type { IndexEntry } from '@/lib/model/pipeline';
 import type { Defer } from './clean-up';
 import { WORKLOAD } from './datasets';
 import type { EngineAddress } from './engine-client';

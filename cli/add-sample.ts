@@ -1,10 +1,9 @@
 import { joinServer } from '@/lib/local/local-servers';
 import { SAMPLE_DESTINATION, SAMPLE_PIPELINE, SAMPLE_SOURCE } from '@/lib/local/sample/sample-pipeline';
 import { createSampleShop } from '@/lib/local/sample/sample-shop';
-import type { Connection } from '@/lib/model/connection';
-import { findConnection, saveConnection } from '@/lib/store/connections';
-import { findPipeline } from '@/lib/store/pipelines';
-import { savePipeline } from '@/lib/store/save-pipeline';
+import type { Connection } from '@/lib/model/connections/connection';
+import { findConnection, saveConnection } from '@/lib/store/connections/connections';
+import { findPipeline, savePipeline } from '@/lib/store/pipelines/pipelines';
 import type { Store } from '@/lib/store/store';
 
 /** Starts the local Meilisearch and, the first time, adds the sample shop with its connections and a pipeline. */

@@ -1,6 +1,6 @@
-import type { Destination } from '@/lib/model/destination';
+import type { Destination } from '@/lib/model/definition/destination';
+import { entryName, type IndexEntry, type Pipeline } from '@/lib/model/definition/pipeline';
 import { IndexloomError } from '@/lib/model/errors';
-import { entryName, type IndexEntry, type Pipeline } from '@/lib/model/pipeline';
 
 /** By the entry's name or, where only one entry fits, by its index or its table. */
 export function chooseEntry({ indexes }: Pipeline, name: string | undefined): IndexEntry {

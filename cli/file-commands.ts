@@ -1,6 +1,6 @@
 import { Argument, InvalidArgumentError, Option, type Command } from 'commander';
 import { IMPORT_TOOLS } from '@/lib/model/import/conversion';
-import { RUN_MODES } from '@/lib/model/run';
+import { RUN_MODES } from '@/lib/model/runs/run';
 import { lazily } from './lazily';
 
 const FILE = ['<file>', 'a pipeline file, in YAML or JSON; - for standard input'] as const;

@@ -1,6 +1,6 @@
 import { IndexloomError } from '@/lib/model/errors';
 import { nearest } from '@/lib/model/file/nearest';
-import { findPipeline, type StoredPipeline } from '@/lib/store/pipelines';
+import { findPipeline, type StoredPipeline } from '@/lib/store/pipelines/pipelines';
 import { pipelines } from '@/lib/store/schema/pipelines';
 import type { Db } from '@/lib/store/store';
 

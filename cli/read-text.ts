@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
+import { LIMITS } from '@/lib/model/definition/limits';
 import { decodeText, unreadable } from '@/lib/model/file/decode-text';
-import { LIMITS } from '@/lib/model/limits';
 
 const REASONS: Record<string, string> = {
   ENOENT: 'there is no such file',

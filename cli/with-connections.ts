@@ -1,4 +1,4 @@
-import type { Connection } from '@/lib/model/connection';
+import type { Connection } from '@/lib/model/connections/connection';
 import { assertNoErrors } from '@/lib/model/errors';
 import type { ValidFile } from '@/lib/model/file/parse';
 import { validateWith, type Connections } from '@/lib/services/files/connections';

@@ -2,7 +2,7 @@ import { startTcpProxy } from '@/lib/local/testing';
 import { listConnections, updateConnection } from '@/lib/model/api/connections';
 import { listPipelines } from '@/lib/model/api/monitoring';
 import { getPipeline, savePipeline } from '@/lib/model/api/pipelines';
-import type { IndexEntry } from '@/lib/model/pipeline';
+import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { expectAccessible } from './support/axe';
 import { editorOn, LIBRARY } from './support/editor';
 import { runStatus, test } from './support/operating';

@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
 import { getPipeline, savePipeline } from '@/lib/model/api/pipelines';
 import { listRuns } from '@/lib/model/api/runs';
-import type { Field } from '@/lib/model/field';
+import type { Field } from '@/lib/model/definition/field';
 import { expectAccessible } from './support/axe';
 import { editorOn, LIBRARY } from './support/editor';
 import { runStatus, test } from './support/operating';

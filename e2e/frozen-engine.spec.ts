@@ -1,8 +1,8 @@
 import { startFaultProxy, WRITES } from '@/lib/destinations/testing/fault-proxy';
 import { holdRequest } from '@/lib/destinations/testing/faults';
-import { ITEMS, itemsSql } from '@/lib/engine/testing/items';
 import { savePipeline } from '@/lib/model/api/pipelines';
 import { startRun } from '@/lib/model/api/runs';
+import { ITEMS, itemsSql } from '@/lib/sync/testing/items';
 import { card, health, runStatus, test } from './support/operating';
 import { expect } from './support/test';
 

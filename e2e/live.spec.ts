@@ -1,6 +1,6 @@
 import { SAMPLE_PIPELINE } from '@/lib/local/sample/sample-pipeline';
 import { savePipeline } from '@/lib/model/api/pipelines';
-import type { IndexEntry } from '@/lib/model/pipeline';
+import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { expectAccessible } from './support/axe';
 import { button, card, figure, health, runStatus, test } from './support/operating';
 import { expect } from './support/test';

@@ -1,9 +1,9 @@
 import { startFaultProxy, WRITES } from '@/lib/destinations/testing/fault-proxy';
 import { holdRequest } from '@/lib/destinations/testing/faults';
 import { serve } from '@/lib/destinations/testing/serve';
-import { ITEMS, itemsSql } from '@/lib/engine/testing/items';
 import { uniqueName } from '@/lib/local/testing';
 import { withClient } from '@/lib/local/with-client';
+import { ITEMS, itemsSql } from '@/lib/sync/testing/items';
 import { expectAccessible } from './support/axe';
 import { button, card, choose, figure, goTo, health, runStatus, test } from './support/operating';
 import { expect } from './support/test';

@@ -1,8 +1,8 @@
-import { ITEMS, itemsSql } from '@/lib/engine/testing/items';
 import { waitFor } from '@/lib/local/testing';
 import type { Api } from '@/lib/local/testing/api-client';
 import { duplicatePipeline, savePipeline } from '@/lib/model/api/pipelines';
 import { getRun, startRun } from '@/lib/model/api/runs';
+import { ITEMS, itemsSql } from '@/lib/sync/testing/items';
 import { expectAccessible } from './support/axe';
 import { button, card, choose, health, test } from './support/operating';
 import { expect } from './support/test';

@@ -1,13 +1,12 @@
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { eventually } from '@/lib/engine/testing/eventually';
-import { itemsScene, itemsSql } from '@/lib/engine/testing/items';
-import { useRig } from '@/lib/engine/testing/rig';
 import { webhookInputSchema, type Alert } from '@/lib/model/monitoring/alert';
 import { createWebhook } from '@/lib/services/alerts/manage-webhooks';
 import { commandContext } from '@/lib/services/context';
+import { eventually } from '@/lib/sync/testing/eventually';
+import { itemsScene, itemsSql } from '@/lib/sync/testing/items';
+import { useRig } from '@/lib/sync/testing/rig';
 import { standInForWorkers } from './chores';
 
 const rig = useRig({ worker: false });

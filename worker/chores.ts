@@ -1,14 +1,14 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Host } from '@/lib/engine/host';
 import { sendAlerts } from '@/lib/services/alerts/send-alerts';
 import { checkReadiness } from '@/lib/services/check-readiness';
 import { pruneHistory } from '@/lib/services/history/prune-history';
 import { fireDueSchedules } from '@/lib/services/schedules/fire-due-schedules';
-import { watchSlots } from '@/lib/slots/watch-slots';
-import { offerRanges, offerRuns } from '@/lib/store/queue';
-import { deleteAbandonedPipelines } from '@/lib/store/unsaved-pipelines';
-import { LEASE_MS } from '@/lib/store/worker-presence';
+import { watchSlots } from '@/lib/sources/postgres/slots/watch-slots';
+import { deleteAbandonedPipelines } from '@/lib/store/pipelines/unsaved-pipelines';
+import { offerRanges, offerRuns } from '@/lib/store/runs/queue';
+import { LEASE_MS } from '@/lib/store/runs/workers';
+import type { Host } from '@/lib/sync/run/host';
 import { warn } from './log';
 
 const LAST_CHORE_MS = 2000;

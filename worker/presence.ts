@@ -2,12 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
 import type { Writable } from 'node:stream';
-import type { Host } from '@/lib/engine/host';
-import { Interruption } from '@/lib/engine/interruption';
+import type { Environment } from '@/lib/model/connections/resolve';
 import { IndexloomError } from '@/lib/model/errors';
-import type { Environment } from '@/lib/model/resolve-connection';
+import { Interruption } from '@/lib/model/runs/interruption';
+import { beat, LEASE_MS, reapWorkers, registerWorker, retireWorker } from '@/lib/store/runs/workers';
 import type { Store } from '@/lib/store/store';
-import { beat, LEASE_MS, reapWorkers, registerWorker, retireWorker } from '@/lib/store/worker-presence';
+import type { Host } from '@/lib/sync/run/host';
 import { warn } from './log';
 
 export interface WorkerOptions {

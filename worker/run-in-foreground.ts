@@ -1,10 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isEqual, once } from 'es-toolkit';
-import { executeRun } from '@/lib/engine/execute-run';
-import type { Host } from '@/lib/engine/host';
 import { IndexloomError } from '@/lib/model/errors';
-import type { RunMode, RunOptions } from '@/lib/model/run';
-import { getPipeline } from '@/lib/store/pipelines';
+import type { RunMode, RunOptions } from '@/lib/model/runs/run';
+import { getPipeline } from '@/lib/store/pipelines/pipelines';
 import {
   applyVersion,
   createRun,
@@ -13,8 +11,10 @@ import {
   requestCancel,
   unpauseRun,
   type Run,
-} from '@/lib/store/run-control';
-import { claimRun } from '@/lib/store/run-lease';
+} from '@/lib/store/runs/control';
+import { claimRun } from '@/lib/store/runs/lifecycle';
+import { executeRun } from '@/lib/sync/run/execute-run';
+import type { Host } from '@/lib/sync/run/host';
 import { joinWorkers, type WorkerOptions } from './presence';
 
 const POLL_MS = 200;

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { WRITES } from '@/lib/destinations/testing/fault-proxy';
 import { holdRequest } from '@/lib/destinations/testing/faults';
-import { eventually } from '@/lib/engine/testing/eventually';
-import { itemsScene, itemsSql } from '@/lib/engine/testing/items';
-import { engineProxy } from '@/lib/engine/testing/proxy';
-import { useRig } from '@/lib/engine/testing/rig';
 import { stopLive } from '@/lib/services/live/stop-live';
-import { getRun, requestCancel, resumeRun } from '@/lib/store/run-control';
+import { getRun, requestCancel, resumeRun } from '@/lib/store/runs/control';
+import { eventually } from '@/lib/sync/testing/eventually';
+import { itemsScene, itemsSql } from '@/lib/sync/testing/items';
+import { engineProxy } from '@/lib/sync/testing/proxy';
+import { useRig } from '@/lib/sync/testing/rig';
 
 const rig = useRig({ worker: false });
 

@@ -1,11 +1,10 @@
 import type { TaskList } from 'graphile-worker';
 import { z } from 'zod';
-import { executeRun } from '@/lib/engine/execute-run';
-import { helpLoad } from '@/lib/engine/help-load';
-import type { Host } from '@/lib/engine/host';
-import { getRun } from '@/lib/store/run-control';
-import { claimRun } from '@/lib/store/run-lease';
-import { fewestLiveRuns } from '@/lib/store/worker-presence';
+import { getRun } from '@/lib/store/runs/control';
+import { claimRun } from '@/lib/store/runs/lifecycle';
+import { fewestLiveRuns } from '@/lib/store/runs/workers';
+import { executeRun, helpLoad } from '@/lib/sync/run/execute-run';
+import type { Host } from '@/lib/sync/run/host';
 import { log, warn } from './log';
 import { positiveSetting } from './presence';
 

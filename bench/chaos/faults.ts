@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { eq } from 'drizzle-orm';
 import type { TcpProxy, ThrowawayPostgres } from '@/lib/local/testing';
 import type { Launched } from '@/lib/local/testing/app';
-import { requestRebuild, type Run } from '@/lib/store/run-control';
+import type { Random } from '@/lib/sources/postgres/testing/random';
+import { requestRebuild, type Run } from '@/lib/store/runs/control';
+import { LEASE_MS } from '@/lib/store/runs/workers';
 import { runs, workers } from '@/lib/store/schema/runs';
-import { LEASE_MS } from '@/lib/store/worker-presence';
 import type { Rig } from '../rig';
-import type { Random } from '@/lib/postgres/testing/random';
 
 export interface Scene {
   rig: Rig;

@@ -1,5 +1,5 @@
 // The chaos workload: its tables, its mapping, and its documents as hand-written SQL builds them.
-import type { IndexEntry } from '@/lib/model/pipeline';
+import type { IndexEntry } from '@/lib/model/definition/pipeline';
 
 /** Many more rows than a round writes to, so that a later write seldom hides a lost one. */
 export const ROWS = { authors: 1_000, tags: 600, books: 3_000, chapters: 9_000, notes: 6_000 };

@@ -4,10 +4,10 @@ import { program } from 'commander';
 import { sumBy } from 'es-toolkit';
 import { onInterrupt } from '@/cli/interrupted';
 import { startTestServers, testServers } from '@/lib/local/testing/test-servers';
+import { createRandom } from '@/lib/sources/postgres/testing/random';
 import { markdownTable, seconds } from '../figures';
 import { positiveInteger } from '../options';
 import { FAULTS, type FaultName } from './faults';
-import { createRandom } from '@/lib/postgres/testing/random';
 import { runChaos, type Round } from './run-chaos';
 
 const { seed, faults: count } = program

@@ -1,16 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chunk } from 'es-toolkit';
-import { createTestDatabase, startTcpProxy, throwawayPostgres, uniqueName, waitFor } from '@/lib/local/testing';
-import type { TestDatabase } from '@/lib/local/testing';
-import { getRun } from '@/lib/store/run-control';
+import {
+  createTestDatabase,
+  startTcpProxy,
+  throwawayPostgres,
+  uniqueName,
+  waitFor,
+  type TestDatabase,
+} from '@/lib/local/testing';
+import { createRandom } from '@/lib/sources/postgres/testing/random';
+import { getRun } from '@/lib/store/runs/control';
 import { runEvents } from '@/lib/store/schema/runs';
 import { withCleanUp, type Defer } from '../clean-up';
 import { dropMeilisearchIndexes, dropOpenSearchIndexes } from '../engine-client';
 import { createRig, isFollowing } from '../rig';
 import { wrongDocuments, type Engines, type WrongDocument } from './compare';
 import { FAULTS, startRebuild, type FaultName, type Scene } from './faults';
-import { BOOKS, EXPECTED_DOCUMENTS, SCHEMA } from './library';
-import { createRandom } from '@/lib/postgres/testing/random';
+import { EXPECTED_DOCUMENTS } from './library';
 import { writeUntil } from './writes';
 
 const FAULTS_PER_ROUND = 5;

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-
 import type { TestDatabase } from '@/lib/local/testing';
+import type { Random } from '@/lib/sources/postgres/testing/random';
 import { ROWS } from './library';
-import type { Random } from '@/lib/postgres/testing/random';
 
 const PAUSE_MS = 40;
 

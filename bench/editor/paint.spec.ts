@@ -4,7 +4,7 @@ import { median, range } from 'es-toolkit';
 import { editorOn } from '@/e2e/support/editor';
 import { test } from '@/e2e/support/operating';
 import { expect } from '@/e2e/support/test';
-import type { Field } from '@/lib/model/field';
+import type { Field } from '@/lib/model/definition/field';
 
 const ROUNDS = 4;
 const KEYSTROKE_GAP_MS = 120;

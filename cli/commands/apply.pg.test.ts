@@ -1,8 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
 import { testServers } from '@/lib/local/testing';
-import { findConnection, unsealConnection } from '@/lib/store/connections';
-import { findPipeline } from '@/lib/store/pipelines';
-import { users } from '@/lib/store/schema/access';
+import { findConnection, unsealConnection } from '@/lib/store/connections/connections';
+import { findPipeline } from '@/lib/store/pipelines/pipelines';
 import { createTestStore } from '@/lib/store/testing';
 import { createLibrary } from '../testing/library';
 

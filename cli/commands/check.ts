@@ -1,7 +1,7 @@
 import { countOf } from '@/lib/model/format';
-import type { PreflightCheck } from '@/lib/model/preflight';
 import { hasErrors } from '@/lib/model/problem';
-import type { RunMode } from '@/lib/model/run';
+import type { PreflightCheck } from '@/lib/model/runs/preflight';
+import type { RunMode } from '@/lib/model/runs/run';
 import { checkPipeline } from '@/lib/services/files/check-pipeline';
 import { connectionNames, resolveSource } from '@/lib/services/files/connections';
 import { checkMode } from '@/lib/services/live/check-mode';

@@ -1,11 +1,10 @@
 import { dirname, resolve } from 'node:path';
-import { splitSecrets } from '@/lib/model/connection-secrets';
-import { describeNote, type ImportTool } from '@/lib/model/import/conversion';
+import { overrideVariable, resolveConnection } from '@/lib/model/connections/resolve';
+import { splitSecrets } from '@/lib/model/connections/secrets';
+import type { PipelineFile } from '@/lib/model/definition/pipeline';
+import { describeNote, printImport, type ImportTool } from '@/lib/model/import/conversion';
 import { schemaPathsOf } from '@/lib/model/import/flusso/convert-flusso';
-import { printImport } from '@/lib/model/import/print-import';
-import type { PipelineFile } from '@/lib/model/pipeline';
 import { hasErrors } from '@/lib/model/problem';
-import { overrideVariable, resolveConnection } from '@/lib/model/resolve-connection';
 import { convertFiles } from '@/lib/services/import/convert-files';
 import { EXIT, type ExitStatus } from '../exit-status';
 import { printProblems } from '../output/print-error';

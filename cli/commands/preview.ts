@@ -1,4 +1,4 @@
-import { isRejection, keyParts } from '@/lib/model/document';
+import { isRejection, keyParts } from '@/lib/model/documents/document';
 import { previewEntry } from '@/lib/services/files/preview-entry';
 import { chooseDestination, chooseEntry } from '../choose';
 import { EXIT, type ExitStatus } from '../exit-status';

@@ -1,4 +1,4 @@
-import { createResetLink } from '@/lib/services/access/create-reset-link';
+import { createResetLink } from '@/lib/services/access/links';
 import { commandContext } from '@/lib/services/context';
 import { browserUrl, type WebOptions } from '../address';
 import { EXIT, type ExitStatus } from '../exit-status';

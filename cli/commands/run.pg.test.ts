@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { createTestDatabase, freePort, testServers, type TestDatabase } from '@/lib/local/testing';
 import { withClient } from '@/lib/local/with-client';
+import type { PipelineFile } from '@/lib/model/definition/pipeline';
 import { LIBRARY_SQL } from '@/lib/model/import/testing/fixtures';
-import type { PipelineFile } from '@/lib/model/pipeline';
 import { createLibrary } from '../testing/library';
 import { ndjson } from '../testing/workspace';
 

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { requirePipelineFile } from '@/lib/model/file/parse';
-import { RUN_MODES } from '@/lib/model/run';
+import { RUN_MODES } from '@/lib/model/runs/run';
 import { commandContext } from '@/lib/services/context';
 import { stopLive } from '@/lib/services/live/stop-live';
 import { listLeftoverSlots } from '@/lib/services/monitoring/leftover-slots';
 import { cancelRun } from '@/lib/services/runs/control-run';
-import { findPipeline } from '@/lib/store/pipelines';
-import { findUnfinishedRun } from '@/lib/store/run-control';
-import { findStream } from '@/lib/store/streams';
+import { findStream } from '@/lib/store/generations/streams';
+import { findPipeline } from '@/lib/store/pipelines/pipelines';
+import { findUnfinishedRun } from '@/lib/store/runs/control';
 import { EXIT, type ExitStatus } from '../exit-status';
 import { say } from '../output/terminal';
 import { pipelineNamed } from '../pipeline-named';

@@ -15,7 +15,7 @@ export function registerWeb(program: Command): void {
 async function web(options: WebOptions): Promise<void> {
   await assertCanListen(options);
   const { withStore } = await import('../with-store');
-  const { createSetupLink } = await import('@/lib/services/access/create-setup-link');
+  const { createSetupLink } = await import('@/lib/services/access/links');
   await withStore('web', async (store, { url, secret }) => {
     Object.assign(process.env, {
       INDEXLOOM_DATABASE_URL: url,

@@ -1,4 +1,4 @@
-import { keyParts } from '@/lib/model/document';
+import { keyParts } from '@/lib/model/documents/document';
 import { say } from './terminal';
 
 export function printRejection({ key, reason }: { key: string; reason: string }, place?: string): void {

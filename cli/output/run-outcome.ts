@@ -1,19 +1,16 @@
 import { uniqBy } from 'es-toolkit';
 import { z } from 'zod';
 import { rejectionSchema } from '@/lib/model/api/rejections';
-import * as api from '@/lib/model/api/runs';
-import { toKey } from '@/lib/model/document';
+import { toKey } from '@/lib/model/documents/document';
 import type { ErrorReport } from '@/lib/model/errors';
 import type { ValidFile } from '@/lib/model/file/parse';
-import { countOf, formatCount, formatDuration } from '@/lib/model/format';
+import { countOf, formatCount, formatDuration, shellQuote } from '@/lib/model/format';
 import type { Context } from '@/lib/services/context';
 import { listRejections } from '@/lib/services/rejections/list-rejections';
-import { getRun } from '@/lib/services/runs/get-run';
-import { listDrift } from '@/lib/services/runs/list-drift';
+import { getRun, listDrift } from '@/lib/services/runs/read-runs';
 import { EXIT, type ExitStatus } from '../exit-status';
 import { printReport } from './print-error';
 import { printRejection } from './print-rejection';
-import { shellWord } from './shell-word';
 import { say, type Tone } from './terminal';
 
 /** Of rejections and of drift. The dashboard has the rest. */
@@ -104,4 +101,10 @@ function verdictOf({ id, mode, status, counts, startedAt, finishedAt, idleMs, pi
   return status === 'succeeded'
     ? `Run ${id} succeeded in ${time}.`
     : `Run ${id} ${status === 'failed' ? '' : 'was '}${status} after ${time}.`;
+}
+
+/** Quotes a name for a command that people will paste. */
+export function shellWord(text: string): string {
+  const quoted = /^[\w./-]+$/.test(text) ? text : shellQuote(text);
+  return text.startsWith('-') ? `-- ${quoted}` : quoted;
 }

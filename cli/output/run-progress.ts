@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { and, eq, gt } from 'drizzle-orm';
 import type { Context } from '@/lib/services/context';
-import { getRun } from '@/lib/services/runs/get-run';
+import { getRun } from '@/lib/services/runs/read-runs';
 import { runEvents } from '@/lib/store/schema/runs';
 import { progressLine } from './progress-line';
 import { printable, say, styled } from './terminal';

@@ -1,7 +1,7 @@
 import { createTestDatabase, testServers, uniqueName, type TestDatabase } from '@/lib/local/testing';
-import type { Destination } from '@/lib/model/destination';
+import type { Destination } from '@/lib/model/definition/destination';
+import type { IndexEntry, PipelineFile } from '@/lib/model/definition/pipeline';
 import { LIBRARY_SQL } from '@/lib/model/import/testing/fixtures';
-import type { IndexEntry, PipelineFile } from '@/lib/model/pipeline';
 import { createWorkspace, type Workspace } from './workspace';
 
 export interface Library extends Workspace {

@@ -11,7 +11,7 @@ import { Input } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
 import { Select } from '@/components/ui/select';
 import * as api from '@/lib/model/api/connections';
-import type { ConnectionType } from '@/lib/model/connection';
+import type { ConnectionType } from '@/lib/model/connections/connection';
 import { ConnectionFields } from './connection-fields';
 import { CONNECTION_TYPES, typeLabel } from './connection-types';
 import { TestSteps } from './test-steps';

@@ -6,7 +6,7 @@ import { Switch } from '@/components/ui/checkbox';
 import { FormField } from '@/components/ui/form-field';
 import { Input } from '@/components/ui/input';
 import { Select } from '@/components/ui/select';
-import type { Setting } from '@/lib/model/primitives';
+import type { Setting } from '@/lib/model/definition/primitives';
 import type { FieldSpec } from './connection-types';
 import { SettingInput } from './setting-input';
 

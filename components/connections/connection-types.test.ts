@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { connectionSchema } from '@/lib/model/connection';
-import { FIELDS } from './connection-types';
+import { connectionSchema } from '@/lib/model/connections/connection';
 
 test.each(connectionSchema.options.map(({ shape: { type, ...keys } }) => [type.value, Object.keys(keys)] as const))(
   'the form for %s has a field for every key',

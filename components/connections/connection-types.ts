@@ -1,6 +1,6 @@
-import { SSL_MODES, type Connection, type ConnectionType } from '@/lib/model/connection';
+import { SSL_MODES, type Connection, type ConnectionType } from '@/lib/model/connections/connection';
+import type { Setting } from '@/lib/model/definition/primitives';
 import { engineOf } from '@/lib/model/engines/engine-of';
-import type { Setting } from '@/lib/model/primitives';
 
 type KeyOf<Type extends ConnectionType> = Exclude<keyof Extract<Connection, { type: Type }>, 'type'>;
 

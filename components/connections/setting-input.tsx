@@ -3,7 +3,7 @@ import { Braces } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { IconButton } from '@/components/ui/button';
 import { Input, Textarea } from '@/components/ui/input';
-import type { Setting } from '@/lib/model/primitives';
+import type { Setting } from '@/lib/model/definition/primitives';
 
 interface SettingInputProps {
   /** What the setting is called, for the button's name. */

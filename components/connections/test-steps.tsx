@@ -1,7 +1,7 @@
 import { CircleCheck, CircleDashed, CircleX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
-import type { ConnectionTest } from '@/lib/model/connection';
+import type { ConnectionTest } from '@/lib/model/connections/connection';
 
 const NAMES = {
   reachable: 'Reachable',

@@ -1,10 +1,9 @@
 import { useState } from 'react';
 import type { ConnectionEdit, ConnectionView } from '@/lib/model/api/connections';
-import type { Connection, ConnectionType } from '@/lib/model/connection';
-import { hasPasswordIn, keptSecretKeys, type SecretKey } from '@/lib/model/connection-secrets';
-import { sameAddress } from '@/lib/model/connection-target';
+import type { Connection, ConnectionType } from '@/lib/model/connections/connection';
+import { hasPasswordIn, keptSecretKeys, type SecretKey } from '@/lib/model/connections/secrets';
+import { sameAddress } from '@/lib/model/connections/target';
 import type { FieldValue } from './connection-field';
-import { FIELDS } from './connection-types';
 
 export interface Draft {
   name: string;

@@ -6,7 +6,7 @@ import { ToneIcon } from '@/components/ui/notice';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { TONE_SURFACE, type Tone } from '@/components/ui/tone';
 import type { PipelineView } from '@/lib/model/api/pipelines';
-import { describeChange, pipelineChanges } from '@/lib/model/changes';
+import { describeChange, pipelineChanges } from '@/lib/model/definition/changes';
 import { countOf } from '@/lib/model/format';
 import { leaveDraft, type StoredDraft } from './state/draft';
 import { useActions } from './state/editor-context';

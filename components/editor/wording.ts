@@ -7,10 +7,10 @@ import {
   type Field,
   type FieldKind,
   type FieldType,
-} from '@/lib/model/field';
-import type { IndexEntry } from '@/lib/model/pipeline';
-import { tableOf, type ColumnFilter, type Filter, type Order } from '@/lib/model/relation';
-import { shapeOf } from '@/lib/model/shape';
+} from '@/lib/model/definition/field';
+import type { IndexEntry } from '@/lib/model/definition/pipeline';
+import { tableOf, type ColumnFilter, type Filter, type Order } from '@/lib/model/definition/relation';
+import { shapeOf } from '@/lib/model/definition/shape';
 import { shortName } from '@/lib/model/suggestions/table-names';
 
 export const KINDS: Record<FieldKind, string> = {

@@ -3,10 +3,10 @@ import { Upload } from 'lucide-react';
 import { useRef, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { Button } from '@/components/ui/button';
+import { LIMITS } from '@/lib/model/definition/limits';
+import { toReport } from '@/lib/model/errors';
 import { decodeText } from '@/lib/model/file/decode-text';
 import type { ForeignFile } from '@/lib/model/import/conversion';
-import { toReport } from '@/lib/model/errors';
-import { LIMITS } from '@/lib/model/limits';
 
 interface FilePickerProps {
   accept: string;

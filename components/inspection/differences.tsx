@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Table, type Column } from '@/components/ui/table';
-import type { Difference } from '@/lib/model/run';
+import type { Difference } from '@/lib/model/runs/run';
 
 function valueColumn(header: string, side: 'source' | 'indexed', className: string): Column<Difference> {
   return {

@@ -9,9 +9,9 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { Input } from '@/components/ui/input';
 import { QueryState } from '@/components/ui/query-state';
 import { listTables } from '@/lib/model/api/catalog';
+import { LIMITS } from '@/lib/model/definition/limits';
+import { tableOf, type TableName } from '@/lib/model/definition/relation';
 import { countOf, formatCount } from '@/lib/model/format';
-import { LIMITS } from '@/lib/model/limits';
-import { tableOf, type TableName } from '@/lib/model/relation';
 import { sameTable, shortName, tableId } from '@/lib/model/suggestions/table-names';
 
 const MAX_SHOWN = 100;

@@ -3,8 +3,8 @@ import { callApi } from '@/components/api/call-api';
 import { apiKey } from '@/components/api/hooks';
 import type { ConnectionView } from '@/lib/model/api/connections';
 import { getPipeline } from '@/lib/model/api/pipelines';
+import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { indexName } from '@/lib/model/engines/index-targets';
-import type { IndexEntry } from '@/lib/model/pipeline';
 
 /** Two pipelines cannot own one index. Gives the source's name, numbered where another pipeline has taken that. */
 export function useFreePrefix(

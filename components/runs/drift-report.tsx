@@ -15,7 +15,7 @@ import { Select } from '@/components/ui/select';
 import { ShowMore } from '@/components/ui/show-more';
 import { listDrift, type RunView } from '@/lib/model/api/runs';
 import { countOf, formatCount } from '@/lib/model/format';
-import { DRIFT_KINDS } from '@/lib/model/run';
+import { DRIFT_KINDS } from '@/lib/model/runs/run';
 import { useStartRun } from './use-start-run';
 
 const KIND_LABELS = { missing: 'Missing', stale: 'Stale', extra: 'Extra' };

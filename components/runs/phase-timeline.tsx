@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
 import type { RunDetail } from '@/lib/model/api/runs';
 import { formatDuration } from '@/lib/model/format';
-import { RUN_PHASES, type RunMode, type RunPhase } from '@/lib/model/run';
+import { RUN_PHASES, type RunMode, type RunPhase } from '@/lib/model/runs/run';
 import { Elapsed } from './run-figures';
 
 export const PHASE_LABELS: Record<RunPhase, string> = {

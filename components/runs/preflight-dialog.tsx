@@ -12,7 +12,7 @@ import { QueryState } from '@/components/ui/query-state';
 import { fixPreflight, getPreflight } from '@/lib/model/api/inspection';
 import { countOf } from '@/lib/model/format';
 import { INCREMENTAL_BLIND_SPOTS } from '@/lib/model/monitoring/run-modes';
-import type { PreflightCheck } from '@/lib/model/preflight';
+import type { PreflightCheck } from '@/lib/model/runs/preflight';
 import { useStartRun } from './use-start-run';
 
 const TONES = { ok: 'success', warning: 'warning', failed: 'danger' } as const;

@@ -8,7 +8,7 @@ import { Menu, MenuItem } from '@/components/ui/menu';
 import { toastError } from '@/components/ui/toast-error';
 import { getPipelineStatus } from '@/lib/model/api/monitoring';
 import { MODES } from '@/lib/model/monitoring/run-modes';
-import { RUN_MODES, type RunMode } from '@/lib/model/run';
+import { RUN_MODES, type RunMode } from '@/lib/model/runs/run';
 import { PreflightDialog } from './preflight-dialog';
 import { useApplyVersion, useRebuild, useStartRun } from './use-start-run';
 

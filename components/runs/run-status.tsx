@@ -1,9 +1,20 @@
-import { Ban, CircleCheck, CircleDashed, CirclePause, CircleStop, CircleX, GitCompareArrows } from 'lucide-react';
-import { LoaderCircle, Radio, TriangleAlert, type LucideIcon } from 'lucide-react';
+import {
+  Ban,
+  CircleCheck,
+  CircleDashed,
+  CirclePause,
+  CircleStop,
+  CircleX,
+  GitCompareArrows,
+  LoaderCircle,
+  Radio,
+  TriangleAlert,
+  type LucideIcon,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import type { Tone } from '@/components/ui/tone';
-import type { RunMode, RunStatus, TargetStatus } from '@/lib/model/run';
+import type { RunMode, RunStatus, TargetStatus } from '@/lib/model/runs/run';
 
 interface StatusLook {
   label: string;

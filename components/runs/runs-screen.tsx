@@ -16,7 +16,7 @@ import { Skeleton } from '@/components/ui/skeleton';
 import { listPipelineNames } from '@/lib/model/api/pipelines';
 import { listRuns } from '@/lib/model/api/runs';
 import { MODES } from '@/lib/model/monitoring/run-modes';
-import { RUN_MODES, RUN_STATUSES } from '@/lib/model/run';
+import { RUN_MODES, RUN_STATUSES } from '@/lib/model/runs/run';
 import { STATUSES } from './run-status';
 import { RunsTable } from './runs-table';
 

@@ -7,9 +7,8 @@ import { useState, type ReactNode } from 'react';
 import { useApiQuery } from '@/components/api/hooks';
 import { listPipelineNames } from '@/lib/model/api/pipelines';
 import { SECTIONS } from './sections';
-import { THEME_CHOICES } from './theme-choices';
+import { THEME_CHOICES, useTheme } from './theme-choices';
 import { useCan } from './use-actor';
-import { useTheme } from './use-theme';
 
 const ADMIN_TABS = { users: 'Users', keys: 'API keys', alerts: 'Alerts', audit: 'Audit log' };
 

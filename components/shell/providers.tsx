@@ -5,7 +5,7 @@ import { Tooltip } from 'radix-ui';
 import { useState, type CSSProperties, type ReactNode } from 'react';
 import { Toaster } from 'sonner';
 import { THEME_COOKIE, type Theme } from './theme';
-import { ThemeContext } from './use-theme';
+import { ThemeContext } from './theme-choices';
 
 const YEAR_SECONDS = 365 * 24 * 3600;
 

@@ -7,9 +7,8 @@ import { Menu, MenuItem, MenuSeparator } from '@/components/ui/menu';
 import { toastError } from '@/components/ui/toast-error';
 import { API_ROOT } from '@/lib/model/api/endpoint';
 import { signOut } from '@/lib/model/api/session';
-import { THEME_CHOICES } from './theme-choices';
+import { THEME_CHOICES, useTheme } from './theme-choices';
 import { useActor } from './use-actor';
-import { useTheme } from './use-theme';
 
 export function UserMenu({ wordsClassName }: { wordsClassName: string }): ReactNode {
   const { name, role } = useActor();

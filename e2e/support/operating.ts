@@ -3,7 +3,7 @@ import { testEngine, type StoringEngine, type TestEngine } from '@/lib/destinati
 import { uniqueName, type TestDatabase } from '@/lib/local/testing';
 import { createConnection, deleteConnection } from '@/lib/model/api/connections';
 import { createPipeline, deletePipeline } from '@/lib/model/api/pipelines';
-import type { Pipeline } from '@/lib/model/pipeline';
+import type { Pipeline } from '@/lib/model/definition/pipeline';
 import { test as base } from './test';
 
 interface Wanted extends Pick<Pipeline, 'indexes' | 'onError'> {

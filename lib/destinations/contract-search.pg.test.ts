@@ -1,6 +1,6 @@
 import { range } from 'es-toolkit';
 import { describe, expect, test } from 'vitest';
-import type { Field } from '@/lib/model/field';
+import type { Field } from '@/lib/model/definition/field';
 import { STORING_ENGINES, type StoringEngine, type TestEngine } from './testing/engines';
 import { useWriters } from './testing/writer-fixture';
 

@@ -1,10 +1,10 @@
 import { range } from 'es-toolkit';
 import { describe, expect, test } from 'vitest';
+import type { Field } from '@/lib/model/definition/field';
 import { engineOf } from '@/lib/model/engines/engine-of';
-import type { Field } from '@/lib/model/field';
 import { STORING_ENGINES } from './testing/engines';
 import { dropReply } from './testing/faults';
-import { NEVER, remove, useWriters } from './testing/writer-fixture';
+import { NEVER, useWriters } from './testing/writer-fixture';
 
 const PLACE: Field = { name: 'place', kind: 'geo', lat: 'lat', lon: 'lon', filterable: true };
 

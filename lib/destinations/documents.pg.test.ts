@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { useRig } from '@/lib/engine/testing/rig';
+import { useRig } from '@/lib/sync/testing/rig';
 
 const rig = useRig();
 

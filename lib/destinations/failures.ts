@@ -1,5 +1,5 @@
-import type { EngineType } from '@/lib/model/connection';
-import type { Rejection } from '@/lib/model/document';
+import type { EngineType } from '@/lib/model/connections/connection';
+import type { Rejection } from '@/lib/model/documents/document';
 import type { ExistingIndex, IndexPlan, MappingDifference } from '@/lib/model/engines/definition';
 import { engineOf } from '@/lib/model/engines/engine-of';
 import { IndexloomError, PassingError } from '@/lib/model/errors';

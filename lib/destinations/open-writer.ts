@@ -1,6 +1,6 @@
 import type { Writable } from 'node:stream';
-import type { EngineType, ResolvedConnection } from '@/lib/model/connection';
-import type { Destination } from '@/lib/model/destination';
+import type { EngineType, ResolvedConnection } from '@/lib/model/connections/connection';
+import type { Destination } from '@/lib/model/definition/destination';
 import { batchOptions } from '@/lib/model/engines/batch-options';
 import { openMeilisearch } from './meilisearch/open-meilisearch';
 import { openOpenSearch } from './opensearch/open-opensearch';

@@ -1,5 +1,5 @@
 import { sumBy } from 'es-toolkit';
-import { ExactNumber, type ExactJson } from '@/lib/model/exact-json';
+import { ExactNumber, type ExactJson } from '@/lib/model/documents/exact-json';
 import type { IndexedDocument } from './writer';
 
 export const PAGE_LENGTH = 2_000_000;

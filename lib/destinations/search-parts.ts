@@ -1,7 +1,7 @@
 import type { IndexPlan } from '@/lib/model/engines/definition';
 import { dottedName, indexShape, keyedParent, placedLeaves, type PlacedLeaf } from '@/lib/model/engines/index-shape';
 import { IndexloomError } from '@/lib/model/errors';
-import { shellQuote } from '@/lib/model/shell-quote';
+import { shellQuote } from '@/lib/model/format';
 import type { SearchRequest } from './writer';
 
 export const FACET_VALUES = 20;

@@ -1,6 +1,6 @@
 import { range, sum } from 'es-toolkit';
 import { expect, test, vi } from 'vitest';
-import type { Destination } from '@/lib/model/destination';
+import type { Destination } from '@/lib/model/definition/destination';
 import { stdout } from '@/lib/model/engines/stdout';
 import { IndexloomError, PassingError } from '@/lib/model/errors';
 import { BatchRefused, EngineUnavailable, TOO_LARGE } from './failures';

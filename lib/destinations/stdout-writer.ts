@@ -1,7 +1,7 @@
 import type { Writable } from 'node:stream';
-import type { ResolvedConnection } from '@/lib/model/connection';
+import type { ResolvedConnection } from '@/lib/model/connections/connection';
+import { parseExact, printExact } from '@/lib/model/documents/exact-json';
 import { IndexloomError } from '@/lib/model/errors';
-import { parseExact, printExact } from '@/lib/model/exact-json';
 import type { Operation, Writer } from './writer';
 
 /** Lines are numbered per stream, so that `seq` keeps rising when several writers share one. */

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { ConnectionTest } from '@/lib/model/connection';
+import type { ConnectionTest } from '@/lib/model/connections/connection';
 import { toReport } from '@/lib/model/errors';
 import { refusedWith } from './failures';
 

@@ -1,9 +1,9 @@
 /** The Meilisearch that the tests have knows no embedders, so a proxy keeps that one setting as later versions do. */
 import { beforeEach, expect, test, vi } from 'vitest';
+import type { JsonObject } from '@/lib/model/definition/primitives';
 import { meilisearch } from '@/lib/model/engines/meilisearch/meilisearch';
 import { opensearch } from '@/lib/model/engines/opensearch/opensearch';
 import { typesense } from '@/lib/model/engines/typesense/typesense';
-import type { JsonObject } from '@/lib/model/primitives';
 import { WRITES } from './testing/fault-proxy';
 import { NEVER, useWriters } from './testing/writer-fixture';
 import { revealSecrets } from './with-secrets';

@@ -1,9 +1,9 @@
+import type { Environment } from '@/lib/model/connections/resolve';
+import { envReference, type JsonObject } from '@/lib/model/definition/primitives';
 import type { IndexPlan } from '@/lib/model/engines/definition';
 import { HIDDEN, hideSecrets, mapSecrets, secretsIn, type FoundSecret } from '@/lib/model/engines/option-secrets';
 import { IndexloomError } from '@/lib/model/errors';
-import { envReference, type JsonObject } from '@/lib/model/primitives';
 import { formatPath } from '@/lib/model/problem';
-import type { Environment } from '@/lib/model/resolve-connection';
 import type { Writer } from './writer';
 
 /** Where the references in a mapping's options are read. */

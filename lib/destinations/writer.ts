@@ -1,8 +1,8 @@
-import type { ConnectionTest, EngineType } from '@/lib/model/connection';
-import type { BuiltDocument, Key, Rejection } from '@/lib/model/document';
+import type { ConnectionTest, EngineType } from '@/lib/model/connections/connection';
+import type { JsonObject } from '@/lib/model/definition/primitives';
+import type { BuiltDocument, Key, Rejection } from '@/lib/model/documents/document';
 import type { ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
 import type { PassingError } from '@/lib/model/errors';
-import type { JsonObject } from '@/lib/model/primitives';
 
 /** An upsert has a body; a delete has none. */
 export type Operation = BuiltDocument | { key: Key; id: string; body?: undefined };

@@ -1,8 +1,7 @@
 import { hasRole, type Actor, type Role } from '@/lib/model/access';
 import { IndexloomError } from '@/lib/model/errors';
-import { auditEvents } from '@/lib/store/schema/audit';
-import type { Store } from '@/lib/store/store';
-import { inTransaction } from '@/lib/store/transaction';
+import { auditEvents } from '@/lib/store/schema/access';
+import { inTransaction, type Store } from '@/lib/store/store';
 
 /** The first argument of every service. */
 export interface Context {

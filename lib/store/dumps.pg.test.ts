@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { join, parse } from 'node:path';
+import { parse } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { createTestDatabase } from '@/lib/local/testing';
 import { withClient } from '@/lib/local/with-client';
@@ -7,7 +7,7 @@ import { listRuns } from '@/lib/model/api/runs';
 import { getSession, redeemLink, signIn } from '@/lib/model/api/session';
 import { readEverything } from '@/lib/services/http/testing/read-everything';
 import type { TestApi } from '@/lib/services/http/testing/test-api';
-import { listConnections, unsealConnection } from './connections';
+import { listConnections, unsealConnection } from './connections/connections';
 import { decrypt } from './encryption';
 import { migrate } from './migrate';
 import { webhooks } from './schema/monitoring';

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { sql } from 'drizzle-orm';
 import { readMigrationFiles } from 'drizzle-orm/migrator';
@@ -7,8 +7,8 @@ import { drizzle } from 'drizzle-orm/node-postgres';
 import { migrate as applyMigrations } from 'drizzle-orm/node-postgres/migrator';
 import { Logger, runMigrations } from 'graphile-worker';
 import { IndexloomError } from '@/lib/model/errors';
-import { hasWrongKey, sealExposedSecrets } from './connections';
-import { sealStoredOptions } from './option-secrets';
+import { hasWrongKey, sealExposedSecrets } from './connections/connections';
+import { sealStoredOptions } from './pipelines/option-secrets';
 import { APP_SCHEMA, QUEUE_SCHEMA } from './schema/namespace';
 import type { Store } from './store';
 

@@ -1,4 +1,3 @@
-import '@xyflow/react/dist/base.css';
 import {
   Background,
   Panel,
@@ -6,17 +5,18 @@ import {
   ReactFlowProvider,
   useReactFlow,
   useViewportStore,
-  type OnConnectEnd,
   type Edge,
+  type OnConnectEnd,
 } from '@xyflow/react';
+import '@xyflow/react/dist/base.css';
 import { Maximize, Plus, ZoomIn, ZoomOut } from 'lucide-react';
 import { useEffect, useMemo, useState, type CSSProperties, type KeyboardEvent, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { Button, IconButton } from '@/components/ui/button';
+import type { TableName } from '@/lib/model/definition/relation';
 import { samePath, setAt } from '@/lib/model/edits/at-path';
 import { removeField } from '@/lib/model/edits/fields';
 import { fieldAt, parentOf } from '@/lib/model/edits/outline';
-import type { TableName } from '@/lib/model/relation';
 import { handMadeRelation } from '@/lib/model/suggestions/relations';
 import { embeddedRelation } from '@/lib/model/suggestions/starting-mapping';
 import { sameTable } from '@/lib/model/suggestions/table-names';

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import type { Table } from '@/lib/model/catalog';
-import type { Field } from '@/lib/model/field';
+import type { Field } from '@/lib/model/definition/field';
 import { boxesOf } from './graph';
 import { layOut, READABLE_ZOOM } from './lay-out';
 

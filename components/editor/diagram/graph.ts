@@ -1,11 +1,11 @@
+import { isParent, isRelation, type FieldKind } from '@/lib/model/definition/field';
+import type { Pipeline } from '@/lib/model/definition/pipeline';
+import { tableOf, type Hop, type TableName } from '@/lib/model/definition/relation';
 import { samePath } from '@/lib/model/edits/at-path';
 import { heldColumn } from '@/lib/model/edits/columns';
 import { placeHops } from '@/lib/model/edits/hops';
 import { entryPath, fieldsOfLevel, levelAt, type Level } from '@/lib/model/edits/outline';
 import type { Path } from '@/lib/model/errors';
-import { isParent, isRelation, type FieldKind } from '@/lib/model/field';
-import type { Pipeline } from '@/lib/model/pipeline';
-import { tableOf, type Hop, type TableName } from '@/lib/model/relation';
 import { tableId } from '@/lib/model/suggestions/table-names';
 
 /** One use of a table. Fields that reach it by the same join share the box. */

@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { Column } from '@/lib/model/catalog';
-import type { TableName } from '@/lib/model/relation';
+import type { TableName } from '@/lib/model/definition/relation';
 import { shortName, tableId } from '@/lib/model/suggestions/table-names';
 import { useTable, useTables } from '../state/use-catalog';
 import { Labelled } from './labelled';

@@ -2,9 +2,9 @@ import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
-import type { Scalar } from '@/lib/model/primitives';
+import type { Scalar } from '@/lib/model/definition/primitives';
 import { Picker, type PickerOption } from './picker';
-import { TEXT, type Notation } from './typed-values';
+import type { Notation } from './typed-values';
 import { useSetting, type SettingProps } from './use-setting';
 
 interface ListSettingProps extends SettingProps {

@@ -1,6 +1,6 @@
 import { attempt } from 'es-toolkit';
 import { isSafeNumber, parse } from 'lossless-json';
-import type { FieldType } from '@/lib/model/field';
+import type { FieldType } from '@/lib/model/definition/field';
 
 /** How a value is written in a box, and read back. `read` throws words for the user. */
 export interface Notation {

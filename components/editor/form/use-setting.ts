@@ -1,6 +1,6 @@
+import type { Pipeline } from '@/lib/model/definition/pipeline';
 import { setAt, startsWith, unsetAt, valueAt } from '@/lib/model/edits/at-path';
 import type { Path } from '@/lib/model/errors';
-import type { Pipeline } from '@/lib/model/pipeline';
 import { useActions, useEditor } from '../state/editor-context';
 
 /** Every control of the editor is bound to one path of the mapping. */

@@ -1,13 +1,13 @@
 import { attempt } from 'es-toolkit';
 import { useState, type ChangeEvent, type KeyboardEvent } from 'react';
+import { isParent } from '@/lib/model/definition/field';
+import { pipelineSchema, type Pipeline } from '@/lib/model/definition/pipeline';
 import { samePath, setAt, valueAt } from '@/lib/model/edits/at-path';
 import { fieldAt, ownerOf } from '@/lib/model/edits/outline';
 import type { Path } from '@/lib/model/errors';
 import { checkShape } from '@/lib/model/file/check-shape';
-import { isParent } from '@/lib/model/field';
-import { pipelineSchema, type Pipeline } from '@/lib/model/pipeline';
 import { useActions, useEditor } from '../state/editor-context';
-import { TEXT, type Notation } from './typed-values';
+import type { Notation } from './typed-values';
 import { withValue } from './use-setting';
 
 export interface TypingOptions {

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import type { Column } from '@/lib/model/catalog';
+import type { Scalar } from '@/lib/model/definition/primitives';
+import type { ColumnFilter, TableName } from '@/lib/model/definition/relation';
 import type { Path } from '@/lib/model/errors';
-import type { Scalar } from '@/lib/model/primitives';
-import type { ColumnFilter, TableName } from '@/lib/model/relation';
 import { ColumnSetting } from '../form/catalog-settings';
 import { ChoiceSetting } from '../form/choice-setting';
 import { ListSetting } from '../form/list-setting';
 import { TextSetting } from '../form/text-setting';
-import { EXACT, LOOSE, TEXT } from '../form/typed-values';
+import { EXACT, LOOSE } from '../form/typed-values';
 import { useActions } from '../state/editor-context';
 import { useTable } from '../state/use-catalog';
 import { OPERATORS } from '../wording';

@@ -1,15 +1,14 @@
 import { useState, type ReactNode } from 'react';
-import { ENGINES } from '@/lib/model/engines/engine-of';
+import { Select } from '@/components/ui/select';
+import { isParent, isRelation, kindOf, type Field, type FieldKind } from '@/lib/model/definition/field';
+import { tableOf } from '@/lib/model/definition/relation';
 import { renameField } from '@/lib/model/edits/fields';
 import { changeKind, keysOf, kindsFor } from '@/lib/model/edits/kinds';
 import { levelAt, parentOf } from '@/lib/model/edits/outline';
 import type { Path } from '@/lib/model/errors';
-import { isParent, isRelation, kindOf, type Field, type FieldKind } from '@/lib/model/field';
-import { tableOf } from '@/lib/model/relation';
 import { likelyColumn } from '@/lib/model/suggestions/aggregates';
 import { columnType } from '@/lib/model/suggestions/column-field';
 import { startingFields } from '@/lib/model/suggestions/starting-mapping';
-import { Select } from '@/components/ui/select';
 import { ColumnSetting } from '../form/catalog-settings';
 import { CheckSetting } from '../form/choice-setting';
 import { Labelled } from '../form/labelled';

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { Checkbox } from '@/components/ui/checkbox';
+import { isColumnField } from '@/lib/model/definition/field';
+import { entryName, type IndexEntry } from '@/lib/model/definition/pipeline';
+import { tableOf } from '@/lib/model/definition/relation';
 import { setAt } from '@/lib/model/edits/at-path';
 import type { Path } from '@/lib/model/errors';
-import { isColumnField } from '@/lib/model/field';
-import { entryName, type IndexEntry } from '@/lib/model/pipeline';
-import { tableOf } from '@/lib/model/relation';
 import { tableKeys } from '@/lib/model/suggestions/table-names';
 import { columnOptions, ColumnSetting, TablePicker } from '../form/catalog-settings';
 import { CheckSetting, ChoiceSetting } from '../form/choice-setting';

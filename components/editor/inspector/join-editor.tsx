@@ -1,11 +1,11 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button, IconButton } from '@/components/ui/button';
+import { LIMITS } from '@/lib/model/definition/limits';
+import { tableOf, type Hop, type Relation, type TableName } from '@/lib/model/definition/relation';
 import { setAt, valueAt } from '@/lib/model/edits/at-path';
 import { addHop, placeHops, removeHop, type PlacedHop } from '@/lib/model/edits/hops';
 import type { Path } from '@/lib/model/errors';
-import { LIMITS } from '@/lib/model/limits';
-import { tableOf, type Hop, type Relation, type TableName } from '@/lib/model/relation';
 import { likelyMatch } from '@/lib/model/suggestions/relations';
 import { shortName, tableKeys } from '@/lib/model/suggestions/table-names';
 import { ColumnSetting, TablePicker } from '../form/catalog-settings';

@@ -1,8 +1,8 @@
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
+import type { Order, TableName } from '@/lib/model/definition/relation';
 import type { Path } from '@/lib/model/errors';
-import type { Order, TableName } from '@/lib/model/relation';
 import { ColumnSetting } from '../form/catalog-settings';
 import { ChoiceSetting } from '../form/choice-setting';
 import { RemoveButton, Section } from '../form/section';

@@ -2,6 +2,20 @@ import { omit } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { Select } from '@/components/ui/select';
 import type { Column } from '@/lib/model/catalog';
+import {
+  columnOf,
+  FIELD_TYPES,
+  isColumnField,
+  kindOf,
+  SCALAR_TYPES,
+  TIME_FORMATS,
+  TRANSFORMS,
+  type Field,
+  type FieldOf,
+  type FieldType,
+  type ValueType,
+} from '@/lib/model/definition/field';
+import type { TableName } from '@/lib/model/definition/relation';
 import { named } from '@/lib/model/edits/fields';
 import {
   appliesTo,
@@ -14,17 +28,6 @@ import {
 } from '@/lib/model/edits/kinds';
 import { fieldsAt, namesAt, outline, parentOf } from '@/lib/model/edits/outline';
 import type { Path } from '@/lib/model/errors';
-import {
-  columnOf,
-  FIELD_TYPES,
-  isColumnField,
-  kindOf,
-  SCALAR_TYPES,
-  TIME_FORMATS,
-  TRANSFORMS,
-} from '@/lib/model/field';
-import type { Field, FieldOf, FieldType, ValueType } from '@/lib/model/field';
-import type { TableName } from '@/lib/model/relation';
 import { columnType } from '@/lib/model/suggestions/column-field';
 import { ColumnSetting } from '../form/catalog-settings';
 import { ChoiceSetting } from '../form/choice-setting';

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { Notice } from '@/components/ui/notice';
 import type { InspectedIndex } from '@/lib/model/api/mappings';
-import { DESTINATION_DEFAULTS } from '@/lib/model/destination';
+import { DESTINATION_DEFAULTS } from '@/lib/model/definition/destination';
 import type { EngineDefinition, ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
 import { refusalUnder } from '@/lib/model/engines/load-refusal';
 import { toReport } from '@/lib/model/errors';

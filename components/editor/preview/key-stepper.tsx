@@ -2,8 +2,8 @@ import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { IconButton } from '@/components/ui/button';
 import { Input } from '@/components/ui/input';
-import { keyParts } from '@/lib/model/document';
-import type { Preview } from '@/lib/model/preview';
+import { keyParts } from '@/lib/model/documents/document';
+import type { Preview } from '@/lib/model/documents/preview';
 
 interface KeyStepperProps {
   /** Empty where rows have no key, and are counted instead. */

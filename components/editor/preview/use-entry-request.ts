@@ -1,7 +1,7 @@
 import { useMemo } from 'react';
 import { useDebounced } from '@/components/ui/use-debounced';
 import type { EntryRequest } from '@/lib/model/api/mappings';
-import { entryName } from '@/lib/model/pipeline';
+import { entryName } from '@/lib/model/definition/pipeline';
 import { useEditor } from '../state/editor-context';
 
 /**

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Destination } from '@/lib/model/destination';
+import type { Destination } from '@/lib/model/definition/destination';
 import type { Path } from '@/lib/model/errors';
 import { CheckSetting } from '../form/choice-setting';
 import { NumberSetting, TextSetting } from '../form/text-setting';

@@ -3,7 +3,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { Menu, MenuItem } from '@/components/ui/menu';
-import { DEFAULT_MAX_RETAINED_WAL_MB } from '@/lib/model/pipeline';
+import { DEFAULT_MAX_RETAINED_WAL_MB } from '@/lib/model/definition/pipeline';
 import { ChoiceSetting } from '../form/choice-setting';
 import { Grid, Section } from '../form/section';
 import { NumberSetting, TextSetting } from '../form/text-setting';

@@ -4,10 +4,10 @@
  */
 import { attempt, isPlainObject } from 'es-toolkit';
 import { z } from 'zod';
-import { commentsSchema } from '@/lib/model/comments';
+import { commentsSchema } from '@/lib/model/definition/comments';
+import { pipelineSchema, type Pipeline } from '@/lib/model/definition/pipeline';
 import { problemSchema } from '@/lib/model/errors';
 import { printPipeline } from '@/lib/model/file/print';
-import { pipelineSchema, type Pipeline } from '@/lib/model/pipeline';
 import { needsSaving, sameWritten, writtenOf, type Draft, type Saved } from './session';
 
 /** Checked later, so that a mapping which the format refuses is not lost with the rest. */

@@ -1,10 +1,10 @@
 import { createContext, createElement, useContext, type Dispatch, type ReactNode } from 'react';
-import type { ConnectionType } from '@/lib/model/connection';
+import type { ConnectionType } from '@/lib/model/connections/connection';
+import type { IndexEntry, Pipeline } from '@/lib/model/definition/pipeline';
 import { setAt, valueAt } from '@/lib/model/edits/at-path';
 import type { Edited } from '@/lib/model/edits/fields';
 import { followPaths } from '@/lib/model/edits/parts';
 import type { Path, Problem } from '@/lib/model/errors';
-import type { IndexEntry, Pipeline } from '@/lib/model/pipeline';
 import type { Action, Change, Draft, EditOptions, Session } from './session';
 
 export interface KnownConnection {

@@ -1,5 +1,5 @@
-import type { EngineType } from '@/lib/model/connection';
-import type { Destination } from '@/lib/model/destination';
+import type { EngineType } from '@/lib/model/connections/connection';
+import type { Destination } from '@/lib/model/definition/destination';
 import type { KnownConnection } from './editor-context';
 
 /** Undefined where the destination names no engine's connection. */

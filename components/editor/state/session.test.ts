@@ -1,10 +1,10 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import type { Pipeline } from '@/lib/model/definition/pipeline';
 import { setAt } from '@/lib/model/edits/at-path';
 import { moveField, renameField } from '@/lib/model/edits/fields';
 import { parsePipeline } from '@/lib/model/file/parse';
 import { printPipeline } from '@/lib/model/file/print';
 import { readComments } from '@/lib/model/file/print-comments';
-import type { Pipeline } from '@/lib/model/pipeline';
 import { keepDraft, otherDrafts, ownDraft } from './draft';
 import { cleanDraft, needsSaving, reduceSession, startSession, type Action, type Change, type Saved } from './session';
 

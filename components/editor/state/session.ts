@@ -3,14 +3,14 @@
  * of a box with an error. Each step of the history is a whole draft, so no action loses what Undo cannot bring back.
  */
 import { isEqual } from 'es-toolkit';
-import { carryOver, sameComments, type Comment, type Written } from '@/lib/model/comments';
+import { carryOver, sameComments, type Comment, type Written } from '@/lib/model/definition/comments';
+import type { Pipeline } from '@/lib/model/definition/pipeline';
 import { samePath, valueAt } from '@/lib/model/edits/at-path';
 import type { Edited } from '@/lib/model/edits/fields';
 import { record, redo, startHistory, undo, type History } from '@/lib/model/edits/history';
 import { mergePipelines } from '@/lib/model/edits/merge';
 import { entryPath, ownerOf, parentOf } from '@/lib/model/edits/outline';
 import type { Path } from '@/lib/model/errors';
-import type { Pipeline } from '@/lib/model/pipeline';
 
 export interface Saved {
   version: number;

@@ -1,7 +1,7 @@
 import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
+import { entryName, type Pipeline } from '@/lib/model/definition/pipeline';
 import { entryPath, outline } from '@/lib/model/edits/outline';
 import type { Path } from '@/lib/model/errors';
-import { entryName, type Pipeline } from '@/lib/model/pipeline';
 
 /** Apart from the rest, so that selecting a field does not render every pane again. */
 const LINK = { index: parseAsString, field: parseAsString };

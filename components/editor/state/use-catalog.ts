@@ -5,7 +5,7 @@ import { callApi } from '@/components/api/call-api';
 import { apiKey, useApiQuery } from '@/components/api/hooks';
 import { getTable, listTables, type TableDetails } from '@/lib/model/api/catalog';
 import type { TableSummary } from '@/lib/model/catalog';
-import { tableOf, type TableName } from '@/lib/model/relation';
+import { tableOf, type TableName } from '@/lib/model/definition/relation';
 import { tableId } from '@/lib/model/suggestions/table-names';
 import { useEditor } from './editor-context';
 

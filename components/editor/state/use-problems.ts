@@ -5,12 +5,12 @@ import { callApi } from '@/components/api/call-api';
 import { useDebounced } from '@/components/ui/use-debounced';
 import { checkMapping } from '@/lib/model/api/mappings';
 import { checkIndexNames } from '@/lib/model/api/pipelines';
+import type { Pipeline } from '@/lib/model/definition/pipeline';
 import { valueAt } from '@/lib/model/edits/at-path';
 import { ownerOf } from '@/lib/model/edits/outline';
 import type { Problem } from '@/lib/model/errors';
-import type { Pipeline } from '@/lib/model/pipeline';
 import { errorAt } from '@/lib/model/problem';
-import { validatePipeline } from '@/lib/model/validate-pipeline';
+import { validatePipeline } from '@/lib/model/validation/validate-pipeline';
 import type { KnownConnection } from './editor-context';
 import type { WaitingBox } from './session';
 

@@ -1,9 +1,9 @@
 import { toast } from 'sonner';
 import type { Table } from '@/lib/model/catalog';
+import type { Field } from '@/lib/model/definition/field';
+import type { TableName } from '@/lib/model/definition/relation';
 import { addFields } from '@/lib/model/edits/fields';
 import { toReport, type Path } from '@/lib/model/errors';
-import type { Field } from '@/lib/model/field';
-import type { TableName } from '@/lib/model/relation';
 import { useLateEdit } from '../state/editor-context';
 import type { EditOptions } from '../state/session';
 import { useLoadTable } from '../state/use-catalog';

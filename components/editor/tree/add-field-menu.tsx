@@ -2,10 +2,10 @@ import { Braces, Code, Columns3, Equal, MapPin, Plus, type LucideIcon } from 'lu
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from '@/components/ui/menu';
+import { isParent, kindOf, type Field } from '@/lib/model/definition/field';
 import { includedColumns } from '@/lib/model/edits/columns';
 import { addFields } from '@/lib/model/edits/fields';
 import { fieldAt, levelAt, parentOf } from '@/lib/model/edits/outline';
-import { isParent, kindOf, type Field } from '@/lib/model/field';
 import { columnField } from '@/lib/model/suggestions/column-field';
 import { coordinatePairs, looksSecret } from '@/lib/model/suggestions/column-names';
 import { useActions, useEditor } from '../state/editor-context';

@@ -1,12 +1,12 @@
 import type { DragEvent } from 'react';
 import type { Column } from '@/lib/model/catalog';
+import { isParent } from '@/lib/model/definition/field';
+import type { Pipeline } from '@/lib/model/definition/pipeline';
 import { samePath } from '@/lib/model/edits/at-path';
 import { includeColumns } from '@/lib/model/edits/columns';
 import { moveField, type Edited } from '@/lib/model/edits/fields';
 import { canNest, fieldAt, fieldsAt, levelAt, parentOf, positionOf } from '@/lib/model/edits/outline';
 import type { Path } from '@/lib/model/errors';
-import { isParent } from '@/lib/model/field';
-import type { Pipeline } from '@/lib/model/pipeline';
 
 type Dragged = { field: Path } | { column: Column; level: Path };
 

@@ -9,6 +9,7 @@ import {
   Ungroup,
   type LucideIcon,
 } from 'lucide-react';
+import type { Pipeline } from '@/lib/model/definition/pipeline';
 import {
   duplicateField,
   groupField,
@@ -19,7 +20,6 @@ import {
 } from '@/lib/model/edits/fields';
 import { canNest, fieldAt, fieldsAt, parentOf, positionOf } from '@/lib/model/edits/outline';
 import type { Path } from '@/lib/model/errors';
-import type { Pipeline } from '@/lib/model/pipeline';
 
 export interface FieldCommand {
   label: string;

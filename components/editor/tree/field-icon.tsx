@@ -14,7 +14,7 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import { isRelation, type FieldType, type LeafField } from '@/lib/model/field';
+import { isRelation, type FieldType, type LeafField } from '@/lib/model/definition/field';
 
 const BY_TYPE: Record<FieldType, LucideIcon> = {
   text: Type,

@@ -1,9 +1,9 @@
 import { xor } from 'es-toolkit';
 import { useMemo, useRef, useState, type DragEvent, type KeyboardEvent, type ReactNode } from 'react';
+import { isParent } from '@/lib/model/definition/field';
 import { samePath, startsWith } from '@/lib/model/edits/at-path';
 import { entryPath, fieldAt, fieldsAt, outline, ownerOf, parentOf } from '@/lib/model/edits/outline';
 import type { Path, Problem } from '@/lib/model/errors';
-import { isParent } from '@/lib/model/field';
 import { useActions, useEditor } from '../state/editor-context';
 import { dropOn, type Drop } from './drag';
 import { fieldCommands, shortcutOf } from './field-commands';

@@ -1,8 +1,8 @@
 import { ArrowUpDown, Funnel, Search, Tags } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
+import type { LeafField } from '@/lib/model/definition/field';
 import type { Path } from '@/lib/model/errors';
-import type { LeafField } from '@/lib/model/field';
 import { useActions } from '../state/editor-context';
 
 /** The icons are made once, so React passes over them when a row renders again. */

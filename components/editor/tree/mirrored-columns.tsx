@@ -1,10 +1,10 @@
 import { Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { secretsLeftOut, withAllColumns } from '@/lib/model/all-columns';
+import { secretsLeftOut, withAllColumns } from '@/lib/model/definition/all-columns';
+import { tableOf } from '@/lib/model/definition/relation';
 import { addFields } from '@/lib/model/edits/fields';
 import { entryPath } from '@/lib/model/edits/outline';
 import { countOf } from '@/lib/model/format';
-import { tableOf } from '@/lib/model/relation';
 import { useActions, useEditor } from '../state/editor-context';
 import { useTable } from '../state/use-catalog';
 import { typeLabel } from '../wording';

@@ -2,8 +2,8 @@ import { structuredPatch } from 'diff';
 import { useMemo, type ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
 import { Notice } from '@/components/ui/notice';
-import { describeChange, entriesToRebuild, pipelineChanges } from '@/lib/model/changes';
-import { carryOver, sameComments, type Written } from '@/lib/model/comments';
+import { describeChange, entriesToRebuild, pipelineChanges } from '@/lib/model/definition/changes';
+import { carryOver, sameComments, type Written } from '@/lib/model/definition/comments';
 import { printPipeline } from '@/lib/model/file/print';
 
 const MAX_LISTED = 8;

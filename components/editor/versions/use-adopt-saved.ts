@@ -3,7 +3,7 @@ import { callApi } from '@/components/api/call-api';
 import { apiKey } from '@/components/api/hooks';
 import { noteKnownColumns } from '@/lib/model/api/catalog';
 import { getPipeline, type PipelineView } from '@/lib/model/api/pipelines';
-import type { Pipeline } from '@/lib/model/pipeline';
+import type { Pipeline } from '@/lib/model/definition/pipeline';
 import { useActions, useEditor } from '../state/editor-context';
 import { knownColumnsKey } from '../state/use-known-columns';
 

@@ -1,9 +1,9 @@
 import { useMemo, useState, type ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
+import type { Pipeline } from '@/lib/model/definition/pipeline';
 import { parsePipeline, type Parsed } from '@/lib/model/file/parse';
 import { printPipeline } from '@/lib/model/file/print';
 import { readComments } from '@/lib/model/file/print-comments';
-import type { Pipeline } from '@/lib/model/pipeline';
 import { useActions, useEditor } from '../state/editor-context';
 import { sameWritten } from '../state/session';
 import { WAITING_YAML } from '../state/use-problems';

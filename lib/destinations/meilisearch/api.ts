@@ -1,6 +1,6 @@
 import type { IndexObject } from 'meilisearch';
-import type { ResolvedConnection } from '@/lib/model/connection';
-import type { Destination } from '@/lib/model/destination';
+import type { ResolvedConnection } from '@/lib/model/connections/connection';
+import type { Destination } from '@/lib/model/definition/destination';
 import type { BatchOptions } from '@/lib/model/engines/batch-options';
 import { DEFAULT_TASK_TIMEOUT_MS } from '@/lib/model/engines/meilisearch/meilisearch';
 import { unless } from '../failures';

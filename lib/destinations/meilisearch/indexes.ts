@@ -1,10 +1,9 @@
 import type { IndexObject, ResourceResults } from 'meilisearch';
+import type { JsonObject } from '@/lib/model/definition/primitives';
 import type { ExistingIndex } from '@/lib/model/engines/definition';
 import { objectAt } from '@/lib/model/engines/merge-json';
 import { PassingError } from '@/lib/model/errors';
-import type { JsonObject } from '@/lib/model/primitives';
 import { onIndex } from '../failures';
-import { leftovers } from '../physical-name';
 import { escaped } from '../request';
 import { ENGINE, findIndex, type MeilisearchApi } from './api';
 

@@ -1,14 +1,14 @@
 import type { Health, Version } from 'meilisearch';
-import type { ConnectionTest, ResolvedConnection } from '@/lib/model/connection';
-import type { Destination } from '@/lib/model/destination';
+import type { ConnectionTest, ResolvedConnection } from '@/lib/model/connections/connection';
+import type { Destination } from '@/lib/model/definition/destination';
 import type { BatchOptions } from '@/lib/model/engines/batch-options';
 import { assertCompatible, unless } from '../failures';
 import { physicalName } from '../physical-name';
 import { escaped } from '../request';
 import { testSteps } from '../test-steps';
 import type { Writer } from '../writer';
-import { connect, type MeilisearchApi } from './api';
-import { clear, count, create, drop, dropLeftovers, inspect } from './indexes';
+import type { MeilisearchApi } from './api';
+import { clear, drop, dropLeftovers, inspect } from './indexes';
 import { get, scan } from './read';
 import { search } from './search';
 import { createStaging } from './staging';

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
+import { parseExact, printExact, type ExactJson } from '@/lib/model/documents/exact-json';
 import { ID_LIMITS } from '@/lib/model/engines/meilisearch/primary-key';
-import { parseExact, printExact, type ExactJson } from '@/lib/model/exact-json';
 import { indexMissing, onIndex, refusedWith } from '../failures';
 import { FIRST_PAGE_DOCUMENTS, listAt, nextPageSize, textAt } from '../reading';
 import { escaped } from '../request';

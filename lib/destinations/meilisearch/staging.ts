@@ -1,12 +1,12 @@
 import { pickBy } from 'es-toolkit';
+import type { Json, JsonObject } from '@/lib/model/definition/primitives';
 import { isJsonObject, mergeJson, objectAt } from '@/lib/model/engines/merge-json';
 import { sameBesidesSecrets, secretsIn } from '@/lib/model/engines/option-secrets';
 import { IndexloomError } from '@/lib/model/errors';
-import type { Json, JsonObject } from '@/lib/model/primitives';
 import { unless } from '../failures';
 import type { Writer } from '../writer';
 import type { MeilisearchApi } from './api';
-import { create, readSettings } from './indexes';
+import { readSettings } from './indexes';
 
 export async function createStaging(
   api: MeilisearchApi,

@@ -1,4 +1,4 @@
-import type { ResolvedConnection } from '@/lib/model/connection';
+import type { ResolvedConnection } from '@/lib/model/connections/connection';
 import { Wire } from '../wire';
 
 export const ENGINE = 'OpenSearch';

@@ -1,6 +1,6 @@
+import type { JsonObject } from '@/lib/model/definition/primitives';
 import type { ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
 import { isJsonObject, objectAt } from '@/lib/model/engines/merge-json';
-import type { JsonObject } from '@/lib/model/primitives';
 import { assertCompatible } from '../failures';
 import { escaped } from '../request';
 import type { Wire } from '../wire';

@@ -1,10 +1,10 @@
 import type { API } from '@opensearch-project/opensearch';
+import type { JsonObject } from '@/lib/model/definition/primitives';
 import type { ExistingIndex } from '@/lib/model/engines/definition';
 import { objectAt } from '@/lib/model/engines/merge-json';
 import { IndexloomError } from '@/lib/model/errors';
-import type { JsonObject } from '@/lib/model/primitives';
 import { EngineRefusal, onIndex, refusedWith, unless } from '../failures';
-import { leftovers, physicalPrefix } from '../physical-name';
+import { physicalPrefix } from '../physical-name';
 import { escaped } from '../request';
 import type { Wire } from '../wire';
 import { ENGINE } from './api';

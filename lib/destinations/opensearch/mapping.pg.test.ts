@@ -1,7 +1,7 @@
 import { range } from 'es-toolkit';
 import { expect, test } from 'vitest';
+import { SCALAR_TYPES, type Field } from '@/lib/model/definition/field';
 import { opensearch } from '@/lib/model/engines/opensearch/opensearch';
-import { SCALAR_TYPES, type Field } from '@/lib/model/field';
 import { NEVER, useWriters } from '../testing/writer-fixture';
 
 const { servers, index } = useWriters('opensearch');

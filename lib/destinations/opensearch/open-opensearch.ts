@@ -1,5 +1,5 @@
 import type { API } from '@opensearch-project/opensearch';
-import type { ConnectionTest, ResolvedConnection } from '@/lib/model/connection';
+import type { ConnectionTest, ResolvedConnection } from '@/lib/model/connections/connection';
 import type { BatchOptions } from '@/lib/model/engines/batch-options';
 import { unless } from '../failures';
 import { physicalName } from '../physical-name';
@@ -7,7 +7,6 @@ import { escaped } from '../request';
 import { testSteps } from '../test-steps';
 import type { Wire } from '../wire';
 import type { Writer } from '../writer';
-import { connect } from './api';
 import { bulkWriter } from './bulk';
 import { extend } from './extend';
 import { clear, createIndex, drop, dropIndex, dropLeftovers, inspect } from './indexes';

@@ -1,11 +1,11 @@
+import { groupBy } from 'es-toolkit';
+import type { JsonObject } from '@/lib/model/definition/primitives';
+import { parseExact, type ExactJson } from '@/lib/model/documents/exact-json';
 import type { IndexPlan } from '@/lib/model/engines/definition';
 import { dottedName, holdsText, searchedLeaves, type PlacedLeaf } from '@/lib/model/engines/index-shape';
 import { isNested, searchName } from '@/lib/model/engines/opensearch/query-fields';
-import { parseExact, type ExactJson } from '@/lib/model/exact-json';
-import type { JsonObject } from '@/lib/model/primitives';
-import { groupBy } from 'es-toolkit';
 import { onIndex } from '../failures';
-import { at, listAt, textAt } from '../reading';
+import { listAt, textAt } from '../reading';
 import { escaped } from '../request';
 import { chosenFacets, curlCommand, FACET_VALUES, facetLeaves, leavesOfPlan } from '../search-parts';
 import type { Wire } from '../wire';

@@ -1,9 +1,9 @@
+import type { JsonObject } from '@/lib/model/definition/primitives';
 import type { IndexPlan } from '@/lib/model/engines/definition';
 import { mergeJson, objectAt } from '@/lib/model/engines/merge-json';
 import { asText } from '@/lib/model/engines/opensearch/diff';
 import { flatSettings, mergeSettings } from '@/lib/model/engines/opensearch/settings';
 import { sameBesidesSecrets } from '@/lib/model/engines/option-secrets';
-import type { JsonObject } from '@/lib/model/primitives';
 import { indexMissing } from '../failures';
 import { replacedAlias, SEARCH_GRACE_MS } from '../physical-name';
 import { escaped } from '../request';
@@ -11,7 +11,7 @@ import type { Wire } from '../wire';
 import { pause } from '../with-retries';
 import type { Writer, WriteTarget } from '../writer';
 import { ENGINE, writeAlias } from './api';
-import { count, createIndex, drop, findIndex, type FoundIndex } from './indexes';
+import { createIndex, drop, findIndex, type FoundIndex } from './indexes';
 
 const WHILE_LOADING = { refresh_interval: '-1', number_of_replicas: 0 };
 

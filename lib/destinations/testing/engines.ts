@@ -1,5 +1,5 @@
 import { testServers, waitFor } from '@/lib/local/testing';
-import type { ResolvedConnection } from '@/lib/model/connection';
+import type { ResolvedConnection } from '@/lib/model/connections/connection';
 import { startTypesenseStandIn } from './typesense/stand-in';
 
 export const STORING_ENGINES = ['opensearch', 'meilisearch', 'typesense'] as const;

@@ -1,4 +1,4 @@
-import type { IndexEntry } from '@/lib/model/pipeline';
+import type { IndexEntry } from '@/lib/model/definition/pipeline';
 
 /** A table for tests of whole runs. Row n has the title `thing n`. */
 export function thingsSql(rows: number): string {

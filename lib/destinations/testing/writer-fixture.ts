@@ -1,11 +1,11 @@
 import { afterAll, afterEach, beforeAll } from 'vitest';
 import { uniqueName } from '@/lib/local/testing';
-import type { Destination } from '@/lib/model/destination';
-import { toKey } from '@/lib/model/document';
+import type { Destination } from '@/lib/model/definition/destination';
+import type { Field } from '@/lib/model/definition/field';
+import type { IndexEntry } from '@/lib/model/definition/pipeline';
+import { toKey } from '@/lib/model/documents/document';
 import type { ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
 import { engineOf } from '@/lib/model/engines/engine-of';
-import type { Field } from '@/lib/model/field';
-import type { IndexEntry } from '@/lib/model/pipeline';
 import { openWriter } from '../open-writer';
 import { createSender } from '../sender';
 import type { Operation, Retry, Writer, WriteTarget } from '../writer';

@@ -1,9 +1,9 @@
 import type { CollectionAliasesResponseSchema, CollectionAliasSchema, CollectionSchema } from 'typesense';
+import type { JsonObject } from '@/lib/model/definition/primitives';
 import type { ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
 import { fieldsByName } from '@/lib/model/engines/typesense/diff';
-import type { JsonObject } from '@/lib/model/primitives';
 import { assertCompatible, indexMissing, onIndex, unless } from '../failures';
-import { leftovers, replacedAlias, SEARCH_GRACE_MS } from '../physical-name';
+import { replacedAlias, SEARCH_GRACE_MS } from '../physical-name';
 import { escaped } from '../request';
 import { pause } from '../with-retries';
 import { ENGINE, type Hosts } from './hosts';

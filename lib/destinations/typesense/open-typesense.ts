@@ -1,5 +1,5 @@
 import type { DebugResponseSchema, HealthResponse } from 'typesense';
-import type { ConnectionTest, ResolvedConnection } from '@/lib/model/connection';
+import type { ConnectionTest, ResolvedConnection } from '@/lib/model/connections/connection';
 import type { BatchOptions } from '@/lib/model/engines/batch-options';
 import { unless } from '../failures';
 import { physicalName } from '../physical-name';

@@ -1,10 +1,10 @@
+import { parseExact, printExact } from '@/lib/model/documents/exact-json';
 import type { IndexPlan } from '@/lib/model/engines/definition';
 import { dottedName, holdsText, keyedParent, searchedLeaves } from '@/lib/model/engines/index-shape';
 import { fieldsByName } from '@/lib/model/engines/typesense/diff';
 import { IndexloomError } from '@/lib/model/errors';
-import { parseExact, printExact } from '@/lib/model/exact-json';
 import { onIndex } from '../failures';
-import { at, listAt, textAt } from '../reading';
+import { listAt, textAt } from '../reading';
 import { escaped, withQuery } from '../request';
 import { chosenFacets, curlCommand, FACET_VALUES, facetLeaves, leavesOfPlan } from '../search-parts';
 import type { SearchRequest, SearchResult } from '../writer';

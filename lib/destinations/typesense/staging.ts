@@ -1,7 +1,7 @@
 import { pick, pickBy } from 'es-toolkit';
+import type { JsonObject } from '@/lib/model/definition/primitives';
 import { sameBesidesSecrets } from '@/lib/model/engines/option-secrets';
 import { fieldsByName, isBelowObject } from '@/lib/model/engines/typesense/diff';
-import type { JsonObject } from '@/lib/model/primitives';
 import { unless } from '../failures';
 import { escaped } from '../request';
 import type { Writer } from '../writer';

@@ -1,10 +1,10 @@
 import { range } from 'es-toolkit';
 import { expect, test } from 'vitest';
 import { freePort } from '@/lib/local/testing';
-import type { ResolvedConnection } from '@/lib/model/connection';
+import type { ResolvedConnection } from '@/lib/model/connections/connection';
 import { WRITES } from '../testing/fault-proxy';
 import { refuse } from '../testing/faults';
-import { NEVER, remove, useWriters } from '../testing/writer-fixture';
+import { NEVER, useWriters } from '../testing/writer-fixture';
 import { withRetries } from '../with-retries';
 
 const { servers, index, open } = useWriters('typesense');

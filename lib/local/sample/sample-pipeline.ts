@@ -1,4 +1,4 @@
-import type { Pipeline } from '@/lib/model/pipeline';
+import type { Pipeline } from '@/lib/model/definition/pipeline';
 
 export const SAMPLE_SOURCE = 'sample-shop';
 export const SAMPLE_DESTINATION = 'sample-search';

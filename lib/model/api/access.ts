@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { emailSchema, roleSchema } from '../access';
-import { label } from '../primitives';
+import { label } from '../definition/primitives';
 import { endpoint, timestamp, uuidParams } from './endpoint';
 import { pageOf, pageQuery } from './page';
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { tableSchema, tableSummarySchema } from '../catalog';
-import { LIMITS } from '../limits';
-import { indexSchema } from '../pipeline';
-import { exactName } from '../primitives';
+import { LIMITS } from '../definition/limits';
+import { indexSchema } from '../definition/pipeline';
+import { exactName } from '../definition/primitives';
 import { foundRelationSchema } from '../suggestions/relations';
 import { endpoint, uuidParams } from './endpoint';
 

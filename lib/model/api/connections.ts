@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { connectionSchema, connectionTestSchema } from '../connection';
-import { SECRET_KEYS } from '../connection-secrets';
-import { label } from '../primitives';
+import { connectionSchema, connectionTestSchema } from '../connections/connection';
+import { SECRET_KEYS } from '../connections/secrets';
+import { label } from '../definition/primitives';
 import { endpoint, timestamp, uuidParams } from './endpoint';
 
 const secretKeys = z.array(z.enum(SECRET_KEYS));

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { LIMITS } from '../definition/limits';
+import { label } from '../definition/primitives';
 import { problemSchema } from '../errors';
 import { foreignFileSchema, IMPORT_TOOLS, importNoteSchema } from '../import/conversion';
-import { LIMITS } from '../limits';
-import { label } from '../primitives';
 import { endpoint, uuidParams } from './endpoint';
 
 const action = z.enum(['create', 'update', 'none']);

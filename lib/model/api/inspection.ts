@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { preflightCheckSchema } from '../preflight';
-import { label } from '../primitives';
-import { differenceSchema } from '../run';
+import { label } from '../definition/primitives';
+import { preflightCheckSchema } from '../runs/preflight';
+import { differenceSchema } from '../runs/run';
 import { endpoint, uuidParams } from './endpoint';
 import { rejectionSchema } from './rejections';
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { pipelineSchema } from '../definition/pipeline';
+import { jsonObject, label } from '../definition/primitives';
+import { explanationSchema, previewSchema, rowCheckSchema } from '../documents/preview';
 import { problemSchema } from '../errors';
-import { pipelineSchema } from '../pipeline';
-import { explanationSchema, previewSchema, rowCheckSchema } from '../preview';
-import { jsonObject, label } from '../primitives';
 import { endpoint } from './endpoint';
 
 const entryRequest = z.strictObject({

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { checkSchema, HEALTHS } from '../monitoring/health';
 import { SAMPLE_WINDOWS } from '../monitoring/sample-window';
-import { RUN_STATUSES } from '../run';
+import { RUN_STATUSES } from '../runs/run';
 import { endpoint, timestamp, uuidParams } from './endpoint';
 import { pageOf, pageQuery } from './page';
 import { liveMeasuresSchema, runSchema } from './runs';

@@ -1,8 +1,8 @@
 import { groupBy, mapValues } from 'es-toolkit';
 import { z } from 'zod';
-import { connectionSchema } from '../connection';
+import { connectionSchema } from '../connections/connection';
+import { indexSchema, pipelineSchema } from '../definition/pipeline';
 import { errorReportSchema } from '../errors';
-import { indexSchema, pipelineSchema } from '../pipeline';
 import { AREAS } from './areas';
 import { API_ROOT, successStatus, type Endpoint } from './endpoint';
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { commentsSchema } from '../comments';
+import { commentsSchema } from '../definition/comments';
+import { pipelineSchema } from '../definition/pipeline';
+import { label } from '../definition/primitives';
 import { problemSchema } from '../errors';
-import { pipelineSchema } from '../pipeline';
-import { label } from '../primitives';
 import { endpoint, timestamp, uuidParams, wholeNumber } from './endpoint';
 import { pageOf, pageQuery } from './page';
 

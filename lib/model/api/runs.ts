@@ -1,8 +1,15 @@
 import { z } from 'zod';
+import { label } from '../definition/primitives';
 import { errorReportSchema } from '../errors';
-import { label } from '../primitives';
-import { differenceSchema, DRIFT_KINDS, RUN_MODES, RUN_PHASES, RUN_STATUSES, TARGET_STATUSES } from '../run';
-import { runOptionsSchema } from '../run';
+import {
+  differenceSchema,
+  DRIFT_KINDS,
+  RUN_MODES,
+  RUN_PHASES,
+  RUN_STATUSES,
+  runOptionsSchema,
+  TARGET_STATUSES,
+} from '../runs/run';
 import { endpoint, timestamp, uuidParams, wholeNumber } from './endpoint';
 import { pageOf, pageQuery } from './page';
 

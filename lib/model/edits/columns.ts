@@ -1,8 +1,8 @@
 import { difference, union } from 'es-toolkit';
 import type { Column } from '../catalog';
+import { columnOf, isColumnField, isRelation, type Field } from '../definition/field';
+import type { Pipeline } from '../definition/pipeline';
 import type { Path } from '../errors';
-import { columnOf, isColumnField, isRelation, type Field } from '../field';
-import type { Pipeline } from '../pipeline';
 import { columnField } from '../suggestions/column-field';
 import { looksSecret } from '../suggestions/column-names';
 import { setAt } from './at-path';

@@ -1,6 +1,6 @@
+import { columnOf, isColumnField, isParent, type Field } from '../definition/field';
+import type { IndexEntry, Pipeline } from '../definition/pipeline';
 import type { Path } from '../errors';
-import { columnOf, isColumnField, isParent, type Field } from '../field';
-import type { IndexEntry, Pipeline } from '../pipeline';
 import { setAt, startsWith, valueAt } from './at-path';
 import { fieldAt, fieldsAt, outline, parentOf, positionOf } from './outline';
 

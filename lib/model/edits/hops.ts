@@ -1,5 +1,5 @@
+import { hopsOf, tableOf, type Hop, type Relation, type TableName } from '../definition/relation';
 import type { Path } from '../errors';
-import { hopsOf, tableOf, type Hop, type Relation, type TableName } from '../relation';
 import { setAt } from './at-path';
 
 export interface PlacedHop {

@@ -8,10 +8,11 @@ import {
   kindOf,
   type Field,
   type FieldKind,
-} from '../field';
-import type { FieldType, ValueType } from '../field';
-import type { SuggestedType } from '../suggest-type';
+  type FieldType,
+  type ValueType,
+} from '../definition/field';
 import { fieldName } from '../suggestions/column-field';
+import type { SuggestedType } from '../suggestions/suggest-type';
 import { valueAt } from './at-path';
 
 const KEYS = new Map<unknown, string[]>(

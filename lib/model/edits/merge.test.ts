@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import type { Comment } from '../comments';
+import type { Comment } from '../definition/comments';
+import { columnOf, isColumnField, isParent, isRelation, type Field } from '../definition/field';
+import { pipelineSchema, type Pipeline } from '../definition/pipeline';
 import type { Path } from '../errors';
-import { columnOf, isColumnField, isParent, isRelation, type Field } from '../field';
-import { pipelineSchema, type Pipeline } from '../pipeline';
-import { validatePipeline } from '../validate-pipeline';
+import { validatePipeline } from '../validation/validate-pipeline';
 import { setAt, valueAt } from './at-path';
 import { addFields, groupField, moveField, removeField, renameField, ungroupField } from './fields';
 import { mergePipelines } from './merge';

@@ -1,9 +1,9 @@
 /** A three-way merge. Every edit of either side is in the result, or is named as a clash. */
 import { groupBy, isEqual, omit, uniqBy } from 'es-toolkit';
-import type { Comment, Written } from '../comments';
+import type { Comment, Written } from '../definition/comments';
+import { columnOf, fieldSchema, isColumnField, isParent, type Field } from '../definition/field';
+import { entryName, type IndexEntry, type Pipeline } from '../definition/pipeline';
 import type { Path } from '../errors';
-import { columnOf, fieldSchema, isColumnField, isParent, type Field } from '../field';
-import { entryName, type IndexEntry, type Pipeline } from '../pipeline';
 import { setAt, valueAt } from './at-path';
 import { named, unusedName } from './fields';
 import { mergeKeys, type ChooseValue, type Keys } from './merge-keys';

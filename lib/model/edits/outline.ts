@@ -1,7 +1,7 @@
+import { isParent, isRelation, type Field, type ParentField } from '../definition/field';
+import type { IndexEntry, Pipeline } from '../definition/pipeline';
+import { tableOf, type TableName } from '../definition/relation';
 import type { Path } from '../errors';
-import { isParent, isRelation, type Field, type ParentField } from '../field';
-import type { IndexEntry, Pipeline } from '../pipeline';
-import { tableOf, type TableName } from '../relation';
 import { startsWith, valueAt } from './at-path';
 
 /** An index entry or a relation with fields: the fields below it read the rows of one table. */

@@ -3,11 +3,11 @@
  * out from the two definitions alone: a field stays itself while it keeps either its name or what it reads.
  */
 import { isEqual, maxBy } from 'es-toolkit';
-import type { Destination } from '../destination';
+import type { Destination } from '../definition/destination';
+import { columnOf, isColumnField, isParent, isRelation, kindOf, type Field } from '../definition/field';
+import { entryName, type IndexEntry, type Pipeline } from '../definition/pipeline';
+import { hopsOf, tableOf } from '../definition/relation';
 import type { Path } from '../errors';
-import { columnOf, isColumnField, isParent, isRelation, kindOf, type Field } from '../field';
-import { entryName, type IndexEntry, type Pipeline } from '../pipeline';
-import { hopsOf, tableOf } from '../relation';
 import { valueAt } from './at-path';
 
 export type PartList = 'destinations' | 'indexes' | 'fields';

@@ -1,5 +1,5 @@
-import type { EngineType } from '../connection';
-import { DESTINATION_DEFAULTS, type Destination } from '../destination';
+import type { EngineType } from '../connections/connection';
+import { DESTINATION_DEFAULTS, type Destination } from '../definition/destination';
 import type { BatchDefaults } from './definition';
 import { engineOf } from './engine-of';
 

@@ -1,4 +1,4 @@
-import { ExactNumber, parseExact, printExact, type ExactJson } from '../exact-json';
+import { ExactNumber, parseExact, printExact, type ExactJson } from '../documents/exact-json';
 
 interface Losses {
   /** What the engine makes of a number that is no 64-bit integer. */

@@ -1,4 +1,4 @@
-import type { Json } from '../primitives';
+import type { Json } from '../definition/primitives';
 import type { MappingDifference } from './definition';
 import { hideSecrets, sameBesidesSecrets } from './option-secrets';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { jsonLines } from '@/components/ui/json-lines';
-import type { Field } from '../field';
+import type { Field } from '../definition/field';
 import { engineOf } from './engine-of';
 
 const fields: Field[] = [

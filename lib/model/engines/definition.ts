@@ -1,9 +1,9 @@
-import type { EngineType } from '../connection';
-import type { Destination } from '../destination';
-import type { Encoding } from '../encoding';
+import type { EngineType } from '../connections/connection';
+import type { Destination } from '../definition/destination';
+import type { IndexEntry } from '../definition/pipeline';
+import type { JsonObject } from '../definition/primitives';
+import type { Encoding } from '../documents/encoding';
 import type { Problem } from '../errors';
-import type { IndexEntry } from '../pipeline';
-import type { JsonObject } from '../primitives';
 
 /** An entry with `allColumns` expanded. `key` is the source key; without a database it may be unknown. */
 export type MappedEntry = IndexEntry;

@@ -1,11 +1,11 @@
 import { uniqBy } from 'es-toolkit';
-import type { Destination } from '../destination';
+import type { Destination } from '../definition/destination';
+import type { Pipeline } from '../definition/pipeline';
 import type { Path, Problem } from '../errors';
-import type { Pipeline } from '../pipeline';
-import type { EngineDefinition, IndexPlan, MappedEntry } from './definition';
-import { ENGINES, engineOf } from './engine-of';
-import { indexTargets, type Naming } from './index-targets';
 import { warningAt } from '../problem';
+import type { EngineDefinition, IndexPlan, MappedEntry } from './definition';
+import { engineOf } from './engine-of';
+import { indexTargets, type Naming } from './index-targets';
 
 /** All that can be said of one destination without a server. Paths start at the pipeline's root. */
 export function destinationProblems(pipeline: Pipeline, position: number, naming: Naming): Problem[] {

@@ -1,4 +1,4 @@
-import type { EngineType } from '../connection';
+import type { EngineType } from '../connections/connection';
 import type { EngineDefinition } from './definition';
 import { meilisearch } from './meilisearch/meilisearch';
 import { opensearch } from './opensearch/opensearch';

@@ -1,7 +1,7 @@
+import { shapeOf, type LeafShape, type ObjectShape, type Shape } from '../definition/shape';
 import type { Problem } from '../errors';
-import { shapeOf, type LeafShape, type ObjectShape, type Shape } from '../shape';
-import type { MappedEntry } from './definition';
 import { errorAt } from '../problem';
+import type { MappedEntry } from './definition';
 
 export function dottedName(shape: Shape): string {
   return shape.names.join('.');

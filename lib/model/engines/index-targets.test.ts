@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { IndexEntry } from '../pipeline';
+import type { IndexEntry } from '../definition/pipeline';
 import { destinationProblems } from './destination-problems';
 import { engineOf } from './engine-of';
 import { indexName, indexTargets } from './index-targets';

@@ -1,10 +1,10 @@
-import type { EngineType } from '../connection';
-import type { Destination } from '../destination';
+import type { EngineType } from '../connections/connection';
+import type { Destination } from '../definition/destination';
+import { entryName } from '../definition/pipeline';
 import type { Problem } from '../errors';
-import { entryName } from '../pipeline';
+import { errorAt } from '../problem';
 import type { IndexTarget, MappedEntry } from './definition';
 import { engineOf } from './engine-of';
-import { errorAt } from '../problem';
 
 export interface Naming {
   type: EngineType;

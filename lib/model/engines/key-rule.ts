@@ -1,7 +1,7 @@
 import pluralize from 'pluralize';
-import type { IdLimits, IdRule } from '../encoding';
-import { columnOf, isColumnField, type FieldOf } from '../field';
-import { entryName } from '../pipeline';
+import { columnOf, isColumnField, type FieldOf } from '../definition/field';
+import { entryName } from '../definition/pipeline';
+import type { IdLimits, IdRule } from '../documents/encoding';
 import type { IndexTarget, MappedEntry } from './definition';
 
 export function isKeyless(entry: MappedEntry): boolean {

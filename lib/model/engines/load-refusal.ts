@@ -1,4 +1,5 @@
-import { DESTINATION_DEFAULTS, type Destination } from '../destination';
+import { DESTINATION_DEFAULTS, type Destination } from '../definition/destination';
+import { IndexloomError } from '../errors';
 import { countOf } from '../format';
 import type { ExistingIndex } from './definition';
 
@@ -66,4 +67,10 @@ export function refusalUnder(
 ): LoadRefusal | undefined {
   if (owner?.mapped && !isAsking) return ownedElsewhere(index.label, owner.name);
   return loadRefusal(destination, { ...index, ours: isAsking && Boolean(owner?.written) });
+}
+
+/** Live sync forgets a pending key once its write returns, so a write that failed later would be lost. */
+export function unconfirmedLive({ connection }: Destination): IndexloomError {
+  const message = `"${connection}" has \`waitForTasks: false\`, and live sync needs each write confirmed.`;
+  return new IndexloomError('unconfirmed_live', message, { remedy: 'Remove `waitForTasks`, or use full runs.' });
 }

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../primitives';
+import type { Json, JsonObject } from '../definition/primitives';
 
 export function isJsonObject(value: Json | undefined): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -1,7 +1,7 @@
+import type { Shape } from '../definition/shape';
 import type { Problem } from '../errors';
-import type { Shape } from '../shape';
-import { allShapes, dottedName } from './index-shape';
 import { warningAt } from '../problem';
+import { allShapes, dottedName } from './index-shape';
 
 /** Says what an engine cannot do with a field, as the rest of a sentence that starts with the engine's name. */
 export type Lack = (shape: Shape) => string | false | undefined;

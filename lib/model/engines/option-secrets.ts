@@ -3,11 +3,11 @@
  * all that is shown hold only references to those; the writer reads them as it sends.
  */
 import { isEqualWith, mapValues, words } from 'es-toolkit';
+import type { Field } from '../definition/field';
+import { LIMITS } from '../definition/limits';
+import type { IndexEntry } from '../definition/pipeline';
+import type { Json, JsonObject } from '../definition/primitives';
 import type { Path } from '../errors';
-import type { Field } from '../field';
-import { LIMITS } from '../limits';
-import type { IndexEntry } from '../pipeline';
-import type { Json, JsonObject } from '../primitives';
 import { isJsonObject } from './merge-json';
 
 /** A variable, or the id of a secret that was written out and is now encrypted in the app's database. */

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import type { EngineType } from '../connection';
-import type { Field } from '../field';
-import type { IndexEntry } from '../pipeline';
+import type { EngineType } from '../connections/connection';
+import type { Field } from '../definition/field';
+import type { IndexEntry } from '../definition/pipeline';
 import { engineOf } from './engine-of';
 
 const text = (name: string): Field => ({ name, type: 'keyword' });

@@ -1,6 +1,6 @@
+import type { Shape } from '../definition/shape';
 import type { Problem } from '../errors';
 import { errorAt } from '../problem';
-import type { Shape } from '../shape';
 import { allShapes, dottedName } from './index-shape';
 
 function illegalName(engine: string, shape: Shape, fault: string): Problem {

@@ -1,7 +1,7 @@
-import type { EngineType } from '../connection';
+import type { EngineType } from '../connections/connection';
+import type { Pipeline } from '../definition/pipeline';
+import type { Json, JsonObject } from '../definition/primitives';
 import type { Path } from '../errors';
-import type { Pipeline } from '../pipeline';
-import type { Json, JsonObject } from '../primitives';
 import { engineOf } from './engine-of';
 import { indexTargets } from './index-targets';
 import { isJsonObject } from './merge-json';

@@ -1,4 +1,4 @@
-import { PLAIN_ENCODING } from '../encoding';
+import { PLAIN_ENCODING } from '../documents/encoding';
 import { canonicalJson } from './canonical-json';
 import type { EngineDefinition } from './definition';
 import { indexShape } from './index-shape';

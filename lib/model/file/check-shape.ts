@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { LIMITS } from '../definition/limits';
 import type { Path, Problem } from '../errors';
-import { LIMITS } from '../limits';
 import { errorAt } from '../problem';
 import { explain } from './explain';
 

@@ -1,8 +1,8 @@
 import { difference, isEqual } from 'es-toolkit';
-import type { Connection } from '../connection';
-import { hasPasswordIn, type Secrets } from '../connection-secrets';
-import { movesBetween, safeguardsOf, sameAddress } from '../connection-target';
-import { overrideVariable, type Environment } from '../resolve-connection';
+import type { Connection } from '../connections/connection';
+import { overrideVariable, type Environment } from '../connections/resolve';
+import { hasPasswordIn, type Secrets } from '../connections/secrets';
+import { movesBetween, safeguardsOf, sameAddress } from '../connections/target';
 import { variablesIn } from './secret-references';
 
 interface ConnectionChange {

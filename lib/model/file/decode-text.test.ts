@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { LIMITS } from '../limits';
+import { LIMITS } from '../definition/limits';
 import { decodeText } from './decode-text';
 
 test('UTF-8 is read, without its mark', () => {

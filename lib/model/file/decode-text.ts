@@ -1,6 +1,6 @@
 import { attempt } from 'es-toolkit';
+import { LIMITS } from '../definition/limits';
 import { IndexloomError } from '../errors';
-import { LIMITS } from '../limits';
 
 /** A reader need not pass more than one byte over the limit. */
 export function decodeText(name: string, bytes: Uint8Array): string {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { pipelineFileSchema } from '../pipeline';
+import { pipelineFileSchema } from '../definition/pipeline';
 
 /** Generated from the schema that reads the file, so the two cannot differ. Draft 7 is what editors all know. */
 export function fileJsonSchema(): Record<string, unknown> {

@@ -1,6 +1,6 @@
 import { Composer, CST, isScalar, Lexer, Parser, type LineCounter, type ParsedNode, type YAMLError } from 'yaml';
+import { LIMITS } from '../definition/limits';
 import type { Problem } from '../errors';
-import { LIMITS } from '../limits';
 import { errorAt } from '../problem';
 import { MAX_NESTING, MAX_PROBLEMS, tooManyValues, tooNested, type Checked } from './check-shape';
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { LIMITS } from '../limits';
-import { pipelineSchema } from '../pipeline';
+import { LIMITS } from '../definition/limits';
+import { pipelineSchema } from '../definition/pipeline';
 import { errorAt, formatPath } from '../problem';
 import { checkShape, MAX_PROBLEMS } from './check-shape';
 import { parsePipeline, parsePipelineFile, requirePipelineFile } from './parse';

@@ -1,9 +1,9 @@
 import { isPlainObject, omit, sortBy } from 'es-toolkit';
 import type { z } from 'zod';
+import { pipelineFileSchema, pipelineSchema, type Pipeline, type PipelineFile } from '../definition/pipeline';
 import { assertNoErrors, type Path, type Problem } from '../errors';
-import { pipelineFileSchema, pipelineSchema, type Pipeline, type PipelineFile } from '../pipeline';
 import { hasErrors } from '../problem';
-import { validatePipeline, type ConnectionTypes } from '../validate-pipeline';
+import { validatePipeline, type ConnectionTypes } from '../validation/validate-pipeline';
 import { checkShape } from './check-shape';
 import { readYaml } from './read-yaml';
 import { salvageProblems } from './salvage';

@@ -1,6 +1,6 @@
 /** Comments are found and put back by line, so they need no place in the data. */
 import { CST, Lexer } from 'yaml';
-import type { Comment } from '../comments';
+import type { Comment } from '../definition/comments';
 import type { Path } from '../errors';
 import { readYaml } from './read-yaml';
 

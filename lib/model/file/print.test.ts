@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { Pipeline } from '../pipeline';
-import type { Json } from '../primitives';
+import type { Pipeline } from '../definition/pipeline';
+import type { Json } from '../definition/primitives';
 import { parsePipeline, requirePipelineFile } from './parse';
 import { printPipeline, printPipelineFile } from './print';
 import { SAMPLE_FILE } from './testing/sample-file';

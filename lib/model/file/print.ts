@@ -1,9 +1,9 @@
 import { isPlainObject } from 'es-toolkit';
 import { Document, Pair, Scalar, YAMLMap, YAMLSeq, type Node } from 'yaml';
 import type { StringifyContext } from 'yaml/util';
-import type { Comment } from '../comments';
+import type { Comment } from '../definition/comments';
+import { pipelineFileSchema, pipelineSchema, type Pipeline, type PipelineFile } from '../definition/pipeline';
 import { valueAt } from '../edits/at-path';
-import { pipelineFileSchema, pipelineSchema, type Pipeline, type PipelineFile } from '../pipeline';
 import { withComments } from './print-comments';
 
 const LINE_WIDTH = 120;

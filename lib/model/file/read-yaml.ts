@@ -1,9 +1,8 @@
 import { isPlainObject } from 'es-toolkit';
 import { isSafeNumber } from 'lossless-json';
-import { isAlias, isMap, isScalar, isSeq, LineCounter } from 'yaml';
-import type { ParsedNode, Scalar, YAMLMap } from 'yaml';
+import { isAlias, isMap, isScalar, isSeq, LineCounter, type ParsedNode, type Scalar, type YAMLMap } from 'yaml';
+import { LIMITS } from '../definition/limits';
 import { IndexloomError, type Path, type Problem } from '../errors';
-import { LIMITS } from '../limits';
 import { errorAt } from '../problem';
 import { MAX_NESTING, MAX_PROBLEMS, reservedKey, tooNested } from './check-shape';
 import { parseSyntax } from './parse-syntax';

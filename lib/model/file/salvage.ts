@@ -1,9 +1,9 @@
 import { isPlainObject, sumBy } from 'es-toolkit';
 import { z } from 'zod';
+import { fieldSchema, isParent, type Field } from '../definition/field';
+import { LIMITS } from '../definition/limits';
+import { indexSchema, type IndexEntry } from '../definition/pipeline';
 import type { Problem } from '../errors';
-import { fieldSchema, isParent, type Field } from '../field';
-import { LIMITS } from '../limits';
-import { indexSchema, type IndexEntry } from '../pipeline';
 import { validateEntries } from '../validation/validate-entries';
 import { findUnsafe, MAX_PROBLEMS } from './check-shape';
 

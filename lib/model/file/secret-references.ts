@@ -1,9 +1,9 @@
 import { isEqual, uniq } from 'es-toolkit';
-import type { Connection } from '../connection';
-import { joinSecrets, splitSecrets, type SecretKey, type Secrets } from '../connection-secrets';
-import { sameAddress } from '../connection-target';
-import { envReference } from '../primitives';
-import { overrideVariable } from '../resolve-connection';
+import type { Connection } from '../connections/connection';
+import { overrideVariable } from '../connections/resolve';
+import { joinSecrets, splitSecrets, type SecretKey, type Secrets } from '../connections/secrets';
+import { sameAddress } from '../connections/target';
+import { envReference } from '../definition/primitives';
 
 /** Puts a reference to its override variable in the place of each secret. */
 export function withReferences(name: string, settings: Connection, secretKeys: SecretKey[]): Connection {

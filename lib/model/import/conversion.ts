@@ -1,7 +1,11 @@
+import { sortBy, uniq } from 'es-toolkit';
 import { z } from 'zod';
+import type { Imported } from '../api/files';
 import type { Table } from '../catalog';
-import type { PipelineFile } from '../pipeline';
-import type { TableName } from '../relation';
+import type { PipelineFile } from '../definition/pipeline';
+import type { TableName } from '../definition/relation';
+import { parsePipelineFile } from '../file/parse';
+import { printPipelineFile } from '../file/print';
 
 export const IMPORT_TOOLS = ['pgsync', 'flusso'] as const;
 export type ImportTool = (typeof IMPORT_TOOLS)[number];
@@ -52,4 +56,12 @@ export class Notes {
 
 export function describeNote({ kind, place, message }: ImportNote): string {
   return `${NOTE_LABELS[kind]}${place && ` (${place})`}: ${message}`;
+}
+
+/** The notes go into the file too, so that they outlast the terminal. Reading it back finds what is left to mend. */
+export function printImport(file: PipelineFile, found: ImportNote[]): Imported {
+  const notes = sortBy(found, [({ kind }) => Object.keys(NOTE_LABELS).indexOf(kind)]);
+  const comments = uniq(notes.map((note) => `# ${describeNote(note).replace(/[\s\p{Cc}]+/gu, ' ')}\n`));
+  const text = comments.join('') + printPipelineFile(file);
+  return { text, notes, problems: parsePipelineFile(text).problems };
 }

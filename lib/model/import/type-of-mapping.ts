@@ -1,4 +1,4 @@
-import type { FieldType } from '../field';
+import type { FieldType } from '../definition/field';
 
 const TYPES = new Map<unknown, FieldType>([
   ...(['text', 'keyword', 'boolean', 'short', 'integer', 'long', 'float', 'double', 'binary'] as const).map(

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { label } from '../primitives';
+import { label } from '../definition/primitives';
 
 export const ALERT_KINDS = ['failure', 'rejections', 'drift', 'lag', 'wal'] as const;
 export type AlertKind = (typeof ALERT_KINDS)[number];

@@ -1,7 +1,7 @@
 import { maxBy, partition, sumBy, uniqBy } from 'es-toolkit';
 import type { Problem } from '../errors';
 import { countOf } from '../format';
-import type { RunMode } from '../run';
+import type { RunMode } from '../runs/run';
 import { liveRun, type Check, type Fix, type HealthFacts } from './health';
 import { liveChecks } from './live-checks';
 import { MODES, runTitle } from './run-modes';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { RunMode, RunStatus } from '../run';
+import type { RunMode, RunStatus } from '../runs/run';
 import { DEFAULT_THRESHOLDS } from './alert';
 import { alertConditions } from './alert-conditions';
 import { isProblem, overallHealth, type HealthFacts, type RunFacts } from './health';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import type { Pipeline } from '../definition/pipeline';
 import type { ErrorReport, Problem } from '../errors';
-import type { Pipeline } from '../pipeline';
-import { RUN_MODES, type RunMode, type RunOptions, type RunPhase, type RunStatus } from '../run';
+import { RUN_MODES, type RunMode, type RunOptions, type RunPhase, type RunStatus } from '../runs/run';
 
 /** What one click can do about a check. */
 const fixSchema = z.discriminatedUnion('action', [

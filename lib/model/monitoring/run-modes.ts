@@ -1,4 +1,4 @@
-import type { RunMode, RunOptions } from '../run';
+import type { RunMode, RunOptions } from '../runs/run';
 
 export const MODES: Record<RunMode, { label: string; explanation: string }> = {
   full: { label: 'Full load', explanation: 'Builds every document again.' },

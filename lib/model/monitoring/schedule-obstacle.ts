@@ -1,7 +1,7 @@
+import { enabledEntries, entryName, type IndexEntry, type Pipeline } from '../definition/pipeline';
 import { isKeyless } from '../engines/key-rule';
 import { countOf } from '../format';
-import { enabledEntries, entryName, type IndexEntry, type Pipeline } from '../pipeline';
-import type { RunMode } from '../run';
+import type { RunMode } from '../runs/run';
 import { MODES } from './run-modes';
 
 export interface ScheduleObstacle {

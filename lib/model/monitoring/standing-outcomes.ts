@@ -1,5 +1,5 @@
 import { maxBy } from 'es-toolkit';
-import type { RunMode, RunStatus } from '../run';
+import type { RunMode, RunStatus } from '../runs/run';
 import { liveRun, type HealthFacts, type RunFacts } from './health';
 
 /** The statuses of a batch run that got to its end. */

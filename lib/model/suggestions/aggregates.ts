@@ -1,6 +1,6 @@
 import pluralize from 'pluralize';
 import type { Column, Table } from '../catalog';
-import type { Field } from '../field';
+import type { Field } from '../definition/field';
 import { columnType, fieldName } from './column-field';
 import { looksSecret } from './column-names';
 import type { FoundRelation } from './relations';

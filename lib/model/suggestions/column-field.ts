@@ -1,8 +1,8 @@
 import type { Column } from '../catalog';
-import type { Field } from '../field';
-import { isPoint, suggestType, type SuggestedType } from '../suggest-type';
+import type { Field } from '../definition/field';
 import { plainName } from './column-names';
 import { guessFlags, isCategory } from './search-flags';
+import { isPoint, suggestType, type SuggestedType } from './suggest-type';
 
 const CODE = /(^|_)(sku|isbn|ean|upc|gtin|barcode|mpn|(part|serial|order|invoice|model)_(no|number))$/;
 const EXACT = /(^|_)(id|code|slug|url|uri|website|email|phone|fax|path|zip|postcode)$/;

@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
-import { aggregateField, AGGREGATE_KINDS } from './aggregates';
-import { fieldSchema } from '../field';
+import { fieldSchema } from '../definition/field';
+import { AGGREGATE_KINDS, aggregateField } from './aggregates';
 import { discoverRelations, handMadeRelation, likelyMatch } from './relations';
-import { library, sketchCatalog } from './testing/catalog';
+import { sketchCatalog } from './testing/catalog';
 
 const tables = Object.values(library);
 const summary = (table) => discoverRelations(table, tables).map(({ name, kind }) => `${kind} ${name}`);

@@ -2,7 +2,7 @@ import { countBy, isSubset } from 'es-toolkit';
 import pluralize from 'pluralize';
 import { z } from 'zod';
 import type { ForeignKey, Table } from '../catalog';
-import { relationKeys, type Hop } from '../relation';
+import { relationKeys, type Hop } from '../definition/relation';
 import { plainName } from './column-names';
 import { sameTable, tableKeys } from './table-names';
 

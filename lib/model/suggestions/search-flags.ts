@@ -1,4 +1,4 @@
-import type { FieldKind, FieldType, LeafFlags } from '../field';
+import type { FieldKind, FieldType, LeafFlags } from '../definition/field';
 import { plainName } from './column-names';
 
 const HEADLINE = /^(title|name|headline|subject|label|(display|full|first|last)_name)$/;

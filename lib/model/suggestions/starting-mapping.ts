@@ -1,7 +1,7 @@
 import type { Column, Table } from '../catalog';
+import type { Field } from '../definition/field';
+import type { IndexEntry } from '../definition/pipeline';
 import { named, unusedName } from '../edits/fields';
-import type { Field } from '../field';
-import type { IndexEntry } from '../pipeline';
 import { columnField } from './column-field';
 import { looksSecret, softDeleteColumn } from './column-names';
 import type { FoundRelation } from './relations';

@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
+import type { IndexEntry, Pipeline } from '../definition/pipeline';
 import { levelAt } from '../edits/outline';
-import type { IndexEntry, Pipeline } from '../pipeline';
-import { validatePipeline } from '../validate-pipeline';
+import { validatePipeline } from '../validation/validate-pipeline';
 import { discoverRelations } from './relations';
 import { embeddedRelation, mirrorEntry, startingEntry } from './starting-mapping';
 import { suggest } from './suggest';
-import { library, sketchCatalog } from './testing/catalog';
+import { sketchCatalog } from './testing/catalog';
 
 const pipelineOf = (entry: IndexEntry): Pipeline => ({ name: 'p', source: 's', destinations: [], indexes: [entry] });
 const offers = (pipeline: Pipeline, { path = ['indexes', 0], table = library.books, knownColumns } = {}) =>

@@ -1,12 +1,12 @@
 import type { Table } from '../catalog';
+import { isColumnField, isParent, isRelation, type Field } from '../definition/field';
+import type { IndexEntry, Pipeline } from '../definition/pipeline';
+import type { Filter } from '../definition/relation';
 import { setAt } from '../edits/at-path';
 import { excludeColumns, includeColumns, includedColumns } from '../edits/columns';
 import { addFields, type Edited } from '../edits/fields';
 import { fieldsOfLevel, outline, type Level } from '../edits/outline';
-import { isColumnField, isParent, isRelation, type Field } from '../field';
 import { countOf } from '../format';
-import type { IndexEntry, Pipeline } from '../pipeline';
-import type { Filter } from '../relation';
 import { coordinatePairs, cursorColumn, looksSecret, softDeleteColumn } from './column-names';
 import { guessFlags } from './search-flags';
 

@@ -1,4 +1,4 @@
-import type { TableName } from '../relation';
+import type { TableName } from '../definition/relation';
 
 export function sameTable(one: TableName, other: TableName): boolean {
   return one.schema === other.schema && one.table === other.table;

@@ -1,8 +1,8 @@
+import { isColumnField } from '../definition/field';
+import { entryName, type IndexEntry } from '../definition/pipeline';
+import { envReference } from '../definition/primitives';
 import { HIDDEN, secretsOfEntry } from '../engines/option-secrets';
 import type { Path, Problem } from '../errors';
-import { isColumnField } from '../field';
-import { entryName, type IndexEntry } from '../pipeline';
-import { envReference } from '../primitives';
 import { errorAt, warningAt } from '../problem';
 import { repeats } from './repeats';
 import { validateFields } from './validate-fields';

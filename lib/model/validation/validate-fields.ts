@@ -1,7 +1,7 @@
 import { sumBy } from 'es-toolkit';
+import { isParent, isRelation, type Field, type FieldType, type LeafField, type ValueType } from '../definition/field';
+import { LIMITS } from '../definition/limits';
 import type { Path, Problem } from '../errors';
-import { isParent, isRelation, type Field, type FieldType, type LeafField, type ValueType } from '../field';
-import { LIMITS } from '../limits';
 import { errorAt, warningAt } from '../problem';
 import { repeats } from './repeats';
 import { validateRelation } from './validate-filters';

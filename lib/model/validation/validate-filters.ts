@@ -1,7 +1,7 @@
+import { LIMITS } from '../definition/limits';
+import type { Filter, Relation } from '../definition/relation';
 import type { Path, Problem } from '../errors';
-import { LIMITS } from '../limits';
 import { errorAt } from '../problem';
-import type { Filter, Relation } from '../relation';
 
 export function* validateFilters(filters: Filter[] = [], path: Path, depth = 1): Generator<Problem> {
   for (const [position, filter] of filters.entries()) yield* validateFilter(filter, [...path, position], depth);

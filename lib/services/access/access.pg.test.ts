@@ -6,8 +6,7 @@ import * as session from '@/lib/model/api/session';
 import { apiKeys, links, signInAttempts } from '@/lib/store/schema/access';
 import { commandContext } from '../context';
 import { callerWith, startTestApi, withCookieOf, type Caller, type TestApi } from '../http/testing/test-api';
-import { createResetLink } from './create-reset-link';
-import { createSetupLink } from './create-setup-link';
+import { createResetLink, createSetupLink } from './links';
 import { signIn } from './sign-in';
 
 const PASSWORD = 'a long enough password';

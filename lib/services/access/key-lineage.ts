@@ -1,6 +1,5 @@
 import { eq, inArray } from 'drizzle-orm';
-import { apiKeys, links } from '@/lib/store/schema/access';
-import { auditEvents } from '@/lib/store/schema/audit';
+import { apiKeys, auditEvents, links } from '@/lib/store/schema/access';
 import type { Db } from '@/lib/store/store';
 import { audit, type Context } from '../context';
 

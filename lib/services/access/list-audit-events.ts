@@ -1,7 +1,7 @@
 import { and, desc, lt, sql } from 'drizzle-orm';
 import type { AuditQuery } from '@/lib/model/api/access';
 import { toPage, type Page } from '@/lib/model/api/page';
-import { auditEvents } from '@/lib/store/schema/audit';
+import { auditEvents } from '@/lib/store/schema/access';
 import { requireRole, type Context } from '../context';
 
 export async function listAuditEvents(

@@ -1,14 +1,12 @@
 import { hashPassword } from 'better-auth/crypto';
 import { and, eq } from 'drizzle-orm';
 import { IndexloomError } from '@/lib/model/errors';
-import { links, users } from '@/lib/store/schema/access';
-import type { Store } from '@/lib/store/store';
-import { inTransaction } from '@/lib/store/transaction';
+import { links } from '@/lib/store/schema/access';
+import { inTransaction, type Store } from '@/lib/store/store';
 import { refuseTakenName } from '@/lib/store/unique-name';
 import { audit } from '../context';
 import { lockAccess } from './change-access';
-import { isOpenLink, type Link } from './create-link';
-import { needsSetup } from './create-setup-link';
+import { isOpenLink, needsSetup, type Link } from './links';
 import { setPassword, type User } from './set-password';
 import { startSession } from './sign-in';
 import { hashToken } from './token';

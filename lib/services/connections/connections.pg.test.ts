@@ -4,10 +4,10 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { testServers } from '@/lib/local/testing';
 import * as connections from '@/lib/model/api/connections';
 import * as pipelines from '@/lib/model/api/pipelines';
-import type { Connection } from '@/lib/model/connection';
-import type { Destination } from '@/lib/model/destination';
-import { loadConnection, saveConnection } from '@/lib/store/connections';
-import { createRun, requestCancel } from '@/lib/store/run-control';
+import type { Connection } from '@/lib/model/connections/connection';
+import type { Destination } from '@/lib/model/definition/destination';
+import { loadConnection, saveConnection } from '@/lib/store/connections/connections';
+import { createRun, requestCancel } from '@/lib/store/runs/control';
 import { rejections } from '@/lib/store/schema/runs';
 import { startTestApi, type TestApi } from '../http/testing/test-api';
 

@@ -1,5 +1,5 @@
 import type { NewConnection } from '@/lib/model/api/connections';
-import { saveConnection } from '@/lib/store/connections';
+import { saveConnection } from '@/lib/store/connections/connections';
 import { atomically, audit, requireRole, type Context } from '../context';
 import { getConnection, type UsedConnection } from './list-connections';
 

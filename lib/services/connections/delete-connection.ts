@@ -1,7 +1,7 @@
 import { eq } from 'drizzle-orm';
 import { IndexloomError } from '@/lib/model/errors';
-import { connectionUses, usersOf } from '@/lib/store/connection-usage';
-import { getConnection } from '@/lib/store/connections';
+import { getConnection } from '@/lib/store/connections/connections';
+import { connectionUses, usersOf } from '@/lib/store/connections/usage';
 import { connections } from '@/lib/store/schema/connections';
 import { atomically, audit, requireRole, type Context } from '../context';
 

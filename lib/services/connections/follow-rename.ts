@@ -1,12 +1,11 @@
 import { and, eq, isNull } from 'drizzle-orm';
+import { overridesChangedByRename } from '@/lib/model/connections/resolve';
+import { renameConnections } from '@/lib/model/definition/pipeline';
 import { IndexloomError } from '@/lib/model/errors';
-import { renameConnections } from '@/lib/model/rename-connections';
-import { overridesChangedByRename } from '@/lib/model/resolve-connection';
-import type { ConnectionUse } from '@/lib/store/connection-usage';
-import type { StoredConnection } from '@/lib/store/connections';
-import { updateGeneration } from '@/lib/store/generations';
-import { getPipeline, loadVersion } from '@/lib/store/pipelines';
-import { savePipeline } from '@/lib/store/save-pipeline';
+import type { StoredConnection } from '@/lib/store/connections/connections';
+import type { ConnectionUse } from '@/lib/store/connections/usage';
+import { updateGeneration } from '@/lib/store/generations/generations';
+import { getPipeline, loadVersion, savePipeline } from '@/lib/store/pipelines/pipelines';
 import { generations } from '@/lib/store/schema/generations';
 import { rejections, runs } from '@/lib/store/schema/runs';
 import type { Db } from '@/lib/store/store';

@@ -1,6 +1,6 @@
 import { omit } from 'es-toolkit';
-import { connectionUses, usersOf, type ConnectionUse } from '@/lib/store/connection-usage';
-import * as stored from '@/lib/store/connections';
+import * as stored from '@/lib/store/connections/connections';
+import { connectionUses, usersOf, type ConnectionUse } from '@/lib/store/connections/usage';
 import { requireRole, type Context } from '../context';
 
 export type UsedConnection = Omit<stored.StoredConnection, 'sealedSecrets'> & { usedBy: ConnectionUse[] };

@@ -1,11 +1,11 @@
 import { openWriter } from '@/lib/destinations/open-writer';
 import type { ConnectionEdit } from '@/lib/model/api/connections';
-import type { ConnectionTest, ResolvedConnection } from '@/lib/model/connection';
-import { resolveConnection } from '@/lib/model/resolve-connection';
-import { testSource } from '@/lib/postgres/test-source';
-import { getConnection, loadConnection } from '@/lib/store/connections';
+import type { ConnectionTest, ResolvedConnection } from '@/lib/model/connections/connection';
+import { resolveConnection } from '@/lib/model/connections/resolve';
+import { testSource } from '@/lib/sources/postgres/connection/test-source';
+import { getConnection, loadConnection } from '@/lib/store/connections/connections';
 import { requireRole, type Context } from '../context';
-import { completeEdit } from './complete-edit';
+import { completeEdit } from './update-connection';
 
 export async function testConnection(context: Context, id: string): Promise<ConnectionTest> {
   requireRole(context, 'editor');

@@ -1,10 +1,16 @@
-import { isEqual, union } from 'es-toolkit';
+import { attempt, isEqual, union } from 'es-toolkit';
 import type { ConnectionEdit } from '@/lib/model/api/connections';
-import { splitSecrets } from '@/lib/model/connection-secrets';
+import type { Connection } from '@/lib/model/connections/connection';
+import { keepSecrets, keptSecretKeys, splitSecrets } from '@/lib/model/connections/secrets';
 import { IndexloomError } from '@/lib/model/errors';
-import { getConnection as getStored, saveConnection, type StoredConnection } from '@/lib/store/connections';
+import {
+  getConnection as getStored,
+  saveConnection,
+  unsealConnection,
+  type StoredConnection,
+} from '@/lib/store/connections/connections';
+import type { Store } from '@/lib/store/store';
 import { atomically, audit, requireRole, type Context } from '../context';
-import { completeEdit } from './complete-edit';
 import { followRename } from './follow-rename';
 import { getConnection, type UsedConnection } from './list-connections';
 
@@ -38,4 +44,12 @@ function describeEdit(before: StoredConnection, after: StoredConnection, edit: C
     discarded.length > 0 && `discarded the secret in ${discarded.join(', ')}`,
   ];
   return parts.filter(Boolean).join('; ') || undefined;
+}
+
+/** An edit with the stored secrets that it keeps. Secrets under a lost key can be replaced, but not kept. */
+export function completeEdit(store: Store, row: StoredConnection, edit: ConnectionEdit): Connection {
+  const [unreadable, stored] = attempt(() => unsealConnection(store, row));
+  if (stored) return keepSecrets(edit.settings, stored, edit.discardSecrets);
+  if (keptSecretKeys(edit.settings, row, edit.discardSecrets).length > 0) throw unreadable;
+  return edit.settings;
 }

@@ -1,6 +1,6 @@
 import { IndexloomError } from '@/lib/model/errors';
-import type { Source } from '@/lib/postgres/source';
-import { loadConnection } from '@/lib/store/connections';
+import type { Database } from '@/lib/sources/postgres/connection/database';
+import { loadConnection } from '@/lib/store/connections/connections';
 import type { Store } from '@/lib/store/store';
 import { usingSource } from '../files/using-source';
 
@@ -8,7 +8,7 @@ import { usingSource } from '../files/using-source';
 export async function withSource<Result>(
   store: Store,
   { id, purpose }: { id: string; purpose: string },
-  work: (source: Source) => Promise<Result>,
+  work: (source: Database) => Promise<Result>,
 ): Promise<Result> {
   const connection = await loadConnection(store, id);
   if (connection.type !== 'postgres') {

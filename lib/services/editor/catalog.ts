@@ -1,15 +1,15 @@
 import { uniqBy } from 'es-toolkit';
 import type { TableDetails } from '@/lib/model/api/catalog';
 import type { Table, TableSummary } from '@/lib/model/catalog';
+import type { IndexEntry } from '@/lib/model/definition/pipeline';
+import type { TableName } from '@/lib/model/definition/relation';
 import { IndexloomError } from '@/lib/model/errors';
-import type { IndexEntry } from '@/lib/model/pipeline';
-import type { TableName } from '@/lib/model/relation';
 import { discoverRelations } from '@/lib/model/suggestions/relations';
-import { sameTable, tableId } from '@/lib/model/suggestions/table-names';
 import { mirrorEntry, startingEntry } from '@/lib/model/suggestions/starting-mapping';
-import { describeTables, type SourceTable } from '@/lib/postgres/catalog/describe-tables';
-import { listTables } from '@/lib/postgres/catalog/list-tables';
-import type { Source } from '@/lib/postgres/source';
+import { sameTable, tableId } from '@/lib/model/suggestions/table-names';
+import { describeTables, type SourceTable } from '@/lib/sources/postgres/catalog/describe-tables';
+import { listTables } from '@/lib/sources/postgres/catalog/list-tables';
+import type { Database } from '@/lib/sources/postgres/connection/database';
 import { withSource } from '../connections/with-source';
 import { requireRole, type Context } from '../context';
 
@@ -40,7 +40,7 @@ export function suggestIndexes(
 async function readCatalog<Result>(
   context: Context,
   id: string,
-  read: (source: Source) => Promise<Result>,
+  read: (source: Database) => Promise<Result>,
 ): Promise<Result> {
   requireRole(context, 'editor');
   return withSource(context.store, { id, purpose: 'catalog' }, read);

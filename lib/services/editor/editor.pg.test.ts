@@ -5,13 +5,13 @@ import { createTestDatabase, freePort, uniqueName, type TestDatabase } from '@/l
 import * as catalog from '@/lib/model/api/catalog';
 import * as mappings from '@/lib/model/api/mappings';
 import { createPipeline } from '@/lib/model/api/pipelines';
-import type { Connection } from '@/lib/model/connection';
-import { toKey } from '@/lib/model/document';
+import type { Connection } from '@/lib/model/connections/connection';
+import type { Field } from '@/lib/model/definition/field';
+import type { IndexEntry, Pipeline } from '@/lib/model/definition/pipeline';
+import { toKey } from '@/lib/model/documents/document';
 import { engineOf } from '@/lib/model/engines/engine-of';
-import type { Field } from '@/lib/model/field';
-import type { IndexEntry, Pipeline } from '@/lib/model/pipeline';
-import { saveConnection } from '@/lib/store/connections';
-import { claimIndex } from '@/lib/store/index-owners';
+import { saveConnection } from '@/lib/store/connections/connections';
+import { claimIndex } from '@/lib/store/generations/index-owners';
 import { startTestApi, type TestApi } from '../http/testing/test-api';
 
 const SCHEMA = `

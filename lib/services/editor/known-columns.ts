@@ -1,11 +1,11 @@
 import { uniqBy } from 'es-toolkit';
 import type { KnownColumns } from '@/lib/model/api/catalog';
+import { tableOf } from '@/lib/model/definition/relation';
 import { entryPath, levelAt, outline } from '@/lib/model/edits/outline';
-import { tableOf } from '@/lib/model/relation';
 import { tableId } from '@/lib/model/suggestions/table-names';
-import { describeTables } from '@/lib/postgres/catalog/describe-tables';
-import { loadKnownColumns, saveKnownColumns } from '@/lib/store/known-columns';
-import { getPipeline, loadVersion } from '@/lib/store/pipelines';
+import { describeTables } from '@/lib/sources/postgres/catalog/describe-tables';
+import { loadKnownColumns, saveKnownColumns } from '@/lib/store/pipelines/known-columns';
+import { getPipeline, loadVersion } from '@/lib/store/pipelines/pipelines';
 import { withSource } from '../connections/with-source';
 import { requireRole, type Context } from '../context';
 

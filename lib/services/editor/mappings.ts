@@ -1,19 +1,19 @@
 import { openWriter } from '@/lib/destinations/open-writer';
 import type { EntryRequest, InspectedIndex } from '@/lib/model/api/mappings';
-import type { Destination } from '@/lib/model/destination';
-import { toKey } from '@/lib/model/document';
-import type { Encoding } from '@/lib/model/encoding';
+import { resolveConnection } from '@/lib/model/connections/resolve';
+import type { Destination } from '@/lib/model/definition/destination';
+import { entryName, type IndexEntry } from '@/lib/model/definition/pipeline';
+import { toKey } from '@/lib/model/documents/document';
+import type { Encoding } from '@/lib/model/documents/encoding';
+import type { Explanation, Preview, RowCheck } from '@/lib/model/documents/preview';
 import { indexName } from '@/lib/model/engines/index-targets';
 import { IndexloomError } from '@/lib/model/errors';
-import { entryName, type IndexEntry } from '@/lib/model/pipeline';
-import type { Explanation, Preview, RowCheck } from '@/lib/model/preview';
-import { resolveConnection } from '@/lib/model/resolve-connection';
-import type { BoundEntry } from '@/lib/postgres/bind/bind-entry';
-import { checkRows } from '@/lib/postgres/check/check-rows';
-import { explainEntry } from '@/lib/postgres/check/explain-entry';
-import { previewDocuments } from '@/lib/postgres/check/preview-documents';
-import type { Source } from '@/lib/postgres/source';
-import { findIndexOwner } from '@/lib/store/index-owners';
+import type { BoundEntry } from '@/lib/sources/postgres/catalog/bound-entry';
+import { checkRows } from '@/lib/sources/postgres/check/check-rows';
+import { explainEntry } from '@/lib/sources/postgres/check/explain-entry';
+import { previewDocuments } from '@/lib/sources/postgres/check/preview-documents';
+import type { Database } from '@/lib/sources/postgres/connection/database';
+import { findIndexOwner } from '@/lib/store/generations/index-owners';
 import { requireRole, type Context } from '../context';
 import { connectionNames, engineConnection, namingOf, resolveSource } from '../files/connections';
 import { bindOrThrow } from '../files/plan-entry';
@@ -58,7 +58,7 @@ export async function getExistingIndex(context: Context, request: Required<Entry
 async function readEntry<Result>(
   context: Context,
   request: EntryRequest,
-  read: (source: Source, bound: BoundEntry, encoding: Encoding) => Promise<Result>,
+  read: (source: Database, bound: BoundEntry, encoding: Encoding) => Promise<Result>,
 ): Promise<Result> {
   requireRole(context, 'editor');
   const { definition } = request;

@@ -1,12 +1,12 @@
-import type { ResolvedConnection } from '@/lib/model/connection';
-import { openSource, type Source } from '@/lib/postgres/source';
+import type { ResolvedConnection } from '@/lib/model/connections/connection';
+import { openDatabase, type Database } from '@/lib/sources/postgres/connection/database';
 
 const KEEP_MS = 30_000;
 
 /** By all of a connection's details, so that an edited one starts afresh. They expire, since they hold a password. */
-const spares = new Map<string, { source: Source; expiry: NodeJS.Timeout }>();
+const spares = new Map<string, { source: Database; expiry: NodeJS.Timeout }>();
 
-function take(details: string): Source | undefined {
+function take(details: string): Database | undefined {
   const spare = spares.get(details);
   clearTimeout(spare?.expiry);
   spares.delete(details);
@@ -19,10 +19,10 @@ function take(details: string): Source | undefined {
  */
 export async function usingWarmSource<Result>(
   connection: ResolvedConnection<'postgres'>,
-  work: (source: Source) => Promise<Result>,
+  work: (source: Database) => Promise<Result>,
 ): Promise<Result> {
   const details = JSON.stringify(connection);
-  const source = take(details) ?? openSource(connection, { purpose: 'preview' });
+  const source = take(details) ?? openDatabase(connection, { purpose: 'preview' });
   try {
     const result = await work(source);
     if (!spares.has(details))

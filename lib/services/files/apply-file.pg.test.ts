@@ -2,9 +2,9 @@ import { afterAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { uniqueName } from '@/lib/local/testing';
 import { applyFile, exportFile, getFileSchema } from '@/lib/model/api/files';
 import { getPipeline, savePipeline } from '@/lib/model/api/pipelines';
-import { findConnection, unsealConnection } from '@/lib/store/connections';
-import { findPipeline } from '@/lib/store/pipelines';
-import { createRun, getRun } from '@/lib/store/run-control';
+import { findConnection, unsealConnection } from '@/lib/store/connections/connections';
+import { findPipeline } from '@/lib/store/pipelines/pipelines';
+import { createRun, getRun } from '@/lib/store/runs/control';
 import { startTestApi } from '../http/testing/test-api';
 
 const api = await startTestApi();

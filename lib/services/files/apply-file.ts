@@ -2,7 +2,7 @@ import type { Applied } from '@/lib/model/api/files';
 import { toReport } from '@/lib/model/errors';
 import { changesNothing } from '@/lib/model/file/describe-applied';
 import { requirePipelineFile, type ValidFile } from '@/lib/model/file/parse';
-import { applyVersion, findUnfinishedRun } from '@/lib/store/run-control';
+import { applyVersion, findUnfinishedRun } from '@/lib/store/runs/control';
 import { atomically, requireRole, type Context } from '../context';
 import { saveFile } from './save-file';
 

@@ -1,9 +1,9 @@
 import { uniqBy } from 'es-toolkit';
+import { entryName, type Pipeline } from '@/lib/model/definition/pipeline';
+import { leavesOf, shapeOf } from '@/lib/model/definition/shape';
 import type { Problem } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
-import { entryName, type Pipeline } from '@/lib/model/pipeline';
 import { formatPath, hasErrors } from '@/lib/model/problem';
-import { leavesOf, shapeOf } from '@/lib/model/shape';
 import type { Store } from '@/lib/store/store';
 import { requireRole, type Context } from '../context';
 import { checkDestination, type Findings } from './check-destination';

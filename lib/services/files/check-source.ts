@@ -1,11 +1,11 @@
+import { entryName, type IndexEntry, type Pipeline } from '@/lib/model/definition/pipeline';
 import type { MappedEntry } from '@/lib/model/engines/definition';
 import { IndexloomError, type Path, type Problem } from '@/lib/model/errors';
-import { entryName, type IndexEntry, type Pipeline } from '@/lib/model/pipeline';
 import { hasErrors, under } from '@/lib/model/problem';
-import { bindEntry } from '@/lib/postgres/bind/bind-entry';
-import { assertKeyIsUnique } from '@/lib/postgres/build/assert-key-is-unique';
-import { checkEntry } from '@/lib/postgres/check/check-entry';
-import type { Source } from '@/lib/postgres/source';
+import { bindEntry } from '@/lib/sources/postgres/bind/bind-entry';
+import { assertKeyIsUnique } from '@/lib/sources/postgres/build/assert-key-is-unique';
+import { checkEntry } from '@/lib/sources/postgres/check/check-entry';
+import type { Database } from '@/lib/sources/postgres/connection/database';
 
 export interface SourceFindings {
   /** The pipeline with each sound entry as the database completed it. */
@@ -15,7 +15,7 @@ export interface SourceFindings {
 
 /** Checks the enabled entries, or the one named. With `scan`, also reads tables to prove that keys are unique. */
 export async function checkSource(
-  source: Source,
+  source: Database,
   pipeline: Pipeline,
   { index, scan }: { index?: string; scan: boolean },
 ): Promise<SourceFindings> {

@@ -1,12 +1,12 @@
-import type { Connection, ResolvedConnection } from '@/lib/model/connection';
-import type { Destination } from '@/lib/model/destination';
+import type { Connection, ResolvedConnection } from '@/lib/model/connections/connection';
+import { resolveConnection, resolveDestination } from '@/lib/model/connections/resolve';
+import type { Destination } from '@/lib/model/definition/destination';
+import type { Pipeline } from '@/lib/model/definition/pipeline';
 import type { Naming } from '@/lib/model/engines/index-targets';
 import { IndexloomError, type Path, type Problem } from '@/lib/model/errors';
 import { nearest } from '@/lib/model/file/nearest';
-import type { Pipeline } from '@/lib/model/pipeline';
 import { errorAt } from '@/lib/model/problem';
-import { resolveConnection, resolveDestination } from '@/lib/model/resolve-connection';
-import { validatePipeline } from '@/lib/model/validate-pipeline';
+import { validatePipeline } from '@/lib/model/validation/validate-pipeline';
 
 /** By name, and as written: a reference is read only when its connection is used. */
 export type Connections = ReadonlyMap<string, Connection>;

@@ -1,8 +1,7 @@
-import type { Destination } from '@/lib/model/destination';
+import type { Destination } from '@/lib/model/definition/destination';
+import { sharingIndex, type IndexEntry, type Pipeline } from '@/lib/model/definition/pipeline';
 import type { IndexPlan, MappedEntry } from '@/lib/model/engines/definition';
 import { hideSecrets } from '@/lib/model/engines/option-secrets';
-import type { IndexEntry, Pipeline } from '@/lib/model/pipeline';
-import { sharingIndex } from '@/lib/model/sharing-index';
 import { namingOf, type Connections } from './connections';
 import { bindOrThrow, planEntry } from './plan-entry';
 import { usingSourceOf } from './using-source';

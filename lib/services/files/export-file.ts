@@ -1,7 +1,7 @@
 import { printPipelineFile } from '@/lib/model/file/print';
 import { withReferences } from '@/lib/model/file/secret-references';
-import { getConnection, shownConnection } from '@/lib/store/connections';
-import { loadVersion } from '@/lib/store/pipelines';
+import { getConnection, shownConnection } from '@/lib/store/connections/connections';
+import { loadVersion } from '@/lib/store/pipelines/pipelines';
 import { requireRole, type Context } from '../context';
 import { connectionNames } from './connections';
 

@@ -1,16 +1,16 @@
-import type { Destination } from '@/lib/model/destination';
+import type { Destination } from '@/lib/model/definition/destination';
+import { sharingIndex, type IndexEntry, type Pipeline } from '@/lib/model/definition/pipeline';
 import type { IndexPlan, MappedEntry } from '@/lib/model/engines/definition';
 import { planProblems } from '@/lib/model/engines/destination-problems';
 import { engineOf } from '@/lib/model/engines/engine-of';
 import { indexName, type Naming } from '@/lib/model/engines/index-targets';
 import { assertNoErrors } from '@/lib/model/errors';
-import type { IndexEntry, Pipeline } from '@/lib/model/pipeline';
 import { under } from '@/lib/model/problem';
-import { sharingIndex } from '@/lib/model/sharing-index';
-import { bindEntry, type BoundEntry } from '@/lib/postgres/bind/bind-entry';
-import type { Source } from '@/lib/postgres/source';
+import { bindEntry } from '@/lib/sources/postgres/bind/bind-entry';
+import type { BoundEntry } from '@/lib/sources/postgres/catalog/bound-entry';
+import type { Database } from '@/lib/sources/postgres/connection/database';
 
-export async function bindOrThrow(source: Source, pipeline: Pipeline, entry: IndexEntry): Promise<BoundEntry> {
+export async function bindOrThrow(source: Database, pipeline: Pipeline, entry: IndexEntry): Promise<BoundEntry> {
   const bound = await bindEntry(source, entry);
   assertNoErrors(under(['indexes', pipeline.indexes.indexOf(entry)], bound.problems));
   return bound;

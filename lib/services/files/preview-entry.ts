@@ -1,19 +1,18 @@
 import { chunk } from 'es-toolkit';
-import type { Destination } from '@/lib/model/destination';
-import { toKey, type BuiltDocument, type Key, type Rejection } from '@/lib/model/document';
-import { PLAIN_ENCODING, type Encoding } from '@/lib/model/encoding';
+import type { Destination } from '@/lib/model/definition/destination';
+import { entryName, sharingIndex, type IndexEntry, type Pipeline } from '@/lib/model/definition/pipeline';
+import { toKey, type BuiltDocument, type Key, type Rejection } from '@/lib/model/documents/document';
+import { PLAIN_ENCODING, type Encoding } from '@/lib/model/documents/encoding';
 import type { MappedEntry } from '@/lib/model/engines/definition';
 import { IndexloomError } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
-import { entryName, type IndexEntry, type Pipeline } from '@/lib/model/pipeline';
-import { sharingIndex } from '@/lib/model/sharing-index';
-import type { BoundEntry } from '@/lib/postgres/bind/bind-entry';
-import { assertKeyIsUnique } from '@/lib/postgres/build/assert-key-is-unique';
-import { buildDocuments } from '@/lib/postgres/build/build-documents';
-import { buildFirst } from '@/lib/postgres/build/build-first';
-import { cutRanges } from '@/lib/postgres/build/cut-ranges';
-import { previewDocuments } from '@/lib/postgres/check/preview-documents';
-import type { Source } from '@/lib/postgres/source';
+import { assertKeyIsUnique } from '@/lib/sources/postgres/build/assert-key-is-unique';
+import { buildDocuments } from '@/lib/sources/postgres/build/build-documents';
+import { buildFirst } from '@/lib/sources/postgres/build/build-first';
+import { cutRanges } from '@/lib/sources/postgres/build/cut-ranges';
+import type { BoundEntry } from '@/lib/sources/postgres/catalog/bound-entry';
+import { previewDocuments } from '@/lib/sources/postgres/check/preview-documents';
+import type { Database } from '@/lib/sources/postgres/connection/database';
 import { engineConnection, type Connections } from './connections';
 import { bindOrThrow, planEntry } from './plan-entry';
 import { usingSourceOf } from './using-source';
@@ -60,7 +59,7 @@ export function previewEntry(
 }
 
 async function* batchesOf(
-  source: Source,
+  source: Database,
   bound: BoundEntry,
   encoding: Encoding,
   keys: Key[] | undefined,
@@ -75,7 +74,7 @@ async function* batchesOf(
 
 /** How the destination's engine encodes the entry; without one, how `stdout` does. */
 export async function encodingOf(
-  source: Source,
+  source: Database,
   pipeline: Pipeline,
   connections: Connections,
   { entry, destination }: PreviewRequest,

@@ -2,10 +2,10 @@
  * A connection that is read from a variable can lead one command to another database than it does the workers, with
  * no change to anything that is stored. A worker that later runs the file would fill its index with the others' rows.
  */
-import { movesBetween } from '@/lib/model/connection-target';
-import type { PipelineFile } from '@/lib/model/pipeline';
-import { connectionUses, usersOf } from '@/lib/store/connection-usage';
-import { findConnection } from '@/lib/store/connections';
+import { movesBetween } from '@/lib/model/connections/target';
+import type { PipelineFile } from '@/lib/model/definition/pipeline';
+import { findConnection } from '@/lib/store/connections/connections';
+import { connectionUses, usersOf } from '@/lib/store/connections/usage';
 import { currentIndexes } from '@/lib/store/monitoring/current-indexes';
 import type { Store } from '@/lib/store/store';
 import { describeDependants } from './apply-connection';

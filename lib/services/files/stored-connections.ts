@@ -1,6 +1,6 @@
+import type { PipelineFile } from '@/lib/model/definition/pipeline';
 import { withStoredSecrets } from '@/lib/model/file/secret-references';
-import type { PipelineFile } from '@/lib/model/pipeline';
-import { listConnections, unsealConnection } from '@/lib/store/connections';
+import { listConnections, unsealConnection } from '@/lib/store/connections/connections';
 import type { Store } from '@/lib/store/store';
 import { connectionNames, type Connections } from './connections';
 

@@ -1,14 +1,14 @@
-import type { ResolvedConnection } from '@/lib/model/connection';
-import type { Pipeline } from '@/lib/model/pipeline';
-import { openSource, type Source } from '@/lib/postgres/source';
+import type { ResolvedConnection } from '@/lib/model/connections/connection';
+import type { Pipeline } from '@/lib/model/definition/pipeline';
+import { openDatabase, type Database } from '@/lib/sources/postgres/connection/database';
 import { resolveSource, type Connections } from './connections';
 
 export async function usingSource<Result>(
   connection: ResolvedConnection<'postgres'>,
   purpose: string,
-  work: (source: Source) => Promise<Result>,
+  work: (source: Database) => Promise<Result>,
 ): Promise<Result> {
-  const source = openSource(connection, { purpose });
+  const source = openDatabase(connection, { purpose });
   try {
     return await work(source);
   } finally {
@@ -21,7 +21,7 @@ export function usingSourceOf<Result>(
   pipeline: Pipeline,
   connections: Connections,
   purpose: string,
-  work: (source: Source) => Promise<Result>,
+  work: (source: Database) => Promise<Result>,
 ): Promise<Result> {
   return usingSource(resolveSource(pipeline, connections), purpose, (source) =>
     work(source.under(pipeline.rowSecurity)),

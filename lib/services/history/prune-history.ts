@@ -1,7 +1,7 @@
+import type { Environment } from '@/lib/model/connections/resolve';
 import { IndexloomError } from '@/lib/model/errors';
-import type { Environment } from '@/lib/model/resolve-connection';
 import { deleteOldHistory, thinSamples } from '@/lib/store/monitoring/retention';
-import { deleteUnusedOptionSecrets } from '@/lib/store/option-secrets';
+import { deleteUnusedOptionSecrets } from '@/lib/store/pipelines/option-secrets';
 import type { Store } from '@/lib/store/store';
 
 const MAX_DAYS = 36_500;

@@ -1,6 +1,6 @@
 import { DrizzleQueryError } from 'drizzle-orm';
 import { IndexloomError, PassingError, toReport, type ErrorReport } from '@/lib/model/errors';
-import { isStoreOutage } from '@/lib/store/outage';
+import { isStoreOutage } from '@/lib/store/store';
 import { webLog } from './web-log';
 
 /** The first match wins. Any other code is a request that was understood and cannot be done: 422. */

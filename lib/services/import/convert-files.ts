@@ -1,4 +1,6 @@
-import type { ResolvedConnection } from '@/lib/model/connection';
+import type { ResolvedConnection } from '@/lib/model/connections/connection';
+import type { PipelineFile } from '@/lib/model/definition/pipeline';
+import type { TableName } from '@/lib/model/definition/relation';
 import { IndexloomError } from '@/lib/model/errors';
 import {
   Notes,
@@ -9,9 +11,7 @@ import {
 } from '@/lib/model/import/conversion';
 import { convertFlusso } from '@/lib/model/import/flusso/convert-flusso';
 import { convertPgsync } from '@/lib/model/import/pgsync/convert-pgsync';
-import type { PipelineFile } from '@/lib/model/pipeline';
-import type { TableName } from '@/lib/model/relation';
-import { describeTables } from '@/lib/postgres/catalog/describe-tables';
+import { describeTables } from '@/lib/sources/postgres/catalog/describe-tables';
 import { usingSource } from '../files/using-source';
 
 const CONVERTERS: Record<ImportTool, Converter> = { pgsync: convertPgsync, flusso: convertFlusso };

@@ -3,7 +3,7 @@ import { createTestDatabase } from '@/lib/local/testing';
 import { applyFile, importFiles } from '@/lib/model/api/files';
 import { requirePipelineFile } from '@/lib/model/file/parse';
 import { fixture, LIBRARY_SQL } from '@/lib/model/import/testing/fixtures';
-import { saveConnection } from '@/lib/store/connections';
+import { saveConnection } from '@/lib/store/connections/connections';
 import { startTestApi } from '../http/testing/test-api';
 
 const SERIES_SQL = `create table series (id int primary key, first_id bigint references books, last_id bigint references books);

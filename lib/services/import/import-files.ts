@@ -1,8 +1,8 @@
 import { omit, pick } from 'es-toolkit';
 import type { Imported, ImportRequest } from '@/lib/model/api/files';
+import type { PipelineFile } from '@/lib/model/definition/pipeline';
 import { unusedName } from '@/lib/model/edits/fields';
-import { printImport } from '@/lib/model/import/print-import';
-import type { PipelineFile } from '@/lib/model/pipeline';
+import { printImport } from '@/lib/model/import/conversion';
 import { requireRole, type Context } from '../context';
 import { connectionNames, engineConnection, resolveSource } from '../files/connections';
 import { storedConnections } from '../files/stored-connections';

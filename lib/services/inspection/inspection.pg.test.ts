@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { itemsScene, itemsSql } from '@/lib/engine/testing/items';
 import { uniqueName, waitFor } from '@/lib/local/testing';
 import { searchIndex, traceKey } from '@/lib/model/api/inspection';
+import { itemsScene, itemsSql } from '@/lib/sync/testing/items';
 import { useApiRig } from '../http/testing/use-api-rig';
 
 const { api, rig } = useApiRig();

@@ -1,8 +1,8 @@
-import type { PreflightCheck } from '@/lib/model/preflight';
-import type { ResolvedConnection } from '@/lib/model/connection';
-import { loadConnection } from '@/lib/store/connections';
-import { loadVersion } from '@/lib/store/pipelines';
-import { findStream } from '@/lib/store/streams';
+import type { ResolvedConnection } from '@/lib/model/connections/connection';
+import type { PreflightCheck } from '@/lib/model/runs/preflight';
+import { loadConnection } from '@/lib/store/connections/connections';
+import { findStream } from '@/lib/store/generations/streams';
+import { loadVersion } from '@/lib/store/pipelines/pipelines';
 import { audit, requireRole, type Context } from '../context';
 import { checkMode } from '../live/check-mode';
 

@@ -1,23 +1,23 @@
 import { compact, uniq } from 'es-toolkit';
 import type { z } from 'zod';
 import type { KeyTrace, traceKey as endpoint } from '@/lib/model/api/inspection';
-import { differences } from '@/lib/model/difference';
-import { isRejection, toKey, type Key } from '@/lib/model/document';
-import type { Encoding } from '@/lib/model/encoding';
+import { entryName, type IndexEntry } from '@/lib/model/definition/pipeline';
+import { differences } from '@/lib/model/documents/difference';
+import { isRejection, toKey, type Key } from '@/lib/model/documents/document';
+import type { Encoding } from '@/lib/model/documents/encoding';
 import type { IndexPlan } from '@/lib/model/engines/definition';
 import { engineOf } from '@/lib/model/engines/engine-of';
 import { keyFields } from '@/lib/model/engines/key-rule';
 import { IndexloomError } from '@/lib/model/errors';
-import { entryName, type IndexEntry } from '@/lib/model/pipeline';
-import { bindEntry } from '@/lib/postgres/bind/bind-entry';
-import { buildDocuments } from '@/lib/postgres/build/build-documents';
-import { keyIds, legalIds } from '@/lib/postgres/build/document-id';
-import { idsOfKeys } from '@/lib/postgres/build/ids-of-keys';
-import { previewDocuments } from '@/lib/postgres/check/preview-documents';
-import type { Source } from '@/lib/postgres/source';
+import { bindEntry } from '@/lib/sources/postgres/bind/bind-entry';
+import { buildDocuments } from '@/lib/sources/postgres/build/build-documents';
+import { keyIds, legalIds } from '@/lib/sources/postgres/build/document-id';
+import { idsOfKeys } from '@/lib/sources/postgres/build/ids-of-keys';
+import { previewDocuments } from '@/lib/sources/postgres/check/preview-documents';
+import type { Database } from '@/lib/sources/postgres/connection/database';
+import { pendingAmong } from '@/lib/store/generations/pending-keys';
 import { findRejection } from '@/lib/store/monitoring/rejection-inbox';
-import { pendingAmong } from '@/lib/store/pending-keys';
-import { loadVersion } from '@/lib/store/pipelines';
+import { loadVersion } from '@/lib/store/pipelines/pipelines';
 import { withSource } from '../connections/with-source';
 import { requireRole, type Context } from '../context';
 import { withKeyParts } from '../rejections/list-rejections';
@@ -102,7 +102,12 @@ function idAsTyped(plan: IndexPlan, entry: IndexEntry, { id: rule }: Encoding, k
   return isKey && legalIds(rule)(key[0]!) ? key[0]! : null;
 }
 
-async function readSourceSide(source: Source, entry: IndexEntry, encoding: Encoding, typed: Key): Promise<SourceSide> {
+async function readSourceSide(
+  source: Database,
+  entry: IndexEntry,
+  encoding: Encoding,
+  typed: Key,
+): Promise<SourceSide> {
   const bound = await bindEntry(source, entry);
   const idOf = async (key: Key): Promise<string | null> =>
     (await idsOfKeys(source, bound, encoding, [key])).get(key) ?? null;

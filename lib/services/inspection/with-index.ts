@@ -3,7 +3,7 @@ import type { Writer } from '@/lib/destinations/writer';
 import type { IndexPlan } from '@/lib/model/engines/definition';
 import { engineOf } from '@/lib/model/engines/engine-of';
 import { IndexloomError } from '@/lib/model/errors';
-import { findConnection, loadConnection } from '@/lib/store/connections';
+import { findConnection, loadConnection } from '@/lib/store/connections/connections';
 import { currentIndexes, readPlan, type CurrentIndex } from '@/lib/store/monitoring/current-indexes';
 import type { Store } from '@/lib/store/store';
 

@@ -1,15 +1,15 @@
-import type { ResolvedConnection } from '@/lib/model/connection';
-import { unconfirmedLive } from '@/lib/model/engines/unconfirmed-live';
+import type { ResolvedConnection } from '@/lib/model/connections/connection';
+import { enabledEntries, entryName, type Pipeline } from '@/lib/model/definition/pipeline';
+import { unconfirmedLive } from '@/lib/model/engines/load-refusal';
 import { hasErrors } from '@/lib/model/problem';
-import { enabledEntries, entryName, type Pipeline } from '@/lib/model/pipeline';
-import type { PreflightCheck } from '@/lib/model/preflight';
-import type { RunMode } from '@/lib/model/run';
-import { bindEntry, type BoundEntry } from '@/lib/postgres/bind/bind-entry';
-import { failed } from '@/lib/postgres/replication/check-results';
-import { cursorChecks, keyless } from '@/lib/postgres/replication/cursor-checks';
-import { publicationName, type ReplicationNames } from '@/lib/postgres/replication/names';
-import { fixPreflight, preflight } from '@/lib/postgres/replication/preflight';
-import { openSource, type Source } from '@/lib/postgres/source';
+import type { PreflightCheck } from '@/lib/model/runs/preflight';
+import type { RunMode } from '@/lib/model/runs/run';
+import { bindEntry } from '@/lib/sources/postgres/bind/bind-entry';
+import type { BoundEntry } from '@/lib/sources/postgres/catalog/bound-entry';
+import { openDatabase, type Database } from '@/lib/sources/postgres/connection/database';
+import { cursorChecks, keyless } from '@/lib/sources/postgres/cursors';
+import { fixPreflight, preflight } from '@/lib/sources/postgres/preflight/preflight';
+import { publicationName, type ReplicationNames } from '@/lib/sources/postgres/slots/names';
 
 export interface ModeCheck {
   source: ResolvedConnection<'postgres'>;
@@ -24,7 +24,7 @@ export interface ModeCheck {
 /** What a mode needs of the source, beyond a mapping that fits it. */
 export async function checkMode(request: ModeCheck): Promise<PreflightCheck[]> {
   if (request.mode === 'full') return [];
-  const source = openSource(request.source, {
+  const source = openDatabase(request.source, {
     purpose: 'preflight',
     primary: request.mode === 'live' ? 'prefer' : undefined,
   }).under(request.pipeline.rowSecurity);
@@ -49,7 +49,7 @@ export async function checkMode(request: ModeCheck): Promise<PreflightCheck[]> {
 }
 
 async function checksOf(
-  source: Source,
+  source: Database,
   entries: BoundEntry[],
   { mode, pipeline, stream, fix }: ModeCheck,
 ): Promise<PreflightCheck[]> {

@@ -1,13 +1,13 @@
 import { pause } from '@/lib/destinations/with-retries';
 import { PassingError } from '@/lib/model/errors';
-import { atSlot } from '@/lib/slots/reach-slot';
-import { releaseStream } from '@/lib/slots/release-stream';
-import { closeGenerationsOfRun } from '@/lib/store/generations';
-import { findUnfinishedRun, getRun, requestCancel, withdrawCancel } from '@/lib/store/run-control';
-import { finishRun } from '@/lib/store/run-lease';
-import { logEvent } from '@/lib/store/run-log';
+import { atSlot } from '@/lib/sources/postgres/slots/reach-slot';
+import { releaseStream } from '@/lib/sources/postgres/slots/release-stream';
+import { closeGenerationsOfRun } from '@/lib/store/generations/generations';
+import { findStream } from '@/lib/store/generations/streams';
+import { findUnfinishedRun, getRun, requestCancel, withdrawCancel } from '@/lib/store/runs/control';
+import { finishRun } from '@/lib/store/runs/lifecycle';
+import { logEvent } from '@/lib/store/runs/log';
 import type { Store } from '@/lib/store/store';
-import { findStream } from '@/lib/store/streams';
 
 /** How long the run's worker gets to stop it, before this process does. */
 const PATIENCE_MS = 8000;

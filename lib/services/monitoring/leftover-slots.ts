@@ -1,6 +1,6 @@
 import { IndexloomError } from '@/lib/model/errors';
-import { dropSlotSql } from '@/lib/postgres/replication/slot';
-import * as stored from '@/lib/store/streams';
+import { dropSlotSql } from '@/lib/sources/postgres/slots/slot';
+import * as stored from '@/lib/store/generations/streams';
 import { atomically, audit, requireRole, type Context } from '../context';
 
 export async function listLeftoverSlots(context: Context): Promise<(stored.LeftoverSlot & { sql: string })[]> {

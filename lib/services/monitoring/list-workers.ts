@@ -1,4 +1,4 @@
-import { readWorkers, type Worker } from '@/lib/store/monitoring/workers';
+import { readWorkers, type Worker } from '@/lib/store/runs/workers';
 import { requireRole, type Context } from '../context';
 
 export async function listWorkers(context: Context): Promise<Worker[]> {

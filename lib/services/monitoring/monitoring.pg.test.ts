@@ -4,10 +4,10 @@ import { getMetrics, getPipelineStatus, listSamples, listTimeline, listWorkers }
 import { listPipelineNames, savePipeline } from '@/lib/model/api/pipelines';
 import { getRun, listRunEvents, listRuns, type RunFilter } from '@/lib/model/api/runs';
 import { getReadiness } from '@/lib/model/api/system';
+import { registerWorker } from '@/lib/store/runs/workers';
 import { pipelines } from '@/lib/store/schema/pipelines';
 import { runEvents, samples, workers } from '@/lib/store/schema/runs';
 import { addPipelineWithHistory, secondsAgo } from '@/lib/store/testing/history';
-import { registerWorker } from '@/lib/store/worker-presence';
 import { pruneHistory } from '../history/prune-history';
 import { startTestApi, type TestApi } from '../http/testing/test-api';
 

@@ -1,15 +1,14 @@
 import type { z } from 'zod';
 import { hasRole } from '@/lib/model/access';
-import type * as api from '@/lib/model/api/monitoring';
 import { engineOf } from '@/lib/model/engines/engine-of';
 import { liveRun, overallHealth } from '@/lib/model/monitoring/health';
 import { healthChecks } from '@/lib/model/monitoring/health-checks';
 import { liveMeasures } from '@/lib/model/monitoring/live-checks';
 import { factsWithoutRowData } from '@/lib/model/monitoring/run-error';
 import { freshAt } from '@/lib/model/monitoring/standing-outcomes';
-import { listConnections } from '@/lib/store/connections';
+import { listConnections } from '@/lib/store/connections/connections';
 import { readHealthFacts, type PipelineFacts } from '@/lib/store/monitoring/health-facts';
-import { getPipeline } from '@/lib/store/pipelines';
+import { getPipeline } from '@/lib/store/pipelines/pipelines';
 import { requireRole, type Context } from '../context';
 
 type DetailedStatus = z.input<typeof api.getPipelineStatus.response>;

@@ -2,11 +2,11 @@ import { inArray } from 'drizzle-orm';
 import { uniqBy } from 'es-toolkit';
 import { Gauge, Registry } from 'prom-client';
 import { HEALTHS } from '@/lib/model/monitoring/health';
+import { readLeftoverSlots } from '@/lib/store/generations/streams';
 import { readHealthFacts } from '@/lib/store/monitoring/health-facts';
 import { runSummaries } from '@/lib/store/monitoring/run-summaries';
-import { readWorkers } from '@/lib/store/monitoring/workers';
+import { readWorkers } from '@/lib/store/runs/workers';
 import { runs } from '@/lib/store/schema/runs';
-import { readLeftoverSlots } from '@/lib/store/streams';
 import { requireRole, type Context } from '../context';
 import { statusOf } from './pipeline-status';
 

@@ -1,6 +1,6 @@
 import { eq, sql } from 'drizzle-orm';
 import { hasRole } from '@/lib/model/access';
-import type { Destination } from '@/lib/model/destination';
+import type { Destination } from '@/lib/model/definition/destination';
 import { IndexloomError } from '@/lib/model/errors';
 import { pipelineVersions } from '@/lib/store/schema/pipelines';
 import type { Context } from '../context';

@@ -1,14 +1,14 @@
 import { and, eq, ne } from 'drizzle-orm';
 import { attempt, attemptAsync, uniq } from 'es-toolkit';
 import { openWriter } from '@/lib/destinations/open-writer';
+import { resolveConnection } from '@/lib/model/connections/resolve';
+import type { Pipeline } from '@/lib/model/definition/pipeline';
 import { engineOf } from '@/lib/model/engines/engine-of';
 import { indexName } from '@/lib/model/engines/index-targets';
 import { ownedElsewhere } from '@/lib/model/engines/load-refusal';
 import type { Path, Problem } from '@/lib/model/errors';
-import type { Pipeline } from '@/lib/model/pipeline';
 import { errorAt, warningAt } from '@/lib/model/problem';
-import { resolveConnection } from '@/lib/model/resolve-connection';
-import { findIndexOwner } from '@/lib/store/index-owners';
+import { findIndexOwner } from '@/lib/store/generations/index-owners';
 import { pipelines, pipelineVersions } from '@/lib/store/schema/pipelines';
 import { requireRole, type Context } from '../context';
 import { namingOf, type Connections } from '../files/connections';

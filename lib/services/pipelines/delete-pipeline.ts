@@ -1,20 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { and, eq, isNotNull, ne } from 'drizzle-orm';
+import { and, eq, isNotNull, isNull, ne, or } from 'drizzle-orm';
+import { pick } from 'es-toolkit';
 import { openWriter } from '@/lib/destinations/open-writer';
 import type { PipelineDeletion } from '@/lib/model/api/pipelines';
 import { IndexloomError } from '@/lib/model/errors';
-import { loadConnection } from '@/lib/store/connections';
-import type { Generation } from '@/lib/store/generations';
-import { getPipeline, loadVersion } from '@/lib/store/pipelines';
-import { requestCancel } from '@/lib/store/run-control';
+import { loadConnection } from '@/lib/store/connections/connections';
+import type { Generation } from '@/lib/store/generations/generations';
+import { findStream } from '@/lib/store/generations/streams';
+import { getPipeline, loadVersion } from '@/lib/store/pipelines/pipelines';
+import { requestCancel } from '@/lib/store/runs/control';
 import { generations } from '@/lib/store/schema/generations';
 import { pipelines } from '@/lib/store/schema/pipelines';
+import { runs } from '@/lib/store/schema/runs';
 import type { Db, Store } from '@/lib/store/store';
-import { findStream } from '@/lib/store/streams';
 import { closeAlerts } from '../alerts/evaluate-alerts';
-import { atomically, audit, type Context } from '../context';
+import { atomically, audit, requireRole, type Context } from '../context';
 import { stopLive } from '../live/stop-live';
-import { previewDeletion, unfinishedRuns } from './preview-deletion';
 
 const STOP_WAIT_MS = 20_000;
 const STOP_POLL_MS = 200;
@@ -76,4 +77,30 @@ async function dropStaging(store: Store, generation: Generation): Promise<boolea
   } finally {
     await writer.close();
   }
+}
+
+export function unfinishedRuns(db: Db, pipelineId: string): Promise<PipelineDeletion['unfinishedRuns']> {
+  return db
+    .select({ id: runs.id, mode: runs.mode })
+    .from(runs)
+    .where(and(eq(runs.pipelineId, pipelineId), isNull(runs.finishedAt)));
+}
+
+export async function previewDeletion(context: Context, id: string): Promise<PipelineDeletion> {
+  requireRole(context, 'editor');
+  const { db } = context.store;
+  const { version } = await getPipeline(db, id);
+  const stream = await findStream(db, id);
+  const searchable = or(eq(generations.state, 'current'), isNull(generations.stagingName));
+  return {
+    versions: version,
+    runs: await db.$count(runs, eq(runs.pipelineId, id)),
+    unfinishedRuns: await unfinishedRuns(db, id),
+    replication: stream ? pick(stream, ['slot', 'publication']) : null,
+    indexesKept: await db
+      .selectDistinct({ destination: generations.destination, index: generations.indexName })
+      .from(generations)
+      .where(and(eq(generations.pipelineId, id), searchable))
+      .orderBy(generations.destination, generations.indexName),
+  };
 }

@@ -1,7 +1,7 @@
 import { and, eq } from 'drizzle-orm';
 import { deburr, snakeCase } from 'es-toolkit';
+import type { Pipeline } from '@/lib/model/definition/pipeline';
 import { indexName } from '@/lib/model/engines/index-targets';
-import type { Pipeline } from '@/lib/model/pipeline';
 import { waitForLock } from '@/lib/store/monitoring/try-lock';
 import { indexOwners } from '@/lib/store/schema/generations';
 import { pipelines, pipelineVersions } from '@/lib/store/schema/pipelines';

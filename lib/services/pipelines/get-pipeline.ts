@@ -1,5 +1,5 @@
-import type { Comment } from '@/lib/model/comments';
-import * as stored from '@/lib/store/pipelines';
+import type { Comment } from '@/lib/model/definition/comments';
+import * as stored from '@/lib/store/pipelines/pipelines';
 import { requireRole, type Context } from '../context';
 
 export type PipelineAtNewest = stored.StoredPipeline &

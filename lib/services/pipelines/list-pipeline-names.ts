@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
+import { isSaved } from '@/lib/store/pipelines/unsaved-pipelines';
 import { pipelines } from '@/lib/store/schema/pipelines';
-import { isSaved } from '@/lib/store/unsaved-pipelines';
 import { requireRole, type Context } from '../context';
 
 export async function listPipelineNames(context: Context): Promise<{ id: string; name: string }[]> {

@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { openWriter } from '@/lib/destinations/open-writer';
 import * as pipelines from '@/lib/model/api/pipelines';
-import type { Comment } from '@/lib/model/comments';
-import type { Pipeline } from '@/lib/model/pipeline';
-import { saveConnection } from '@/lib/store/connections';
-import { claimIndex } from '@/lib/store/index-owners';
+import type { Comment } from '@/lib/model/definition/comments';
+import type { Pipeline } from '@/lib/model/definition/pipeline';
+import { saveConnection } from '@/lib/store/connections/connections';
+import { claimIndex } from '@/lib/store/generations/index-owners';
 import { startTestApi, type TestApi } from '../http/testing/test-api';
 
 let api: TestApi;

@@ -1,7 +1,7 @@
 import { assertNoErrors } from '@/lib/model/errors';
-import { validatePipeline } from '@/lib/model/validate-pipeline';
-import { listConnections } from '@/lib/store/connections';
-import { savePipeline as saveVersion, type PipelineSave } from '@/lib/store/save-pipeline';
+import { validatePipeline } from '@/lib/model/validation/validate-pipeline';
+import { listConnections } from '@/lib/store/connections/connections';
+import { savePipeline as saveVersion, type PipelineSave } from '@/lib/store/pipelines/pipelines';
 import { atomically, audit, requireRole, type Context } from '../context';
 import { assertMayReference } from './assert-may-reference';
 import { getPipeline, type PipelineAtNewest } from './get-pipeline';
@@ -30,4 +30,10 @@ export async function savePipeline(caller: Context, save: Omit<PipelineSave, 'au
       await audit(context, save.id ? 'pipeline.save' : 'pipeline.create', { id, name: definition.name }, detail);
     return { ...(await getPipeline(context, id)), changed };
   });
+}
+
+export async function renamePipeline(context: Context, id: string, name: string): Promise<SavedPipeline> {
+  const { definition, version } = await getPipeline(context, id);
+  const note = `Renamed from "${definition.name}".`;
+  return savePipeline(context, { id, definition: { ...definition, name }, baseVersion: version, note });
 }

@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import type { RejectionFilter } from '@/lib/model/api/rejections';
-import { getPipeline } from '@/lib/store/pipelines';
+import { getPipeline } from '@/lib/store/pipelines/pipelines';
 import { audit, requireRole, type Context } from '../context';
 import { listRejections } from './list-rejections';
 

@@ -1,10 +1,14 @@
 import { hasRole } from '@/lib/model/access';
 import { toPage, type Page, type PageQuery } from '@/lib/model/api/page';
 import type { RejectionFilter } from '@/lib/model/api/rejections';
-import { keyParts } from '@/lib/model/document';
-import { readRejectionGroups, readRejections } from '@/lib/store/monitoring/rejection-inbox';
-import type { StoredGroup, StoredRejection } from '@/lib/store/monitoring/rejection-inbox';
-import { getPipeline } from '@/lib/store/pipelines';
+import { keyParts } from '@/lib/model/documents/document';
+import {
+  readRejectionGroups,
+  readRejections,
+  type StoredGroup,
+  type StoredRejection,
+} from '@/lib/store/monitoring/rejection-inbox';
+import { getPipeline } from '@/lib/store/pipelines/pipelines';
 import { requireRole, type Context } from '../context';
 
 export type ListedRejection = Omit<StoredRejection, 'key'> & { key: string[] };

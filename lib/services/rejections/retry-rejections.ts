@@ -1,12 +1,12 @@
 import { countOf } from '@/lib/model/format';
 import { lastRejectingRunId } from '@/lib/store/monitoring/rejection-inbox';
 import type { RunSummary } from '@/lib/store/monitoring/run-summaries';
-import { getPipeline } from '@/lib/store/pipelines';
-import * as control from '@/lib/store/run-control';
+import { getPipeline } from '@/lib/store/pipelines/pipelines';
+import * as control from '@/lib/store/runs/control';
 import type { Db } from '@/lib/store/store';
 import { atomically, audit, requireRole, type Context } from '../context';
+import { viewRun } from '../runs/read-runs';
 import { assertCovers } from '../runs/start-run';
-import { viewRun } from '../runs/view-run';
 
 /** Without `rejectionIds`, all of the pipeline's. */
 export async function retryRejections(

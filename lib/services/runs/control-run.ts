@@ -1,13 +1,13 @@
 import { runTitle } from '@/lib/model/monitoring/run-modes';
-import type { RunOptions } from '@/lib/model/run';
+import type { RunOptions } from '@/lib/model/runs/run';
 import type { RunSummary } from '@/lib/store/monitoring/run-summaries';
-import * as control from '@/lib/store/run-control';
-import { logEvent } from '@/lib/store/run-log';
+import * as control from '@/lib/store/runs/control';
+import { logEvent } from '@/lib/store/runs/log';
 import type { Db } from '@/lib/store/store';
 import { atomically, audit, requireRole, type Context } from '../context';
 import { stopLive } from '../live/stop-live';
+import { viewRun } from './read-runs';
 import { assertNewest } from './start-run';
-import { viewRun } from './view-run';
 
 const LOG_LINES = {
   cancel: 'Cancelled',

@@ -1,14 +1,14 @@
 import { range } from 'es-toolkit';
 import { describe, expect, test } from 'vitest';
 import { holdRequest } from '@/lib/destinations/testing/faults';
-import { eventually } from '@/lib/engine/testing/eventually';
-import { ITEMS, itemsScene, itemsSql } from '@/lib/engine/testing/items';
-import { engineProxy } from '@/lib/engine/testing/proxy';
 import { listAuditEvents } from '@/lib/model/api/access';
 import { searchIndex, traceKey } from '@/lib/model/api/inspection';
 import { getPipelineStatus } from '@/lib/model/api/monitoring';
 import { exportRejections, listRejectionGroups, listRejections, retryRejections } from '@/lib/model/api/rejections';
 import { cancelRun, pauseRun, rebuildIndex, resumeRun, startRun } from '@/lib/model/api/runs';
+import { eventually } from '@/lib/sync/testing/eventually';
+import { ITEMS, itemsScene, itemsSql } from '@/lib/sync/testing/items';
+import { engineProxy } from '@/lib/sync/testing/proxy';
 import { useApiRig } from '../http/testing/use-api-rig';
 
 const { api, rig, ended } = useApiRig();

@@ -1,14 +1,14 @@
 import type { RunRequest } from '@/lib/model/api/runs';
+import { enabledEntries, entryName } from '@/lib/model/definition/pipeline';
 import { IndexloomError } from '@/lib/model/errors';
 import { runTitle } from '@/lib/model/monitoring/run-modes';
-import { enabledEntries, entryName } from '@/lib/model/pipeline';
-import type { RunOptions } from '@/lib/model/run';
+import type { RunOptions } from '@/lib/model/runs/run';
 import type { RunSummary } from '@/lib/store/monitoring/run-summaries';
-import { getPipeline, loadVersion } from '@/lib/store/pipelines';
-import { createRun, findUnfinishedRun, requestRebuild, type Run } from '@/lib/store/run-control';
+import { getPipeline, loadVersion } from '@/lib/store/pipelines/pipelines';
+import { createRun, findUnfinishedRun, requestRebuild, type Run } from '@/lib/store/runs/control';
 import type { Db } from '@/lib/store/store';
 import { atomically, audit, requireRole, type Context } from '../context';
-import { viewRun } from './view-run';
+import { viewRun } from './read-runs';
 
 /** Asked twice, as by a double click, it answers twice with one run. */
 export async function startRun(context: Context, pipelineId: string, request: RunRequest): Promise<RunSummary> {

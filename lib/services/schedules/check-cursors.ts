@@ -1,9 +1,9 @@
+import { enabledEntries, type IndexEntry } from '@/lib/model/definition/pipeline';
 import { IndexloomError } from '@/lib/model/errors';
-import { enabledEntries, type IndexEntry } from '@/lib/model/pipeline';
-import { bindEntry } from '@/lib/postgres/bind/bind-entry';
-import { cursorChecks } from '@/lib/postgres/replication/cursor-checks';
-import type { Source } from '@/lib/postgres/source';
-import { loadVersion } from '@/lib/store/pipelines';
+import { bindEntry } from '@/lib/sources/postgres/bind/bind-entry';
+import type { Database } from '@/lib/sources/postgres/connection/database';
+import { cursorChecks } from '@/lib/sources/postgres/cursors';
+import { loadVersion } from '@/lib/store/pipelines/pipelines';
 import type { Store } from '@/lib/store/store';
 import { withSource } from '../connections/with-source';
 
@@ -27,7 +27,7 @@ export async function checkCursors(store: Store, pipelineId: string): Promise<vo
   throw new IndexloomError('schedule_cannot_run', message, { remedy: first.remedy });
 }
 
-async function faultOf(source: Source, entry: IndexEntry): Promise<Fault> {
+async function faultOf(source: Database, entry: IndexEntry): Promise<Fault> {
   const bound = await bindEntry(source, entry);
   const errors = bound.problems.filter(({ severity }) => severity === 'error');
   if (errors.length > 0) return errors.find(({ path }) => path[0] === 'cursor');

@@ -1,7 +1,7 @@
 import { IndexloomError } from '@/lib/model/errors';
 import { claimTick, readDueSchedules, recordSkip, type DueSchedule } from '@/lib/store/monitoring/schedules';
-import { getPipeline } from '@/lib/store/pipelines';
-import { createRun } from '@/lib/store/run-control';
+import { getPipeline } from '@/lib/store/pipelines/pipelines';
+import { createRun } from '@/lib/store/runs/control';
 import type { Db, Store } from '@/lib/store/store';
 
 /** Safe on many workers at once: a tick and its run are one transaction, which only one of them can make. */

@@ -1,12 +1,11 @@
 import type { ScheduleView } from '@/lib/model/api/schedules';
+import type { Pipeline } from '@/lib/model/definition/pipeline';
 import { IndexloomError } from '@/lib/model/errors';
 import { describeCron, MAX_SCHEDULES, nextTicks, type ScheduleInput } from '@/lib/model/monitoring/schedule';
 import { scheduleObstacle } from '@/lib/model/monitoring/schedule-obstacle';
-import type { Pipeline } from '@/lib/model/pipeline';
-import * as stored from '@/lib/store/monitoring/schedules';
 import type { Schedule } from '@/lib/store/monitoring/schedules';
-import { getPipeline, loadVersion } from '@/lib/store/pipelines';
-import { findUnfinishedRun } from '@/lib/store/run-control';
+import { getPipeline, loadVersion } from '@/lib/store/pipelines/pipelines';
+import { findUnfinishedRun } from '@/lib/store/runs/control';
 import type { Db } from '@/lib/store/store';
 import { atomically, audit, requireRole, type Context } from '../context';
 import { checkCursors } from './check-cursors';

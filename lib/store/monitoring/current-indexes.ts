@@ -1,6 +1,6 @@
 import { and, eq, getTableColumns, inArray, sql } from 'drizzle-orm';
 import { omit } from 'es-toolkit';
-import type { Generation } from '../generations';
+import type { Generation } from '../generations/generations';
 import { generations, indexOwners } from '../schema/generations';
 import type { Db } from '../store';
 

@@ -1,18 +1,18 @@
-import { and, count, desc, eq, getTableColumns, inArray, sql, type SQL } from 'drizzle-orm';
+import { and, desc, eq, getTableColumns, inArray, sql, type SQL } from 'drizzle-orm';
 import { groupBy, pick, uniqBy } from 'es-toolkit';
+import { outdatedEntries } from '@/lib/model/definition/rebuilds';
 import type { HealthFacts, RunFacts } from '@/lib/model/monitoring/health';
-import { outdatedEntries } from '@/lib/model/monitoring/outdated-entries';
 import { COMPLETED_STATUSES } from '@/lib/model/monitoring/standing-outcomes';
-import { RUN_MODES } from '@/lib/model/run';
-import type { StoredVersion } from '../pipelines';
-import type { Run } from '../run-control';
+import { RUN_MODES } from '@/lib/model/runs/run';
+import type { StoredVersion } from '../pipelines/pipelines';
+import { isSaved } from '../pipelines/unsaved-pipelines';
+import type { Run } from '../runs/control';
 import { generations, pendingKeys, streams } from '../schema/generations';
 import { schedules } from '../schema/monitoring';
 import { pipelines, pipelineVersions } from '../schema/pipelines';
 import { rejections, runs, runTargets, samples } from '../schema/runs';
 import { bigintArray, textArray } from '../sql';
 import type { Db } from '../store';
-import { isSaved } from '../unsaved-pipelines';
 import { currentIndexes, type CurrentIndex } from './current-indexes';
 import { runIsUnattended } from './run-summaries';
 

@@ -1,8 +1,8 @@
-import { and, count, desc, eq, inArray, isNull, lt, max, min, sql, type SQL } from 'drizzle-orm';
+import { and, desc, eq, inArray, isNull, lt, max, min, sql, type SQL } from 'drizzle-orm';
 import type { PageQuery } from '@/lib/model/api/page';
 import type { RejectionFilter } from '@/lib/model/api/rejections';
-import type { Key } from '@/lib/model/document';
-import type { RejectionScope } from '../rejection-log';
+import type { Key } from '@/lib/model/documents/document';
+import type { RejectionScope } from '../generations/rejections';
 import { rejections, runs } from '../schema/runs';
 import { hashOf } from '../sql';
 import type { Db } from '../store';

@@ -1,6 +1,6 @@
 import { and, desc, eq, gt, isNotNull, lt } from 'drizzle-orm';
 import type { PageQuery } from '@/lib/model/api/page';
-import type { DriftKind, RunPhase } from '@/lib/model/run';
+import type { DriftKind, RunPhase } from '@/lib/model/runs/run';
 import { drift, runEvents, samples } from '../schema/runs';
 import type { Db } from '../store';
 

@@ -1,11 +1,11 @@
 import { and, desc, eq, getTableColumns, gte, inArray, lt, sql, type SQL } from 'drizzle-orm';
 import type { RunFilter, RunView } from '@/lib/model/api/runs';
-import type { Run } from '../run-control';
+import { isSaved } from '../pipelines/unsaved-pipelines';
+import type { Run } from '../runs/control';
+import { workerIsAlive } from '../runs/workers';
 import { pipelines } from '../schema/pipelines';
 import { runs, runTargets, workers } from '../schema/runs';
 import type { Db } from '../store';
-import { isSaved } from '../unsaved-pipelines';
-import { workerIsAlive } from '../worker-presence';
 
 export type RunSummary = Run & Pick<RunView, 'pipelineName' | 'unattended' | 'counts'>;
 

@@ -1,4 +1,4 @@
-import { boolean, index, integer, text, uuid } from 'drizzle-orm/pg-core';
+import { bigserial, boolean, integer } from 'drizzle-orm/pg-core';
 import { LINK_KINDS, ROLES } from '@/lib/model/access';
 import { app, moment, now } from './namespace';
 
@@ -91,3 +91,19 @@ export const signInAttempts = app.table('sign_in_attempts', {
   count: integer().notNull(),
   resetAt: moment().notNull(),
 });
+
+/** Holds names and no foreign keys, since an entry outlives its actor and its subject. */
+export const auditEvents = app.table(
+  'audit_events',
+  {
+    id: bigserial({ mode: 'number' }).primaryKey(),
+    at: now(),
+    actor: text().notNull(),
+    /** An entity and a verb, such as `pipeline.save`. */
+    action: text().notNull(),
+    subject: text().notNull(),
+    subjectId: text(),
+    detail: text(),
+  },
+  (table) => [index().on(table.subjectId, table.id)],
+);

@@ -1,6 +1,6 @@
-import { json, text, uuid } from 'drizzle-orm/pg-core';
-import type { Connection } from '@/lib/model/connection';
-import type { SecretKey } from '@/lib/model/connection-secrets';
+import { json } from 'drizzle-orm/pg-core';
+import type { Connection } from '@/lib/model/connections/connection';
+import type { SecretKey } from '@/lib/model/connections/secrets';
 import { app, now } from './namespace';
 
 export const connections = app.table('connections', {

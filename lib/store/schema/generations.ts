@@ -1,8 +1,8 @@
-import { bigint, bigserial, boolean, index, integer, json, primaryKey, text, unique, uuid } from 'drizzle-orm/pg-core';
+import { bigint, bigserial, boolean, integer, json, primaryKey, unique } from 'drizzle-orm/pg-core';
 import type { IndexPlan } from '@/lib/model/engines/definition';
 import type { Problem } from '@/lib/model/errors';
-import type { Survey } from '@/lib/postgres/connection/survey-server';
-import type { Origin } from '@/lib/postgres/replication/origin';
+import type { Origin } from '@/lib/sources/postgres/connection/origin';
+import type { Survey } from '@/lib/sources/postgres/connection/survey-server';
 import { app, moment, now } from './namespace';
 import { pipelineId } from './pipelines';
 import { runId } from './runs';

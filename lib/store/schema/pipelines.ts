@@ -1,6 +1,7 @@
-import { integer, json, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
-import type { Comment } from '@/lib/model/comments';
-import type { Pipeline } from '@/lib/model/pipeline';
+import { integer, json, primaryKey } from 'drizzle-orm/pg-core';
+import type { KnownColumns } from '@/lib/model/api/catalog';
+import type { Comment } from '@/lib/model/definition/comments';
+import type { Pipeline } from '@/lib/model/definition/pipeline';
 import { app, now } from './namespace';
 
 export const pipelines = app.table('pipelines', {
@@ -35,3 +36,16 @@ export const pipelineVersions = app.table(
   },
   (table) => [primaryKey({ columns: [table.pipelineId, table.version] })],
 );
+
+/** What a pipeline's tables held at its last save, so that a new column can be told from one left out on purpose. */
+export const knownColumns = app.table('known_columns', {
+  pipelineId: pipelineId().primaryKey(),
+  tables: json().$type<KnownColumns[]>().notNull(),
+});
+
+/** Secrets that were written in a pipeline's options. Versions and plans hold `{ sealed: id }` in their place. */
+export const optionSecrets = app.table('option_secrets', {
+  id: uuid().primaryKey(),
+  sealedValue: text().notNull(),
+  createdAt: now(),
+});

@@ -1,19 +1,15 @@
 import { sql } from 'drizzle-orm';
-import {
-  bigint,
-  bigserial,
-  boolean,
-  index,
-  integer,
-  json,
-  primaryKey,
-  text,
-  unique,
-  uniqueIndex,
-} from 'drizzle-orm/pg-core';
+import { bigint, bigserial, boolean, integer, json, primaryKey, unique, uniqueIndex } from 'drizzle-orm/pg-core';
 import type { ErrorReport } from '@/lib/model/errors';
-import { DRIFT_KINDS, RUN_MODES, RUN_PHASES, RUN_STATUSES, TARGET_STATUSES } from '@/lib/model/run';
-import type { Difference, RunOptions } from '@/lib/model/run';
+import {
+  DRIFT_KINDS,
+  RUN_MODES,
+  RUN_PHASES,
+  RUN_STATUSES,
+  TARGET_STATUSES,
+  type Difference,
+  type RunOptions,
+} from '@/lib/model/runs/run';
 import { app, moment, now } from './namespace';
 import { pipelineId } from './pipelines';
 

@@ -12,15 +12,15 @@ import { createPipeline, savePipeline } from '@/lib/model/api/pipelines';
 import { getRun, pauseRun, startRun } from '@/lib/model/api/runs';
 import { createSchedule } from '@/lib/model/api/schedules';
 import { redeemLink, signIn } from '@/lib/model/api/session';
-import type { Connection } from '@/lib/model/connection';
-import type { Pipeline } from '@/lib/model/pipeline';
-import type { RunMode, RunStatus } from '@/lib/model/run';
-import { createSetupLink } from '@/lib/services/access/create-setup-link';
+import type { Connection } from '@/lib/model/connections/connection';
+import type { Pipeline } from '@/lib/model/definition/pipeline';
+import type { RunMode, RunStatus } from '@/lib/model/runs/run';
+import { createSetupLink } from '@/lib/services/access/links';
 import { evaluateAlerts } from '@/lib/services/alerts/evaluate-alerts';
 import { startTestApi, type TestApi } from '@/lib/services/http/testing/test-api';
-import { noteIndexed } from '../comparisons';
+import { findStream, recordLeftoverSlot } from '../generations/streams';
+import { noteIndexed } from '../runs/comparisons';
 import { pendingKeys } from '../schema/generations';
-import { findStream, recordLeftoverSlot } from '../streams';
 import { createTestStore } from './create-test-store';
 
 /** Every key and value in the source starts with this. */

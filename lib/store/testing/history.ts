@@ -1,10 +1,9 @@
 import { uniqueName } from '@/lib/local/testing';
+import type { Pipeline } from '@/lib/model/definition/pipeline';
 import type { IndexPlan } from '@/lib/model/engines/definition';
-import type { Pipeline } from '@/lib/model/pipeline';
-import type { RunMode, RunStatus } from '@/lib/model/run';
-import { UNFINISHED_STATUSES } from '@/lib/model/run';
-import { saveConnection } from '../connections';
-import { savePipeline } from '../save-pipeline';
+import { UNFINISHED_STATUSES, type RunMode, type RunStatus } from '@/lib/model/runs/run';
+import { saveConnection } from '../connections/connections';
+import { savePipeline } from '../pipelines/pipelines';
 import { generations } from '../schema/generations';
 import { runs, runTargets, samples } from '../schema/runs';
 import type { Store } from '../store';

@@ -1,5 +1,4 @@
-import * as api from '@/lib/model/api/monitoring';
 import { handle } from '@/lib/services/http/handle';
-import { listSamples } from '@/lib/services/monitoring/list-samples';
+import { listSamples } from '@/lib/services/monitoring/history';
 
 export const GET = handle(api.listSamples, (context, { query }) => listSamples(context, query));

@@ -1,5 +1,5 @@
 import { countBy } from 'es-toolkit';
-import { printExact } from '@/lib/model/exact-json';
+import { printExact } from '@/lib/model/documents/exact-json';
 import type { Collection, Row } from './collection';
 import { filterRows } from './filter';
 import { refuse } from './schema';

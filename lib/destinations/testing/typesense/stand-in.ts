@@ -2,11 +2,11 @@
  * Stands in for a Typesense 29 server, of which none is packaged. stand-in.test.ts holds it to exchanges recorded
  * from a real one, so it keeps the behaviours that lose data.
  */
-import { printExact } from '@/lib/model/exact-json';
+import { printExact } from '@/lib/model/documents/exact-json';
 import { serve, type Reply, type Request, type Served } from '../serve';
 import { Collection } from './collection';
 import { deleteDocuments, exportDocuments, search } from './documents';
-import { refuse, Refusal, toSchema } from './schema';
+import { Refusal, refuse, toSchema } from './schema';
 
 const API_KEY = 'stand-in-key';
 

@@ -1,4 +1,4 @@
-import type { ExactJson } from '@/lib/model/exact-json';
+import type { ExactJson } from '@/lib/model/documents/exact-json';
 import { refuse, toField, type Field, type Schema } from './schema';
 import { hasType, leaves, pathOf, placesOf, scalarType, type Document } from './values';
 

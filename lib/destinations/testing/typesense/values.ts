@@ -1,4 +1,4 @@
-import { ExactNumber, type ExactJson } from '@/lib/model/exact-json';
+import { ExactNumber, type ExactJson } from '@/lib/model/documents/exact-json';
 import type { Field } from './schema';
 
 export type Document = Map<string, ExactJson>;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import type { Destination } from '@/lib/model/destination';
-import type { Field } from '@/lib/model/field';
-import type { IndexEntry } from '@/lib/model/pipeline';
+import type { Destination } from '@/lib/model/definition/destination';
+import type { Field } from '@/lib/model/definition/field';
+import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { meilisearch } from './meilisearch';
 
 const longs = (...names: string[]): Field[] => names.map((name) => ({ name, type: 'long' }));

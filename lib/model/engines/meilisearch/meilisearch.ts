@@ -1,7 +1,8 @@
-import { DESTINATION_DEFAULTS, type Destination } from '@/lib/model/destination';
+import { DESTINATION_DEFAULTS, type Destination } from '@/lib/model/definition/destination';
+import type { Json, JsonObject } from '@/lib/model/definition/primitives';
+import { shapeOf, type Shape } from '@/lib/model/definition/shape';
 import type { Problem } from '@/lib/model/errors';
-import type { Json, JsonObject } from '@/lib/model/primitives';
-import { shapeOf, type Shape } from '@/lib/model/shape';
+import { errorAt } from '@/lib/model/problem';
 import { canonicalJson } from '../canonical-json';
 import { compareParts } from '../compare-parts';
 import type { EngineDefinition, ExistingIndex, IndexPlan, IndexTarget, MappingDifference } from '../definition';
@@ -11,10 +12,9 @@ import { lacksEnumOrder, lacksNesting, missingFeatures, type Lack } from '../mis
 import { namesField } from '../names-field';
 import { isReference } from '../option-secrets';
 import { pathProblems } from '../path-problems';
-import { errorAt } from '@/lib/model/problem';
 import { primaryKeyOf } from './primary-key';
-import { settledNumber } from './settled-number';
 import { FIELD_OPTIONS, firstPoint, flagSettings, GEO_ATTRIBUTE } from './settings';
+import { settledNumber } from './settled-number';
 
 /** Meilisearch allows 400; the rest is for a staging index's suffix. */
 const MAX_NAME_LENGTH = 360;

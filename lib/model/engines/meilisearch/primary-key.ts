@@ -1,11 +1,11 @@
-import { DESTINATION_DEFAULTS } from '@/lib/model/destination';
-import type { IdRule } from '@/lib/model/encoding';
+import { DESTINATION_DEFAULTS } from '@/lib/model/definition/destination';
+import { entryName } from '@/lib/model/definition/pipeline';
+import { shapeOf, type LeafShape } from '@/lib/model/definition/shape';
+import type { IdRule } from '@/lib/model/documents/encoding';
 import type { Path, Problem } from '@/lib/model/errors';
-import { entryName } from '@/lib/model/pipeline';
-import { shapeOf, type LeafShape } from '@/lib/model/shape';
+import { errorAt, warningAt } from '@/lib/model/problem';
 import type { ExistingIndex, IndexTarget, MappedEntry } from '../definition';
 import { isKeyless, keyFields, keyRule, likelyKey } from '../key-rule';
-import { errorAt, warningAt } from '@/lib/model/problem';
 
 const GENERATED_ID = '_id';
 /** For an index in which a field has that name. */

@@ -1,6 +1,6 @@
 import { uniq } from 'es-toolkit';
-import type { JsonObject } from '@/lib/model/primitives';
-import type { LeafShape, Shape } from '@/lib/model/shape';
+import type { JsonObject } from '@/lib/model/definition/primitives';
+import type { LeafShape, Shape } from '@/lib/model/definition/shape';
 import { dottedName, keyedParent, placedLeaves, searchedLeaves, type PlacedLeaf } from '../index-shape';
 import { defined } from '../merge-json';
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from '@/lib/model/primitives';
+import type { JsonObject } from '@/lib/model/definition/primitives';
 
 export const TEXT_ANALYZER = 'indexloom_text';
 export const IDENTIFIER_ANALYZER = 'indexloom_identifier';

@@ -1,5 +1,5 @@
 import { mapValues } from 'es-toolkit';
-import type { Json, JsonObject } from '@/lib/model/primitives';
+import type { Json, JsonObject } from '@/lib/model/definition/primitives';
 import { compareParts } from '../compare-parts';
 import type { MappingDifference } from '../definition';
 import { isJsonObject, objectAt } from '../merge-json';

@@ -1,5 +1,5 @@
+import type { Shape } from '@/lib/model/definition/shape';
 import type { Problem } from '@/lib/model/errors';
-import type { Shape } from '@/lib/model/shape';
 import { dottedName } from '../index-shape';
 import { missingFeatures } from '../missing-features';
 import { pathProblems } from '../path-problems';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import type { Destination } from '@/lib/model/destination';
-import type { Field } from '@/lib/model/field';
-import type { IndexEntry } from '@/lib/model/pipeline';
+import type { Destination } from '@/lib/model/definition/destination';
+import type { Field } from '@/lib/model/definition/field';
+import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { opensearch } from './opensearch';
 
 function plan(fields: Field[], destination: Partial<Destination> = {}, options?: IndexEntry['options']) {

@@ -1,6 +1,6 @@
-import { PLAIN_ENCODING } from '@/lib/model/encoding';
-import type { JsonObject } from '@/lib/model/primitives';
-import type { Shape } from '@/lib/model/shape';
+import type { JsonObject } from '@/lib/model/definition/primitives';
+import type { Shape } from '@/lib/model/definition/shape';
+import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
 import { canonicalJson } from '../canonical-json';
 import type { EngineDefinition, IndexPlan, IndexTarget } from '../definition';
 import { allShapes, indexShape, placedLeaves } from '../index-shape';

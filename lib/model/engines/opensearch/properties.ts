@@ -1,6 +1,6 @@
-import type { TimeFormat } from '@/lib/model/field';
-import type { JsonObject } from '@/lib/model/primitives';
-import type { LeafShape, Shape } from '@/lib/model/shape';
+import type { TimeFormat } from '@/lib/model/definition/field';
+import type { JsonObject } from '@/lib/model/definition/primitives';
+import type { LeafShape, Shape } from '@/lib/model/definition/shape';
 import { dottedName } from '../index-shape';
 import { mergeJson } from '../merge-json';
 import { enumOrder, IDENTIFIER_ANALYZER, IDENTIFIER_SEARCH_ANALYZER, TEXT_ANALYZER } from './analysis';

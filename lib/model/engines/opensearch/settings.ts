@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '@/lib/model/primitives';
+import type { Json, JsonObject } from '@/lib/model/definition/primitives';
 import { isJsonObject, mergeJson } from '../merge-json';
 import { isReference } from '../option-secrets';
 

@@ -1,5 +1,5 @@
 import { pick } from 'es-toolkit';
-import type { JsonObject } from '@/lib/model/primitives';
+import type { JsonObject } from '@/lib/model/definition/primitives';
 import { compareParts } from '../compare-parts';
 import type { MappingDifference } from '../definition';
 import { isJsonObject } from '../merge-json';

@@ -1,9 +1,9 @@
+import type { JsonObject } from '@/lib/model/definition/primitives';
+import { leavesOf, type LeafShape, type ObjectShape, type Shape } from '@/lib/model/definition/shape';
 import type { Problem } from '@/lib/model/errors';
-import type { JsonObject } from '@/lib/model/primitives';
-import { leavesOf, type LeafShape, type ObjectShape, type Shape } from '@/lib/model/shape';
+import { errorAt, warningAt } from '@/lib/model/problem';
 import { dottedName } from '../index-shape';
 import { defined, mergeJson } from '../merge-json';
-import { errorAt, warningAt } from '@/lib/model/problem';
 
 /**
  * Only leaves are declared, by their dotted names. Declaring a parent would add every key below it to the schema,

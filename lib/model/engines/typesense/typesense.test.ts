@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import type { Field } from '@/lib/model/field';
-import type { IndexEntry } from '@/lib/model/pipeline';
+import type { Field } from '@/lib/model/definition/field';
+import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { typesense } from './typesense';
 
 function plan(fields: Field[], entry: Partial<IndexEntry> = {}) {

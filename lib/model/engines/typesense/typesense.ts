@@ -1,8 +1,9 @@
-import { DESTINATION_DEFAULTS } from '@/lib/model/destination';
-import type { IdRule } from '@/lib/model/encoding';
-import { isColumnField } from '@/lib/model/field';
+import { DESTINATION_DEFAULTS } from '@/lib/model/definition/destination';
+import { isColumnField } from '@/lib/model/definition/field';
+import type { JsonObject } from '@/lib/model/definition/primitives';
+import type { IdRule } from '@/lib/model/documents/encoding';
 import type { Problem } from '@/lib/model/errors';
-import type { JsonObject } from '@/lib/model/primitives';
+import { errorAt } from '@/lib/model/problem';
 import { canonicalJson } from '../canonical-json';
 import type { EngineDefinition, ExistingIndex, IndexPlan, IndexTarget, MappedEntry } from '../definition';
 import { indexShape } from '../index-shape';
@@ -11,7 +12,6 @@ import { mergeJson } from '../merge-json';
 import { lacksEnumOrder, lacksNesting, missingFeatures } from '../missing-features';
 import { namesField } from '../names-field';
 import { pathProblems } from '../path-problems';
-import { errorAt } from '@/lib/model/problem';
 import { diffSchemas, fieldsByName } from './diff';
 import { fieldsOf } from './fields';
 

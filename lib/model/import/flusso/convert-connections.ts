@@ -1,8 +1,8 @@
-import type { Connection } from '@/lib/model/connection';
-import { splitSecrets, type SecretKey } from '@/lib/model/connection-secrets';
-import type { Destination } from '@/lib/model/destination';
+import type { Connection } from '@/lib/model/connections/connection';
+import { overrideVariable } from '@/lib/model/connections/resolve';
+import { splitSecrets, type SecretKey } from '@/lib/model/connections/secrets';
+import type { Destination } from '@/lib/model/definition/destination';
 import { withReferences } from '@/lib/model/file/secret-references';
-import { overrideVariable } from '@/lib/model/resolve-connection';
 import type { Notes } from '../conversion';
 import type { FlussoConfig, FlussoSink } from './schema';
 

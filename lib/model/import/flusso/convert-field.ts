@@ -1,13 +1,12 @@
 import { omit, partition } from 'es-toolkit';
-import { SCALAR_TYPES, type Field, type FieldOf } from '@/lib/model/field';
-import type { JsonObject } from '@/lib/model/primitives';
-import type { Relation, TableName } from '@/lib/model/relation';
-import { suggestType } from '@/lib/model/suggest-type';
+import { SCALAR_TYPES, type Field, type FieldOf } from '@/lib/model/definition/field';
+import type { JsonObject } from '@/lib/model/definition/primitives';
+import type { Filter, Relation, TableName } from '@/lib/model/definition/relation';
+import { suggestType } from '@/lib/model/suggestions/suggest-type';
 import { tableKeys } from '@/lib/model/suggestions/table-names';
 import type { Catalog, Notes } from '../conversion';
 import { typeOfMapping } from '../type-of-mapping';
-import { convertFilters } from './convert-filters';
-import type { FlussoField } from './schema';
+import type { FlussoField, FlussoFilter } from './schema';
 
 /** The table whose row a list of fields reads. Related tables are in the root's schema. */
 export interface Level extends TableName {
@@ -183,4 +182,13 @@ function portableOptions(options: JsonObject = {}, notes: Notes): JsonObject {
   const [own, portable] = partition(Object.entries(options), ([, value]) => JSON.stringify(value).includes('"flusso_'));
   for (const [key] of own) notes.add('dropped', `The option "${key}": it names one of flusso's own analyzers.`);
   return Object.fromEntries(portable);
+}
+
+/** A value of the wrong form for its operator is found when the printed file is read back. */
+export function convertFilters(filters: FlussoFilter[] | undefined): Filter[] | undefined {
+  return filters?.flatMap((filter): Filter[] => {
+    // SQL's own negations leave out nulls; Indexloom's keep them.
+    const isNegation = 'op' in filter && (filter.op === 'neq' || filter.op === 'not_in');
+    return isNegation ? [filter as Filter, { column: filter.column, op: 'is_not_null' }] : [filter as Filter];
+  });
 }

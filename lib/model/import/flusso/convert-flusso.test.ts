@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { LIMITS } from '@/lib/model/limits';
+import { LIMITS } from '@/lib/model/definition/limits';
 import { convert } from '../testing/convert';
 import { fixture } from '../testing/fixtures';
 import { convertFlusso } from './convert-flusso';

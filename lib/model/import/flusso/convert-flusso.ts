@@ -1,15 +1,14 @@
 import { compact, sumBy } from 'es-toolkit';
+import { LIMITS } from '@/lib/model/definition/limits';
+import type { IndexEntry } from '@/lib/model/definition/pipeline';
+import { tableOf } from '@/lib/model/definition/relation';
 import { IndexloomError } from '@/lib/model/errors';
 import { formatBytes } from '@/lib/model/format';
-import { LIMITS } from '@/lib/model/limits';
-import type { IndexEntry } from '@/lib/model/pipeline';
-import { tableOf } from '@/lib/model/relation';
 import { tableKeys } from '@/lib/model/suggestions/table-names';
 import type { Catalog, Converter, ForeignFile, Notes } from '../conversion';
 import { isToml, readForeign } from '../read-foreign';
 import { convertSink, convertSource } from './convert-connections';
-import { convertFields } from './convert-field';
-import { convertFilters } from './convert-filters';
+import { convertFields, convertFilters } from './convert-field';
 import { configSchema, indexSchema, type FlussoConfig, type FlussoField } from './schema';
 
 const SOURCE = 'flusso_source';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { SSL_MODES } from '@/lib/model/connection';
-import { FIELD_TYPES, SCALAR_TYPES, TRANSFORMS } from '@/lib/model/field';
-import { exactName, json, jsonObject, label, setting, sqlText } from '@/lib/model/primitives';
-import { COMPARISONS } from '@/lib/model/relation';
+import { SSL_MODES } from '@/lib/model/connections/connection';
+import { FIELD_TYPES, SCALAR_TYPES, TRANSFORMS } from '@/lib/model/definition/field';
+import { exactName, json, jsonObject, label, setting, sqlText } from '@/lib/model/definition/primitives';
+import { COMPARISONS } from '@/lib/model/definition/relation';
 
 // Loose, so that a key of another version of flusso is listed and does not stop the import.
 

@@ -1,8 +1,8 @@
 import { isEmptyObject, isPlainObject } from 'es-toolkit';
-import { isParent, type Field, type FieldType } from '@/lib/model/field';
-import type { Json, JsonObject } from '@/lib/model/primitives';
-import { typeOfMapping } from '../type-of-mapping';
+import { isParent, type Field, type FieldType } from '@/lib/model/definition/field';
+import type { Json, JsonObject } from '@/lib/model/definition/primitives';
 import type { Notes } from '../conversion';
+import { typeOfMapping } from '../type-of-mapping';
 
 const TEXTS: FieldType[] = ['text', 'keyword'];
 

@@ -1,5 +1,5 @@
-import type { Field } from '@/lib/model/field';
-import { tableOf } from '@/lib/model/relation';
+import type { Field } from '@/lib/model/definition/field';
+import { tableOf } from '@/lib/model/definition/relation';
 import type { Catalog, Notes } from '../conversion';
 import { applyMapping } from './apply-mapping';
 import { findRelation } from './find-relation';

@@ -1,8 +1,8 @@
 import { compact, isEmptyObject, partition, uniq } from 'es-toolkit';
-import { isParent, type Field } from '@/lib/model/field';
-import type { IndexEntry } from '@/lib/model/pipeline';
-import { tableOf } from '@/lib/model/relation';
-import { overrideVariable } from '@/lib/model/resolve-connection';
+import { overrideVariable } from '@/lib/model/connections/resolve';
+import { isParent, type Field } from '@/lib/model/definition/field';
+import type { IndexEntry } from '@/lib/model/definition/pipeline';
+import { tableOf } from '@/lib/model/definition/relation';
 import { tableKeys } from '@/lib/model/suggestions/table-names';
 import type { Catalog, Converter, Notes } from '../conversion';
 import { readForeign } from '../read-foreign';

@@ -1,7 +1,7 @@
 import { isEqual, uniqBy, zip } from 'es-toolkit';
 import pluralize from 'pluralize';
 import type { ForeignKey } from '@/lib/model/catalog';
-import { tableOf, type Hop, type Relation, type TableName } from '@/lib/model/relation';
+import { tableOf, type Hop, type Relation, type TableName } from '@/lib/model/definition/relation';
 import { sameTable, tableKeys } from '@/lib/model/suggestions/table-names';
 import type { Catalog, Notes } from '../conversion';
 import type { PgsyncNode } from './schema';

@@ -1,6 +1,6 @@
 import type { Table } from '@/lib/model/catalog';
-import type { Field, FieldOf } from '@/lib/model/field';
-import { suggestType } from '@/lib/model/suggest-type';
+import type { Field, FieldOf } from '@/lib/model/definition/field';
+import { suggestType } from '@/lib/model/suggestions/suggest-type';
 import type { Notes } from '../conversion';
 import type { Concat, PgsyncNode } from './schema';
 

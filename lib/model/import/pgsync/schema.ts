@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { exactName, json, jsonObject } from '@/lib/model/primitives';
+import { exactName, json, jsonObject } from '@/lib/model/definition/primitives';
 
 // Loose, so that a key of another version of PGSync is listed and does not stop the import.
 

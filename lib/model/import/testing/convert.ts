@@ -1,6 +1,5 @@
 import { requirePipelineFile } from '@/lib/model/file/parse';
-import { describeNote, Notes, type Converter, type ForeignFile } from '../conversion';
-import { printImport } from '../print-import';
+import { describeNote, Notes, printImport, type Converter, type ForeignFile } from '../conversion';
 
 /** Converts with no database, and reads the printed file back. */
 export function convert(converter: Converter, ...files: [ForeignFile, ...ForeignFile[]]) {

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll } from 'vitest';
-import { createRig, type Rig } from '@/lib/engine/testing/rig';
 import { waitFor } from '@/lib/local/testing';
 import { getRun, type RunDetail } from '@/lib/model/api/runs';
+import { createRig, type Rig } from '@/lib/sync/testing/rig';
 import { startTestApi, type TestApi } from './test-api';
 
 /** The API and a worker on one app database, for the tests of a file. */

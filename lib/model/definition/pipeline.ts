@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import { connectionSchema } from '../connections/connection';
+import { destinationSchema } from './destination';
+import { fieldSchema } from './field';
+import { LIMITS } from './limits';
+import { exactName, jsonObject, label } from './primitives';
+import { filtersSchema, tableOf } from './relation';
+
+const onError = z.enum(['stop', 'skip']);
+export type OnError = z.infer<typeof onError>;
+
+export const ROW_SECURITY_MODES = ['refuse', 'apply'] as const;
+export type RowSecurity = (typeof ROW_SECURITY_MODES)[number];
+
+/** A slot that holds more than this, and that nobody reads, is released. */
+export const DEFAULT_MAX_RETAINED_WAL_MB = 10_240;
+
+export const indexSchema = z.strictObject({
+  name: label.optional(),
+  index: label.optional(),
+  schema: exactName.optional(),
+  table: exactName,
+  key: z.array(exactName).max(32).optional(),
+  keyDelimiter: z.string().min(1).max(8).optional(),
+  filters: filtersSchema.optional(),
+  softDelete: z
+    .strictObject({ column: exactName.optional(), field: exactName.optional(), when: filtersSchema.optional() })
+    .optional(),
+  cursor: exactName.optional(),
+  /** How far behind its last cursor an incremental run starts: seconds for a time, units for a number. */
+  lookBack: z.number().min(0).optional(),
+  allColumns: z.boolean().optional(),
+  exclude: z.array(exactName).optional(),
+  options: z
+    .strictObject({
+      opensearch: z.strictObject({ settings: jsonObject.optional(), mappings: jsonObject.optional() }).optional(),
+      meilisearch: z.strictObject({ primaryKey: exactName.optional(), settings: jsonObject.optional() }).optional(),
+      typesense: jsonObject.optional(),
+    })
+    .optional(),
+  onError: onError.optional(),
+  enabled: z.boolean().optional(),
+  fields: z.array(fieldSchema).optional(),
+});
+/** One entry of a pipeline's `indexes`. Schemas fill in no defaults, so what is stored is what was written. */
+export type IndexEntry = z.infer<typeof indexSchema>;
+
+export const pipelineSchema = z.strictObject({
+  name: label,
+  source: label,
+  onError: onError.optional(),
+  maxDocumentsPerSecond: z.number().positive().optional(),
+  maxSourceConnections: z.int().positive().max(64).optional(),
+  /** `apply` indexes what the role's policies let it see. Otherwise a policy that may hide rows is an error. */
+  rowSecurity: z.enum(ROW_SECURITY_MODES).optional(),
+  maxRetainedWalMb: z.int32().positive().optional(),
+  destinations: z.array(destinationSchema).max(LIMITS.destinations),
+  indexes: z.array(indexSchema).min(1).max(LIMITS.indexes),
+});
+export type Pipeline = z.infer<typeof pipelineSchema>;
+
+export const pipelineFileSchema = z.strictObject({
+  version: z.literal(1),
+  connections: z.record(label, connectionSchema).optional(),
+  pipeline: pipelineSchema,
+});
+export type PipelineFile = z.infer<typeof pipelineFileSchema>;
+
+export function entryName(entry: IndexEntry): string {
+  return entry.name ?? `${tableOf(entry).schema}.${entry.table}`;
+}
+
+export function enabledEntries(pipeline: Pipeline): IndexEntry[] {
+  return pipeline.indexes.filter((entry) => entry.enabled !== false);
+}
+
+export function errorPolicy(pipeline: Pipeline, entry: IndexEntry): OnError {
+  return entry.onError ?? pipeline.onError ?? 'stop';
+}
+
+/** Keys that steer how a run reads, and leave its documents as they are. */
+export const RUN_KEYS: (keyof IndexEntry)[] = ['onError', 'cursor', 'lookBack'];
+
+/** The entry and those that share its index, in the file's order. It counts even when it is disabled. */
+export function sharingIndex({ indexes }: Pipeline, entry: IndexEntry): IndexEntry[] {
+  return indexes.filter(
+    (other) => other === entry || (other.enabled !== false && other.index !== undefined && other.index === entry.index),
+  );
+}
+
+/** Follows renamed connections. An index is named after the source, so a renamed source leaves its old name as the prefix. */
+export function renameConnections(pipeline: Pipeline, newNames: ReadonlyMap<string, string>): Pipeline {
+  const source = newNames.get(pipeline.source) ?? pipeline.source;
+  const destinations = pipeline.destinations.map(({ connection, ...options }) => {
+    const { indexPrefix = '' } = options;
+    const pin = source !== pipeline.source && typeof indexPrefix === 'string' && indexPrefix.trim() === '';
+    return {
+      connection: newNames.get(connection) ?? connection,
+      ...options,
+      ...(pin && { indexPrefix: pipeline.source }),
+    };
+  });
+  return { ...pipeline, source, destinations };
+}

@@ -1,0 +1,66 @@
+import { entryName } from '@/lib/model/definition/pipeline';
+import { toKey, type BuiltDocument, type Key, type Rejection } from '@/lib/model/documents/document';
+import type { Encoding } from '@/lib/model/documents/encoding';
+import { IndexloomError } from '@/lib/model/errors';
+import type { BoundEntry } from '../catalog/bound-entry';
+import { MARKER, readMarkers, type Fault } from '../compile/fault';
+import { fieldId, keyIds, legalIds } from './document-id';
+
+export type Built = BuiltDocument | Rejection;
+
+const EMPTY_OBJECT_BYTES = 2;
+
+/** Turns the rows of one run of a compiled query into documents, without parsing them. */
+export function rowDecoder(
+  bound: BoundEntry,
+  { id: rule }: Encoding,
+  faults: Fault[],
+): (columns: (Buffer | null)[]) => Built {
+  const width = bound.entry.key.length;
+  const idOfKey = rule.from === 'key' && width > 0 ? keyIds(rule, bound.entry.keyDelimiter) : undefined;
+  const isLegal = rule.from === 'field' ? legalIds(rule) : undefined;
+  const opening =
+    rule.from === 'key' && rule.attribute !== undefined ? `{${JSON.stringify(rule.attribute)}:` : undefined;
+  let previous: Key | undefined;
+
+  return (columns) => {
+    const parts = columns.slice(0, width).map((column) => column?.toString() ?? null);
+    if (!parts.every((part) => part !== null)) throw nullKeyError(bound, parts);
+    const key = width > 0 ? toKey(parts) : '';
+    // Rows come in key order, so a repeat follows its twin.
+    if (key && key === previous) throw repeatedKeyError(bound, parts);
+    previous = key;
+
+    const json = columns.at(-1)!;
+    const idJson = rule.from === 'field' ? (columns[width]?.toString() ?? null) : null;
+    const id = idOfKey?.(parts) ?? (idJson?.charCodeAt(0) === MARKER ? '' : fieldId(idJson));
+    const rest = json.length > EMPTY_OBJECT_BYTES ? ',' : '';
+    const body = opening
+      ? Buffer.concat([Buffer.from(opening + JSON.stringify(id) + rest), json.subarray(1)])
+      : Buffer.from(json);
+    const legal = isLegal?.(id) ?? true;
+
+    if (body.includes(MARKER)) return { key, id: legal ? id : '', ...readMarkers(faults, body.toString()) };
+    if (legal || rule.from !== 'field') return { key, id, body };
+    const reason = `"${rule.field}" is the id of the document, and the engine does not take ${idJson?.slice(0, 100) ?? 'null'} as one.`;
+    return { key, id: '', code: 'invalid_id', field: rule.field, reason, document: body.toString() };
+  };
+}
+
+export function nullKeyError(bound: BoundEntry, parts: (string | null)[]): IndexloomError {
+  return keyError(bound, 'key_is_null', `has a null in ${describeKey(bound, parts)}`);
+}
+
+export function repeatedKeyError(bound: BoundEntry, parts: (string | null)[]): IndexloomError {
+  return keyError(bound, 'key_not_unique', `is not unique: several rows have ${describeKey(bound, parts)}`);
+}
+
+function describeKey({ entry }: BoundEntry, parts: (string | null)[]): string {
+  return entry.key.map((column, at) => `${column} = ${JSON.stringify(parts[at]?.slice(0, 200) ?? null)}`).join(', ');
+}
+
+function keyError({ entry }: BoundEntry, code: string, fault: string): IndexloomError {
+  return new IndexloomError(code, `The key of "${entryName(entry)}" ${fault}.`, {
+    remedy: 'Choose columns that identify a row, filter out those rows, or set "key: []" to only append.',
+  });
+}

@@ -1,0 +1,38 @@
+import { range } from 'es-toolkit';
+import { expect, test } from 'vitest';
+import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
+import { cutRanges } from '../build/cut-ranges';
+import { evaluate, REJECTED } from '../testing/evaluate';
+import { librarySql, randomChangeSql, readLibrary } from '../testing/library';
+import { createRandom } from '../testing/random';
+import { randomEntry } from '../testing/random-entry';
+import { collect, SPARSE, useDatabase } from '../testing/use-database';
+
+const SEEDS = Number(process.env.TEST_SEEDS ?? 8);
+const MAPPINGS_PER_SEED = 20;
+
+const db = useDatabase();
+
+test.each(range(1, SEEDS + 1))('generated mappings give what a naive evaluator gives, seed %i', async (seed) => {
+  const random = createRandom(seed);
+  await db.query([librarySql(random), ...random.times(20, 20, () => randomChangeSql(random))].join(';'));
+  const data = await readLibrary(db.query);
+
+  for (let round = 0; round < MAPPINGS_PER_SEED; round++) {
+    const entry = randomEntry(random, { rejections: true });
+    const encoding = random.chance(0.3) ? SPARSE : PLAIN_ENCODING;
+    const expected = evaluate(entry, data, encoding);
+    const bound = await db.bind(entry);
+    const hint = JSON.stringify(entry);
+    expect(bound.problems, hint).toEqual([]);
+
+    const { ranges } = await cutRanges(db.source, bound, encoding, { pageSize: random.int(5, 15) });
+    const loaded = (await Promise.all(ranges.map((range) => collect(db.source, bound, encoding, range)))).flat();
+    const documents = loaded.map(({ key, json }) => [key, json ? JSON.parse(json) : REJECTED]);
+    expect(documents, hint).toEqual([...expected]);
+
+    // By key the tables are read in other ways, and the bytes must be the same.
+    const keys = [...expected.keys(), bound.entry.key.length === 1 ? '["99"]' : '["99","0"]'];
+    expect(await collect(db.source, bound, encoding, { keys }), hint).toEqual(loaded);
+  }
+});

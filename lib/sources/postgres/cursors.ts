@@ -1,0 +1,118 @@
+import { uniq } from 'es-toolkit';
+import type { ColumnType } from '@/lib/model/catalog';
+import { entryName } from '@/lib/model/definition/pipeline';
+import { passed, warned, type PreflightCheck } from '@/lib/model/runs/preflight';
+import type { BoundEntry } from './catalog/bound-entry';
+import type { SourceTable } from './catalog/describe-tables';
+import type { Database } from './connection/database';
+import { quoteName, quoteTable, quoteText, tableLabel } from './quote';
+import { columnIn, walkToRoot, type OnKeys } from './routes/root-keys';
+import { routesOf, type Route } from './routes/routes';
+
+const DEFAULT_LOOK_BACK = { time: 60, number: 100 };
+
+export function cursorKind({ base, array }: ColumnType): keyof typeof DEFAULT_LOOK_BACK | undefined {
+  if (array) return undefined;
+  if (['timestamp', 'timestamptz', 'date'].includes(base)) return 'time';
+  return ['int2', 'int4', 'int8', 'numeric', 'float4', 'float8'].includes(base) ? 'number' : undefined;
+}
+
+/** Wider than any difference between time zones, and than a change of the clocks. */
+const CLOCK_ERROR = "interval '26 hours'";
+
+/** The column's highest value. A time in the future does not count, since it would hide every change until then. */
+export async function readCursor(source: Database, table: SourceTable, name: string): Promise<string | null> {
+  const { type } = columnIn(table, name);
+  const highest = `max(${quoteName(name)})`;
+  const value =
+    cursorKind(type) === 'time' ? `case when ${highest} > now() then now()::${type.cast} else ${highest} end` : highest;
+  const { rows } = await source.read(
+    (client) => client.query<{ value: string | null }>(`select (${value})::text as value from ${quoteTable(table)}`),
+    { timeoutMs: 10 * 60_000 },
+  );
+  return rows[0]?.value ?? null;
+}
+
+interface Since {
+  column: string;
+  value: string | null;
+  lookBack?: number;
+  /** The oldest transaction that was open when the value was read. */
+  horizon: string;
+}
+
+/** The keys of documents that read a row whose cursor is at or past the last value, less the look-back. */
+export async function keysSinceCursor(source: Database, route: Route, since: Since, onKeys: OnKeys): Promise<void> {
+  const from = quoteTable(route.table);
+  // A view has no xmin, and a grant on some columns does not cover it.
+  const { rows } = await source.read((client) =>
+    client.query<{ shown: boolean }>(
+      "select relkind in ('r', 'p') and has_table_privilege(oid, 'select') as shown from pg_class where oid = $1::regclass",
+      [from],
+    ),
+  );
+  return walkToRoot(source, route, { from, where: changedSince(route.table, since, rows[0]!.shown) }, onKeys);
+}
+
+function changedSince(table: SourceTable, { column, value, lookBack, horizon }: Since, showsWriter: boolean): string {
+  const cursor = `t0.${quoteName(column)}`;
+  if (value === null) return `${cursor} is not null`;
+  const { type } = columnIn(table, column);
+  const kind = cursorKind(type) ?? 'number';
+  const back = quoteText(String(lookBack ?? DEFAULT_LOOK_BACK[kind]));
+  if (kind === 'number') {
+    const cast = type.base.startsWith('int') ? 'int8' : type.cast;
+    return `${cursor} >= floor(${quoteText(value)}::numeric - ${back}::numeric)::${cast}`;
+  }
+  // A writer's clock may be behind the one that set the last value: in another zone, or put back since. So a wide
+  // stretch is searched, and where rows show which transaction wrote them, only those written since are taken.
+  const last = `${quoteText(value)}::${type.cast}`;
+  const advanced = `${cursor} >= ${last} - make_interval(secs => ${back})`;
+  const near = `${cursor} >= least(${last}, now()::${type.cast}) - ${CLOCK_ERROR}`;
+  const written = `age(t0.xmin) <= age('${BigInt.asUintN(32, BigInt(horizon))}'::xid)`;
+  if (showsWriter) return `(${advanced} or ${near} and ${written})`;
+  return type.base === 'timestamptz' ? advanced : `(${advanced} or ${near})`;
+}
+
+/** What an incremental run needs of one entry, and what it will not see. */
+export function cursorChecks(bound: BoundEntry): PreflightCheck[] {
+  const entry = entryName(bound.entry);
+  const name = `Cursor of ${entry}`;
+  if (bound.entry.key.length === 0) return [keyless(entry)];
+  if (bound.entry.cursor === undefined) {
+    return [
+      failed(name, `${entry} has no cursor.`, {
+        remedy: 'Set `cursor` to a column that rises with every change, such as updated_at.',
+      }),
+    ];
+  }
+  const routes = routesOf(bound);
+  const unseen = uniq(routes.filter((route) => route.cursor === undefined).map((route) => tableLabel(route.table)));
+  const checks = routes.flatMap((route) => (route.cursor === undefined ? [] : checkCursor(name, route, route.cursor)));
+  if (unseen.length === 0) return checks;
+  const message = `A change in ${unseen.join(', ')} is seen only when a cursor of the same document also advances.`;
+  return [
+    ...checks,
+    warned(`Relations of ${entry}`, message, { remedy: 'Give those relations a `cursor`, or schedule a repair.' }),
+  ];
+}
+
+export function keyless(entry: string): PreflightCheck {
+  return failed(`Key of ${entry}`, `${entry} has no key, so a changed row cannot be matched to its document.`, {
+    remedy: 'Set `key` to columns that identify a row, or use full runs.',
+  });
+}
+
+function checkCursor(name: string, { table }: Route, cursor: string): PreflightCheck {
+  const { type, nullable } = columnIn(table, cursor);
+  const label = `${tableLabel(table)}.${cursor}`;
+  if (!cursorKind(type))
+    return failed(name, `${label} is of type ${type.display}.`, { remedy: 'A cursor is a time or a number.' });
+  if (nullable) return warned(name, `${label} can be null, and a row is not seen while it is.`);
+  if (table.kind === 'view' || table.indexes.some((index) => index.columns[0] === cursor))
+    return passed(name, `${label} can be followed.`);
+  const concurrently = table.kind === 'partitioned' ? '' : ' concurrently';
+  return warned(name, `${label} has no index, so every run reads the whole table.`, {
+    sql: `create index${concurrently} on ${quoteTable(table)} (${quoteName(cursor)});`,
+  });
+}

@@ -1,0 +1,56 @@
+import { toReport } from '@/lib/model/errors';
+import {
+  findStream,
+  forgetStream,
+  recordLeftoverSlot,
+  type LeftoverSlot,
+  type Stream,
+} from '@/lib/store/generations/streams';
+import { isStoreOutage } from '@/lib/store/store';
+import { isForeign, readInstall } from './ownership';
+import { atSlot, SLOT_ELSEWHERE, type SlotContext } from './reach-slot';
+import { dropSlotSql, readSlot, releaseReplication } from './slot';
+
+export interface Release {
+  released: boolean;
+  /** What was done, or what is left to do. */
+  message: string;
+}
+
+/**
+ * Drops a pipeline's slot and publication, and forgets them. One that is out of reach becomes a leftover slot, which
+ * is shown and tried again. Without `force`, a source that is merely down is an error, and nothing changes.
+ */
+export async function releaseStream(context: SlotContext, stream: Stream, { force = false } = {}): Promise<Release> {
+  const { store } = context;
+  const { pipelineId, slot } = stream;
+
+  async function leave(why: Pick<LeftoverSlot, 'shared' | 'obstacle'>, message: string): Promise<Release> {
+    await store.db.transaction(async (tx) => {
+      if (await forgetStream(tx, pipelineId)) await recordLeftoverSlot(tx, stream, why);
+    });
+    return { released: false, message };
+  }
+
+  try {
+    return await atSlot(context, stream, async (source) => {
+      const state = await readSlot(source, slot);
+      if (state && isForeign((await findStream(store.db, pipelineId)) ?? stream, await readInstall(store), state)) {
+        return leave(
+          { shared: true, obstacle: null },
+          `The slot ${slot} was left alone, since another install may be using it.`,
+        );
+      }
+      const message = await releaseReplication(source, stream);
+      await forgetStream(store.db, pipelineId);
+      return { released: true, message };
+    });
+  } catch (error) {
+    const { code, message } = toReport(error);
+    if (isStoreOutage(error) || (code !== SLOT_ELSEWHERE && !force)) throw error;
+    return leave(
+      { shared: isForeign(stream, await readInstall(store), undefined), obstacle: message },
+      `The slot ${slot} at ${stream.address ?? 'the source'} could not be dropped, and holds WAL there. Indexloom keeps trying. To drop it yourself: ${dropSlotSql(slot)}`,
+    );
+  }
+}

@@ -1,0 +1,80 @@
+import { randomUUID } from 'node:crypto';
+import { sql } from 'drizzle-orm';
+import { chunk, uniqBy } from 'es-toolkit';
+import type { Key, Rejection } from '@/lib/model/documents/document';
+import { rejections } from '../schema/runs';
+import { hashOf, NOW, textArray } from '../sql';
+import type { Db } from '../store';
+
+/** Enough to see what is wrong, without a table of huge documents filling the app's database. */
+const MAX_DOCUMENT_LENGTH = 64_000;
+
+export type RejectionScope = Pick<typeof rejections.$inferInsert, 'pipelineId' | 'destination' | 'entry'>;
+type Origin = Pick<typeof rejections.$inferInsert, 'runId' | 'generationId' | 'earlierVersionStays'>;
+
+export async function recordRejections(db: Db, scope: RejectionScope & Origin, rejected: Rejection[]): Promise<void> {
+  // Rows without a key have no identity, so each of their rejections stands alone.
+  const identified = rejected.map((rejection) => ({ ...rejection, identity: rejection.key || randomUUID() }));
+  for (const some of chunk(
+    uniqBy(identified, (rejection) => rejection.identity),
+    500,
+  )) {
+    const rows = some.map(({ identity, key, id, code, reason, field, document }) => ({
+      ...scope,
+      key,
+      keyHash: hashOf(sql`${identity}`),
+      documentId: id,
+      code,
+      reason: reason.replaceAll('\0', ''),
+      field,
+      document: document?.slice(0, MAX_DOCUMENT_LENGTH),
+    }));
+    await db
+      .insert(rejections)
+      .values(rows)
+      .onConflictDoUpdate({
+        target: [rejections.pipelineId, rejections.destination, rejections.entry, rejections.keyHash],
+        set: {
+          runId: scope.runId,
+          generationId: sql`greatest(${rejections.generationId}, excluded.generation_id)`,
+          earlierVersionStays: scope.earlierVersionStays,
+          documentId: sql`excluded.document_id`,
+          code: sql`excluded.code`,
+          reason: sql`excluded.reason`,
+          field: sql`excluded.field`,
+          document: sql`excluded.document`,
+          at: NOW,
+        },
+      });
+  }
+}
+
+/** With `upToGeneration`, rejections by a newer generation stay: its index still lacks the document. */
+export async function clearRejections(
+  db: Db,
+  scope: RejectionScope,
+  keys: Key[],
+  upToGeneration?: number,
+): Promise<void> {
+  await db.execute(sql`
+    delete from ${rejections}
+    where pipeline_id = ${scope.pipelineId} and destination = ${scope.destination} and entry = ${scope.entry}
+      and key_hash in (select ${hashOf(sql`wanted`)} from unnest(${textArray(keys)}) wanted)
+      ${upToGeneration === undefined ? sql`` : sql`and generation_id <= ${upToGeneration}`}`);
+}
+
+export async function clearRejectionsOfGeneration(db: Db, generationId: number, entries: string[]): Promise<void> {
+  await db.execute(
+    sql`delete from ${rejections} where generation_id = ${generationId} and entry = any(${textArray(entries)})`,
+  );
+}
+
+/** With `runId`, only those that this run has rejected. */
+export async function rejectedAmong(db: Db, scope: RejectionScope, keys: Key[], runId?: number): Promise<Set<Key>> {
+  const { rows } = await db.execute<{ key: Key }>(sql`
+    select key from ${rejections}
+    where pipeline_id = ${scope.pipelineId} and destination = ${scope.destination} and entry = ${scope.entry}
+      and key_hash in (select ${hashOf(sql`wanted`)} from unnest(${textArray(keys)}) wanted)
+      ${runId === undefined ? sql`` : sql`and run_id = ${runId}`}`);
+  return new Set(rows.map((row) => row.key));
+}

@@ -1,0 +1,66 @@
+import { entryName, errorPolicy } from '@/lib/model/definition/pipeline';
+import { keyParts, type Key, type Rejection } from '@/lib/model/documents/document';
+import { IndexloomError } from '@/lib/model/errors';
+import type { Generation } from '@/lib/store/generations/generations';
+import { clearRejectionsOfGeneration, recordRejections, type RejectionScope } from '@/lib/store/generations/rejections';
+import type { Part } from '../generation/bind';
+import type { Job } from '../run/job';
+import type { Lane } from '../run/lane';
+import type { Channel } from './channel';
+
+export function rejectionScope({ pipelineId, destination }: Lane, part: Part): RejectionScope {
+  return { pipelineId, destination, entry: part.name };
+}
+
+export function listRejections(
+  job: Job,
+  { lane, generation, target }: Channel,
+  part: Part,
+  rejected: Rejection[],
+): Promise<void> {
+  const emptied = generation.state !== 'current' && startsEmpty(lane, generation);
+  const origin = {
+    runId: job.run.id,
+    generationId: generation.id,
+    earlierVersionStays: lane.engine.stores && !target.staging && !emptied,
+  };
+  return recordRejections(job.db, { ...rejectionScope(lane, part), ...origin }, rejected);
+}
+
+/** Whether a load begins with nothing in its physical index. */
+export function startsEmpty({ settings }: Lane, generation: Channel['generation']): boolean {
+  return !generation.sweep && (settings.dataMode !== 'append' || settings.schemaMode === 'recreate');
+}
+
+function stopsAtRejection({ pipeline }: Job, part: Part): boolean {
+  const entry = pipeline.indexes.find((candidate) => entryName(candidate) === part.name) ?? part.bound.entry;
+  return errorPolicy(pipeline, entry) === 'stop';
+}
+
+/** A load that goes on meets again whatever stopped it, unless that row is gone, and then nothing would clear it. */
+export function forgetWhatStopped(job: Job, { generation, parts }: Channel): Promise<void> {
+  const entries = parts.filter((part) => stopsAtRejection(job, part)).map(({ name }) => name);
+  return clearRejectionsOfGeneration(job.db, generation.id, entries);
+}
+
+/** The error that ends the work, when there is a rejection and the policy is `stop`. */
+export function stopError(job: Job, part: Part, [first]: Rejection[]): IndexloomError | undefined {
+  if (!first || !stopsAtRejection(job, part)) return undefined;
+  const subject = first.key ? `The document with the key ${keyParts(first.key).join(', ')}` : 'A document';
+  return new IndexloomError('document_rejected', `${subject} of ${part.name} was rejected: ${first.reason}`, {
+    remedy: 'Correct the row or the mapping, or set onError to skip, which lists such documents and carries on.',
+  });
+}
+
+/** Lists rows whose key holds a byte that UTF-8 has no character for. No document can be made of them. */
+export function rejectUnreadable(
+  job: Job,
+  { id: generationId, destination }: Pick<Generation, 'id' | 'destination'>,
+  entry: string,
+  keys: Key[],
+): Promise<void> {
+  const scope = { pipelineId: job.run.pipelineId, runId: job.run.id, generationId, destination, entry };
+  const reason = 'The key holds a byte that has no character in UTF-8.';
+  const rejected = keys.map((key) => ({ key, id: '', code: 'invalid_id', reason }));
+  return recordRejections(job.db, { ...scope, earlierVersionStays: false }, rejected);
+}

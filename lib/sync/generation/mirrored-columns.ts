@@ -1,0 +1,106 @@
+import { difference, omit, union, uniqBy } from 'es-toolkit';
+import { entryName, type IndexEntry } from '@/lib/model/definition/pipeline';
+import { tableOf } from '@/lib/model/definition/relation';
+import type { Database } from '@/lib/sources/postgres/connection/database';
+import { readMembers, type Member } from '@/lib/sources/postgres/log/members';
+import { quoteTable } from '@/lib/sources/postgres/quote';
+import { generationsOfIndex, REBUILD_REQUESTED, type Generation } from '@/lib/store/generations/generations';
+import type { Job } from '../run/job';
+import type { Lane } from '../run/lane';
+
+/**
+ * The lane's entries, with `exclude` made to cover what `allColumns` must not begin to publish: an excluded column
+ * under a new name and, in a rebuild that nobody asked for, every column that the index does not have.
+ */
+export async function withMirrorsKept(job: Job, lane: Lane): Promise<IndexEntry[]> {
+  const { entries } = lane.target;
+  const last = entries.some(({ allColumns }) => allColumns) && (await generationsOfIndex(job.db, lane));
+  const earlier = last && (last.find(({ state }) => state === 'current') ?? last.at(-1));
+  if (!earlier) return entries;
+  const isAutomatic =
+    job.run.mode === 'live' &&
+    earlier.runId === job.run.id &&
+    earlier.signature === lane.signature &&
+    earlier.rebuildReason !== REBUILD_REQUESTED;
+
+  const roots = await readRoots(job.source, entries);
+  return entries.map((entry, at) => {
+    const root = roots[at];
+    if (!entry.allColumns || !root) return entry;
+    const names = root.columnNumbers.map(([name]) => name);
+    const excluded = renamed(earlier, entry, root, entry.exclude);
+    if (isAutomatic) {
+      const fields = earlier.plan.entries.find(({ name }) => name === entryName(entry))?.fields ?? [];
+      const had = fields.slice(entry.fields?.length).map(({ name }) => name);
+      // With no numbers to go by, a column that is gone may have been renamed, so it is an error that names it.
+      if (earlier.columns.length === 0 && difference(had, names).length > 0)
+        return { ...omit(entry, ['allColumns', 'exclude']), fields };
+      const kept = [...had, ...renamed(earlier, entry, root, had).map(({ now }) => now)];
+      return {
+        ...entry,
+        exclude: union(
+          difference(names, kept),
+          excluded.map(({ now }) => now),
+        ),
+      };
+    }
+    const gone = difference(
+      excluded.map(({ name }) => name),
+      names,
+    );
+    return {
+      ...entry,
+      exclude: union(
+        difference(entry.exclude ?? [], gone),
+        excluded.map(({ now }) => now),
+      ),
+    };
+  });
+}
+
+/** Every column, under the name in `exclude` that once stood for it, or else under its own. */
+export async function columnsToRemember(job: Job, lane: Lane): Promise<Generation['columns']> {
+  const entries = lane.target.entries.filter(({ allColumns }) => allColumns);
+  if (entries.length === 0) return [];
+  const remembered = (await generationsOfIndex(job.db, lane)).flatMap(({ columns }) => columns);
+  const roots = await readRoots(job.source, entries);
+  return entries.flatMap((entry, at) => {
+    const root = roots[at];
+    if (!root) return [];
+    const now = root.columnNumbers.map(([name, number]) => ({
+      entry: entryName(entry),
+      table: root.oid,
+      name,
+      number,
+    }));
+    return uniqBy([...named(remembered, entry, root, entry.exclude), ...now], ({ number }) => number);
+  });
+}
+
+function named(
+  columns: Generation['columns'],
+  entry: IndexEntry,
+  root: Member,
+  names: string[] = [],
+): Generation['columns'] {
+  return columns.filter((one) => one.entry === entryName(entry) && one.table === root.oid && names.includes(one.name));
+}
+
+/** The columns that these names once stood for, and that are called something else now. */
+function renamed(
+  { columns }: Generation,
+  entry: IndexEntry,
+  root: Member,
+  names?: string[],
+): { name: string; now: string }[] {
+  const current = new Map(root.columnNumbers.map(([name, number]) => [number, name]));
+  return named(columns, entry, root, names)
+    .map(({ name, number }) => ({ name, now: current.get(number) ?? name }))
+    .filter(({ name, now }) => name !== now);
+}
+
+async function readRoots(source: Database, entries: IndexEntry[]): Promise<(Member | undefined)[]> {
+  const tables = entries.map(tableOf);
+  const members = await source.read((client) => readMembers(client, tables, ''));
+  return tables.map((table) => members.find((member) => quoteTable(member) === quoteTable(table)));
+}

@@ -1,0 +1,139 @@
+import { createHash } from 'node:crypto';
+import { chunk } from 'es-toolkit';
+import { z } from 'zod';
+import type { IndexEntry } from '@/lib/model/definition/pipeline';
+import { differences } from '@/lib/model/documents/difference';
+import { isRejection, toKey, type BuiltDocument, type Key, type Rejection } from '@/lib/model/documents/document';
+import type { IdRule } from '@/lib/model/documents/encoding';
+import type { Difference, DriftKind } from '@/lib/model/runs/run';
+import { idsOfKeys } from '@/lib/sources/postgres/build/ids-of-keys';
+import type { Mismatch } from '@/lib/store/runs/comparisons';
+import { textOf, type Comparison } from '@/lib/sync/deliver/compare';
+import { readGroups } from '@/lib/sync/deliver/read-groups';
+import { idFollowsKey, type Part } from '@/lib/sync/generation/bind';
+import { callEngine } from '@/lib/sync/run/call-engine';
+import type { Job } from '@/lib/sync/run/job';
+
+/** Sorts mismatches by entry. A document with no row is traced to the key that its id stands for, if there is one. */
+export async function suspectsOf(job: Job, parts: Part[], page: Mismatch[]): Promise<[Part, Suspect[]][]> {
+  const orphans = new Set(page.filter((mismatch) => mismatch.key === null).map((mismatch) => mismatch.documentId));
+  const sorted: [Part, Suspect[]][] = [];
+  for (const part of parts) {
+    const { bound, encoding } = part;
+    const suspects: Suspect[] = page.flatMap(({ entry, key, documentId: id }) =>
+      entry === part.name && key !== null ? { id, key } : [],
+    );
+    const guesses = idFollowsKey(part) ? [...orphans].flatMap((id) => keyOfId(id, encoding.id, bound.entry) ?? []) : [];
+    // A guess counts only when it leads back to the same id: `007` is not the document of row 7.
+    for (const [key, id] of await idsOfKeys(job.source, bound, encoding, guesses)) {
+      if (orphans.delete(id)) suspects.push({ id, key });
+    }
+    sorted.push([part, suspects]);
+  }
+  sorted[0]?.[1].push(...[...orphans].map((id) => ({ id })));
+  return sorted.filter(([, suspects]) => suspects.length > 0);
+}
+
+/** The key that a document id may stand for. A hashed id gives none, and the caller must check the guess. */
+export function keyOfId(id: string, rule: IdRule, { key = [], keyDelimiter = '_' }: IndexEntry): Key | undefined {
+  if (rule.from !== 'key') return rule.from === 'field' ? toKey([id]) : undefined;
+  const prefixed = rule.prefix !== undefined;
+  const parts = id.startsWith('k--')
+    ? decode(id.slice(3))
+    : key.length === 1 && !prefixed
+      ? [id]
+      : id.split(keyDelimiter);
+  const own = prefixed ? parts?.slice(1) : parts;
+  return own?.length === key.length && !id.startsWith('h--') ? toKey(own) : undefined;
+}
+
+function decode(encoded: string): string[] | undefined {
+  try {
+    return z.array(z.string()).parse(JSON.parse(Buffer.from(encoded, 'base64url').toString()));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Documents are read back a few at a time, since each may be megabytes. */
+export const READ_BACK = 25;
+
+export interface Suspect {
+  id: string;
+  /** Unknown for a document whose id no key of this index gives. */
+  key?: Key;
+}
+
+export interface Finding extends Suspect {
+  kind: DriftKind;
+  differences: Difference[];
+}
+
+export interface Verdicts {
+  findings: Finding[];
+  /** Documents that cannot be built, and so are rightly not as their rows are. */
+  rejected: Rejection[];
+  /** Those that were changing, or on their way to the index, and so are not blamed. */
+  changing: number;
+}
+
+/** Waits until live sync has seen every change so far, and tells which of these keys it has yet to deliver. */
+export type Undelivered = (part: Part, keys: Key[]) => Promise<Set<Key>>;
+
+/** Blames a document only when it differs while its rows stand still: built, read back, and built again the same. */
+export async function recheck(
+  job: Job,
+  { lane, target }: Pick<Comparison, 'lane' | 'target'>,
+  part: Part,
+  suspects: Suspect[],
+  undelivered: Undelivered,
+): Promise<Verdicts> {
+  const verdicts: Verdicts = { findings: [], rejected: [], changing: 0 };
+  const before = new Map<string, string>();
+  for await (const built of build(job, part, suspects)) before.set(built.id, digest(built));
+  const waiting = await undelivered(part, keysOf(suspects));
+
+  for (const some of chunk(suspects, READ_BACK)) {
+    const read = await callEngine(job, lane, () =>
+      lane.writer.get(
+        target,
+        some.map(({ id }) => id),
+      ),
+    );
+    const indexed = new Map(read.map(({ id, body }) => [id, lane.engine.normalize(body)]));
+    const after = new Map<string, BuiltDocument | Rejection>();
+    for await (const built of build(job, part, some)) after.set(built.id, built);
+
+    for (const suspect of some) {
+      const [built, found] = [after.get(suspect.id), indexed.get(suspect.id)];
+      if (built && isRejection(built)) {
+        verdicts.rejected.push(built);
+        continue;
+      }
+      const wanted = built && lane.engine.normalize(textOf(built.body));
+      if (wanted === found) continue;
+      if (waiting.has(suspect.key ?? '') || before.get(suspect.id) !== (built && digest(built))) verdicts.changing += 1;
+      else if (wanted === undefined || found === undefined)
+        verdicts.findings.push({ ...suspect, kind: wanted ? 'missing' : 'extra', differences: [] });
+      else verdicts.findings.push({ ...suspect, kind: 'stale', differences: differences(wanted, found) });
+    }
+  }
+  return verdicts;
+}
+
+async function* build(job: Job, part: Part, suspects: Suspect[]): AsyncIterable<BuiltDocument | Rejection> {
+  const keys = keysOf(suspects);
+  if (keys.length === 0) return;
+  for await (const { documents, rejected } of readGroups(job, part, { keys })) {
+    yield* documents;
+    yield* rejected.map((rejection) => ({ ...rejection, id: rejection.id || rejection.key }));
+  }
+}
+
+function keysOf(suspects: Suspect[]): Key[] {
+  return suspects.flatMap((suspect) => suspect.key ?? []);
+}
+
+function digest(built: BuiltDocument | Rejection): string {
+  return isRejection(built) ? '' : createHash('sha256').update(built.body).digest('base64');
+}

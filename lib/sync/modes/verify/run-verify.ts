@@ -1,0 +1,98 @@
+import { IndexloomError } from '@/lib/model/errors';
+import { countOf } from '@/lib/model/format';
+import type { DriftKind } from '@/lib/model/runs/run';
+import { currentGeneration, INDEX_DELETED, markForRebuild } from '@/lib/store/generations/generations';
+import { rejectedAmong } from '@/lib/store/generations/rejections';
+import { clearDrift, recordDrift } from '@/lib/store/runs/comparisons';
+import { addCounts, expectDocuments, resetCounts } from '@/lib/store/runs/progress';
+import { compare } from '@/lib/sync/deliver/compare';
+import { rejectionScope } from '@/lib/sync/deliver/rejections';
+import { assertKeyed, bindLane, bindPlan, planIndex, type Part } from '@/lib/sync/generation/bind';
+import { guardRemoval } from '@/lib/sync/generation/gates';
+import { reviewGeneration } from '@/lib/sync/generation/review';
+import { inspectIndex } from '@/lib/sync/run/call-engine';
+import type { Job } from '@/lib/sync/run/job';
+import { describeLane, type Lane } from '@/lib/sync/run/lane';
+import { undeliveredBy } from './beside-live';
+import { recheck, suspectsOf, type Finding } from './recheck';
+
+/** Per index and destination. The counts go on beyond it. */
+const MAX_REPORTED = 1000;
+
+/** Given each page of findings, with the documents that cannot be built among them. */
+export type Mend = (part: Part, findings: (Pick<Finding, 'id' | 'key'> & { kind?: DriftKind })[]) => Promise<void>;
+
+/** Compares the index with a fresh build of the mapping that loaded it, and reports what differs. */
+export async function runVerify(job: Job, lane: Lane, mend?: Mend): Promise<void> {
+  if (!lane.engine.stores) return job.log('info', `${describeLane(lane)} keeps no documents to compare.`);
+  await job.enter(lane, 'comparing');
+  const generation = await currentGeneration(job.db, lane);
+  const existing = await inspectIndex(job, lane);
+  if (!existing) {
+    if (generation) await markForRebuild(job.db, generation.id, INDEX_DELETED);
+    throw new IndexloomError('index_missing', `The index ${describeLane(lane)} does not exist.`, {
+      remedy: 'Start a full run.',
+    });
+  }
+  const { plan, parts } = generation
+    ? { plan: generation.plan, parts: await bindPlan(job.source, generation.plan) }
+    : planIndex(lane, await bindLane(job, lane), existing);
+  for (const part of parts) assertKeyed(part, `a ${job.run.mode} run`);
+  if (generation && generation.signature !== lane.signature) {
+    await job.log(
+      'warning',
+      `${describeLane(lane)} is compared with version ${generation.version}, which loaded it. A full run applies the newer mapping.`,
+    );
+  }
+
+  if (generation) await reviewGeneration(job, lane, generation);
+  await resetCounts(job.db, lane);
+  await clearDrift(job.db, job.run.id, lane.destination, lane.entries);
+  const index = { lane, target: { plan, name: lane.indexName, staging: false } };
+  const scopeOf = (part: Part): Lane => ({ ...lane, entries: [part.name] });
+  let [reported, changing] = [0, 0];
+
+  await compare(job, {
+    ...index,
+    parts,
+    contents: true,
+    onExpect: (part, documents) => expectDocuments(job.db, scopeOf(part), documents),
+    onRead: (part, { documents, rejected, sourceMs }) =>
+      addCounts(job.db, scopeOf(part), { read: documents.length + rejected.length, sourceMs }),
+    async onCounted(counts) {
+      if (mend && generation)
+        await guardRemoval(job, lane, { ...counts, serving: generation, signature: generation.signature });
+    },
+    async onMismatches(page) {
+      for (const [part, suspects] of await suspectsOf(job, parts, page)) {
+        const verdicts = await recheck(job, index, part, suspects, undeliveredBy(job, generation));
+        // A listed rejection is a known gap, and not drift.
+        const listed = await rejectedAmong(
+          job.db,
+          rejectionScope(lane, part),
+          verdicts.findings.flatMap(({ key }) => key ?? []),
+        );
+        const drifted = verdicts.findings.filter(({ key = '' }) => !listed.has(key));
+        const count = (kind: Finding['kind']): number => drifted.filter((finding) => finding.kind === kind).length;
+        const rejected = mend ? 0 : listed.size + verdicts.rejected.length;
+        await addCounts(job.db, scopeOf(part), {
+          missing: count('missing'),
+          stale: count('stale'),
+          extra: count('extra'),
+          rejected,
+        });
+        const origin = { runId: job.run.id, destination: lane.destination, entry: part.name };
+        const shown = drifted.slice(0, Math.max(0, MAX_REPORTED - reported));
+        await recordDrift(
+          job.db,
+          shown.map(({ id, ...finding }) => ({ ...origin, ...finding, documentId: id })),
+        );
+        reported += shown.length;
+        changing += verdicts.changing;
+        await mend?.(part, [...verdicts.findings, ...verdicts.rejected]);
+      }
+    },
+  });
+  if (changing > 0)
+    await job.log('info', `${describeLane(lane)}: left out ${countOf(changing, 'document')} with changes under way.`);
+}

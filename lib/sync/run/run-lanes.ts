@@ -1,0 +1,100 @@
+import { uniq } from 'es-toolkit';
+import pLimit from 'p-limit';
+import { awaitRetry } from '@/lib/destinations/with-retries';
+import { PassingError, toReport, type ErrorReport } from '@/lib/model/errors';
+import { SOURCE_REPLACED } from '@/lib/sources/postgres/connection/database';
+import { keepOnlyIndexes } from '@/lib/store/generations/index-owners';
+import type { Outcome } from '@/lib/store/runs/lifecycle';
+import { logFailure } from '@/lib/store/runs/log';
+import { declareTargets, readTargets, takeSample, updateTargets } from '@/lib/store/runs/progress';
+import { noticeRetry } from './call-engine';
+import { together, type Job } from './job';
+import { chosenLanes, describeLane, type Lane } from './lane';
+import { rethrowUnlessOwn } from './troubles';
+
+/** Per destination, so that a pipeline of many tables stays in bounded memory, and a slow engine delays no other. */
+const LOADS_AT_ONCE = 2;
+export const SAMPLE_INTERVAL_MS = 3000;
+
+export type Turns = <Result>(lane: Lane, work: () => Promise<Result>) => Promise<Result>;
+
+export function takeTurns(lanes: Lane[]): Turns {
+  const limits = new Map(uniq(lanes.map((lane) => lane.destination)).map((name) => [name, pLimit(LOADS_AT_ONCE)]));
+  return (lane, work) => limits.get(lane.destination)?.(work) ?? work();
+}
+
+/** Lists the lanes on the run, and records which indexes the pipeline maps. */
+export async function declareLanes(job: Job, lanes: Lane[]): Promise<void> {
+  const targets = lanes.flatMap(({ destination, indexName, entries, engine, target }) =>
+    entries.map((entry) => ({ destination, entry, indexName, confirmed: engine.confirms(target.destination) })),
+  );
+  await declareTargets(job.db, job.run.id, targets);
+  if (job.run.mode !== 'verify') await keepOnlyIndexes(job.db, job.run.pipelineId, job.lanes);
+}
+
+/** Does a batch run's work for each lane that has not yet succeeded, and sums up. */
+export async function runLanes(job: Job, work: (job: Job, lane: Lane) => Promise<void>): Promise<Outcome> {
+  const lanes = chosenLanes(job.lanes, job.run);
+  await declareLanes(job, lanes);
+  const succeeded = (await readTargets(job.db, job.run.id)).filter((target) => target.status === 'succeeded');
+  const open = lanes.filter(
+    (lane) => !succeeded.some((done) => done.destination === lane.destination && done.indexName === lane.indexName),
+  );
+  const compares = job.run.mode === 'verify' || (job.run.mode === 'repair' && !job.run.options.rejectedOnly);
+  // Lanes that wait for their turn count too, so that the run's phase is never ahead of them.
+  for (const lane of open) await job.enter(lane, compares ? 'comparing' : 'preparing');
+  const inTurn = takeTurns(open);
+  const failures: ErrorReport[] = [];
+
+  async function runLane(inner: Job, lane: Lane): Promise<void> {
+    inner.brake.stopping.throwIfAborted();
+    try {
+      await outlastingSource(inner, lane, () => work(inner, lane));
+      await updateTargets(job.db, lane, { status: 'succeeded' });
+    } catch (error) {
+      rethrowUnlessOwn(inner, error);
+      failures.push(toReport(error));
+      await updateTargets(job.db, lane, { status: 'failed', error: toReport(error) });
+      await logFailure(job.db, job.run.id, 'error', error, describeLane(lane));
+    }
+    await job.enter(lane, undefined);
+  }
+
+  const sample = (): Promise<void> => takeSample(job.db, job.run).catch(() => undefined);
+  const sampler = setInterval(() => void sample(), SAMPLE_INTERVAL_MS);
+  try {
+    await sample();
+    await together(
+      job,
+      open.map((lane) => (inner) => inTurn(lane, () => runLane(inner, lane))),
+    );
+  } finally {
+    clearInterval(sampler);
+    await sample();
+  }
+
+  if (failures[0]) return { status: 'failed', error: failures[0] };
+  const targets = await readTargets(job.db, job.run.id);
+  if (job.run.mode === 'verify' && targets.some((target) => target.missing + target.stale + target.extra > 0))
+    return { status: 'drift' };
+  return { status: targets.some((target) => target.rejected > 0) ? 'rejections' : 'succeeded' };
+}
+
+/** A lane's work goes on from its checkpoints, so a source that restarts is outlasted by calling it again. */
+async function outlastingSource(job: Job, lane: Lane, work: () => Promise<void>): Promise<void> {
+  const options = {
+    maxRetries: lane.settings.maxRetries,
+    signal: job.brake.stopping,
+    onRetry: noticeRetry.bind(null, job, lane),
+  };
+  for (let retry = 1; ; retry += 1) {
+    try {
+      return await work();
+    } catch (error) {
+      // Calls to the engine have had their retries.
+      if (!(error instanceof PassingError && error.code.startsWith('source_') && error.code !== SOURCE_REPLACED))
+        throw error;
+      await awaitRetry(error, retry, options);
+    }
+  }
+}
