@@ -11,18 +11,22 @@ const TESTS = ['**/*.test.{ts,tsx}', '**/testing/**', 'e2e/**'];
  */
 const LAYERS = {
   'lib/model': [],
-  'lib/postgres': ['lib/model'],
   'lib/destinations': ['lib/model'],
   'lib/store': ['lib/model'],
   'lib/local': ['lib/model'],
-  'lib/slots': ['lib/model', 'lib/postgres', 'lib/store'],
-  'lib/engine': ['lib/model', 'lib/postgres', 'lib/destinations', 'lib/store', 'lib/slots'],
-  'lib/services': ['lib/model', 'lib/postgres', 'lib/destinations', 'lib/store', 'lib/slots'],
+  'lib/sources': ['lib/model', 'lib/store'],
+  'lib/sync': ['lib/model', 'lib/sources', 'lib/destinations', 'lib/store'],
+  'lib/services': ['lib/model', 'lib/sources', 'lib/destinations', 'lib/store', 'lib/sync'],
   components: ['lib/model'],
   app: ['lib/model', 'lib/services', 'components'],
-  worker: ['lib/model', 'lib/store', 'lib/slots', 'lib/services', 'lib/engine'],
+  worker: ['lib/model', 'lib/store', 'lib/sources', 'lib/services', 'lib/sync'],
   cli: ['lib/model', 'lib/store', 'lib/services', 'lib/local', 'worker'],
 };
+
+/** Not even for types. */
+const NO_POSTGRES = [{ regex: '^(@/lib/sources/postgres/|pg$)', message: 'Reach a source through lib/sources/feed.ts.' }];
+/** @type {Record<string, typeof NO_POSTGRES>} */
+const FORBIDDEN = { 'lib/sync': NO_POSTGRES, worker: NO_POSTGRES };
 
 const layerRules = Object.entries(LAYERS).map(([folder, allowed]) => ({
   files: [`${folder}/**`],
@@ -37,6 +41,7 @@ const layerRules = Object.entries(LAYERS).map(([folder, allowed]) => ({
             allowTypeImports: true,
             message: `${folder} may import only from: ${[folder, ...allowed].join(', ')}.`,
           },
+          ...(FORBIDDEN[folder] ?? []),
           { regex: '^\\.\\./\\.\\./', message: 'Use the @/ alias, so that the layers can be checked.' },
         ],
       },

@@ -88,7 +88,7 @@ export async function liveBurst(bench: Workbench, defer: Defer): Promise<Figure[
     (await request<Stats>(engine, 'GET', `/${index}/_stats/indexing,merge`))._all.primaries;
   const indexed = async (): Promise<number> => (await stats()).indexing.index_total;
   /** So that neither side pays for the merges that the other has caused. */
-  async function settle(): Promise<void> {
+  async function refresh(): Promise<void> {
     await request(engine, 'POST', `/${index}/_refresh`);
     await waitFor(async () => (await stats()).merges.current === 0, { timeoutMs: PATIENCE_MS });
   }
@@ -100,11 +100,11 @@ export async function liveBurst(bench: Workbench, defer: Defer): Promise<Figure[
     await source.query(`update reviews set body = $1 || substr(body, 8) where id <= $2`, [`${marker} `, documents]);
     const productMs = await timeMs(() => waitFor(async () => (await indexed()) >= goal, { timeoutMs: PATIENCE_MS }));
     await drained();
-    await settle();
+    await refresh();
     const found = await request<{ count: number }>(engine, 'GET', `/${index}/_count?q=reviews.body:${marker}`);
     if (found.count !== documents) throw new Error(`${found.count} of ${documents} updates reached the index.`);
     const baselineMs = await timeMs(() => sendBulk(engine, index, ready));
-    await settle();
+    await refresh();
     return { productMs, baselineMs };
   }
   const result = await warmMedians(bench, measure);

@@ -6,8 +6,9 @@ import { runTargets } from '@/lib/store/schema/runs';
 import { withCleanUp, type Defer } from './clean-up';
 import { cachedShop, psql } from './datasets';
 import { startDiscardEndpoint } from './discard-endpoint';
-import { dropMeilisearchIndexes, dropOpenSearchIndexes } from './engine-client';
+import { dropMeilisearchIndexes, dropOpenSearchIndexes, request } from './engine-client';
 import {
+  count,
   medians,
   megabytes,
   MEMORY_LIMIT_MB,

@@ -4,7 +4,7 @@ import { usingWarmSource } from '@/lib/services/editor/using-warm-source';
 import { bindEntry } from '@/lib/sources/postgres/bind/bind-entry';
 import { previewDocuments } from '@/lib/sources/postgres/check/preview-documents';
 import { cachedShop } from './datasets';
-import { percentile, timeMs, type Figure } from './figures';
+import { count, percentile, timeMs, type Figure } from './figures';
 import { CATALOGUE, type Workbench } from './workbench';
 
 const PREVIEWS = 50;

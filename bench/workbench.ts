@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
 import { once } from 'es-toolkit';
 import { joinServer, leaveServers } from '@/lib/local/local-servers';
 import { cacheFolder } from '@/lib/local/programs';

@@ -1,4 +1,4 @@
-// `npm test`: every check, with the servers started once.
+// `npm test`: every check, with the servers started once. `npm run test:quick`: those that need at most Postgres.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants, setPriority } from 'node:os';
@@ -34,21 +34,34 @@ async function provideTools(): Promise<void> {
   await providePgBouncer();
 }
 
-const staticChecks = Promise.all([buildThenCheckTypes(), step('format', ['prettier', '--check', '.'])]);
-// Nothing waits for it, so it takes the time that the other steps leave.
-const lint = step('lint', ['eslint', '--max-warnings=0'], { whenIdle: true });
-await provideTools();
-const stopServers = await startTestServers();
-try {
-  await staticChecks;
-  await step('vitest', ['vitest', 'run']);
-  await Promise.all([
-    step('playwright', ['playwright', 'test']),
-    step('install', ['tsx', 'scripts/check-install.ts', 'tarball']),
-    lint,
-  ]);
-} finally {
-  await stopServers();
+async function everything(): Promise<void> {
+  const staticChecks = Promise.all([buildThenCheckTypes(), step('format', ['prettier', '--check', '.'])]);
+  // Nothing waits for it, so it takes the time that the other steps leave.
+  const lint = step('lint', ['eslint', '--max-warnings=0'], { whenIdle: true });
+  await provideTools();
+  const stopServers = await startTestServers();
+  try {
+    await staticChecks;
+    await step('vitest', ['vitest', 'run']);
+    await Promise.all([
+      step('playwright', ['playwright', 'test']),
+      step('install', ['tsx', 'scripts/check-install.ts', 'tarball']),
+      lint,
+    ]);
+  } finally {
+    await stopServers();
+  }
 }
+
+async function quick(): Promise<void> {
+  await providePgBouncer();
+  await Promise.all([
+    step('types', ['tsc']),
+    step('lint', ['eslint', '--max-warnings=0', '--cache', '--cache-location=node_modules/.cache/eslint/']),
+    step('vitest', ['vitest', 'run', '--project=unit*', '--project=pg*']),
+  ]);
+}
+
+await (process.argv[2] === 'quick' ? quick() : everything());
 console.table(results);
 process.exitCode = interrupted || results.some(({ passed }) => !passed) ? 1 : 0;

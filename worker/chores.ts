@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Timings } from '@/lib/model/runs/timings';
 import { sendAlerts } from '@/lib/services/alerts/send-alerts';
 import { checkReadiness } from '@/lib/services/check-readiness';
 import { pruneHistory } from '@/lib/services/history/prune-history';
@@ -7,29 +8,30 @@ import { fireDueSchedules } from '@/lib/services/schedules/fire-due-schedules';
 import { watchSlots } from '@/lib/sources/postgres/slots/watch-slots';
 import { deleteAbandonedPipelines } from '@/lib/store/pipelines/unsaved-pipelines';
 import { offerRanges, offerRuns } from '@/lib/store/runs/queue';
-import { LEASE_MS } from '@/lib/store/runs/workers';
 import type { Host } from '@/lib/sync/run/host';
 import { warn } from './log';
 
 const LAST_CHORE_MS = 2000;
 
-type Doer = Pick<Host, 'store' | 'env' | 'stopping'>;
+type Doer = Pick<Host, 'store' | 'env' | 'stopping' | 'timings'>;
 
 interface Chore {
   name: string;
-  everyMs: number;
+  everyMs(timings: Timings): number;
   perform(doer: Doer): Promise<unknown>;
 }
 
+const often = ({ choreMs }: Timings): number => choreMs;
+
 /** Every worker does all of these, and each is safe when several do it at once. */
 const CHORES: Chore[] = [
-  { name: 'offer waiting runs', everyMs: 3000, perform: ({ store: { db } }) => offerRuns(db) },
-  { name: 'offer ranges', everyMs: 3000, perform: ({ store: { db } }) => offerRanges(db) },
-  { name: 'fire schedules', everyMs: 5000, perform: ({ store }) => fireDueSchedules(store) },
-  { name: 'send alerts', everyMs: 10_000, perform: ({ store }) => sendAlerts(store) },
-  { name: 'look at the slots', everyMs: 3000, perform: ({ store, env }) => watchSlots(store, env) },
-  { name: 'forget unsaved files', everyMs: 60_000, perform: ({ store: { db } }) => deleteAbandonedPipelines(db) },
-  { name: 'prune the history', everyMs: 3_600_000, perform: ({ store }) => pruneHistory(store) },
+  { name: 'offer waiting runs', everyMs: often, perform: ({ store: { db } }) => offerRuns(db) },
+  { name: 'offer ranges', everyMs: often, perform: ({ store: { db } }) => offerRanges(db) },
+  { name: 'fire schedules', everyMs: () => 5000, perform: ({ store }) => fireDueSchedules(store) },
+  { name: 'send alerts', everyMs: () => 10_000, perform: ({ store }) => sendAlerts(store) },
+  { name: 'look at the slots', everyMs: often, perform: (doer) => watchSlots(doer, doer.timings.slotLookMs) },
+  { name: 'forget unsaved files', everyMs: () => 60_000, perform: ({ store: { db } }) => deleteAbandonedPipelines(db) },
+  { name: 'prune the history', everyMs: () => 3_600_000, perform: ({ store }) => pruneHistory(store) },
 ];
 
 /** Resolves once the process is stopping, and does not wait for a chore that a hung server holds up. */
@@ -38,7 +40,7 @@ export async function doChores(doer: Doer, chores = CHORES): Promise<void> {
   const loops = chores.map(async ({ name, everyMs, perform }) => {
     while (!stopping.aborted) {
       await perform(doer).catch((error: unknown) => stopping.aborted || warn(`Could not ${name}`, error));
-      await sleep(everyMs, undefined, { signal: stopping }).catch(() => undefined);
+      await sleep(everyMs(doer.timings), undefined, { signal: stopping }).catch(() => undefined);
     }
   });
   if (!stopping.aborted) await once(stopping, 'abort');
@@ -46,13 +48,14 @@ export async function doChores(doer: Doer, chores = CHORES): Promise<void> {
 }
 
 /** For the web process: once no worker has been alive for a while, it watches the slots and sends the alerts. */
-export function standInForWorkers(doer: Doer, patienceMs = LEASE_MS): Promise<void> {
+export function standInForWorkers(doer: Doer): Promise<void> {
   let seenAt = Date.now();
 
-  async function perform({ store, env }: Doer): Promise<void> {
+  async function perform({ store, timings }: Doer): Promise<void> {
     if ((await checkReadiness(store)).workers > 0) seenAt = Date.now();
-    else if (Date.now() - seenAt >= patienceMs) await Promise.all([watchSlots(store, env), sendAlerts(store)]);
+    else if (Date.now() - seenAt >= timings.leaseMs)
+      await Promise.all([watchSlots(doer, timings.slotLookMs), sendAlerts(store)]);
   }
 
-  return doChores(doer, [{ name: 'stand in for the workers', everyMs: 3000, perform }]);
+  return doChores(doer, [{ name: 'stand in for the workers', everyMs: often, perform }]);
 }

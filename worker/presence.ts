@@ -5,7 +5,8 @@ import type { Writable } from 'node:stream';
 import type { Environment } from '@/lib/model/connections/resolve';
 import { IndexloomError } from '@/lib/model/errors';
 import { Interruption } from '@/lib/model/runs/interruption';
-import { beat, LEASE_MS, reapWorkers, registerWorker, retireWorker } from '@/lib/store/runs/workers';
+import { TIMINGS, type Timings } from '@/lib/model/runs/timings';
+import { beat, reapWorkers, registerWorker, retireWorker } from '@/lib/store/runs/workers';
 import type { Store } from '@/lib/store/store';
 import type { Host } from '@/lib/sync/run/host';
 import { warn } from './log';
@@ -16,6 +17,7 @@ export interface WorkerOptions {
   env?: Environment;
   output?: Writable;
   connections?: Host['connections'];
+  timings?: Partial<Timings>;
 }
 
 /** One lease on life. A worker that loses it must start another, under a new id. */
@@ -32,13 +34,13 @@ export interface Presence {
 const BEATS_PER_LEASE = 6;
 
 export async function joinWorkers(
-  { store, env = process.env, output, connections }: WorkerOptions,
+  { store, env = process.env, output, connections, timings }: WorkerOptions,
   foreground: boolean,
 ): Promise<Presence> {
   const id = randomUUID();
-  const leaseMs = positiveSetting(env, 'INDEXLOOM_LEASE_MS', LEASE_MS);
+  const leaseMs = positiveSetting(env, 'INDEXLOOM_LEASE_MS', timings?.leaseMs ?? TIMINGS.leaseMs);
   // The dashboard judges a worker by the default lease, so a longer one must not slow the beat.
-  const beatEveryMs = Math.min(leaseMs, LEASE_MS) / BEATS_PER_LEASE;
+  const beatEveryMs = Math.min(leaseMs, TIMINGS.leaseMs) / BEATS_PER_LEASE;
   const stopper = new AbortController();
   setMaxListeners(0, stopper.signal);
   let beatenAt = Date.now();
@@ -79,7 +81,7 @@ export async function joinWorkers(
       id,
       foreground,
       store,
-      leaseMs,
+      timings: { ...TIMINGS, ...timings, leaseMs },
       env,
       output,
       connections,

@@ -74,7 +74,7 @@ async function chooseRun(host: Host, request: ForegroundRun): Promise<Run> {
 
 /** The holder of an unfinished run may be a process that has just been killed, whose lease has yet to run out. */
 async function awaitRelease(host: Host, { pipelineId, mode, onWait }: ForegroundRun): Promise<Run | undefined> {
-  const limitMs = 1.5 * host.leaseMs;
+  const limitMs = 1.5 * host.timings.leaseMs;
   const announce = once((run: Run) => onWait?.(run, limitMs));
   for (const deadline = Date.now() + limitMs; ; await sleep(POLL_MS)) {
     const run = await findUnfinishedRun(host.store.db, pipelineId, mode);

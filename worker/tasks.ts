@@ -62,7 +62,7 @@ export function createTasks(host: Host): Tasks {
     async forbiddenFlags() {
       const flags = [...active.values()].map(({ runId }) => `run:${runId}`);
       if (count('batch', 'helper') >= batchLimit) flags.push('batch');
-      if (count('live') > 0 && count('live') > (await fewestLiveRuns(db, host.leaseMs))) flags.push('live');
+      if (count('live') > 0 && count('live') > (await fewestLiveRuns(db, host.timings.leaseMs))) flags.push('live');
       return flags;
     },
     async idle() {

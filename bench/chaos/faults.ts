@@ -2,9 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { eq } from 'drizzle-orm';
 import type { TcpProxy, ThrowawayPostgres } from '@/lib/local/testing';
 import type { Launched } from '@/lib/local/testing/app';
+import { TIMINGS } from '@/lib/model/runs/timings';
 import type { Random } from '@/lib/sources/postgres/testing/random';
 import { requestRebuild, type Run } from '@/lib/store/runs/control';
-import { LEASE_MS } from '@/lib/store/runs/workers';
 import { runs, workers } from '@/lib/store/schema/runs';
 import type { Rig } from '../rig';
 
@@ -53,7 +53,7 @@ export const FAULTS = {
   'kill a worker': (scene) => replaceWorker(scene, 'SIGKILL'),
   'stop a worker': (scene) => replaceWorker(scene, 'SIGTERM'),
   'freeze a worker briefly': (scene) => freezeWorker(scene, scene.random.int(500, 3_000)),
-  'freeze a worker past its lease': (scene) => freezeWorker(scene, LEASE_MS + scene.random.int(3_000, 8_000)),
+  'freeze a worker past its lease': (scene) => freezeWorker(scene, TIMINGS.leaseMs + scene.random.int(3_000, 8_000)),
   'restart the source': ({ sourceServer }) => sourceServer.restart(),
   'crash the source': ({ sourceServer }) => sourceServer.crash(),
   'restart the app database': ({ appServer }) => appServer.restart(),

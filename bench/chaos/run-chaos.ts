@@ -16,7 +16,7 @@ import { dropMeilisearchIndexes, dropOpenSearchIndexes } from '../engine-client'
 import { createRig, isFollowing } from '../rig';
 import { wrongDocuments, type Engines, type WrongDocument } from './compare';
 import { FAULTS, startRebuild, type FaultName, type Scene } from './faults';
-import { EXPECTED_DOCUMENTS } from './library';
+import { BOOKS, EXPECTED_DOCUMENTS, SCHEMA } from './library';
 import { writeUntil } from './writes';
 
 const FAULTS_PER_ROUND = 5;

@@ -1,4 +1,4 @@
-import { isRejection, keyParts } from '@/lib/model/documents/document';
+import { isRejection } from '@/lib/model/documents/document';
 import { previewEntry } from '@/lib/services/files/preview-entry';
 import { chooseDestination, chooseEntry } from '../choose';
 import { EXIT, type ExitStatus } from '../exit-status';
@@ -38,7 +38,7 @@ export function preview(path: string, options: Options): Promise<ExitStatus> {
           }
           return emit(Buffer.concat(batch.flatMap((built) => (isRejection(built) ? [] : [built.body, NEWLINE]))));
         },
-        absent: (key, reason) => say('warning', `Key ${keyParts(key).join(', ')} has no document. ${reason}`),
+        warn: (message) => say('warning', message),
       }),
     );
     return status;

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { Command } from 'commander';
 import { PACKAGE_ROOT } from '@/lib/local/package-root';
+import { TIMINGS } from '@/lib/model/runs/timings';
 import { addWebOptions, assertCanListen, browserUrl, type WebOptions } from '../address';
 import { onInterrupt } from '../interrupted';
 
@@ -29,7 +30,7 @@ async function web(options: WebOptions): Promise<void> {
     console.log(`\nIndexloom is running at ${address}`);
     if (setupPath) console.log(`\nCreate the first admin with this one-time link:\n${address}${setupPath}\n`);
     const { standInForWorkers } = await import('@/worker/chores');
-    await standInForWorkers({ store, env: process.env, stopping: onInterrupt() });
+    await standInForWorkers({ store, env: process.env, stopping: onInterrupt(), timings: TIMINGS });
     await stopServing();
   });
   // The routes hold a pool of their own, which nothing outside Next can close.

@@ -1,6 +1,7 @@
 import { uniqBy } from 'es-toolkit';
 import { z } from 'zod';
 import { rejectionSchema } from '@/lib/model/api/rejections';
+import * as api from '@/lib/model/api/runs';
 import { toKey } from '@/lib/model/documents/document';
 import type { ErrorReport } from '@/lib/model/errors';
 import type { ValidFile } from '@/lib/model/file/parse';

@@ -6,7 +6,7 @@ import { cn } from '@/components/ui/cn';
 import type { ConnectionView } from '@/lib/model/api/connections';
 import type { SecretKey } from '@/lib/model/connections/secrets';
 import { ConnectionField } from './connection-field';
-import type { FieldSpec } from './connection-types';
+import { FIELDS, type FieldSpec } from './connection-types';
 import type { ConnectionDraft } from './use-connection-draft';
 
 export function ConnectionFields({ draft, stored }: { draft: ConnectionDraft; stored?: ConnectionView }): ReactNode {

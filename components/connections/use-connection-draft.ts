@@ -4,6 +4,7 @@ import type { Connection, ConnectionType } from '@/lib/model/connections/connect
 import { hasPasswordIn, keptSecretKeys, type SecretKey } from '@/lib/model/connections/secrets';
 import { sameAddress } from '@/lib/model/connections/target';
 import type { FieldValue } from './connection-field';
+import { FIELDS } from './connection-types';
 
 export interface Draft {
   name: string;

@@ -1,4 +1,5 @@
 import { capitalize } from 'es-toolkit';
+import { describeFilter } from '@/lib/model/definition/describe-filter';
 import {
   columnOf,
   isColumnField,
@@ -9,7 +10,7 @@ import {
   type FieldType,
 } from '@/lib/model/definition/field';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
-import { tableOf, type ColumnFilter, type Filter, type Order } from '@/lib/model/definition/relation';
+import { tableOf, type Order } from '@/lib/model/definition/relation';
 import { shapeOf } from '@/lib/model/definition/shape';
 import { shortName } from '@/lib/model/suggestions/table-names';
 
@@ -46,22 +47,6 @@ export const TYPE_HINTS: Partial<Record<FieldType, string>> = {
   binary: 'base64',
   json: 'any JSON',
   map: 'one type under any key',
-};
-
-export const OPERATORS: Record<ColumnFilter['op'], string> = {
-  eq: '=',
-  neq: '≠',
-  lt: '<',
-  lte: '≤',
-  gt: '>',
-  gte: '≥',
-  like: 'like',
-  ilike: 'like, any case',
-  in: 'is one of',
-  not_in: 'is none of',
-  between: 'is between',
-  is_null: 'is null',
-  is_not_null: 'is not null',
 };
 
 export const ERROR_POLICIES = [
@@ -101,7 +86,7 @@ export function sourceLabel(field: Field): string {
   const order = 'orderBy' in field ? field.orderBy : undefined;
   return [
     isParent(field) ? table : `${field.kind}(${operand})`,
-    field.filters?.length && `where ${field.filters.map(filterLabel).join(' and ')}`,
+    field.filters?.length && `where ${field.filters.map(describeFilter).join(' and ')}`,
     ['limit' in field && `first ${field.limit}`, order?.length && `by ${order.map(orderLabel).join(', ')}`]
       .filter(Boolean)
       .join(' '),
@@ -114,7 +99,7 @@ export function entryLabel(entry: IndexEntry): string {
   const marker = entry.softDelete?.column ?? entry.softDelete?.field;
   return [
     `A document for each row of ${shortName(tableOf(entry))}`,
-    entry.filters?.length && `where ${entry.filters.map(filterLabel).join(' and ')}`,
+    entry.filters?.length && `where ${entry.filters.map(describeFilter).join(' and ')}`,
     entry.allColumns && 'all columns',
     marker && `soft delete by ${marker}`,
     entry.enabled === false && 'disabled',
@@ -125,14 +110,4 @@ export function entryLabel(entry: IndexEntry): string {
 
 function orderLabel({ column, direction }: Order): string {
   return direction === 'desc' ? `${column} ↓` : column;
-}
-
-function filterLabel(filter: Filter): string {
-  if ('raw' in filter) return filter.raw;
-  if ('any' in filter) return `(${filter.any.map(filterLabel).join(' or ')})`;
-  if ('not' in filter) return `not ${filterLabel(filter.not)}`;
-  if ('exists' in filter) return `has ${filter.exists.table}`;
-  return [filter.column, OPERATORS[filter.op], ...('value' in filter ? [[filter.value].flat().join(', ')] : [])].join(
-    ' ',
-  );
 }

@@ -5,7 +5,7 @@ import { batchOptions } from '@/lib/model/engines/batch-options';
 import { IndexloomError, PassingError } from '@/lib/model/errors';
 import { BatchRefused, EngineUnavailable, rejectionOf, TOO_LARGE } from './failures';
 import { Pace } from './pace';
-import { awaitRetry } from './with-retries';
+import { awaitRetry, outcomeOf } from './with-retries';
 import type { Operation, Retry, Writer, WriteResult, WriteTarget } from './writer';
 
 /** Finding a bad document costs requests. When this many in a row are bad, the fault is the mapping's. */

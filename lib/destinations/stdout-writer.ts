@@ -40,7 +40,7 @@ export function openStdout({ pretty }: ResolvedConnection<'stdout'>, output: Wri
       await flush(output, text, signal);
       return { rejected: [], retry: [] };
     },
-    settle: async () => 0,
+    refresh: async () => 0,
     swap: nothing,
     dropLeftovers: nothing,
     clear: nothing,

@@ -88,7 +88,7 @@ export interface Writer {
     onRetry?: (retry: Retry) => void,
   ): Promise<WriteResult>;
   /** Makes what was written searchable, restores a staging index's settings, and counts the documents. */
-  settle(target: WriteTarget, signal: AbortSignal): Promise<number>;
+  refresh(target: WriteTarget, signal: AbortSignal): Promise<number>;
   /**
    * Puts the staging index under the plan's name atomically, then drops what it replaced. It first finds out
    * whether an earlier attempt took effect, so it swaps once however often it is called.

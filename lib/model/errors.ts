@@ -56,3 +56,8 @@ export function assertNoErrors(problems: Problem[], code = 'invalid_pipeline'): 
   const message = others.length > 0 ? `${first.message} (and ${others.length} more)` : first.message;
   throw new IndexloomError(code, message, { remedy: first.remedy, sql: first.sql, problems: [first, ...others] });
 }
+
+/** A clear no, which trying again will not change. */
+export function isFinal(error: unknown): boolean {
+  return error instanceof IndexloomError && !(error instanceof PassingError);
+}

@@ -1,6 +1,7 @@
 import { drizzle, type NodePgQueryResultHKT } from 'drizzle-orm/node-postgres';
 import type { PgDatabase } from 'drizzle-orm/pg-core';
 import pg from 'pg';
+import type { Environment } from '@/lib/model/connections/resolve';
 
 /** The database, or a transaction in it. */
 export type Db = PgDatabase<NodePgQueryResultHKT>;
@@ -52,4 +53,10 @@ export function isStoreOutage(error: unknown): boolean {
   return (
     ('code' in error && CODES.test(String(error.code))) || MESSAGES.test(error.message) || isStoreOutage(error.cause)
   );
+}
+
+/** The app's database, with the variables that its connections' references are read from. */
+export interface StoreContext {
+  store: Store;
+  env: Environment;
 }

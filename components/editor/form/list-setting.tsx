@@ -4,7 +4,7 @@ import { Button } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import type { Scalar } from '@/lib/model/definition/primitives';
 import { Picker, type PickerOption } from './picker';
-import type { Notation } from './typed-values';
+import { TEXT, type Notation } from './typed-values';
 import { useSetting, type SettingProps } from './use-setting';
 
 interface ListSettingProps extends SettingProps {

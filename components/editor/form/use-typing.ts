@@ -7,7 +7,7 @@ import { fieldAt, ownerOf } from '@/lib/model/edits/outline';
 import type { Path } from '@/lib/model/errors';
 import { checkShape } from '@/lib/model/file/check-shape';
 import { useActions, useEditor } from '../state/editor-context';
-import type { Notation } from './typed-values';
+import { TEXT, type Notation } from './typed-values';
 import { withValue } from './use-setting';
 
 export interface TypingOptions {

@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
+import { TEXT } from '@/components/editor/form/typed-values';
 import type { Column } from '@/lib/model/catalog';
+import { OPERATORS } from '@/lib/model/definition/describe-filter';
 import type { Scalar } from '@/lib/model/definition/primitives';
 import type { ColumnFilter, TableName } from '@/lib/model/definition/relation';
 import type { Path } from '@/lib/model/errors';
@@ -10,7 +12,6 @@ import { TextSetting } from '../form/text-setting';
 import { EXACT, LOOSE } from '../form/typed-values';
 import { useActions } from '../state/editor-context';
 import { useTable } from '../state/use-catalog';
-import { OPERATORS } from '../wording';
 
 type Operator = ColumnFilter['op'];
 

@@ -5,6 +5,7 @@ import { tableOf } from '@/lib/model/definition/relation';
 import { renameField } from '@/lib/model/edits/fields';
 import { changeKind, keysOf, kindsFor } from '@/lib/model/edits/kinds';
 import { levelAt, parentOf } from '@/lib/model/edits/outline';
+import { ENGINES } from '@/lib/model/engines/engine-of';
 import type { Path } from '@/lib/model/errors';
 import { likelyColumn } from '@/lib/model/suggestions/aggregates';
 import { columnType } from '@/lib/model/suggestions/column-field';

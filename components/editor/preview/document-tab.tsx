@@ -61,6 +61,7 @@ export function DocumentTab({ destination, chosen, onChoose }: DocumentTabProps)
   );
   return (
     <PreviewFrame destination={destination} tools={tools} footer={footer} busy={behind || preview.isFetching}>
+      {preview.data?.caveat && <p className="border-b px-4 py-2 text-xs text-muted">{preview.data.caveat}</p>}
       <QueryState query={preview}>{() => (document ? <Document document={document} /> : empty)}</QueryState>
     </PreviewFrame>
   );

@@ -3,6 +3,7 @@ import { Badge } from '@/components/ui/badge';
 import { DATA_MODES, DESTINATION_DEFAULTS, SCHEMA_MODES, type Destination } from '@/lib/model/definition/destination';
 import { startsWith } from '@/lib/model/edits/at-path';
 import { batchOptions } from '@/lib/model/engines/batch-options';
+import { ENGINES } from '@/lib/model/engines/engine-of';
 import type { Path } from '@/lib/model/errors';
 import { ChoiceSetting } from '../form/choice-setting';
 import { FoldedSection, Grid, RemoveButton, Section } from '../form/section';

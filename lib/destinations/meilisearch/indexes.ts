@@ -4,6 +4,7 @@ import type { ExistingIndex } from '@/lib/model/engines/definition';
 import { objectAt } from '@/lib/model/engines/merge-json';
 import { PassingError } from '@/lib/model/errors';
 import { onIndex } from '../failures';
+import { leftovers } from '../physical-name';
 import { escaped } from '../request';
 import { ENGINE, findIndex, type MeilisearchApi } from './api';
 

@@ -7,8 +7,8 @@ import { physicalName } from '../physical-name';
 import { escaped } from '../request';
 import { testSteps } from '../test-steps';
 import type { Writer } from '../writer';
-import type { MeilisearchApi } from './api';
-import { clear, drop, dropLeftovers, inspect } from './indexes';
+import { connect, type MeilisearchApi } from './api';
+import { clear, count, create, drop, dropLeftovers, inspect } from './indexes';
 import { get, scan } from './read';
 import { search } from './search';
 import { createStaging } from './staging';
@@ -34,7 +34,7 @@ export function openMeilisearch(
     stagingName: physicalName,
     createStaging: (...staging) => createStaging(api, ...staging),
     write: (...writing) => write(api, ...writing),
-    settle: ({ name }) => count(api, name),
+    refresh: ({ name }) => count(api, name),
     swap: ({ name }, stagingName) => swap(api, name, stagingName),
     dropLeftovers: (name, keep) => dropLeftovers(api, name, keep),
     clear: (name) => clear(api, name),

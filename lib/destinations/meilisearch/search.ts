@@ -1,8 +1,9 @@
+import type { Settings } from 'meilisearch';
 import { parseExact, type ExactJson } from '@/lib/model/documents/exact-json';
 import type { IndexPlan } from '@/lib/model/engines/definition';
 import { dottedName } from '@/lib/model/engines/index-shape';
 import { onIndex } from '../failures';
-import { listAt, textAt } from '../reading';
+import { at, listAt, textAt } from '../reading';
 import { escaped } from '../request';
 import { chosenFacets, curlCommand, FACET_VALUES, facetLeaves } from '../search-parts';
 import type { SearchRequest, SearchResult } from '../writer';

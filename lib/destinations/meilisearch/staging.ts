@@ -6,7 +6,7 @@ import { IndexloomError } from '@/lib/model/errors';
 import { unless } from '../failures';
 import type { Writer } from '../writer';
 import type { MeilisearchApi } from './api';
-import { readSettings } from './indexes';
+import { create, readSettings } from './indexes';
 
 export async function createStaging(
   api: MeilisearchApi,

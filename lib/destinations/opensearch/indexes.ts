@@ -4,7 +4,7 @@ import type { ExistingIndex } from '@/lib/model/engines/definition';
 import { objectAt } from '@/lib/model/engines/merge-json';
 import { IndexloomError } from '@/lib/model/errors';
 import { EngineRefusal, onIndex, refusedWith, unless } from '../failures';
-import { physicalPrefix } from '../physical-name';
+import { leftovers, physicalPrefix } from '../physical-name';
 import { escaped } from '../request';
 import type { Wire } from '../wire';
 import { ENGINE } from './api';

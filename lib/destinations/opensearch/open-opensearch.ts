@@ -7,12 +7,13 @@ import { escaped } from '../request';
 import { testSteps } from '../test-steps';
 import type { Wire } from '../wire';
 import type { Writer } from '../writer';
+import { connect } from './api';
 import { bulkWriter } from './bulk';
 import { extend } from './extend';
 import { clear, createIndex, drop, dropIndex, dropLeftovers, inspect } from './indexes';
 import { get, scan } from './read';
 import { search } from './search';
-import { createStaging, settle, swap } from './staging';
+import { createStaging, refresh, swap } from './staging';
 
 export function openOpenSearch(
   connection: ResolvedConnection<'opensearch'>,
@@ -32,7 +33,7 @@ export function openOpenSearch(
     stagingName: physicalName,
     createStaging: (...staging) => createStaging(wire, ...staging),
     write: bulkWriter(wire),
-    settle: (target) => settle(wire, target),
+    refresh: (target) => refresh(wire, target),
     swap: (plan, stagingName) => swap(wire, plan, stagingName),
     dropLeftovers: (name, keep) => dropLeftovers(wire, name, keep),
     clear: (name) => clear(wire, name),

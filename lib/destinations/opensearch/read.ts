@@ -1,11 +1,12 @@
 import type { API } from '@opensearch-project/opensearch';
 import { parseExact, printExact, type ExactJson } from '@/lib/model/documents/exact-json';
 import { EngineUnavailable, indexMissing, onIndex } from '../failures';
-import { FIRST_PAGE_DOCUMENTS, listAt, MAX_PAGE_DOCUMENTS, nextPageSize, textAt } from '../reading';
+import { at, FIRST_PAGE_DOCUMENTS, listAt, MAX_PAGE_DOCUMENTS, nextPageSize, textAt } from '../reading';
 import { escaped } from '../request';
 import type { Wire } from '../wire';
 import type { IndexedDocument } from '../writer';
 import { ENGINE } from './api';
+import { count } from './indexes';
 
 const SCROLL = '10m';
 

@@ -5,7 +5,7 @@ import type { IndexPlan } from '@/lib/model/engines/definition';
 import { dottedName, holdsText, searchedLeaves, type PlacedLeaf } from '@/lib/model/engines/index-shape';
 import { isNested, searchName } from '@/lib/model/engines/opensearch/query-fields';
 import { onIndex } from '../failures';
-import { listAt, textAt } from '../reading';
+import { at, listAt, textAt } from '../reading';
 import { escaped } from '../request';
 import { chosenFacets, curlCommand, FACET_VALUES, facetLeaves, leavesOfPlan } from '../search-parts';
 import type { Wire } from '../wire';

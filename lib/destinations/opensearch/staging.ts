@@ -11,7 +11,7 @@ import type { Wire } from '../wire';
 import { pause } from '../with-retries';
 import type { Writer, WriteTarget } from '../writer';
 import { ENGINE, writeAlias } from './api';
-import { createIndex, drop, findIndex, type FoundIndex } from './indexes';
+import { count, createIndex, drop, findIndex, type FoundIndex } from './indexes';
 
 const WHILE_LOADING = { refresh_interval: '-1', number_of_replicas: 0 };
 
@@ -53,7 +53,7 @@ function handMade(present: FoundIndex, written: JsonObject): JsonObject {
   );
 }
 
-export async function settle(wire: Wire, { name, staging }: WriteTarget): Promise<number> {
+export async function refresh(wire: Wire, { name, staging }: WriteTarget): Promise<number> {
   if (staging) await restoreSettings(wire, await requireIndex(wire, name));
   return count(wire, name);
 }

@@ -73,7 +73,7 @@ export function useWriters(type: StoringEngine) {
     async function create(operations: Operation[] = []): Promise<void> {
       await writer.create(plan, uniqueName());
       await send(operations);
-      await writer.settle(target, NEVER);
+      await writer.refresh(target, NEVER);
     }
 
     /** Fills a staging index, ready to swap. */
@@ -85,7 +85,7 @@ export function useWriters(type: StoringEngine) {
       const staging = { plan: staged, name: writer.stagingName(name, uniqueName()), staging: true };
       await writer.createStaging(staged, staging.name, carryOver);
       await send(operations, staging);
-      await writer.settle(staging, NEVER);
+      await writer.refresh(staging, NEVER);
       return staging;
     }
 

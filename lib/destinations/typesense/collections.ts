@@ -3,7 +3,7 @@ import type { JsonObject } from '@/lib/model/definition/primitives';
 import type { ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
 import { fieldsByName } from '@/lib/model/engines/typesense/diff';
 import { assertCompatible, indexMissing, onIndex, unless } from '../failures';
-import { replacedAlias, SEARCH_GRACE_MS } from '../physical-name';
+import { leftovers, replacedAlias, SEARCH_GRACE_MS } from '../physical-name';
 import { escaped } from '../request';
 import { pause } from '../with-retries';
 import { ENGINE, type Hosts } from './hosts';

@@ -40,7 +40,7 @@ export function openTypesense(connection: ResolvedConnection<'typesense'>, { req
     stagingName: physicalName,
     createStaging: (...staging) => createStaging(hosts, ...staging),
     write: ({ name }, operations, signal) => write(hosts, name, operations, signal),
-    settle: async ({ name }) => (await requireCollection(hosts, name)).documents,
+    refresh: async ({ name }) => (await requireCollection(hosts, name)).documents,
     swap: ({ name }, stagingName) => swap(hosts, name, stagingName),
     dropLeftovers: (name, keep) => dropLeftovers(hosts, name, keep),
     clear: (name) => clear(hosts, name),

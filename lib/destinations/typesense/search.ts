@@ -4,7 +4,7 @@ import { dottedName, holdsText, keyedParent, searchedLeaves } from '@/lib/model/
 import { fieldsByName } from '@/lib/model/engines/typesense/diff';
 import { IndexloomError } from '@/lib/model/errors';
 import { onIndex } from '../failures';
-import { listAt, textAt } from '../reading';
+import { at, listAt, textAt } from '../reading';
 import { escaped, withQuery } from '../request';
 import { chosenFacets, curlCommand, FACET_VALUES, facetLeaves, leavesOfPlan } from '../search-parts';
 import type { SearchRequest, SearchResult } from '../writer';

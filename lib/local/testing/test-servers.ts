@@ -3,15 +3,24 @@ import { throwawayMeilisearch, throwawayOpenSearch, throwawayPostgres } from '..
 /** The servers that this test run shares. Use unique names on them, and clean up. */
 export function testServers() {
   return {
-    postgres: { url: variable('TEST_POSTGRES_URL') },
-    meilisearch: { url: variable('TEST_MEILISEARCH_URL'), apiKey: variable('TEST_MEILISEARCH_KEY') },
-    opensearch: { url: variable('TEST_OPENSEARCH_URL') },
+    get postgres() {
+      return { url: variable('TEST_POSTGRES_URL') };
+    },
+    get meilisearch() {
+      return { url: variable('TEST_MEILISEARCH_URL'), apiKey: variable('TEST_MEILISEARCH_KEY') };
+    },
+    get opensearch() {
+      return { url: variable('TEST_OPENSEARCH_URL') };
+    },
   };
 }
 
 function variable(name: string): string {
   const value = process.env[name];
-  if (!value) throw new Error(`${name} is not set. The name of a test file that needs servers ends in .pg.test.ts.`);
+  if (!value)
+    throw new Error(
+      `${name} is not set. Name the file *.pg.test.ts for Postgres, or *.engines.test.ts for all servers.`,
+    );
   return value;
 }
 
@@ -29,13 +38,13 @@ const STARTERS: Record<string, () => Promise<Server>> = {
 };
 
 /** Starts each server whose variable is unset, and sets it. Resolves to the function that stops them. */
-export async function startTestServers(): Promise<() => Promise<void>> {
+export async function startTestServers(variables = Object.keys(STARTERS)): Promise<() => Promise<void>> {
   const servers: Server[] = [];
   const stop = async () => void (await Promise.all(servers.map((server) => server.stop())));
   const outcomes = await Promise.allSettled(
-    Object.entries(STARTERS).map(async ([name, start]) => {
+    variables.map(async (name) => {
       if (process.env[name]) return;
-      const server = await start();
+      const server = await STARTERS[name]!();
       servers.push(server);
       process.env[name] = server.url;
     }),

@@ -40,7 +40,7 @@ describe('entriesToRebuild', () => {
     ['the source', ['source'], 'replica', ['books', 'a', 'b']],
     ['row-level security', ['rowSecurity'], 'apply', ['books', 'a', 'b']],
     ['its default, spelled out', ['rowSecurity'], 'refuse', []],
-    ['a prefix', ['destinations', 0, 'indexPrefix'], 'eu', ['books', 'a', 'b']],
+    ['a prefix', ['destinations', 0, 'indexPrefix'], 'eu', ['books']],
     ['a second destination', ['destinations', 1], { connection: 'search' }, ['books', 'a', 'b']],
   ])('%s', (_, path, value, expected) => {
     const edited = setAt(saved, path, value);

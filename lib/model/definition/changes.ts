@@ -20,6 +20,7 @@ type Rebuilds = (key?: string) => string[];
 
 export function pipelineChanges(before: Pipeline, after: Pipeline): Change[] {
   const all = enabledEntries(after).map(entryName);
+  const prefixed = enabledEntries(after).flatMap((entry) => (entry.index === undefined ? entryName(entry) : []));
   const settings = ({ destinations, indexes, rowSecurity = 'refuse', ...rest }: Pipeline): object => ({
     ...rest,
     rowSecurity,
@@ -29,9 +30,10 @@ export function pipelineChanges(before: Pipeline, after: Pipeline): Change[] {
       key === 'source' || key === 'rowSecurity' ? all : [],
     ),
     ...pairUp(before.destinations, after.destinations, (item) => item.connection).flatMap(([name, old, next]) =>
-      keyChanges(`destination ${name}`, old, next, (key) =>
-        next && (key === undefined || INDEX_SHAPING_KEYS.some((shaping) => shaping === key)) ? all : [],
-      ),
+      keyChanges(`destination ${name}`, old, next, (key) => {
+        if (key === 'indexPrefix') return prefixed;
+        return next && (key === undefined || INDEX_SHAPING_KEYS.some((shaping) => shaping === key)) ? all : [];
+      }),
     ),
     ...pairUp(before.indexes, after.indexes, entryName).flatMap((pair) => entryChanges(after, ...pair)),
   ];

@@ -27,6 +27,8 @@ export const previewSchema = z.object({
   previous: z.string().optional(),
   next: z.string().optional(),
   elapsedMs: z.number(),
+  /** Why a run might encode these otherwise. */
+  caveat: z.string().optional(),
 });
 export type Preview = z.infer<typeof previewSchema>;
 

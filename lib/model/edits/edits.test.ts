@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { fieldSchema, isParent, kindOf, type Field } from '../definition/field';
 import type { Pipeline } from '../definition/pipeline';
 import { looksSecret } from '../suggestions/column-names';
+import { library } from '../suggestions/testing/catalog';
 import { validatePipeline } from '../validation/validate-pipeline';
 import { setAt, unsetAt, valueAt } from './at-path';
 import { excludeColumns, includeColumns, includedColumns } from './columns';

@@ -61,6 +61,8 @@ export interface EngineDefinition {
   label: string;
   /** False for an engine that keeps nothing: it has no index to own, swap, count, search or verify. */
   stores: boolean;
+  /** Whether an existing index decides which field is the id, so that even a preview must ask the engine. */
+  adoptsIds?: true;
   /** The destination keys that only this engine reads. */
   optionKeys: (keyof Destination)[];
   batchDefaults: BatchDefaults;

@@ -4,7 +4,7 @@ import type { Pipeline } from '../definition/pipeline';
 import type { Path, Problem } from '../errors';
 import { warningAt } from '../problem';
 import type { EngineDefinition, IndexPlan, MappedEntry } from './definition';
-import { engineOf } from './engine-of';
+import { engineOf, ENGINES } from './engine-of';
 import { indexTargets, type Naming } from './index-targets';
 
 /** All that can be said of one destination without a server. Paths start at the pipeline's root. */

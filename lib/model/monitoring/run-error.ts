@@ -1,4 +1,4 @@
-import type { ErrorReport } from '../errors';
+import { toReport, type ErrorReport } from '../errors';
 import type { HealthFacts } from './health';
 
 /** The errors that may quote a key, or a server's words about a value. */
@@ -30,4 +30,9 @@ export function factsWithoutRowData(facts: HealthFacts): HealthFacts {
     error: item.error && withoutRowData(item.error),
   });
   return { ...facts, runs: facts.runs.map((run) => ({ ...cleaned(run), targets: run.targets.map(cleaned) })) };
+}
+
+/** For a place that viewers read, who may not see keys and values. */
+export function publicWords(error: unknown): string {
+  return withoutRowData(toReport(error)).message;
 }

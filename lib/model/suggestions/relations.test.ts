@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { fieldSchema } from '../definition/field';
 import { AGGREGATE_KINDS, aggregateField } from './aggregates';
 import { discoverRelations, handMadeRelation, likelyMatch } from './relations';
-import { sketchCatalog } from './testing/catalog';
+import { library, sketchCatalog } from './testing/catalog';
 
 const tables = Object.values(library);
 const summary = (table) => discoverRelations(table, tables).map(({ name, kind }) => `${kind} ${name}`);

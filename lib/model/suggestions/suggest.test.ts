@@ -5,7 +5,7 @@ import { validatePipeline } from '../validation/validate-pipeline';
 import { discoverRelations } from './relations';
 import { embeddedRelation, mirrorEntry, startingEntry } from './starting-mapping';
 import { suggest } from './suggest';
-import { sketchCatalog } from './testing/catalog';
+import { library, sketchCatalog } from './testing/catalog';
 
 const pipelineOf = (entry: IndexEntry): Pipeline => ({ name: 'p', source: 's', destinations: [], indexes: [entry] });
 const offers = (pipeline: Pipeline, { path = ['indexes', 0], table = library.books, knownColumns } = {}) =>

@@ -1,7 +1,7 @@
 import { and, eq } from 'drizzle-orm';
 import type { Role } from '@/lib/model/access';
 import { IndexloomError } from '@/lib/model/errors';
-import { links } from '@/lib/store/schema/access';
+import { links, users } from '@/lib/store/schema/access';
 import { audit, requireRole, type Context } from '../context';
 import { changeAccess } from './change-access';
 import { createLink, isOpenLink, type IssuedLink, type Link } from './links';

@@ -1,7 +1,7 @@
 import { and, eq, gt, lte, or, sql } from 'drizzle-orm';
 import type { LinkKind } from '@/lib/model/access';
 import { IndexloomError } from '@/lib/model/errors';
-import { apiKeys, links } from '@/lib/store/schema/access';
+import { apiKeys, links, users } from '@/lib/store/schema/access';
 import { NOW } from '@/lib/store/sql';
 import type { Db, Store } from '@/lib/store/store';
 import { audit, commandContext, type Context } from '../context';

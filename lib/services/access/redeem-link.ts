@@ -1,7 +1,7 @@
 import { hashPassword } from 'better-auth/crypto';
 import { and, eq } from 'drizzle-orm';
 import { IndexloomError } from '@/lib/model/errors';
-import { links } from '@/lib/store/schema/access';
+import { links, users } from '@/lib/store/schema/access';
 import { inTransaction, type Store } from '@/lib/store/store';
 import { refuseTakenName } from '@/lib/store/unique-name';
 import { audit } from '../context';

@@ -4,10 +4,9 @@ import { renameConnections } from '@/lib/model/definition/pipeline';
 import { IndexloomError } from '@/lib/model/errors';
 import type { StoredConnection } from '@/lib/store/connections/connections';
 import type { ConnectionUse } from '@/lib/store/connections/usage';
-import { updateGeneration } from '@/lib/store/generations/generations';
+import { renameDestination } from '@/lib/store/generations/generations';
 import { getPipeline, loadVersion, savePipeline } from '@/lib/store/pipelines/pipelines';
-import { generations } from '@/lib/store/schema/generations';
-import { rejections, runs } from '@/lib/store/schema/runs';
+import { runs } from '@/lib/store/schema/runs';
 import type { Db } from '@/lib/store/store';
 import type { Context } from '../context';
 
@@ -21,7 +20,7 @@ export async function followRename(
   if (users.length > 0) assertOverridesFollow(connection.name, name);
   for (const user of users) {
     await getPipeline(db, user.id, { lock: true });
-    if (connection.settings.type !== 'postgres') await renameDestination(db, user, connection.name, name);
+    if (connection.settings.type !== 'postgres') await followDestination(db, user, connection.name, name);
     const { definition, connectionIds } = await loadVersion(db, user.id);
     if (connectionIds[connection.name] !== connection.id) continue;
     await savePipeline(db, {
@@ -44,24 +43,11 @@ function assertOverridesFollow(from: string, to: string): void {
 }
 
 /** Runs record a destination by its name, so none may be at work while that changes. */
-async function renameDestination(db: Db, pipeline: ConnectionUse, from: string, to: string): Promise<void> {
+async function followDestination(db: Db, pipeline: ConnectionUse, from: string, to: string): Promise<void> {
   if (await db.$count(runs, and(eq(runs.pipelineId, pipeline.id), isNull(runs.finishedAt)))) {
     throw new IndexloomError('connection_in_use', `The pipeline "${pipeline.name}" is writing to "${from}".`, {
       remedy: 'Rename it once that run has finished or been stopped.',
     });
   }
-  const current = await db
-    .select()
-    .from(generations)
-    .where(
-      and(eq(generations.pipelineId, pipeline.id), eq(generations.destination, from), eq(generations.state, 'current')),
-    );
-  for (const { id, plan } of current) {
-    const destination = { ...plan.destination, connection: to };
-    await updateGeneration(db, id, { destination: to, plan: { ...plan, destination } });
-  }
-  const rejectedBy = (name: string) => and(eq(rejections.pipelineId, pipeline.id), eq(rejections.destination, name));
-  // Any under the new name are left from a deleted connection, and would collide.
-  await db.delete(rejections).where(rejectedBy(to));
-  await db.update(rejections).set({ destination: to }).where(rejectedBy(from));
+  await renameDestination(db, pipeline.id, from, to);
 }

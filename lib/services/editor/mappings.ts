@@ -16,8 +16,7 @@ import type { Database } from '@/lib/sources/postgres/connection/database';
 import { findIndexOwner } from '@/lib/store/generations/index-owners';
 import { requireRole, type Context } from '../context';
 import { connectionNames, engineConnection, namingOf, resolveSource } from '../files/connections';
-import { bindOrThrow } from '../files/plan-entry';
-import { encodingOf } from '../files/preview-entry';
+import { bindOrThrow, encodingOf } from '../files/plan-entry';
 import { storedConnections } from '../files/stored-connections';
 import { assertMayReference } from '../pipelines/assert-may-reference';
 import { usingWarmSource } from './using-warm-source';
@@ -26,15 +25,18 @@ export function previewMapping(
   context: Context,
   { key, ...request }: EntryRequest & { key?: string[] },
 ): Promise<Preview> {
-  return readEntry(context, request, (...entry) => previewDocuments(...entry, { key: key && toKey(key) }));
+  return readEntry(context, request, async (source, bound, encoding, caveat) => ({
+    ...(await previewDocuments(source, bound, encoding, { key: key && toKey(key) })),
+    caveat,
+  }));
 }
 
 export function explainMapping(context: Context, request: EntryRequest): Promise<Explanation> {
-  return readEntry(context, request, explainEntry);
+  return readEntry(context, request, (source, bound, encoding) => explainEntry(source, bound, encoding));
 }
 
 export function checkMappingRows(context: Context, request: EntryRequest): Promise<RowCheck> {
-  return readEntry(context, request, checkRows);
+  return readEntry(context, request, (source, bound, encoding) => checkRows(source, bound, encoding));
 }
 
 export async function getExistingIndex(context: Context, request: Required<EntryRequest>): Promise<InspectedIndex> {
@@ -58,17 +60,20 @@ export async function getExistingIndex(context: Context, request: Required<Entry
 async function readEntry<Result>(
   context: Context,
   request: EntryRequest,
-  read: (source: Database, bound: BoundEntry, encoding: Encoding) => Promise<Result>,
+  read: (source: Database, bound: BoundEntry, encoding: Encoding, caveat?: string) => Promise<Result>,
 ): Promise<Result> {
   requireRole(context, 'editor');
   const { definition } = request;
   const entry = entryOf(request);
   const destination = request.destination === undefined ? undefined : destinationOf(request, request.destination);
+  // A prefix names the index that the engine is asked about, and the answer may quote that name.
+  if (destination) await assertMayReference(context, [destination]);
   const connections = await storedConnections(context.store, connectionNames(definition));
   return usingWarmSource(resolveSource(definition, connections), async (warm) => {
     const source = warm.under(definition.rowSecurity);
     const bound = await bindOrThrow(source, definition, entry);
-    return read(source, bound, await encodingOf(source, definition, connections, { entry, destination }, bound));
+    const { encoding, caveat } = await encodingOf(source, definition, connections, { entry, destination }, bound);
+    return read(source, bound, encoding, caveat);
   });
 }
 

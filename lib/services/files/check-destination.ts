@@ -15,6 +15,7 @@ import { errorAt } from '@/lib/model/problem';
 import { findIndexOwner } from '@/lib/store/generations/index-owners';
 import { unsealOption } from '@/lib/store/pipelines/option-secrets';
 import type { Store } from '@/lib/store/store';
+import { planIndex } from '@/lib/sync/plan';
 import { failureAt } from './check-source';
 import { engineConnection, namingOf, type Connections } from './connections';
 
@@ -69,8 +70,7 @@ async function checkIndexes(
   // Without the app's database, whether a secret is stored is left open too.
   const secrets = { env: process.env, unseal: async (id: string) => (store ? unsealOption(store, id) : '') };
   for (const target of engine.stores ? indexTargets(pipeline.indexes, destination, naming).targets : []) {
-    const existing = await writer.inspect(target.name);
-    const plan = engine.plan(target, existing);
+    const { plan, existing } = await planIndex(engine, target, (name) => writer.inspect(name));
     const state = existing ? `holds ${countOf(existing.documents, 'document')}` : 'does not exist yet';
     const owner = store && (await findIndexOwner(store.db, { address: writer.address, indexName: target.name }));
     const refusal = refusalUnder(owner, owner?.name === pipeline.name, destination, { label: target.name, existing });

@@ -27,7 +27,7 @@ export async function deriveMapping(
   const { indexPrefix, ...withoutPrefix } = destination;
   const isUnset = typeof indexPrefix === 'object' && process.env[indexPrefix.env] === undefined;
   const naming = namingOf(pipeline, isUnset ? withoutPrefix : destination, connections);
-  const planned = planEntry(pipeline, entry, { destination, naming, bound });
+  const planned = await planEntry(pipeline, entry, { destination, naming, bound, inspect: async () => undefined });
   const plan = { ...planned, mapping: hideSecrets(planned.mapping) };
   if (!isUnset || entry.index) return plan;
   return { ...plan, notes: [...plan.notes, `${indexPrefix.env} is not set, so the index's name lacks its prefix.`] };

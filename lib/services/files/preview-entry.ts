@@ -1,9 +1,8 @@
 import { chunk } from 'es-toolkit';
 import type { Destination } from '@/lib/model/definition/destination';
-import { entryName, sharingIndex, type IndexEntry, type Pipeline } from '@/lib/model/definition/pipeline';
-import { toKey, type BuiltDocument, type Key, type Rejection } from '@/lib/model/documents/document';
-import { PLAIN_ENCODING, type Encoding } from '@/lib/model/documents/encoding';
-import type { MappedEntry } from '@/lib/model/engines/definition';
+import { entryName, type IndexEntry, type Pipeline } from '@/lib/model/definition/pipeline';
+import { keyParts, toKey, type BuiltDocument, type Key, type Rejection } from '@/lib/model/documents/document';
+import type { Encoding } from '@/lib/model/documents/encoding';
 import { IndexloomError } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import { assertKeyIsUnique } from '@/lib/sources/postgres/build/assert-key-is-unique';
@@ -13,8 +12,8 @@ import { cutRanges } from '@/lib/sources/postgres/build/cut-ranges';
 import type { BoundEntry } from '@/lib/sources/postgres/catalog/bound-entry';
 import { previewDocuments } from '@/lib/sources/postgres/check/preview-documents';
 import type { Database } from '@/lib/sources/postgres/connection/database';
-import { engineConnection, type Connections } from './connections';
-import { bindOrThrow, planEntry } from './plan-entry';
+import type { Connections } from './connections';
+import { bindOrThrow, encodingOf } from './plan-entry';
 import { usingSourceOf } from './using-source';
 
 export interface PreviewRequest {
@@ -30,11 +29,10 @@ export interface PreviewRequest {
 export interface PreviewReader {
   /** Answers false to have no more. */
   documents(batch: (BuiltDocument | Rejection)[]): Promise<boolean>;
-  /** A key that was asked for and has no document. */
-  absent(key: Key, reason: string): void;
+  warn(message: string): void;
 }
 
-/** Builds documents as a run would, from the source alone, and hands them over in batches of bounded size. */
+/** Builds documents as a run would, and hands them over in batches of bounded size. */
 export function previewEntry(
   pipeline: Pipeline,
   connections: Connections,
@@ -43,7 +41,8 @@ export function previewEntry(
 ): Promise<void> {
   return usingSourceOf(pipeline, connections, 'preview', async (source) => {
     const bound = await bindOrThrow(source, pipeline, request.entry);
-    const encoding = await encodingOf(source, pipeline, connections, request, bound);
+    const { encoding, caveat } = await encodingOf(source, pipeline, connections, request, bound);
+    if (caveat) reader.warn(caveat);
     const keys = request.keyValues && keysOf(bound, request.keyValues).slice(0, request.limit);
     const unseen = new Set(keys);
     for await (const batch of batchesOf(source, bound, encoding, keys, request.limit)) {
@@ -53,7 +52,10 @@ export function previewEntry(
     for (const key of unseen) {
       const [found] = (await previewDocuments(source, bound, encoding, { key })).documents;
       // A key may be spelt otherwise than Postgres prints it, as 07 is; its document has then been handed over.
-      if (!found || found.excluded) reader.absent(key, found?.excluded?.message ?? 'No row has this key.');
+      if (!found || found.excluded)
+        reader.warn(
+          `Key ${keyParts(key).join(', ')} has no document. ${found?.excluded?.message ?? 'No row has this key.'}`,
+        );
     }
   });
 }
@@ -70,25 +72,6 @@ async function* batchesOf(
   await assertKeyIsUnique(source, bound, [encoding]);
   for (const range of (await cutRanges(source, bound, encoding)).ranges)
     yield* buildDocuments(source, bound, encoding, range);
-}
-
-/** How the destination's engine encodes the entry; without one, how `stdout` does. */
-export async function encodingOf(
-  source: Database,
-  pipeline: Pipeline,
-  connections: Connections,
-  { entry, destination }: PreviewRequest,
-  own: BoundEntry,
-): Promise<Encoding> {
-  if (!destination) return own.entry.key?.length ? PLAIN_ENCODING : { ...PLAIN_ENCODING, id: { from: 'none' } };
-  const bound = new Map<IndexEntry, MappedEntry>();
-  for (const each of sharingIndex(pipeline, entry)) {
-    bound.set(each, (each === entry ? own : await bindOrThrow(source, pipeline, each)).entry);
-  }
-  // An encoding does not depend on the index's name, so the prefix is not read.
-  const naming = { type: engineConnection(destination, connections).type, prefix: pipeline.source };
-  const plan = planEntry(pipeline, entry, { destination, naming, bound });
-  return plan.encodings[plan.entries.indexOf(own.entry)]!;
 }
 
 function keysOf({ entry }: BoundEntry, values: string[]): Key[] {

@@ -2,7 +2,7 @@ import type { ResolvedConnection } from '@/lib/model/connections/connection';
 import { enabledEntries, entryName, type Pipeline } from '@/lib/model/definition/pipeline';
 import { unconfirmedLive } from '@/lib/model/engines/load-refusal';
 import { hasErrors } from '@/lib/model/problem';
-import type { PreflightCheck } from '@/lib/model/runs/preflight';
+import { failed, type PreflightCheck } from '@/lib/model/runs/preflight';
 import type { RunMode } from '@/lib/model/runs/run';
 import { bindEntry } from '@/lib/sources/postgres/bind/bind-entry';
 import type { BoundEntry } from '@/lib/sources/postgres/catalog/bound-entry';

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { hasRole } from '@/lib/model/access';
+import type * as api from '@/lib/model/api/monitoring';
 import { engineOf } from '@/lib/model/engines/engine-of';
 import { liveRun, overallHealth } from '@/lib/model/monitoring/health';
 import { healthChecks } from '@/lib/model/monitoring/health-checks';

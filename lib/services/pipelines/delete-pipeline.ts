@@ -1,18 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { and, eq, isNotNull, isNull, ne, or } from 'drizzle-orm';
+import { and, eq, isNull, or } from 'drizzle-orm';
 import { pick } from 'es-toolkit';
-import { openWriter } from '@/lib/destinations/open-writer';
 import type { PipelineDeletion } from '@/lib/model/api/pipelines';
 import { IndexloomError } from '@/lib/model/errors';
-import { loadConnection } from '@/lib/store/connections/connections';
-import type { Generation } from '@/lib/store/generations/generations';
+import { generationsOfPipeline } from '@/lib/store/generations/generations';
 import { findStream } from '@/lib/store/generations/streams';
-import { getPipeline, loadVersion } from '@/lib/store/pipelines/pipelines';
+import { getPipeline } from '@/lib/store/pipelines/pipelines';
 import { requestCancel } from '@/lib/store/runs/control';
 import { generations } from '@/lib/store/schema/generations';
 import { pipelines } from '@/lib/store/schema/pipelines';
 import { runs } from '@/lib/store/schema/runs';
 import type { Db, Store } from '@/lib/store/store';
+import { dropStaging } from '@/lib/sync/generation/drop-staging';
 import { closeAlerts } from '../alerts/evaluate-alerts';
 import { atomically, audit, requireRole, type Context } from '../context';
 import { stopLive } from '../live/stop-live';
@@ -52,31 +51,8 @@ async function cancelRuns(db: Db, pipelineId: string): Promise<void> {
 /** A load that did not finish keeps its staging index, to resume. Gives those that an engine would not drop. */
 async function dropStagingIndexes(store: Store, pipelineId: string): Promise<PipelineDeletion['indexesKept']> {
   if ((await unfinishedRuns(store.db, pipelineId)).length > 0) return [];
-  const unfinished = await store.db
-    .select()
-    .from(generations)
-    .where(
-      and(eq(generations.pipelineId, pipelineId), ne(generations.state, 'current'), isNotNull(generations.stagingName)),
-    );
-  const dropped = await Promise.all(unfinished.map((generation) => dropStaging(store, generation).catch(() => false)));
-  return unfinished
-    .filter((_, position) => !dropped[position])
-    .map(({ destination, stagingName }) => ({ destination, index: stagingName! }));
-}
-
-async function dropStaging(store: Store, generation: Generation): Promise<boolean> {
-  const { connectionIds } = await loadVersion(store.db, generation.pipelineId, generation.version);
-  const connection = await loadConnection(store, connectionIds[generation.destination]!);
-  if (connection.type === 'postgres') return false;
-  const writer = openWriter(connection);
-  try {
-    // After a change of address, the index is on a server that this connection no longer reaches.
-    if (writer.address !== generation.address) return false;
-    await writer.dropLeftovers(generation.indexName, []);
-    return true;
-  } finally {
-    await writer.close();
-  }
+  const kept = await dropStaging({ store, env: process.env }, await generationsOfPipeline(store.db, pipelineId));
+  return kept.map(({ destination, stagingName }) => ({ destination, index: stagingName! }));
 }
 
 export function unfinishedRuns(db: Db, pipelineId: string): Promise<PipelineDeletion['unfinishedRuns']> {

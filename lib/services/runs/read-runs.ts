@@ -20,7 +20,7 @@ import {
 } from '@/lib/store/monitoring/run-history';
 import { runsMatching, runSummaries, type RunSummary } from '@/lib/store/monitoring/run-summaries';
 import { loadVersion } from '@/lib/store/pipelines/pipelines';
-import { whyNotResumable } from '@/lib/store/runs/control';
+import { getRun as getStoredRun, whyNotResumable } from '@/lib/store/runs/control';
 import { readTargets } from '@/lib/store/runs/progress';
 import { runs } from '@/lib/store/schema/runs';
 import { requireRole, type Context } from '../context';
@@ -68,7 +68,7 @@ function rateOf(newestFirst: Sample[]): number | null {
 
 export async function listRunEvents(context: Context, runId: number, query: PageQuery): Promise<Page<RunEvent>> {
   requireRole(context, 'viewer');
-  await getRun(context.store.db, runId);
+  await getStoredRun(context.store.db, runId);
   const events = (await readEvents(context.store.db, runId, query)).map((event) => ({
     ...event,
     message: (hasRole(context.actor, 'editor') && event.detail) || event.message,
@@ -83,7 +83,7 @@ export async function listDrift(
   query: PageQuery & { kind?: DriftKind },
 ): Promise<Page<Omit<Finding, 'key'> & { key: string[] | null }>> {
   requireRole(context, 'editor');
-  await getRun(context.store.db, runId);
+  await getStoredRun(context.store.db, runId);
   const findings = await readFindings(context.store.db, runId, query);
   const rows = findings.map((finding) => ({ ...finding, key: finding.key ? keyParts(finding.key) : null }));
   return toPage(rows, query.limit, (finding) => finding.id);

@@ -3,6 +3,7 @@ import type { Pipeline } from '@/lib/model/definition/pipeline';
 import { IndexloomError } from '@/lib/model/errors';
 import { describeCron, MAX_SCHEDULES, nextTicks, type ScheduleInput } from '@/lib/model/monitoring/schedule';
 import { scheduleObstacle } from '@/lib/model/monitoring/schedule-obstacle';
+import * as stored from '@/lib/store/monitoring/schedules';
 import type { Schedule } from '@/lib/store/monitoring/schedules';
 import { getPipeline, loadVersion } from '@/lib/store/pipelines/pipelines';
 import { findUnfinishedRun } from '@/lib/store/runs/control';

@@ -1,17 +1,41 @@
 import { uniq } from 'es-toolkit';
 import type { ColumnType } from '@/lib/model/catalog';
 import { entryName } from '@/lib/model/definition/pipeline';
-import { passed, warned, type PreflightCheck } from '@/lib/model/runs/preflight';
+import { failed, passed, warned, type PreflightCheck } from '@/lib/model/runs/preflight';
+import type { Cursors, CursorValues, FoundKeys } from '@/lib/sources/feed';
 import type { BoundEntry } from './catalog/bound-entry';
 import type { SourceTable } from './catalog/describe-tables';
 import type { Database } from './connection/database';
 import { quoteName, quoteTable, quoteText, tableLabel } from './quote';
-import { columnIn, walkToRoot, type OnKeys } from './routes/root-keys';
+import { columnIn, walkToRoot } from './routes/root-keys';
 import { routesOf, type Route } from './routes/routes';
 
 const DEFAULT_LOOK_BACK = { time: 60, number: 100 };
 
-export function cursorKind({ base, array }: ColumnType): keyof typeof DEFAULT_LOOK_BACK | undefined {
+export function cursorsOf(source: Database, bound: BoundEntry): Cursors {
+  const cursors = routesOf(bound).flatMap((route, position) => {
+    const column = route.cursor;
+    return column === undefined
+      ? []
+      : { name: JSON.stringify([entryName(bound.entry), position, column]), route, column };
+  });
+  return {
+    names: cursors.map(({ name }) => name),
+    check: () => cursorChecks(bound),
+    async read() {
+      const values: CursorValues = {};
+      for (const { name, route, column } of cursors) values[name] = await readCursor(source, route.table, column);
+      return values;
+    },
+    async *changedSince(last, { horizon }) {
+      const { lookBack } = bound.entry;
+      for (const { name, route, column } of cursors)
+        yield* keysSinceCursor(source, route, { column, value: last[name] ?? null, lookBack, horizon });
+    },
+  };
+}
+
+function cursorKind({ base, array }: ColumnType): keyof typeof DEFAULT_LOOK_BACK | undefined {
   if (array) return undefined;
   if (['timestamp', 'timestamptz', 'date'].includes(base)) return 'time';
   return ['int2', 'int4', 'int8', 'numeric', 'float4', 'float8'].includes(base) ? 'number' : undefined;
@@ -21,7 +45,7 @@ export function cursorKind({ base, array }: ColumnType): keyof typeof DEFAULT_LO
 const CLOCK_ERROR = "interval '26 hours'";
 
 /** The column's highest value. A time in the future does not count, since it would hide every change until then. */
-export async function readCursor(source: Database, table: SourceTable, name: string): Promise<string | null> {
+async function readCursor(source: Database, table: SourceTable, name: string): Promise<string | null> {
   const { type } = columnIn(table, name);
   const highest = `max(${quoteName(name)})`;
   const value =
@@ -42,7 +66,7 @@ interface Since {
 }
 
 /** The keys of documents that read a row whose cursor is at or past the last value, less the look-back. */
-export async function keysSinceCursor(source: Database, route: Route, since: Since, onKeys: OnKeys): Promise<void> {
+async function* keysSinceCursor(source: Database, route: Route, since: Since): AsyncIterable<FoundKeys> {
   const from = quoteTable(route.table);
   // A view has no xmin, and a grant on some columns does not cover it.
   const { rows } = await source.read((client) =>
@@ -51,7 +75,7 @@ export async function keysSinceCursor(source: Database, route: Route, since: Sin
       [from],
     ),
   );
-  return walkToRoot(source, route, { from, where: changedSince(route.table, since, rows[0]!.shown) }, onKeys);
+  yield* walkToRoot(source, route, { from, where: changedSince(route.table, since, rows[0]!.shown) });
 }
 
 function changedSince(table: SourceTable, { column, value, lookBack, horizon }: Since, showsWriter: boolean): string {

@@ -1,7 +1,7 @@
 import { eq, sql } from 'drizzle-orm';
 import { attempt, isEqual, union } from 'es-toolkit';
 import type { Connection, ResolvedConnection } from '@/lib/model/connections/connection';
-import { resolveConnection } from '@/lib/model/connections/resolve';
+import { resolveConnection, type Environment } from '@/lib/model/connections/resolve';
 import { joinSecrets, splitSecrets, type SecretKey, type Secrets } from '@/lib/model/connections/secrets';
 import { IndexloomError } from '@/lib/model/errors';
 import { decrypt, encrypt } from '../encryption';
@@ -41,9 +41,13 @@ export function unsealConnection(store: Store, row: StoredConnection): Connectio
 }
 
 /** Ready to use: secrets decrypted, and references read from this process's environment. */
-export async function loadConnection(store: Store, id: string): Promise<ResolvedConnection> {
+export async function loadConnection(
+  store: Store,
+  id: string,
+  env: Environment = process.env,
+): Promise<ResolvedConnection> {
   const row = await getConnection(store.db, id);
-  return resolveConnection(row.name, unsealConnection(store, row), process.env);
+  return resolveConnection(row.name, unsealConnection(store, row), env);
 }
 
 /** Stores exactly what is given: as a new connection, or with `id` in place of that one. */

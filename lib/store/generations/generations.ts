@@ -1,5 +1,10 @@
-import { and, eq, isNotNull, isNull, lt, ne, sql, type SQL } from 'drizzle-orm';
+import { and, eq, inArray, isNotNull, isNull, lt, ne, sql, type SQL } from 'drizzle-orm';
+import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
+import { entryName } from '@/lib/model/definition/pipeline';
 import { countOf } from '@/lib/model/format';
+import { Interruption } from '@/lib/model/runs/interruption';
+import type { GenerationState, Successor } from '@/lib/sync/generation/lifecycle';
+import { whileHeld, type Lease } from '../runs/lifecycle';
 import { logEvent } from '../runs/log';
 import { generations, pendingKeys } from '../schema/generations';
 import { rejections } from '../schema/runs';
@@ -23,6 +28,10 @@ export function ofRun(runId: number): SQL {
   return eq(generations.runId, runId);
 }
 
+export function generationsOfPipeline(db: Db, pipelineId: string): Promise<Generation[]> {
+  return db.select().from(generations).where(eq(generations.pipelineId, pipelineId)).orderBy(generations.id);
+}
+
 export function generationsOfIndex(db: Db, index: IndexAddress): Promise<Generation[]> {
   return db.select().from(generations).where(ofIndex(index)).orderBy(generations.id);
 }
@@ -31,39 +40,109 @@ export function generationsOfRun(db: Db, runId: number): Promise<Generation[]> {
   return db.select().from(generations).where(ofRun(runId)).orderBy(generations.id);
 }
 
-export async function insertGeneration(db: Db, values: typeof generations.$inferInsert): Promise<Generation> {
-  const [generation] = (await db.insert(generations).values(values).returning()) as [Generation];
-  return generation;
+export async function currentGeneration(db: Db, index: IndexAddress): Promise<Generation | undefined> {
+  return (await generationsOfIndex(db, index)).find(({ state }) => state === 'current');
 }
 
-export async function updateGeneration(db: Db, id: number, change: Partial<Generation>): Promise<void> {
-  await db.update(generations).set(change).where(eq(generations.id, id));
-}
-
-export async function deleteGeneration(db: Db, id: number): Promise<void> {
-  await db.delete(generations).where(eq(generations.id, id));
-}
-
-/** Makes it the generation that searches reach, and forgets those before it and what they rejected. */
-export function promoteGeneration(db: Db, generation: Generation): Promise<void> {
-  const { id, pipelineId, destination, plan } = generation;
-  const entries = plan.entries.map((entry) => entry.name);
-  return db.transaction(async (tx) => {
-    await tx.delete(generations).where(and(ofIndex(generation), lt(generations.id, id)));
-    const loss = sql<Generation['loss']>`case when rebuild_reason is not null and loss = 'logged' then loss end`;
-    await tx.update(generations).set({ state: 'current', currentAt: NOW, loss }).where(eq(generations.id, id));
-    await tx
-      .delete(rejections)
-      .where(
-        and(
-          eq(rejections.pipelineId, pipelineId),
-          eq(rejections.destination, destination),
-          sql`${rejections.entry} in ${entries}`,
-          lt(rejections.generationId, id),
-        ),
-      );
+/** Begins a generation, in place of those that it makes useless. */
+export function beginGeneration(
+  db: Db,
+  lease: Lease,
+  values: Omit<typeof generations.$inferInsert, 'state'>,
+  replaced: Generation[],
+): Promise<Generation> {
+  return whileHeld(db, lease, async (tx) => {
+    await tx.delete(generations).where(
+      inArray(
+        generations.id,
+        replaced.map(({ id }) => id),
+      ),
+    );
+    const [generation] = await tx
+      .insert(generations)
+      .values({ ...values, state: 'preparing' })
+      .returning();
+    return generation!;
   });
 }
+
+type Amendment = Partial<Pick<Generation, 'cursors' | 'origin' | 'warnings' | 'loss'>>;
+
+/**
+ * The only way in which a generation's state changes. It throws if the lease is lost, and starts the work over if the
+ * generation is no longer in the state that the caller saw.
+ */
+export function transition<From extends GenerationState>(
+  db: Db,
+  lease: Lease,
+  id: number,
+  from: From,
+  to: Successor<From>,
+  change: Amendment = {},
+): Promise<void> {
+  return whileHeld(db, lease, async (tx) => {
+    const [generation] = await tx
+      .select()
+      .from(generations)
+      .where(and(isGeneration(id), eq(generations.state, from)))
+      .for('no key update');
+    if (!generation) throw new Interruption('restart');
+    const serving = to === 'current' ? await replacePredecessors(tx, generation) : {};
+    await tx
+      .update(generations)
+      .set({ ...change, ...serving, state: to })
+      .where(isGeneration(id));
+  });
+}
+
+/** Forgets the generations before this one, and what they rejected. Gives what changes as it begins to serve. */
+async function replacePredecessors(tx: Db, generation: Generation): Promise<PgUpdateSetSource<typeof generations>> {
+  const { id, pipelineId, destination, plan, loss, rebuildReason } = generation;
+  await tx.delete(generations).where(and(ofIndex(generation), lt(generations.id, id)));
+  await tx
+    .delete(rejections)
+    .where(
+      and(
+        eq(rejections.pipelineId, pipelineId),
+        eq(rejections.destination, destination),
+        inArray(rejections.entry, plan.entries.map(entryName)),
+        lt(rejections.generationId, id),
+      ),
+    );
+  // A TRUNCATE during its load still excuses the rebuild that it calls for. A consent is used up.
+  return { currentAt: NOW, loss: rebuildReason && loss === 'logged' ? loss : null };
+}
+
+export async function amendGeneration(db: Db, lease: Lease, id: number, change: Amendment): Promise<void> {
+  await whileHeld(db, lease, (tx) => tx.update(generations).set(change).where(isGeneration(id)));
+}
+
+export async function forgetGeneration(db: Db, lease: Lease, id: number): Promise<void> {
+  await whileHeld(db, lease, (tx) => tx.delete(generations).where(isGeneration(id)));
+}
+
+/** Only while no run of the pipeline is unfinished, since a run knows its destinations by name. */
+export async function renameDestination(db: Db, pipelineId: string, from: string, to: string): Promise<void> {
+  const named = and(
+    eq(generations.pipelineId, pipelineId),
+    eq(generations.destination, from),
+    eq(generations.state, 'current'),
+  );
+  for (const { id, plan } of await db.select().from(generations).where(named)) {
+    const destination = { ...plan.destination, connection: to };
+    await db
+      .update(generations)
+      .set({ destination: to, plan: { ...plan, destination } })
+      .where(isGeneration(id));
+  }
+  const rejectedBy = (name: string): SQL | undefined =>
+    and(eq(rejections.pipelineId, pipelineId), eq(rejections.destination, name));
+  // Any under the new name are left from a deleted connection, and would collide.
+  await db.delete(rejections).where(rejectedBy(to));
+  await db.update(rejections).set({ destination: to }).where(rejectedBy(from));
+}
+
+// The marks below need no lease: whoever sets one, it can only cause work to be done again.
 
 export const INDEX_DELETED = 'The index was deleted from the engine.';
 export const REBUILD_REQUESTED = 'A rebuild was requested.';
@@ -96,8 +175,11 @@ export async function markRunForRebuild(db: Db, runId: number, reason: string, s
   for (const { id } of await generationsOfRun(db, runId)) await markForRebuild(db, id, reason, staleSince);
 }
 
-export async function currentGeneration(db: Db, index: IndexAddress): Promise<Generation | undefined> {
-  return (await generationsOfIndex(db, index)).find(({ state }) => state === 'current');
+/** In place of any earlier reason, since a rebuild that was asked for may take new columns. */
+export async function markAsRequested(db: Db, which: SQL | undefined): Promise<void> {
+  const marked = await db.update(generations).set({ rebuildReason: REBUILD_REQUESTED }).where(which).returning();
+  for (const { runId, indexName } of marked)
+    await logEvent(db, runId, 'warning', `${indexName} will be rebuilt. ${REBUILD_REQUESTED}`);
 }
 
 /** Gives or withdraws a user's consent to much smaller successors of these generations. */
@@ -124,7 +206,7 @@ export async function isUnsure(db: Db, id: number): Promise<boolean> {
   return (await db.$count(generations, and(eq(generations.id, id), sql`${generations.unsureUntil} > now()`))) > 0;
 }
 
-/** What a live run leaves when it ends: the indexes that serve, with the keys that they are still owed. */
+/** Call once the run has finished. It leaves the indexes that serve, with the keys that they are still owed. */
 export async function closeGenerationsOfRun(db: Db, runId: number): Promise<void> {
   await db
     .delete(generations)

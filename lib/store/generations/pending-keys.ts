@@ -84,7 +84,12 @@ export async function readPending(
 }
 
 /** Removes delivered keys, or has them wait for one more delivery. A key that has changed since it was read stays. */
-export async function settlePending(db: Db, generationId: number, keys: PendingKey[], repeat: boolean): Promise<void> {
+export async function removeDelivered(
+  db: Db,
+  generationId: number,
+  keys: PendingKey[],
+  repeat: boolean,
+): Promise<void> {
   // The table is mostly empty when it is analysed, so in a burst the planner would scan the backlog for every key.
   const unchanged = sql`ctid = any(array(
     select ctid from ${pendingKeys}

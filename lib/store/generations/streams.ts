@@ -1,9 +1,8 @@
-import { and, eq, exists, lt, sql } from 'drizzle-orm';
+import { and, eq, lt, sql } from 'drizzle-orm';
 import { pick } from 'es-toolkit';
 import { getPipeline } from '../pipelines/pipelines';
-import { held, type Lease } from '../runs/lifecycle';
+import { isHeld, type Lease } from '../runs/lifecycle';
 import { leftoverSlots, streams } from '../schema/generations';
-import { runs } from '../schema/runs';
 import { fromNow, NOW } from '../sql';
 import type { Db } from '../store';
 
@@ -44,15 +43,8 @@ export async function recordPosition(
   { pipelineId }: Stream,
   position: Position,
 ): Promise<boolean> {
-  const isHeld = exists(db.select({ id: runs.id }).from(runs).where(held(lease)));
-  return (
-    (
-      await db
-        .update(streams)
-        .set(position)
-        .where(and(eq(streams.pipelineId, pipelineId), isHeld))
-    ).rowCount === 1
-  );
+  const own = and(eq(streams.pipelineId, pipelineId), isHeld(lease));
+  return (await db.update(streams).set(position).where(own)).rowCount === 1;
 }
 
 /** False when another process was first. */

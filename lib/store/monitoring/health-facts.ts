@@ -1,10 +1,10 @@
-import { and, desc, eq, getTableColumns, inArray, sql, type SQL } from 'drizzle-orm';
-import { groupBy, pick, uniqBy } from 'es-toolkit';
+import { and, count, desc, eq, getTableColumns, inArray, sql, type SQL } from 'drizzle-orm';
+import { groupBy, pick } from 'es-toolkit';
 import { outdatedEntries } from '@/lib/model/definition/rebuilds';
 import type { HealthFacts, RunFacts } from '@/lib/model/monitoring/health';
 import { COMPLETED_STATUSES } from '@/lib/model/monitoring/standing-outcomes';
 import { RUN_MODES } from '@/lib/model/runs/run';
-import type { StoredVersion } from '../pipelines/pipelines';
+import { versionsOf } from '../pipelines/pipelines';
 import { isSaved } from '../pipelines/unsaved-pipelines';
 import type { Run } from '../runs/control';
 import { generations, pendingKeys, streams } from '../schema/generations';
@@ -153,16 +153,6 @@ function countUndelivered(db: Db, indexes: CurrentIndex[]): Promise<{ pipelineId
     .from(generations)
     .where(sql`id = any(${bigintArray(indexes.map(({ id }) => id))}) and pipeline_id not in (${atWork})`)
     .groupBy(generations.pipelineId);
-}
-
-function versionsOf(db: Db, indexes: CurrentIndex[]): Promise<StoredVersion[]> {
-  const wanted = uniqBy(indexes, ({ pipelineId, version }) => `${pipelineId} ${version}`);
-  const ids = textArray(wanted.map((index) => index.pipelineId));
-  const numbers = textArray(wanted.map((index) => String(index.version)));
-  return db
-    .select()
-    .from(pipelineVersions)
-    .where(sql`(pipeline_id, version) in (select * from unnest(${ids}::uuid[], ${numbers}::int[]))`);
 }
 
 function byPipeline<Row extends { pipelineId: string }>(rows: Row[]): (id: string) => Row[] {

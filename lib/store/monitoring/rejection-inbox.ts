@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, isNull, lt, max, min, sql, type SQL } from 'drizzle-orm';
+import { and, count, desc, eq, inArray, isNull, lt, max, min, sql, type SQL } from 'drizzle-orm';
 import type { PageQuery } from '@/lib/model/api/page';
 import type { RejectionFilter } from '@/lib/model/api/rejections';
 import type { Key } from '@/lib/model/documents/document';

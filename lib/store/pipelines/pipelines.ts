@@ -1,10 +1,11 @@
 import { and, eq, inArray, sql } from 'drizzle-orm';
-import { isEqual } from 'es-toolkit';
+import { isEqual, uniqBy } from 'es-toolkit';
 import { carryOver, sameComments, type Comment } from '@/lib/model/definition/comments';
 import type { Pipeline } from '@/lib/model/definition/pipeline';
 import { assertNoErrors, IndexloomError, type Path, type Problem } from '@/lib/model/errors';
 import { connections } from '../schema/connections';
 import { pipelines, pipelineVersions } from '../schema/pipelines';
+import { textArray } from '../sql';
 import type { Db } from '../store';
 import { refuseTakenName } from '../unique-name';
 
@@ -121,4 +122,15 @@ async function connectionIdsOf(db: Db, definition: Pipeline): Promise<Record<str
     }),
   );
   return Object.fromEntries(rows.map((row) => [row.name, row.id]));
+}
+
+/** The versions that loaded these indexes. */
+export function versionsOf(db: Db, indexes: Pick<StoredVersion, 'pipelineId' | 'version'>[]): Promise<StoredVersion[]> {
+  const wanted = uniqBy(indexes, ({ pipelineId, version }) => `${pipelineId} ${version}`);
+  const ids = textArray(wanted.map((index) => index.pipelineId));
+  const numbers = textArray(wanted.map((index) => String(index.version)));
+  return db
+    .select()
+    .from(pipelineVersions)
+    .where(sql`(pipeline_id, version) in (select * from unnest(${ids}::uuid[], ${numbers}::int[]))`);
 }

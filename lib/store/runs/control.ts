@@ -1,13 +1,13 @@
 import { and, eq, gt, inArray, isNull, ne, sql } from 'drizzle-orm';
 import { IndexloomError } from '@/lib/model/errors';
 import type { RunMode, RunOptions } from '@/lib/model/runs/run';
-import { markForRebuild, ofRun, REBUILD_REQUESTED, setConsent, updateGeneration } from '../generations/generations';
+import { markAsRequested, ofRun, setConsent } from '../generations/generations';
 import { retryPending } from '../generations/pending-keys';
 import { getPipeline } from '../pipelines/pipelines';
 import { generations } from '../schema/generations';
 import { runs } from '../schema/runs';
-import { NOW } from '../sql';
 import type { Db } from '../store';
+import { finishRun, moveRun } from './lifecycle';
 import { enterPhase, logEvent } from './log';
 import { offerRuns } from './queue';
 
@@ -49,7 +49,7 @@ export function createRun(db: Db, wanted: NewRun): Promise<{ run: Run; created: 
       .insert(runs)
       .values({ ...wanted, version })
       .returning()) as [Run];
-    await enterPhase(tx, run.id, 'queued');
+    await enterPhase(tx, eq(runs.id, run.id), 'queued');
     await offerRuns(tx, run.id);
     return { run, created: true };
   });
@@ -57,10 +57,7 @@ export function createRun(db: Db, wanted: NewRun): Promise<{ run: Run; created: 
 
 /** Ends a batch run: at once when no worker holds it. A live run has a slot to release; see `stopLive`. */
 export async function requestCancel(db: Db, id: number): Promise<Run> {
-  await db
-    .update(runs)
-    .set({ status: 'cancelled', finishedAt: NOW })
-    .where(and(eq(runs.id, id), isNull(runs.finishedAt), isNull(runs.workerId), ne(runs.mode, 'live')));
+  await finishRun(db, and(eq(runs.id, id), isNull(runs.workerId), ne(runs.mode, 'live')), { status: 'cancelled' });
   await db
     .update(runs)
     .set({ request: 'cancel' })
@@ -76,10 +73,11 @@ export function resumeRun(db: Db, id: number, options: RunOptions = {}): Promise
     if (!run.finishedAt) return run;
     const obstacle = await whyNotResumable(tx, run);
     if (obstacle) throw new IndexloomError('conflict', obstacle, { remedy: 'Start a new run.' });
-    await enterPhase(tx, id, 'queued', 'Queued again, to go on from its checkpoints.');
+    await enterPhase(tx, eq(runs.id, id), 'queued', 'Queued again, to go on from its checkpoints.');
     const reset = { status: 'queued', request: null, error: null, finishedAt: null, workerId: null } as const;
     const idleMs = run.startedAt ? run.idleMs + Math.max(0, Date.now() - run.finishedAt.getTime()) : 0;
-    return update(tx, id, { ...reset, idleMs, foreground: false, options: { ...run.options, ...options } });
+    await moveRun(tx, 'resume', eq(runs.id, id), { ...reset, idleMs });
+    return update(tx, id, { foreground: false, options: { ...run.options, ...options } });
   });
 }
 
@@ -129,15 +127,7 @@ export async function requestRebuild(db: Db, id: number, entry?: string): Promis
   await requireLive(db, id);
   const holdsEntry = sql`exists (
     select from json_array_elements(${generations.plan} -> 'entries') entry where entry ->> 'name' = ${entry})`;
-  const chosen = await db
-    .select({ id: generations.id })
-    .from(generations)
-    .where(and(eq(generations.runId, id), entry === undefined ? undefined : holdsEntry));
-  for (const generation of chosen) {
-    // In place of any earlier reason, since a rebuild that was asked for may take new columns.
-    await updateGeneration(db, generation.id, { rebuildReason: null });
-    await markForRebuild(db, generation.id, REBUILD_REQUESTED, null);
-  }
+  await markAsRequested(db, and(ofRun(id), entry === undefined ? undefined : holdsEntry));
 }
 
 /** Writes rejected documents again: through the live run where there is one, and otherwise by a repair run. */
@@ -152,7 +142,11 @@ export async function retryRejections(
   return live;
 }
 
-async function update(db: Db, id: number, change: Partial<Run>): Promise<Run> {
+async function update(
+  db: Db,
+  id: number,
+  change: Partial<Pick<Run, 'foreground' | 'request' | 'version' | 'options'>>,
+): Promise<Run> {
   await db.update(runs).set(change).where(eq(runs.id, id));
   await offerRuns(db, id);
   return getRun(db, id);

@@ -1,4 +1,4 @@
-import { eq } from 'drizzle-orm';
+import type { SQL } from 'drizzle-orm';
 import { toReport, type ErrorReport } from '@/lib/model/errors';
 import { quotesRowData, withoutRowData } from '@/lib/model/monitoring/run-error';
 import type { RunPhase } from '@/lib/model/runs/run';
@@ -39,10 +39,10 @@ const PHASE_MESSAGES: Record<RunPhase, string> = {
 
 export async function enterPhase(
   db: Db,
-  runId: number,
+  which: SQL | undefined,
   phase: RunPhase,
   message = PHASE_MESSAGES[phase],
 ): Promise<void> {
-  await db.update(runs).set({ phase }).where(eq(runs.id, runId));
-  await db.insert(runEvents).values({ runId, level: 'info', message, phase });
+  const [run] = await db.update(runs).set({ phase }).where(which).returning({ id: runs.id });
+  if (run) await db.insert(runEvents).values({ runId: run.id, level: 'info', message, phase });
 }

@@ -1,7 +1,8 @@
-import { and, eq, inArray, notInArray, sql } from 'drizzle-orm';
+import { and, eq, inArray, notInArray, sql, type SQL } from 'drizzle-orm';
 import { mapValues } from 'es-toolkit';
 import { runs, runTargets, samples } from '../schema/runs';
 import type { Db } from '../store';
+import { isHeld } from './lifecycle';
 
 type Target = typeof runTargets.$inferSelect;
 
@@ -24,10 +25,17 @@ export interface TargetScope {
   runId: number;
   destination: string;
   entries: string[];
+  /** Of the run's lease. Null only in a transaction that a range's own lease guards. */
+  attempt: number | null;
 }
 
-const inScope = ({ runId, destination, entries }: TargetScope): ReturnType<typeof and> =>
-  and(eq(runTargets.runId, runId), eq(runTargets.destination, destination), inArray(runTargets.entry, entries));
+const inScope = ({ runId, destination, entries, attempt }: TargetScope): SQL | undefined =>
+  and(
+    eq(runTargets.runId, runId),
+    eq(runTargets.destination, destination),
+    inArray(runTargets.entry, entries),
+    attempt === null ? undefined : isHeld({ id: runId, attempt }),
+  );
 
 /** Makes the run's list of targets match. Those that it had already keep their counts. */
 export async function declareTargets(

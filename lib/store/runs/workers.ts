@@ -1,15 +1,13 @@
 import { and, eq, getTableColumns, gt, isNull, lt, sql, type SQL } from 'drizzle-orm';
+import { TIMINGS } from '@/lib/model/runs/timings';
 import { runs, workers } from '../schema/runs';
 import { fromNow, NOW } from '../sql';
 import type { Db } from '../store';
 import { releaseRuns } from './lifecycle';
 import { unlockJobs } from './queue';
 
-/** A worker that has been silent this long is taken for dead. */
-export const LEASE_MS = 15_000;
-
 /** A condition on the `workers` table. */
-export const workerIsAlive: SQL = gt(workers.heartbeatAt, fromNow(-LEASE_MS));
+export const workerIsAlive: SQL = gt(workers.heartbeatAt, fromNow(-TIMINGS.leaseMs));
 
 export async function registerWorker(db: Db, worker: typeof workers.$inferInsert): Promise<void> {
   await db.insert(workers).values(worker).onConflictDoNothing();

@@ -1,4 +1,4 @@
-import { bigserial, boolean, integer } from 'drizzle-orm/pg-core';
+import { bigserial, boolean, index, integer, text, uuid } from 'drizzle-orm/pg-core';
 import { LINK_KINDS, ROLES } from '@/lib/model/access';
 import { app, moment, now } from './namespace';
 

@@ -1,4 +1,4 @@
-import { json } from 'drizzle-orm/pg-core';
+import { json, text, uuid } from 'drizzle-orm/pg-core';
 import type { Connection } from '@/lib/model/connections/connection';
 import type { SecretKey } from '@/lib/model/connections/secrets';
 import { app, now } from './namespace';

@@ -1,7 +1,20 @@
-import { bigint, bigserial, boolean, integer, json, primaryKey, unique } from 'drizzle-orm/pg-core';
+import { sql } from 'drizzle-orm';
+import {
+  bigint,
+  bigserial,
+  boolean,
+  index,
+  integer,
+  json,
+  primaryKey,
+  text,
+  unique,
+  uniqueIndex,
+  uuid,
+} from 'drizzle-orm/pg-core';
 import type { IndexPlan } from '@/lib/model/engines/definition';
 import type { Problem } from '@/lib/model/errors';
-import type { Origin } from '@/lib/sources/postgres/connection/origin';
+import type { CursorValues, Origin } from '@/lib/sources/feed';
 import type { Survey } from '@/lib/sources/postgres/connection/survey-server';
 import { app, moment, now } from './namespace';
 import { pipelineId } from './pipelines';
@@ -38,14 +51,12 @@ export const generations = app.table(
     token: text().notNull(),
     /** Null when the load writes to the index in place. */
     stagingName: text(),
-    /** `swapping` records the intent to swap; a `current` generation is the one that searches reach. */
+    /** Changes only by `transition`. See lib/sync/generation/lifecycle.ts. */
     state: text({ enum: ['preparing', 'loading', 'loaded', 'swapping', 'current'] }).notNull(),
     /** A rebuild in place, which must also delete the documents that it did not write. */
     sweep: boolean().notNull().default(false),
     /** Fixed when the load starts, so that every worker builds the same documents. */
     plan: json().$type<IndexPlan>().notNull(),
-    /** Equal for two versions that give this index the same documents and mapping. */
-    signature: text().notNull(),
     /** A write of unknown outcome may land until then, so a key delivered earlier is delivered again. */
     unsureUntil: moment(),
     /** Why it can no longer be kept right by following changes. */
@@ -63,11 +74,16 @@ export const generations = app.table(
     /** Describes the source's catalog as the load found it. */
     fingerprint: text(),
     /** How far incremental runs have read, for each cursor column. */
-    cursors: json().$type<Record<string, string | null>>(),
+    cursors: json().$type<CursorValues>(),
     createdAt: now(),
     currentAt: moment(),
   },
-  (table) => [index().on(table.pipelineId)],
+  (table) => [
+    index().on(table.pipelineId),
+    uniqueIndex('generations_one_current')
+      .on(table.pipelineId, table.address, table.indexName)
+      .where(sql`state = 'current'`),
+  ],
 );
 
 const generationId = () =>

@@ -1,4 +1,4 @@
-import { integer, json, primaryKey } from 'drizzle-orm/pg-core';
+import { integer, json, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
 import type { KnownColumns } from '@/lib/model/api/catalog';
 import type { Comment } from '@/lib/model/definition/comments';
 import type { Pipeline } from '@/lib/model/definition/pipeline';

@@ -45,7 +45,7 @@ export async function addPipelineWithHistory(store: Store, name = uniqueName('bo
     async load(mode: RunMode, status: RunStatus, values?: NewRun) {
       const added = await run(mode, status, values);
       const plan = { entries: [entry] } as unknown as IndexPlan;
-      const built = { address: name, token: name, signature: name, plan, currentAt: added.startedAt };
+      const built = { address: name, token: name, plan, currentAt: added.startedAt };
       await db.insert(generations).values({ ...own, ...index, ...built, runId: added.id, state: 'current' });
       return added;
     },

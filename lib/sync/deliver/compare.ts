@@ -3,11 +3,10 @@ import type { WriteTarget } from '@/lib/destinations/writer';
 import { clearComparison, noteBuilt, noteIndexed, readMismatches, type Mismatch } from '@/lib/store/runs/comparisons';
 import { addCounts } from '@/lib/store/runs/progress';
 import type { Part } from '../generation/bind';
-import { cutParts } from '../generation/prepare';
 import type { Job } from '../run/job';
 import type { Lane } from '../run/lane';
 import type { Channel } from './channel';
-import { readGroups, type Group } from './read-groups';
+import { cutParts, readGroups, type Group } from './read-groups';
 
 const PAGE_SIZE = 250;
 
@@ -34,7 +33,8 @@ export function textOf(body: Uint8Array): string {
  */
 export async function compare(job: Job, comparison: Comparison): Promise<void> {
   const { lane, target, parts, contents } = comparison;
-  const scope = { runId: job.run.id, scope: JSON.stringify([lane.destination, lane.indexName]) };
+  // By attempt, so that a worker which has lost the run cannot disturb its successor's comparison.
+  const scope = { runId: job.run.id, scope: JSON.stringify([lane.destination, lane.indexName, job.run.attempt]) };
   const hashOf = (body: () => string): string =>
     contents ? createHash('sha256').update(lane.engine.normalize(body())).digest('base64') : '';
 

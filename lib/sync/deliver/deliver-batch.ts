@@ -2,16 +2,16 @@ import { differenceBy, partition, union, uniq } from 'es-toolkit';
 import type { Operation } from '@/lib/destinations/writer';
 import type { Key, Rejection } from '@/lib/model/documents/document';
 import { IndexloomError } from '@/lib/model/errors';
-import { Interruption } from '@/lib/model/runs/interruption';
-import { idsOfKeys } from '@/lib/sources/postgres/build/ids-of-keys';
-import { settlePending, type PendingKey } from '@/lib/store/generations/pending-keys';
+import { removeDelivered, type PendingKey } from '@/lib/store/generations/pending-keys';
 import { clearRejections, rejectedAmong } from '@/lib/store/generations/rejections';
+import { whileHeld } from '@/lib/store/runs/lifecycle';
 import { addCounts, type Counts } from '@/lib/store/runs/progress';
 import { idFollowsKey, type Part } from '../generation/bind';
-import { whileHeld, type Job } from '../run/job';
-import { confess, type Channel } from './channel';
+import type { Job } from '../run/job';
+import { scopeOf } from '../run/lane';
+import { lostLease, requeueLateWrites, type Channel } from './channel';
 import { readGroups } from './read-groups';
-import { listRejections, rejectionScope, stopError } from './rejections';
+import { rejectionScope, saveRejections, stopError } from './rejections';
 
 export interface Batch {
   keys: PendingKey[];
@@ -38,38 +38,33 @@ export async function deliverBatch(job: Job, channel: Channel, batch: Batch): Pr
     const part = channel.parts.find((candidate) => candidate.name === entry);
     const keys = pending.map((one) => one.key);
     if (!part) {
-      await settlePending(job.db, generation.id, pending, false);
+      await whileHeld(job.db, job.run, (tx) => removeDelivered(tx, generation.id, pending, false));
       continue;
     }
     try {
-      const { counts, rejected, settled } = await (batch.deletesOnly ? deleteKeys : writeKeys)(
-        job,
-        channel,
-        part,
-        keys,
-      );
+      const { counts, rejected, right } = await (batch.deletesOnly ? deleteKeys : writeKeys)(job, channel, part, keys);
       const refusedKeys = rejected.map(({ key }) => key);
       // A document counts as rejected once in a run, however often it is tried.
       const counted =
         rejected.length > 0
           ? await rejectedAmong(job.db, rejectionScope(lane, part), refusedKeys, job.run.id)
           : new Set();
-      await listRejections(job, channel, part, rejected);
       const error = stopError(job, part, rejected);
-      const done = new Set(settled);
+      const done = new Set(right);
       const [delivered, blocked] = partition(pending, (one) => done.has(one.key) || (!error && !batch.deletesOnly));
       const refused = rejected.length - counted.size;
       // A repair has read its documents already, in comparing them.
       const read = job.run.mode === 'repair' && !job.run.options.rejectedOnly ? 0 : counts.written + refused;
-      await whileHeld(job, async (tx) => {
-        await settlePending(tx, generation.id, delivered, batch.repeat);
+      await whileHeld(job.db, job.run, async (tx) => {
+        await removeDelivered(tx, generation.id, delivered, batch.repeat);
+        await saveRejections(tx, channel, part, rejected);
         await clearRejections(
           tx,
           rejectionScope(lane, part),
-          settled,
+          right,
           job.run.mode === 'live' ? generation.id : undefined,
         );
-        await addCounts(tx, { ...lane, entries: [entry] }, { ...counts, rejected: refused, read });
+        await addCounts(tx, scopeOf(lane, part), { ...counts, rejected: refused, read });
       });
       if (error)
         throw new Blocked(
@@ -77,22 +72,21 @@ export async function deliverBatch(job: Job, channel: Channel, batch: Batch): Pr
           blocked.map((one) => one.position),
         );
     } catch (error) {
-      if (Interruption.is(error, 'lost') || Interruption.is(job.brake.aborted.reason, 'lost'))
-        await confess(job, lane, entry, keys);
+      if (lostLease(job, error)) await requeueLateWrites(job, lane, entry, keys);
       throw error;
     }
   }
 }
 
-export interface Written {
+interface Written {
   counts: Required<Pick<Counts, 'written' | 'deleted' | 'bytes' | 'sourceMs' | 'engineMs'>>;
   rejected: Rejection[];
   /** The keys whose documents are now right, as they were asked for and as the build spells them. */
-  settled: Key[];
+  right: Key[];
 }
 
 /** Makes the index agree with the source on these keys: what can be built is written, and the rest is deleted. */
-export async function writeKeys(job: Job, channel: Channel, part: Part, keys: Key[]): Promise<Written> {
+async function writeKeys(job: Job, channel: Channel, part: Part, keys: Key[]): Promise<Written> {
   const counts = { written: 0, deleted: 0, bytes: 0, sourceMs: 0, engineMs: 0 };
   const rejected: Rejection[] = [];
   const found = new Map<Key, string>();
@@ -107,25 +101,25 @@ export async function writeKeys(job: Job, channel: Channel, part: Part, keys: Ke
     counts.engineMs += result.engineMs;
   }
 
-  const deletes = await deletesFor(job, part, keys, found);
+  const deletes = await deletesFor(part, keys, found);
   const result = await channel.send(deletes);
   rejected.push(...result.rejected);
   counts.deleted = deletes.length - result.rejected.length - result.absent;
   counts.engineMs += result.engineMs;
 
-  const unsettled = new Set(rejected.map((rejection) => rejection.key));
-  return { counts, rejected, settled: union([...found.keys()], keys).filter((key) => !unsettled.has(key)) };
+  const refused = new Set(rejected.map((rejection) => rejection.key));
+  return { counts, rejected, right: union([...found.keys()], keys).filter((key) => !refused.has(key)) };
 }
 
 /** Like `writeKeys`, but the keys that have a document are left as they are. */
-export async function deleteKeys(job: Job, channel: Channel, part: Part, keys: Key[]): Promise<Written> {
+async function deleteKeys(job: Job, channel: Channel, part: Part, keys: Key[]): Promise<Written> {
   const deletes = await findDeletes(job, part, keys);
   const { rejected, absent, engineMs } = await channel.send(deletes);
-  const settled = differenceBy(deletes, rejected, ({ key }) => key).map(({ key }) => key);
+  const right = differenceBy(deletes, rejected, ({ key }) => key).map(({ key }) => key);
   return {
-    counts: { written: 0, deleted: settled.length - absent, bytes: 0, sourceMs: 0, engineMs },
+    counts: { written: 0, deleted: right.length - absent, bytes: 0, sourceMs: 0, engineMs },
     rejected: [],
-    settled,
+    right,
   };
 }
 
@@ -135,14 +129,14 @@ export async function findDeletes(job: Job, part: Part, keys: Key[]): Promise<Op
   for await (const { documents, rejected } of readGroups(job, part, { keys })) {
     for (const { key, id } of [...documents, ...rejected]) found.set(key, id);
   }
-  return deletesFor(job, part, keys, found);
+  return deletesFor(part, keys, found);
 }
 
-async function deletesFor(job: Job, part: Part, keys: Key[], found: Map<Key, string>): Promise<Operation[]> {
+async function deletesFor(part: Part, keys: Key[], found: Map<Key, string>): Promise<Operation[]> {
   const absent = keys.filter((key) => !found.has(key));
   if (absent.length === 0 || !idFollowsKey(part)) return [];
-  // A key can be spelt in two ways, and a row can answer to a key that is not its own: only ids settle it.
+  // A key can be spelt in two ways, and a row can answer to a key that is not its own: only ids decide.
   const kept = new Set(found.values());
-  const ids = await idsOfKeys(job.source, part.bound, part.encoding, absent);
+  const ids = await part.feed.ids(part.encoding, absent);
   return [...ids].filter(([, id]) => id && !kept.has(id)).map(([key, id]) => ({ key, id }));
 }

@@ -1,6 +1,5 @@
 import pLimit from 'p-limit';
 import { pause } from '@/lib/destinations/with-retries';
-import { tableOf } from '@/lib/model/definition/relation';
 import type { Doorbell } from '@/lib/model/runs/doorbell';
 import { pendingWatermark, readPending } from '@/lib/store/generations/pending-keys';
 import { together, type Job } from '../run/job';
@@ -8,11 +7,6 @@ import type { Channel } from './channel';
 import { deliverBatch, type Batch } from './deliver-batch';
 
 const MAX_BATCH_KEYS = 2000;
-/** Keys added by another process, and keys that are due to be repeated, ring no bell. */
-const IDLE_POLL_MS = 1000;
-
-/** Types whose values have one spelling, so that two different keys are never one document. */
-const PLAIN_KEY_TYPES = ['int2', 'int4', 'int8', 'uuid', 'text', 'varchar'];
 
 /** Delivers each key that is pending now, once. Under steady writes the set never empties, so it waits for no more. */
 export async function deliverBacklog(job: Job, channel: Channel): Promise<boolean> {
@@ -56,10 +50,10 @@ export function deliverForever(
         closesAt ??= Date.now() + flushIntervalMs;
         const leftMs = closesAt - Date.now();
         if (leftMs <= 0 || batch.keys.length === limit) return batch;
-        await pause(Math.min(leftMs, IDLE_POLL_MS), signal);
+        await pause(Math.min(leftMs, job.timings.pendingPollMs), signal);
       } else {
         if (inFlight.size === 0) await onHealthy();
-        await doorbell.wait(IDLE_POLL_MS, signal);
+        await doorbell.wait(job.timings.pendingPollMs, signal);
       }
     }
   };
@@ -95,14 +89,10 @@ function deliverAll(job: Job, channel: Channel, next: NextBatch, onDelivered?: (
     }
   }
 
-  const parallel = !rate && channel.lane.engine.stores && channel.parts.every(hasPlainKey) ? concurrency + 1 : 1;
+  const parallel =
+    !rate && channel.lane.engine.stores && channel.parts.every(({ feed }) => feed.hasPlainKey) ? concurrency + 1 : 1;
   return together(
     job,
     Array.from({ length: parallel }, () => deliver),
   );
-}
-
-function hasPlainKey({ bound }: Channel['parts'][number]): boolean {
-  const { columns } = bound.table(tableOf(bound.entry));
-  return columns.every(({ name, type }) => !bound.entry.key?.includes(name) || PLAIN_KEY_TYPES.includes(type.base));
 }

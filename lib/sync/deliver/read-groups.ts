@@ -1,5 +1,5 @@
 import { isRejection, type BuiltDocument, type Rejection } from '@/lib/model/documents/document';
-import { buildDocuments, type Selection } from '@/lib/sources/postgres/build/build-documents';
+import type { Ranges, Selection } from '@/lib/sources/feed';
 import type { Part } from '../generation/bind';
 import type { Job } from '../run/job';
 
@@ -29,7 +29,7 @@ export async function* readGroups(
     job.throttle.spend(size());
     return { ...group, sourceMs: performance.now() - since };
   };
-  for await (const some of buildDocuments(job.source, part.bound, part.encoding, selection, job.brake.aborted)) {
+  for await (const some of part.feed.build(part.encoding, selection, job.brake.aborted)) {
     for (const built of some) {
       if (isRejection(built)) group.rejected.push(built);
       else group.documents.push(built);
@@ -41,4 +41,21 @@ export async function* readGroups(
     [group, since] = [open(), performance.now()];
   }
   if (size() > 0) yield close();
+}
+
+/** At this rate an ordinary range takes no more than a second. */
+const FAST_RATE = 5000;
+
+type Cut = Ranges & { part: Part };
+
+/** Under a rate limit, a range is at most a second's worth, so that the load is even. */
+export async function cutParts(job: Job, parts: Part[], exactCount = false): Promise<Cut[]> {
+  const rate = job.pipeline.maxDocumentsPerSecond;
+  const pageSize = rate && rate < FAST_RATE ? Math.ceil(rate) : undefined;
+  const cuts: Cut[] = [];
+  for (const part of parts) {
+    job.brake.stopping.throwIfAborted();
+    cuts.push({ part, ...(await part.feed.ranges(part.encoding, { pageSize, exactCount })) });
+  }
+  return cuts;
 }

@@ -3,6 +3,8 @@ import { keyParts, type Key, type Rejection } from '@/lib/model/documents/docume
 import { IndexloomError } from '@/lib/model/errors';
 import type { Generation } from '@/lib/store/generations/generations';
 import { clearRejectionsOfGeneration, recordRejections, type RejectionScope } from '@/lib/store/generations/rejections';
+import { whileHeld } from '@/lib/store/runs/lifecycle';
+import type { Db } from '@/lib/store/store';
 import type { Part } from '../generation/bind';
 import type { Job } from '../run/job';
 import type { Lane } from '../run/lane';
@@ -12,19 +14,19 @@ export function rejectionScope({ pipelineId, destination }: Lane, part: Part): R
   return { pipelineId, destination, entry: part.name };
 }
 
-export function listRejections(
-  job: Job,
+export function saveRejections(
+  db: Db,
   { lane, generation, target }: Channel,
   part: Part,
   rejected: Rejection[],
 ): Promise<void> {
   const emptied = generation.state !== 'current' && startsEmpty(lane, generation);
   const origin = {
-    runId: job.run.id,
+    runId: lane.runId,
     generationId: generation.id,
     earlierVersionStays: lane.engine.stores && !target.staging && !emptied,
   };
-  return recordRejections(job.db, { ...rejectionScope(lane, part), ...origin }, rejected);
+  return recordRejections(db, { ...rejectionScope(lane, part), ...origin }, rejected);
 }
 
 /** Whether a load begins with nothing in its physical index. */
@@ -33,7 +35,7 @@ export function startsEmpty({ settings }: Lane, generation: Channel['generation'
 }
 
 function stopsAtRejection({ pipeline }: Job, part: Part): boolean {
-  const entry = pipeline.indexes.find((candidate) => entryName(candidate) === part.name) ?? part.bound.entry;
+  const entry = pipeline.indexes.find((candidate) => entryName(candidate) === part.name) ?? part.feed.entry;
   return errorPolicy(pipeline, entry) === 'stop';
 }
 
@@ -53,14 +55,15 @@ export function stopError(job: Job, part: Part, [first]: Rejection[]): Indexloom
 }
 
 /** Lists rows whose key holds a byte that UTF-8 has no character for. No document can be made of them. */
-export function rejectUnreadable(
+export async function rejectUnreadable(
   job: Job,
   { id: generationId, destination }: Pick<Generation, 'id' | 'destination'>,
   entry: string,
   keys: Key[],
 ): Promise<void> {
+  if (keys.length === 0) return;
   const scope = { pipelineId: job.run.pipelineId, runId: job.run.id, generationId, destination, entry };
   const reason = 'The key holds a byte that has no character in UTF-8.';
   const rejected = keys.map((key) => ({ key, id: '', code: 'invalid_id', reason }));
-  return recordRejections(job.db, { ...scope, earlierVersionStays: false }, rejected);
+  await whileHeld(job.db, job.run, (tx) => recordRejections(tx, { ...scope, earlierVersionStays: false }, rejected));
 }

@@ -1,64 +1,56 @@
 import { omit } from 'es-toolkit';
 import { entryName, RUN_KEYS, type IndexEntry } from '@/lib/model/definition/pipeline';
 import type { Encoding } from '@/lib/model/documents/encoding';
-import type { ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
+import type { IndexPlan } from '@/lib/model/engines/definition';
 import { isKeyless, keyFields } from '@/lib/model/engines/key-rule';
 import { assertNoErrors, IndexloomError, toReport } from '@/lib/model/errors';
 import { under } from '@/lib/model/problem';
-import { bindEntry } from '@/lib/sources/postgres/bind/bind-entry';
-import type { BoundEntry } from '@/lib/sources/postgres/catalog/bound-entry';
-import type { Database } from '@/lib/sources/postgres/connection/database';
+import type { CursorValues, Feed, Source } from '@/lib/sources/feed';
+import { planIndex, type Planned } from '../plan';
+import { inspectIndex } from '../run/call-engine';
 import type { Job } from '../run/job';
 import type { Lane } from '../run/lane';
 import { withMirrorsKept } from './mirrored-columns';
 
-/** An entry of an index, bound to the source's catalog, with the encoding that the index wants. */
+/** One entry of an index: where its documents come from, and how the index wants them encoded. */
 export interface Part {
   name: string;
-  bound: BoundEntry;
+  feed: Feed;
   encoding: Encoding;
 }
 
-export interface Planned {
-  plan: IndexPlan;
-  parts: Part[];
-}
-
-/** Throws when the mapping does not fit the source, before anything is asked of the engine. */
-export async function bindLane(job: Job, lane: Lane): Promise<BoundEntry[]> {
-  const entries = await withMirrorsKept(job, lane);
-  const bound = await Promise.all(entries.map((entry) => bindEntry(job.source, entry)));
+/** Throws when the mapping does not fit the source. */
+export async function bindLane(job: Job, lane: Lane, source: Pick<Source, 'bind'> = job.source): Promise<Feed[]> {
+  const feeds = await Promise.all((await withMirrorsKept(job, lane)).map((entry) => source.bind(entry)));
   const position = (entry: IndexEntry): number => job.pipeline.indexes.indexOf(entry);
   assertNoErrors(
-    lane.target.entries.flatMap((entry, at) => under(['indexes', position(entry)], bound[at]?.problems ?? [])),
+    lane.target.entries.flatMap((entry, at) => under(['indexes', position(entry)], feeds[at]!.problems)),
     'mapping_does_not_fit',
   );
-  return bound;
+  return feeds;
 }
 
-export function planIndex(lane: Lane, bound: BoundEntry[], existing: ExistingIndex | undefined): Planned {
-  // What `allColumns` found is written out, so that a column added later cannot reach this generation.
-  const entries = bound.map(({ entry }) => ({ ...omit(entry, ['allColumns', 'exclude']), name: entryName(entry) }));
-  const plan = lane.engine.plan(
-    { ...lane.target, entries },
-    lane.settings.schemaMode === 'recreate' ? undefined : existing,
-  );
+/** Plans the lane from the run's version. The source is asked first, so a mapping's fault shows with the engine off. */
+export async function planLane(job: Job, lane: Lane): Promise<Planned & { parts: Part[] }> {
+  const feeds = await bindLane(job, lane);
+  const target = { ...lane.target, entries: feeds.map(({ entry }) => entry) };
+  const { plan, existing } = await planIndex(lane.engine, target, () => inspectIndex(job, lane));
   assertNoErrors(plan.problems, 'mapping_refused');
-  return { plan, parts: partsOf(plan, bound) };
+  return { plan, existing, parts: partsOf(plan, feeds) };
 }
 
 /** The parts of a plan that was made earlier, perhaps by another worker. */
-export async function bindPlan(source: Database, plan: IndexPlan): Promise<Part[]> {
-  const bound = await Promise.all(plan.entries.map((entry) => bindEntry(source, entry)));
+export async function bindPlan(source: Source, plan: IndexPlan): Promise<Part[]> {
+  const feeds = await Promise.all(plan.entries.map((entry) => source.bind(entry)));
   assertNoErrors(
-    bound.flatMap((entry) => entry.problems),
+    feeds.flatMap(({ problems }) => problems),
     'mapping_does_not_fit',
   );
-  return partsOf(plan, bound);
+  return partsOf(plan, feeds);
 }
 
 /** Just enough of a plan to tell which documents should exist, for when the rest no longer fits the source. */
-export async function bindKeys(source: Database, plan: IndexPlan): Promise<Part[]> {
+export async function bindKeys(source: Source, plan: IndexPlan): Promise<Part[]> {
   const entries = plan.entries.map((entry, at) => {
     const { id } = plan.encodings[at]!;
     const needed = [entry.softDelete?.field, id.from === 'field' && id.field];
@@ -73,17 +65,28 @@ export async function bindKeys(source: Database, plan: IndexPlan): Promise<Part[
   });
 }
 
-function partsOf(plan: IndexPlan, bound: BoundEntry[]): Part[] {
-  return bound.map((one, at) => ({ name: entryName(one.entry), bound: one, encoding: plan.encodings[at] as Encoding }));
+function partsOf(plan: IndexPlan, feeds: Feed[]): Part[] {
+  return feeds.map((feed, at) => ({ name: entryName(feed.entry), feed, encoding: plan.encodings[at]! }));
+}
+
+export function feedsOf(parts: Part[]): Feed[] {
+  return parts.map(({ feed }) => feed);
+}
+
+/** Read before the rows are, so that a row which changes meanwhile is seen again by the next run. */
+export async function readCursors(parts: Part[]): Promise<CursorValues> {
+  const values: CursorValues = {};
+  for (const { feed } of parts) Object.assign(values, await feed.cursors.read());
+  return values;
 }
 
 /** Whether a row's document can be found, and deleted, from its key alone. */
-export function idFollowsKey({ bound, encoding: { id } }: Part): boolean {
-  return id.from === 'key' || (id.from === 'field' && keyFields(bound.entry).some((field) => field.name === id.field));
+export function idFollowsKey({ feed, encoding: { id } }: Part): boolean {
+  return id.from === 'key' || (id.from === 'field' && keyFields(feed.entry).some((field) => field.name === id.field));
 }
 
-export function assertKeyed({ name, bound }: Part, doing: string): void {
-  if (!isKeyless(bound.entry)) return;
+export function assertKeyed({ name, feed }: Part, doing: string): void {
+  if (!isKeyless(feed.entry)) return;
   throw new IndexloomError('no_key', `${name} has no key, so ${doing} cannot tell its rows apart.`, {
     remedy: 'Set `key` to columns that identify a row, or use full runs.',
   });

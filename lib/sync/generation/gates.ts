@@ -1,36 +1,54 @@
 import { chunk, sumBy } from 'es-toolkit';
+import type { ExistingIndex } from '@/lib/model/engines/definition';
+import { loadRefusal } from '@/lib/model/engines/load-refusal';
 import { IndexloomError } from '@/lib/model/errors';
 import { countOf, formatCount } from '@/lib/model/format';
 import { holdsBack } from '@/lib/model/runs/removal-guard';
-import { readOrigin, sameSource } from '@/lib/sources/postgres/connection/origin';
+import { sameSource } from '@/lib/sources/feed';
 import { isGeneration, type Generation } from '@/lib/store/generations/generations';
+import { claimIndex } from '@/lib/store/generations/index-owners';
 import { readBacklog, readPending } from '@/lib/store/generations/pending-keys';
-import type { Channel } from '../deliver/channel';
+import { READ_BACK, type Channel } from '../deliver/channel';
 import { findDeletes } from '../deliver/deliver-batch';
-import { READ_BACK } from '../modes/verify/recheck';
+import { cutParts } from '../deliver/read-groups';
 import { callEngine, inspectIndex } from '../run/call-engine';
 import type { Job } from '../run/job';
 import { describeLane, type Lane } from '../run/lane';
-import { cutParts } from './prepare';
+
+// What must hold before an index is filled, replaced or made to lose documents.
+
+/** Refuses a load that ownership or the destination's modes forbid. */
+export async function assertMayLoad(
+  job: Job,
+  lane: Lane,
+  existing: ExistingIndex | undefined,
+  refill = false,
+): Promise<void> {
+  if (!lane.engine.stores) return;
+  const { written } = await claimIndex(job.db, lane);
+  const refusal = loadRefusal(lane.target.destination, { label: describeLane(lane), existing, ours: written });
+  if (!refusal || (refill && refusal.key === 'dataMode')) return;
+  throw new IndexloomError(refusal.code, refusal.message, { remedy: refusal.remedy });
+}
 
 interface Loss {
   before: number;
   after: number;
   /** The generation that the documents belong to. None, when someone else wrote them. */
   serving: Generation | undefined;
-  /** Of the mapping that decides which stay. */
-  signature: string;
+  /** Whether another mapping than theirs decides which stay. */
+  remapped: boolean;
 }
 
 /** Throws in place of losing much of an index, unless the log showed why or a user has agreed. */
-export async function guardRemoval(job: Job, lane: Lane, { serving, signature, ...counts }: Loss): Promise<void> {
+export async function guardRemoval(job: Job, lane: Lane, { serving, remapped, ...counts }: Loss): Promise<void> {
   const removal = { ...counts, maxShrink: lane.settings.maxShrink };
   if (!holdsBack({ ...removal, changed: true })) return;
   // Live sync goes on for months, so there a consent is kept with the generation that it was given for.
   const followed = job.run.mode === 'live' && serving?.runId === job.run.id;
   if (followed ? serving.loss === 'allowed' : job.run.options.allowShrink) return;
-  const moved = !serving?.origin || !sameSource(serving.origin, await readOrigin(job.source));
-  const changed = moved || serving?.signature !== signature;
+  const moved = !serving?.origin || !sameSource(serving.origin, await job.source.origin());
+  const changed = moved || remapped;
   if ((followed && serving.loss === 'logged' && !changed) || !holdsBack({ ...removal, changed })) return;
 
   const cause =
@@ -78,5 +96,5 @@ export async function guardBacklog(job: Job, { lane, generation, target, parts }
     }
   }
   const after = Math.max(before - lost, inSource);
-  await guardRemoval(job, lane, { before, after, serving: generation, signature: generation.signature });
+  await guardRemoval(job, lane, { before, after, serving: generation, remapped: false });
 }

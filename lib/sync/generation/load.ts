@@ -1,7 +1,9 @@
 import { pause } from '@/lib/destinations/with-retries';
-import type { Key } from '@/lib/model/documents/document';
-import { Interruption } from '@/lib/model/runs/interruption';
-import { markUnsure, type Generation } from '@/lib/store/generations/generations';
+import type { Key, Rejection } from '@/lib/model/documents/document';
+import { isKeyless } from '@/lib/model/engines/key-rule';
+import { IndexloomError } from '@/lib/model/errors';
+import { countOf, formatCount } from '@/lib/model/format';
+import { markUnsure, transition, type Generation } from '@/lib/store/generations/generations';
 import {
   checkpointRange,
   claimRange,
@@ -13,14 +15,39 @@ import {
 import { clearRejections } from '@/lib/store/generations/rejections';
 import { addCounts, type Counts } from '@/lib/store/runs/progress';
 import { offerRanges } from '@/lib/store/runs/queue';
-import { confess, lateWriteMs, openChannel, type Channel } from '../deliver/channel';
+import {
+  lateWriteMs,
+  lostLease,
+  openChannel,
+  refreshAndCount,
+  requeueLateWrites,
+  type Channel,
+} from '../deliver/channel';
+import { sweepExtras } from '../deliver/compare';
 import { readGroups } from '../deliver/read-groups';
-import { listRejections, rejectionScope, stopError } from '../deliver/rejections';
+import { rejectionScope, saveRejections, startsEmpty, stopError } from '../deliver/rejections';
 import { together, type Job } from '../run/job';
-import type { Lane } from '../run/lane';
+import { describeLane, scopeOf, type Lane } from '../run/lane';
 import type { Part } from './bind';
 
 const OTHERS_POLL_MS = 100;
+/** A source that is slow is no reason to send tiny batches. */
+const MIN_FLUSH_MS = 2000;
+
+/** Returns when every range is done, whichever workers did them, and the engine holds what they wrote. */
+export async function loadGeneration(job: Job, channel: Channel): Promise<void> {
+  const { lane, generation, parts } = channel;
+  await job.enter(lane, 'loading');
+  await offerRanges(job.db);
+  for (;;) {
+    await loadFreeRanges(job, lane, generation, parts, false);
+    if ((await loadProgress(job.db, generation.id)).open === 0) break;
+    await pause(OTHERS_POLL_MS, job.brake.stopping);
+  }
+  await job.enter(lane, 'waiting');
+  await checkCount(job, channel);
+  await transition(job.db, job.run, generation.id, 'loading', 'loaded');
+}
 
 /** Loads ranges until none is free to take. `helping` is for a worker that does not hold the run. */
 export async function loadFreeRanges(
@@ -30,8 +57,8 @@ export async function loadFreeRanges(
   parts: Part[],
   helping: boolean,
 ): Promise<void> {
-  const claimant = { id: job.host.id, leaseMs: job.host.leaseMs, sharedOnly: helping };
-  let channel: ReturnType<typeof openChannel> | undefined;
+  const claimant = { id: job.host.id, leaseMs: job.timings.leaseMs, sharedOnly: helping };
+  let channel: Channel | undefined;
   const takeRanges = async (inner: Job): Promise<void> => {
     // All takers share one sender, which is what keeps to the destination's concurrency.
     channel ??= openChannel(inner, lane, generation, parts);
@@ -51,23 +78,10 @@ export async function loadFreeRanges(
   );
 }
 
-/** Returns when every range is done, whichever workers did them. */
-export async function loadAllRanges(job: Job, lane: Lane, generation: Generation, parts: Part[]): Promise<void> {
-  await offerRanges(job.db);
-  for (;;) {
-    await loadFreeRanges(job, lane, generation, parts, false);
-    if ((await loadProgress(job.db, generation.id)).open === 0) return;
-    await pause(OTHERS_POLL_MS, job.brake.stopping);
-  }
-}
-
-/** A source that is slow is no reason to send tiny batches. */
-const MIN_FLUSH_MS = 2000;
-
 /** Reads one range, writes it and checkpoints it. A range that fails is given back, to be done again from its start. */
-export async function loadRange(job: Job, channel: Channel, range: Range): Promise<void> {
+async function loadRange(job: Job, channel: Channel, range: Range): Promise<void> {
   const { lane, generation } = channel;
-  const { leaseMs } = job.host;
+  const { leaseMs } = job.timings;
   const part = channel.parts.find((candidate) => candidate.name === range.entry) as Part;
   const selection = { after: range.after ?? undefined, upTo: range.upTo ?? undefined };
   const progress = { written: 0, rejected: 0 };
@@ -75,45 +89,61 @@ export async function loadRange(job: Job, channel: Channel, range: Range): Promi
   let sent: Key[] = [];
 
   // The run's counts move by the difference from this range's last checkpoint, so a second attempt counts nothing twice.
-  async function checkpoint(done: boolean, effort: Counts = {}): Promise<boolean> {
+  async function checkpoint(done: boolean, effort: Counts = {}, rejections: Rejection[] = []): Promise<boolean> {
     const [written, rejected] = [progress.written - counted.written, progress.rejected - counted.rejected];
     counted = { ...progress };
     return job.db.transaction(async (tx) => {
       if (!(await checkpointRange(tx, range, { ...progress, done }))) return false;
-      await addCounts(
-        tx,
-        { ...lane, entries: [part.name] },
-        { read: written + rejected, written, rejected, ...effort },
-      );
+      if (range.attempt > 1 && !done) await clearRejections(tx, rejectionScope(lane, part), sent);
+      await saveRejections(tx, channel, part, rejections);
+      const counts = { read: written + rejected, written, rejected, ...effort };
+      await addCounts(tx, { ...scopeOf(lane, part), attempt: null }, counts);
       return true;
     });
   }
 
   const renewal = setInterval(() => void renewRange(job.db, range, leaseMs).catch(() => undefined), leaseMs / 4);
   try {
-    if (range.attempt > 1) await markUnsure(job.db, generation.id, lateWriteMs(lane));
+    if (range.attempt > 1) await markUnsure(job.db, generation.id, lateWriteMs(job, lane));
     for await (const group of readGroups(job, part, selection, Math.max(lane.settings.flushIntervalMs, MIN_FLUSH_MS))) {
       sent = group.documents.map((document) => document.key);
-      if (range.attempt > 1) await clearRejections(job.db, rejectionScope(lane, part), sent);
       const { rejected: refused, engineMs } = await channel.send(group.documents);
       const rejected = [...group.rejected, ...refused];
-      await listRejections(job, channel, part, rejected);
       progress.written += group.documents.length - refused.length;
       progress.rejected += rejected.length;
-      if (!(await checkpoint(false, { bytes: group.bytes, sourceMs: group.sourceMs, engineMs }))) {
-        return await confess(job, lane, part.name, sent);
+      if (!(await checkpoint(false, { bytes: group.bytes, sourceMs: group.sourceMs, engineMs }, rejected))) {
+        return await requeueLateWrites(job, lane, part.name, sent);
       }
       const stop = stopError(job, part, rejected);
       if (stop) throw stop;
     }
     await checkpoint(true);
   } catch (error) {
-    if (Interruption.is(error, 'lost') || Interruption.is(job.brake.aborted.reason, 'lost'))
-      await confess(job, lane, part.name, sent);
+    if (lostLease(job, error)) await requeueLateWrites(job, lane, part.name, sent);
     clearInterval(renewal);
     await releaseRange(job.db, range);
     throw error;
   } finally {
     clearInterval(renewal);
   }
+}
+
+/** The engine must hold exactly what it has confirmed. */
+async function checkCount(job: Job, channel: Channel): Promise<void> {
+  const { lane, generation } = channel;
+  const held = await refreshAndCount(job, channel);
+  if (held === undefined) return;
+  const { written, retried } = await loadProgress(job.db, generation.id);
+  const exclusive = startsEmpty(lane, generation);
+  const keyed = !generation.plan.entries.some(isKeyless);
+  if (held > written && keyed && (generation.sweep || (exclusive && retried))) return sweepExtras(job, channel);
+  if (!exclusive || held === written || (held > written && !channel.target.staging)) return;
+
+  // Loading the same ranges again would not help, so the next attempt starts afresh.
+  await transition(job.db, job.run, generation.id, 'loading', 'preparing');
+  const message = `${describeLane(lane)} confirmed ${countOf(written, 'document')} but holds ${formatCount(held)}.`;
+  throw new IndexloomError('count_mismatch', message, {
+    remedy:
+      'Check that ids are unique, that no ingest pipeline drops documents, and that nothing else writes to the index.',
+  });
 }

@@ -1,12 +1,10 @@
 import { difference, omit, union, uniqBy } from 'es-toolkit';
 import { entryName, type IndexEntry } from '@/lib/model/definition/pipeline';
-import { tableOf } from '@/lib/model/definition/relation';
-import type { Database } from '@/lib/sources/postgres/connection/database';
-import { readMembers, type Member } from '@/lib/sources/postgres/log/members';
-import { quoteTable } from '@/lib/sources/postgres/quote';
+import type { NumberedColumns } from '@/lib/sources/feed';
 import { generationsOfIndex, REBUILD_REQUESTED, type Generation } from '@/lib/store/generations/generations';
 import type { Job } from '../run/job';
 import type { Lane } from '../run/lane';
+import { holderOf } from './lifecycle';
 
 /**
  * The lane's entries, with `exclude` made to cover what `allColumns` must not begin to publish: an excluded column
@@ -14,20 +12,19 @@ import type { Lane } from '../run/lane';
  */
 export async function withMirrorsKept(job: Job, lane: Lane): Promise<IndexEntry[]> {
   const { entries } = lane.target;
-  const last = entries.some(({ allColumns }) => allColumns) && (await generationsOfIndex(job.db, lane));
-  const earlier = last && (last.find(({ state }) => state === 'current') ?? last.at(-1));
+  const earlier = entries.some(({ allColumns }) => allColumns) && holderOf(await generationsOfIndex(job.db, lane));
   if (!earlier) return entries;
   const isAutomatic =
     job.run.mode === 'live' &&
     earlier.runId === job.run.id &&
-    earlier.signature === lane.signature &&
+    lane.fits(earlier) &&
     earlier.rebuildReason !== REBUILD_REQUESTED;
 
-  const roots = await readRoots(job.source, entries);
+  const roots = await job.source.numberColumns(entries);
   return entries.map((entry, at) => {
     const root = roots[at];
     if (!entry.allColumns || !root) return entry;
-    const names = root.columnNumbers.map(([name]) => name);
+    const names = root.columns.map(([name]) => name);
     const excluded = renamed(earlier, entry, root, entry.exclude);
     if (isAutomatic) {
       const fields = earlier.plan.entries.find(({ name }) => name === entryName(entry))?.fields ?? [];
@@ -63,13 +60,13 @@ export async function columnsToRemember(job: Job, lane: Lane): Promise<Generatio
   const entries = lane.target.entries.filter(({ allColumns }) => allColumns);
   if (entries.length === 0) return [];
   const remembered = (await generationsOfIndex(job.db, lane)).flatMap(({ columns }) => columns);
-  const roots = await readRoots(job.source, entries);
+  const roots = await job.source.numberColumns(entries);
   return entries.flatMap((entry, at) => {
     const root = roots[at];
     if (!root) return [];
-    const now = root.columnNumbers.map(([name, number]) => ({
+    const now = root.columns.map(([name, number]) => ({
       entry: entryName(entry),
-      table: root.oid,
+      table: root.table,
       name,
       number,
     }));
@@ -80,27 +77,23 @@ export async function columnsToRemember(job: Job, lane: Lane): Promise<Generatio
 function named(
   columns: Generation['columns'],
   entry: IndexEntry,
-  root: Member,
+  root: NumberedColumns,
   names: string[] = [],
 ): Generation['columns'] {
-  return columns.filter((one) => one.entry === entryName(entry) && one.table === root.oid && names.includes(one.name));
+  return columns.filter(
+    (one) => one.entry === entryName(entry) && one.table === root.table && names.includes(one.name),
+  );
 }
 
 /** The columns that these names once stood for, and that are called something else now. */
 function renamed(
   { columns }: Generation,
   entry: IndexEntry,
-  root: Member,
+  root: NumberedColumns,
   names?: string[],
 ): { name: string; now: string }[] {
-  const current = new Map(root.columnNumbers.map(([name, number]) => [number, name]));
+  const current = new Map(root.columns.map(([name, number]) => [number, name]));
   return named(columns, entry, root, names)
     .map(({ name, number }) => ({ name, now: current.get(number) ?? name }))
     .filter(({ name, now }) => name !== now);
-}
-
-async function readRoots(source: Database, entries: IndexEntry[]): Promise<(Member | undefined)[]> {
-  const tables = entries.map(tableOf);
-  const members = await source.read((client) => readMembers(client, tables, ''));
-  return tables.map((table) => members.find((member) => quoteTable(member) === quoteTable(table)));
 }

@@ -2,27 +2,26 @@ import { IndexloomError } from '@/lib/model/errors';
 import {
   currentGeneration,
   generationsOfIndex,
-  promoteGeneration,
-  updateGeneration,
+  transition,
   type Generation,
 } from '@/lib/store/generations/generations';
 import { markIndexWritten } from '@/lib/store/generations/index-owners';
 import { loadProgress } from '@/lib/store/generations/ranges';
-import type { Channel } from '../deliver/channel';
+import { refreshAndCount, type Channel } from '../deliver/channel';
 import { deliverBacklog } from '../deliver/deliver';
 import { callEngine, inspectIndex } from '../run/call-engine';
-import { whileHeld, type Job } from '../run/job';
+import type { Job } from '../run/job';
 import { describeLane, type Lane } from '../run/lane';
-import { guardRemoval } from './gates';
-import { assertMayLoad } from './prepare';
+import { assertMayLoad, guardRemoval } from './gates';
+import { nextStep } from './lifecycle';
 import type { LoadHooks } from './rebuild';
 
 /** Catches a loaded generation up with what changed meanwhile, and puts it where searches reach it. */
 export async function publishGeneration(job: Job, channel: Channel, hooks: LoadHooks): Promise<void> {
   const { lane, generation } = channel;
   await deliverBacklog(job, channel);
-  const documents = await settleIndex(job, channel);
-  if (!generation.stagingName) return whileHeld(job, (tx) => promoteGeneration(tx, generation));
+  const documents = await refreshAndCount(job, channel);
+  if (!generation.stagingName) return transition(job.db, job.run, generation.id, 'loaded', 'current');
 
   // The load may have taken hours, in which someone else could have filled an index of this name.
   const existing = await inspectIndex(job, lane);
@@ -32,30 +31,27 @@ export async function publishGeneration(job: Job, channel: Channel, hooks: LoadH
     before: existing?.documents ?? 0,
     after: documents ?? (await loadProgress(job.db, generation.id)).written,
   };
-  await guardRemoval(job, lane, { ...counts, serving, signature: generation.signature });
+  await guardRemoval(job, lane, { ...counts, serving, remapped: !serving || !lane.fits(serving) });
   await hooks.retire?.();
-  if (await deliverBacklog(job, channel)) await settleIndex(job, channel);
+  if (await deliverBacklog(job, channel)) await refreshAndCount(job, channel);
 
   job.brake.stopping.throwIfAborted();
   await job.enter(lane, 'swapping');
-  await whileHeld(job, async (tx) => {
+  await job.db.transaction(async (tx) => {
+    await transition(tx, job.run, generation.id, 'loaded', 'swapping');
     await markIndexWritten(tx, lane);
-    await updateGeneration(tx, generation.id, { state: 'swapping' });
   });
   await swap(job, lane, generation);
 }
 
-/** A swap that was intended is carried through by whichever run next comes to the index, since it may have happened. */
-export async function finishSwaps(job: Job, lane: Lane): Promise<void> {
-  for (const generation of await generationsOfIndex(job.db, lane)) {
-    if (generation.state === 'swapping') await swap(job, lane, generation);
+/** Carries through any swap that was decided on, and gives the index's generations as they are afterwards. */
+export async function finishSwaps(job: Job, lane: Lane): Promise<Generation[]> {
+  for (;;) {
+    const generations = await generationsOfIndex(job.db, lane);
+    const next = nextStep(generations, job.run.id, lane.fits);
+    if (next.step !== 'swap') return generations;
+    await swap(job, lane, next.generation);
   }
-}
-
-/** Makes writes searchable and counts the documents, where the destination can vouch for a count. */
-export async function settleIndex(job: Job, { lane, target }: Channel): Promise<number | undefined> {
-  if (!lane.engine.stores || !lane.engine.confirms(lane.target.destination)) return undefined;
-  return callEngine(job, lane, () => lane.writer.settle(target, job.brake.stopping));
 }
 
 async function swap(job: Job, lane: Lane, generation: Generation): Promise<void> {
@@ -64,10 +60,10 @@ async function swap(job: Job, lane: Lane, generation: Generation): Promise<void>
   } catch (error) {
     // With the staging index gone there is nothing to carry through, and the next attempt must start afresh.
     if (error instanceof IndexloomError && error.code === 'index_missing') {
-      await updateGeneration(job.db, generation.id, { state: 'preparing' });
+      await transition(job.db, job.run, generation.id, 'swapping', 'preparing');
     }
     throw error;
   }
-  await whileHeld(job, (tx) => promoteGeneration(tx, generation));
+  await transition(job.db, job.run, generation.id, 'swapping', 'current');
   await job.log('info', `${describeLane(lane)} now serves version ${generation.version}.`);
 }

@@ -1,19 +1,15 @@
-import { isKeyless } from '@/lib/model/engines/key-rule';
-import { IndexloomError } from '@/lib/model/errors';
-import { countOf, formatCount } from '@/lib/model/format';
-import { readOrigin, sameSource } from '@/lib/sources/postgres/connection/origin';
-import { generationsOfIndex, updateGeneration, type Generation } from '@/lib/store/generations/generations';
-import { loadProgress } from '@/lib/store/generations/ranges';
-import { openChannel, type Channel } from '../deliver/channel';
-import { sweepExtras } from '../deliver/compare';
-import { forgetWhatStopped, startsEmpty } from '../deliver/rejections';
-import { callEngine } from '../run/call-engine';
-import { logOnce, whileHeld, type Job } from '../run/job';
+import { sameSource } from '@/lib/sources/feed';
+import type { Generation } from '@/lib/store/generations/generations';
+import { openChannel } from '../deliver/channel';
+import { forgetWhatStopped } from '../deliver/rejections';
+import { inspectIndex } from '../run/call-engine';
+import { logOnce, type Job } from '../run/job';
 import { describeLane, type Lane } from '../run/lane';
 import { bindPlan, type Part } from './bind';
-import { loadAllRanges } from './load';
+import { nextStep } from './lifecycle';
+import { loadGeneration } from './load';
 import { prepareGeneration } from './prepare';
-import { publishGeneration, settleIndex } from './publish';
+import { finishSwaps, publishGeneration } from './publish';
 
 /** What a mode adds to a load. A full run adds nothing. */
 export interface LoadHooks {
@@ -25,52 +21,28 @@ export interface LoadHooks {
   retire?(): Promise<void>;
 }
 
-/** Fills a new generation and makes it current. Called again after any interruption, it goes on where it stopped. */
+/**
+ * Takes the lane's index through the lifecycle, until a generation of this run serves it. Called again after any
+ * interruption, it goes on where it stopped. It is all that a full run does.
+ */
 export async function loadIndex(job: Job, lane: Lane, hooks: LoadHooks = {}): Promise<void> {
-  const unfinished = await findResumable(job, lane);
-  if (unfinished) await logOnce(job, 'info', `${describeLane(lane)} goes on from its checkpoints.`);
-  const { generation, parts } = unfinished
-    ? { generation: unfinished, parts: await bindPlan(job.source, unfinished.plan) }
+  const next = nextStep(await finishSwaps(job, lane), job.run.id, lane.fits);
+  if (next.step === 'serve') return;
+  const resumed = next.step !== 'prepare' && (await isIntact(job, lane, next.generation)) ? next.generation : undefined;
+  if (resumed) await logOnce(job, 'info', `${describeLane(lane)} goes on from its checkpoints.`);
+  const { generation, parts } = resumed
+    ? { generation: resumed, parts: await bindPlan(job.source, resumed.plan) }
     : await prepareGeneration(job, lane, hooks);
   const channel = openChannel(job, lane, generation, parts);
-
   if (generation.state === 'loading') {
-    if (unfinished) await forgetWhatStopped(job, channel);
-    await job.enter(lane, 'loading');
-    await loadAllRanges(job, lane, generation, parts);
-    await job.enter(lane, 'waiting');
-    await checkCount(job, channel);
-    await whileHeld(job, (tx) => updateGeneration(tx, generation.id, { state: 'loaded' }));
+    if (resumed) await forgetWhatStopped(job, channel);
+    await loadGeneration(job, channel);
   }
   await publishGeneration(job, channel, hooks);
 }
 
-async function findResumable(job: Job, lane: Lane): Promise<Generation | undefined> {
-  const last = (await generationsOfIndex(job.db, lane)).at(-1);
-  if (last?.runId !== job.run.id || last.signature !== lane.signature || last.rebuildReason) return undefined;
-  if (last.state !== 'loaded' && (last.state !== 'loading' || last.plan.entries.some(isKeyless))) return undefined;
-  if (last.origin && !sameSource(last.origin, await readOrigin(job.source))) return undefined;
-  // Checkpoints are worth nothing once someone has deleted what they stand for.
-  const name = last.stagingName ?? lane.indexName;
-  return !lane.engine.stores || (await callEngine(job, lane, () => lane.writer.inspect(name))) ? last : undefined;
-}
-
-/** The engine must hold exactly what it has confirmed. */
-async function checkCount(job: Job, channel: Channel): Promise<void> {
-  const { lane, generation } = channel;
-  const held = await settleIndex(job, channel);
-  if (held === undefined) return;
-  const { written, retried } = await loadProgress(job.db, generation.id);
-  const exclusive = startsEmpty(lane, generation);
-  const keyed = !generation.plan.entries.some(isKeyless);
-  if (held > written && keyed && (generation.sweep || (exclusive && retried))) return sweepExtras(job, channel);
-  if (!exclusive || held === written || (held > written && !channel.target.staging)) return;
-
-  // Loading the same ranges again would not help, so the next attempt starts afresh.
-  await updateGeneration(job.db, generation.id, { state: 'preparing' });
-  const message = `${describeLane(lane)} confirmed ${countOf(written, 'document')} but holds ${formatCount(held)}.`;
-  throw new IndexloomError('count_mismatch', message, {
-    remedy:
-      'Check that ids are unique, that no ingest pipeline drops documents, and that nothing else writes to the index.',
-  });
+/** Checkpoints are worth nothing once the source is another, or someone has deleted the index that they stand for. */
+async function isIntact(job: Job, lane: Lane, { origin, stagingName }: Generation): Promise<boolean> {
+  if (origin && !sameSource(origin, await job.source.origin())) return false;
+  return !lane.engine.stores || (await inspectIndex(job, lane, stagingName ?? lane.indexName)) !== undefined;
 }

@@ -86,6 +86,6 @@ export function callEngine<Result>(job: Job, lane: Lane, call: () => Promise<Res
   });
 }
 
-export async function inspectIndex(job: Job, lane: Lane): Promise<ExistingIndex | undefined> {
-  return lane.engine.stores ? callEngine(job, lane, () => lane.writer.inspect(lane.indexName)) : undefined;
+export async function inspectIndex(job: Job, lane: Lane, name = lane.indexName): Promise<ExistingIndex | undefined> {
+  return lane.engine.stores ? callEngine(job, lane, () => lane.writer.inspect(name)) : undefined;
 }

@@ -5,18 +5,18 @@ import { Interruption } from '@/lib/model/runs/interruption';
 import type { RunMode } from '@/lib/model/runs/run';
 import { generationsOfRun } from '@/lib/store/generations/generations';
 import { getRun, type Run } from '@/lib/store/runs/control';
-import { finishRun, readHeldRun, type Outcome } from '@/lib/store/runs/lifecycle';
+import { finishRun, held, readHeldRun, type Outcome } from '@/lib/store/runs/lifecycle';
 import { logFailure } from '@/lib/store/runs/log';
 import { offerRanges } from '@/lib/store/runs/queue';
 import { isStoreOutage } from '@/lib/store/store';
 import { bindPlan } from '../generation/bind';
 import { loadFreeRanges } from '../generation/load';
+import { loadIndex } from '../generation/rebuild';
 import { runIncremental } from '../modes/incremental';
-import { endLive } from '../modes/live/end-live';
+import { endUnlessNeeded } from '../modes/live/end-live';
 import { runLive } from '../modes/live/run-live';
 import { runRepair } from '../modes/verify/run-repair';
 import { runVerify } from '../modes/verify/run-verify';
-import { runFull } from '../run-full';
 import { Brake } from './brake';
 import type { Host } from './host';
 import { withJob, type Job } from './job';
@@ -24,7 +24,7 @@ import { laneOf } from './lane';
 import { runLanes } from './run-lanes';
 
 const MODES: Record<RunMode, (job: Job, inherited: boolean) => Promise<Outcome>> = {
-  full: (job) => runLanes(job, runFull),
+  full: (job) => runLanes(job, loadIndex),
   incremental: (job) => runLanes(job, runIncremental),
   verify: (job) => runLanes(job, runVerify),
   repair: (job) => runLanes(job, runRepair),
@@ -45,8 +45,8 @@ export async function executeRun(host: Host, claimed: Run): Promise<void> {
         run.request === 'cancel'
           ? ({ status: run.mode === 'live' ? 'stopped' : 'cancelled' } as const)
           : await work(host, run, inherited);
-      if (outcome && (run.mode !== 'live' || (await endLive(host, run, outcome))))
-        return await finishRun(host.store.db, run, outcome);
+      if (outcome && run.mode !== 'live') await finishRun(host.store.db, held(run), outcome);
+      else if (outcome) await endUnlessNeeded(host, run, outcome);
       [outages, inherited] = [0, false];
     } catch (error) {
       if (!isStoreOutage(error)) throw error;
@@ -60,7 +60,7 @@ export async function executeRun(host: Host, claimed: Run): Promise<void> {
 /** Gives no outcome when the stretch was interrupted. `inherited` says that the one before may not have ended cleanly. */
 async function work(host: Host, run: Run, inherited: boolean): Promise<Outcome | undefined> {
   const brake = new Brake().follow(host.stopping);
-  watchRun(brake, async () => {
+  watchRun(host, brake, async () => {
     const now = await readHeldRun(host.store.db, run);
     if (!now) return 'lost';
     if (now.request === 'cancel') return 'cancel';
@@ -90,7 +90,7 @@ export async function helpLoad(host: Host, runId: number): Promise<void> {
   const run = await getRun(db, runId);
   if (run.finishedAt || run.request) return;
   const brake = new Brake().follow(host.stopping);
-  watchRun(brake, async () => {
+  watchRun(host, brake, async () => {
     const now = await getRun(db, runId);
     if (now.finishedAt || now.request === 'cancel') return 'cancel';
     return now.request || now.version !== run.version ? 'restart' : undefined;
@@ -100,9 +100,9 @@ export async function helpLoad(host: Host, runId: number): Promise<void> {
     await withJob(host, run, brake, async (job) => {
       for (const generation of await generationsOfRun(db, runId)) {
         const lane = laneOf(job.lanes, generation);
-        if (generation.state !== 'loading' || lane?.signature !== generation.signature) continue;
+        if (generation.state !== 'loading' || !lane?.fits(generation)) continue;
         // This worker's variables may lead it to another database than the holder's do.
-        if (generation.origin && generation.origin.database !== (await job.source.identify()).database) continue;
+        if (generation.origin && generation.origin.database !== (await job.source.origin()).database) continue;
         await loadFreeRanges(job, lane, generation, await bindPlan(job.source, generation.plan), true);
       }
     });
@@ -113,13 +113,11 @@ export async function helpLoad(host: Host, runId: number): Promise<void> {
   }
 }
 
-const POLL_MS = 300;
-
 /** Applies the brake when `look` finds a reason to, for as long as the work goes on. A look that fails finds none. */
-export function watchRun(brake: Brake, look: () => Promise<Interruption['kind'] | undefined>): void {
+function watchRun(host: Host, brake: Brake, look: () => Promise<Interruption['kind'] | undefined>): void {
   async function watch(): Promise<never> {
     for (;;) {
-      await pause(POLL_MS, brake.aborted);
+      await pause(host.timings.requestPollMs, brake.aborted);
       const kind = await look().catch(() => undefined);
       if (kind) brake.stop(new Interruption(kind));
     }

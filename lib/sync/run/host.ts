@@ -1,19 +1,18 @@
 import type { Writable } from 'node:stream';
 import type { SecretSources } from '@/lib/destinations/with-secrets';
 import type { Connection, ResolvedConnection } from '@/lib/model/connections/connection';
-import { resolveConnection, type Environment } from '@/lib/model/connections/resolve';
-import { getConnection, unsealConnection } from '@/lib/store/connections/connections';
+import { resolveConnection } from '@/lib/model/connections/resolve';
+import type { Timings } from '@/lib/model/runs/timings';
+import { loadConnection } from '@/lib/store/connections/connections';
 import { unsealOption } from '@/lib/store/pipelines/option-secrets';
-import type { Store } from '@/lib/store/store';
+import type { StoreContext } from '@/lib/store/store';
 
-/** What the engine needs of the process that it runs in. */
-export interface Host {
+/** What the sync core needs of the process that it runs in. */
+export interface Host extends StoreContext {
   /** The worker's id, for as long as it holds its lease. */
   id: string;
   foreground: boolean;
-  store: Store;
-  leaseMs: number;
-  env: Environment;
+  timings: Timings;
   /** For a file that is not saved: its connections, in place of the stored ones. */
   connections?: ReadonlyMap<string, Connection>;
   /** Where a stdout destination writes. */
@@ -35,10 +34,7 @@ export async function readConnections(
 ): Promise<Map<string, ResolvedConnection>> {
   const connections = new Map<string, ResolvedConnection>();
   for (const [name, given] of host.connections ?? []) connections.set(name, resolveConnection(name, given, host.env));
-  for (const [name, id] of Object.entries(ids)) {
-    const stored = await getConnection(host.store.db, id);
-    connections.set(name, resolveConnection(stored.name, unsealConnection(host.store, stored), host.env));
-  }
+  for (const [name, id] of Object.entries(ids)) connections.set(name, await loadConnection(host.store, id, host.env));
   return connections;
 }
 

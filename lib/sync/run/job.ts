@@ -1,12 +1,12 @@
 import type { ResolvedConnection } from '@/lib/model/connections/connection';
 import type { Pipeline } from '@/lib/model/definition/pipeline';
-import { IndexloomError } from '@/lib/model/errors';
-import { Interruption } from '@/lib/model/runs/interruption';
 import type { RunPhase } from '@/lib/model/runs/run';
-import { openDatabase, type Database } from '@/lib/sources/postgres/connection/database';
-import { loadVersion } from '@/lib/store/pipelines/pipelines';
+import type { Timings } from '@/lib/model/runs/timings';
+import type { Source } from '@/lib/sources/feed';
+import { openSource } from '@/lib/sources/open-source';
+import { generationsOfPipeline } from '@/lib/store/generations/generations';
+import { loadVersion, versionsOf } from '@/lib/store/pipelines/pipelines';
 import type { Run } from '@/lib/store/runs/control';
-import { lockHeldRun } from '@/lib/store/runs/lifecycle';
 import { logEvent, type EventLevel } from '@/lib/store/runs/log';
 import type { Db } from '@/lib/store/store';
 import { Brake } from './brake';
@@ -24,8 +24,8 @@ export interface Job {
   pipeline: Pipeline;
   connectionIds: Record<string, string>;
   connections: Map<string, ResolvedConnection>;
-  sourceConnection: ResolvedConnection<'postgres'>;
-  source: Database;
+  timings: Timings;
+  source: Source;
   lanes: Lane[];
   brake: Brake;
   throttle: Throttle;
@@ -42,18 +42,17 @@ export async function withJob<Result>(
   work: (job: Job) => Promise<Result>,
 ): Promise<Result> {
   const { db } = host.store;
-  const { definition: pipeline, connectionIds } = await loadVersion(db, run.pipelineId, run.version);
+  const version = await loadVersion(db, run.pipelineId, run.version);
+  const { definition: pipeline, connectionIds } = version;
   const connections = await readConnections(host, connectionIds);
-  const sourceConnection = connections.get(pipeline.source);
-  if (sourceConnection?.type !== 'postgres') {
-    throw new IndexloomError('invalid_pipeline', `The source "${pipeline.source}" is not a Postgres connection.`);
-  }
-  const source = openDatabase(sourceConnection, {
+  const builtFrom = await versionsOf(db, await generationsOfPipeline(db, run.pipelineId));
+  const source = openSource(connections.get(pipeline.source)!, {
     purpose: `run ${run.id}`,
     maxConnections: pipeline.maxSourceConnections,
-    primary: run.mode === 'live' ? 'require' : undefined,
-  }).under(pipeline.rowSecurity);
-  const lanes = openLanes(host, run, pipeline, connections);
+    rowSecurity: pipeline.rowSecurity,
+    live: run.mode === 'live',
+  });
+  const lanes = openLanes(host, run, connections, { version, builtFrom });
   try {
     return await work({
       host,
@@ -62,7 +61,7 @@ export async function withJob<Result>(
       pipeline,
       connectionIds,
       connections,
-      sourceConnection,
+      timings: host.timings,
       source,
       lanes,
       brake,
@@ -82,14 +81,6 @@ const logged = new WeakMap<Run, Set<string>>();
 export async function logOnce(job: Job, level: EventLevel, message: string): Promise<void> {
   const told = logged.get(job.run) ?? logged.set(job.run, new Set()).get(job.run)!;
   if (told.size < told.add(message).size) await job.log(level, message);
-}
-
-/** A transaction that commits only while this worker still holds the run. */
-export function whileHeld<Result>(job: Job, work: (tx: Db) => Promise<Result>): Promise<Result> {
-  return job.db.transaction(async (tx) => {
-    if (!(await lockHeldRun(tx, job.run))) throw new Interruption('lost');
-    return work(tx);
-  });
 }
 
 /**

@@ -1,18 +1,18 @@
-import { createHash } from 'node:crypto';
-import { omit, pick } from 'es-toolkit';
+import { intersection, isEqual } from 'es-toolkit';
 import { openWriter } from '@/lib/destinations/open-writer';
 import type { Writer } from '@/lib/destinations/writer';
 import type { ResolvedConnection } from '@/lib/model/connections/connection';
 import { resolveDestination } from '@/lib/model/connections/resolve';
-import { DESTINATION_DEFAULTS, INDEX_SHAPING_KEYS, type Destination } from '@/lib/model/definition/destination';
-import { entryName, RUN_KEYS, type Pipeline } from '@/lib/model/definition/pipeline';
+import { DESTINATION_DEFAULTS, type Destination } from '@/lib/model/definition/destination';
+import { entryName } from '@/lib/model/definition/pipeline';
+import { entriesChanged, type Version } from '@/lib/model/definition/rebuilds';
 import { batchOptions, type BatchOptions } from '@/lib/model/engines/batch-options';
 import type { EngineDefinition, IndexTarget } from '@/lib/model/engines/definition';
 import { destinationProblems } from '@/lib/model/engines/destination-problems';
 import { engineOf } from '@/lib/model/engines/engine-of';
 import { indexTargets } from '@/lib/model/engines/index-targets';
 import { assertNoErrors, IndexloomError } from '@/lib/model/errors';
-import type { IndexAddress } from '@/lib/store/generations/generations';
+import type { Generation, IndexAddress } from '@/lib/store/generations/generations';
 import type { Run } from '@/lib/store/runs/control';
 import type { TargetScope } from '@/lib/store/runs/progress';
 import { secretsOf, type Host } from './host';
@@ -23,15 +23,17 @@ export interface Lane extends IndexAddress, TargetScope {
   engine: EngineDefinition;
   writer: Writer;
   settings: BatchOptions & Required<Pick<Destination, keyof typeof DESTINATION_DEFAULTS>>;
-  signature: string;
+  /** Whether a generation has the documents and the mapping that the run's version would give this index. */
+  fits(generation: Pick<Generation, 'version' | 'plan'>): boolean;
 }
 
 export function openLanes(
   host: Host,
   run: Run,
-  pipeline: Pipeline,
   connections: Map<string, ResolvedConnection>,
+  { version, builtFrom }: { version: Version; builtFrom: Version[] },
 ): Lane[] {
+  const pipeline = version.definition;
   const lanes = pipeline.destinations.flatMap((destination, position) => {
     const connection = connections.get(destination.connection);
     if (!connection || connection.type === 'postgres') {
@@ -45,9 +47,13 @@ export function openLanes(
     assertNoErrors(destinationProblems(pipeline, position, naming));
     const engine = engineOf(type);
     const writer = openWriter(connection, destination, { output: host.output, secrets: secretsOf(host) });
+    const changed = new Map(
+      [version, ...builtFrom].map((then) => [then.version, entriesChanged(then, version, destination.connection)]),
+    );
     return indexTargets(pipeline.indexes, destination, naming).targets.map((target): Lane => ({
       pipelineId: run.pipelineId,
       runId: run.id,
+      attempt: run.attempt,
       destination: destination.connection,
       address: engine.stores ? writer.address : `${type}:${destination.connection}`,
       indexName: target.name,
@@ -56,7 +62,12 @@ export function openLanes(
       engine,
       writer,
       settings: { ...DESTINATION_DEFAULTS, ...destination, ...batchOptions(type, destination) },
-      signature: signatureOf(target),
+      fits({ version: then, plan }) {
+        const names = target.entries.map(entryName);
+        return (
+          isEqual(plan.entries.map(entryName), names) && intersection(changed.get(then) ?? names, names).length === 0
+        );
+      },
     }));
   });
   assertDistinct(lanes);
@@ -80,15 +91,9 @@ export function describeLane({ indexName, destination }: Lane): string {
   return `${indexName} in ${destination}`;
 }
 
-function signatureOf({ entries, destination }: IndexTarget): string {
-  const shaping = [
-    entries.map((entry) => omit(entry, RUN_KEYS)),
-    pick(
-      destination,
-      INDEX_SHAPING_KEYS.filter((key) => key !== 'indexPrefix'),
-    ),
-  ];
-  return createHash('sha256').update(JSON.stringify(shaping)).digest('hex');
+/** Where one entry's counts are kept. */
+export function scopeOf(lane: Lane, { name }: { name: string }): TargetScope {
+  return { ...lane, entries: [name] };
 }
 
 function assertDistinct(lanes: Lane[]): void {

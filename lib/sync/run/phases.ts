@@ -2,6 +2,7 @@ import { compact, minBy } from 'es-toolkit';
 import pLimit from 'p-limit';
 import type { RunPhase } from '@/lib/model/runs/run';
 import type { Run } from '@/lib/store/runs/control';
+import { held } from '@/lib/store/runs/lifecycle';
 import { enterPhase } from '@/lib/store/runs/log';
 import { updateTargets } from '@/lib/store/runs/progress';
 import type { Db } from '@/lib/store/store';
@@ -40,6 +41,6 @@ export function createPhases(db: Db, run: Run): (lane: Lane, phase: RunPhase | u
     const overall = overallPhase(compact([...phases.values()]), shown, run.mode === 'live');
     if (overall === shown) return;
     shown = overall;
-    await inOrder(() => enterPhase(db, run.id, overall));
+    await inOrder(() => enterPhase(db, held(run), overall));
   };
 }

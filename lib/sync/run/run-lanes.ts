@@ -2,9 +2,9 @@ import { uniq } from 'es-toolkit';
 import pLimit from 'p-limit';
 import { awaitRetry } from '@/lib/destinations/with-retries';
 import { PassingError, toReport, type ErrorReport } from '@/lib/model/errors';
-import { SOURCE_REPLACED } from '@/lib/sources/postgres/connection/database';
+import { SOURCE_REPLACED } from '@/lib/sources/feed';
 import { keepOnlyIndexes } from '@/lib/store/generations/index-owners';
-import type { Outcome } from '@/lib/store/runs/lifecycle';
+import { whileHeld, type Outcome } from '@/lib/store/runs/lifecycle';
 import { logFailure } from '@/lib/store/runs/log';
 import { declareTargets, readTargets, takeSample, updateTargets } from '@/lib/store/runs/progress';
 import { noticeRetry } from './call-engine';
@@ -14,7 +14,6 @@ import { rethrowUnlessOwn } from './troubles';
 
 /** Per destination, so that a pipeline of many tables stays in bounded memory, and a slow engine delays no other. */
 const LOADS_AT_ONCE = 2;
-export const SAMPLE_INTERVAL_MS = 3000;
 
 export type Turns = <Result>(lane: Lane, work: () => Promise<Result>) => Promise<Result>;
 
@@ -28,8 +27,10 @@ export async function declareLanes(job: Job, lanes: Lane[]): Promise<void> {
   const targets = lanes.flatMap(({ destination, indexName, entries, engine, target }) =>
     entries.map((entry) => ({ destination, entry, indexName, confirmed: engine.confirms(target.destination) })),
   );
-  await declareTargets(job.db, job.run.id, targets);
-  if (job.run.mode !== 'verify') await keepOnlyIndexes(job.db, job.run.pipelineId, job.lanes);
+  await whileHeld(job.db, job.run, async (tx) => {
+    await declareTargets(tx, job.run.id, targets);
+    if (job.run.mode !== 'verify') await keepOnlyIndexes(tx, job.run.pipelineId, job.lanes);
+  });
 }
 
 /** Does a batch run's work for each lane that has not yet succeeded, and sums up. */
@@ -61,7 +62,7 @@ export async function runLanes(job: Job, work: (job: Job, lane: Lane) => Promise
   }
 
   const sample = (): Promise<void> => takeSample(job.db, job.run).catch(() => undefined);
-  const sampler = setInterval(() => void sample(), SAMPLE_INTERVAL_MS);
+  const sampler = setInterval(() => void sample(), job.timings.sampleMs);
   try {
     await sample();
     await together(

@@ -1,11 +1,10 @@
 import { isEqual } from 'es-toolkit';
 import pLimit from 'p-limit';
 import { backoffMs, pause } from '@/lib/destinations/with-retries';
-import { IndexloomError, PassingError, toReport } from '@/lib/model/errors';
-import { withoutRowData } from '@/lib/model/monitoring/run-error';
+import { IndexloomError, isFinal, toReport } from '@/lib/model/errors';
 import { Interruption } from '@/lib/model/runs/interruption';
-import { SOURCE_REPLACED } from '@/lib/sources/postgres/connection/database';
-import { setLiveStatus } from '@/lib/store/runs/lifecycle';
+import { SOURCE_REPLACED } from '@/lib/sources/feed';
+import { reportStatus } from '@/lib/store/runs/lifecycle';
 import { logFailure } from '@/lib/store/runs/log';
 import { updateTargets } from '@/lib/store/runs/progress';
 import { isStoreOutage } from '@/lib/store/store';
@@ -29,7 +28,7 @@ export class Troubles {
   constructor(private readonly job: Job) {}
 
   /** Reports the failure, and waits until it is time to try again. */
-  async endure(job: Job, activity: Activity, error: unknown): Promise<void> {
+  async reportAndWait(job: Job, activity: Activity, error: unknown): Promise<void> {
     rethrowUnlessOwn(job, error);
     await pause(backoffMs(Math.min(await this.report(activity, error), LONGEST_BACKOFF)), job.brake.stopping);
   }
@@ -69,7 +68,7 @@ export class Troubles {
       const troubles = [...this.open].reverse();
       const worst = troubles[0]?.[1].error;
       const status = run.request === 'pause' ? 'paused' : worst ? 'degraded' : 'running';
-      await setLiveStatus(db, run, { status, error: worst ? toReport(worst) : undefined });
+      await reportStatus(db, run, { status, error: worst ? toReport(worst) : undefined });
       if (!lane) return;
       const own = troubles.find(([activity]) => activity.lane === lane)?.[1].error;
       await updateTargets(
@@ -87,20 +86,10 @@ function describe({ name, lane }: Activity): string {
   return lane ? `${name} of ${describeLane(lane)}` : name;
 }
 
-/** A clear no, which trying again will not change. */
-export function isFinal(error: unknown): boolean {
-  return error instanceof IndexloomError && !(error instanceof PassingError);
-}
-
 /** Lets through what is no fault of one lane: the run is being stopped, or the app's database is away. */
 export function rethrowUnlessOwn(job: Job, error: unknown): void {
   job.brake.stopping.throwIfAborted();
   if (job.run.mode === 'live' && toReport(error).code === SOURCE_REPLACED) throw new Interruption('restart');
   if (error instanceof Interruption || isStoreOutage(error)) throw error;
   if (!(error instanceof IndexloomError)) job.host.warn(`Run ${job.run.id} met an unexpected error`, error);
-}
-
-/** For a place that viewers read, who may not see keys and values. */
-export function publicWords(error: unknown): string {
-  return withoutRowData(toReport(error)).message;
 }

@@ -1,5 +1,8 @@
-import { afterAll, beforeAll } from 'vitest';
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { afterAll, aroundEach, beforeAll } from 'vitest';
 import { testEngine, type StoringEngine, type TestEngine } from '@/lib/destinations/testing/engines';
+import { TIMINGS } from '@/lib/model/runs/timings';
+import { findUnfinishedRun, requestCancel } from '@/lib/store/runs/control';
 import { createTestStore, type TestStore } from '@/lib/store/testing';
 import type { WorkerOptions } from '@/worker/presence';
 import { startWorker, type Worker } from '@/worker/start-worker';
@@ -7,6 +10,19 @@ import { createScene, type SceneOptions } from './scene';
 
 /** Short, so that takeovers are quick, yet long enough for a busy machine. */
 export const TEST_LEASE_MS = 5000;
+
+/** The waits that tests would otherwise spend most of their time in. */
+export const TEST_TIMINGS = {
+  ...TIMINGS,
+  marginMs: 2000,
+  catalogMs: 1000,
+  sampleMs: 1500,
+  inspectMs: 2000,
+  slotLookMs: 2000,
+  choreMs: 1000,
+};
+
+const scenesOfTest = new AsyncLocalStorage<string[]>();
 
 export interface Rig {
   store: TestStore;
@@ -30,10 +46,16 @@ export async function createRig(store?: TestStore): Promise<Rig> {
     later: (cleanUp) => cleanUps.unshift(cleanUp),
     async startWorker(options) {
       const env = { ...process.env, INDEXLOOM_WORKER_CONCURRENCY: '16' };
-      workers.push(await startWorker({ store: rig.store, ...options, env: { ...env, ...options?.env } }));
+      workers.push(
+        await startWorker({ store: rig.store, timings: TEST_TIMINGS, ...options, env: { ...env, ...options?.env } }),
+      );
       return workers.at(-1)!;
     },
-    scene: (options) => createScene(rig, options),
+    async scene(options) {
+      const scene = await createScene(rig, options);
+      scenesOfTest.getStore()?.push(scene.pipelineId);
+      return scene;
+    },
     async close() {
       await Promise.all(workers.map((worker) => worker.stop()));
       for (const cleanUp of cleanUps) await cleanUp();
@@ -50,6 +72,15 @@ export function useRig({ worker = true, env = {} } = {}): Rig {
   beforeAll(async () => {
     Object.assign(rig, await createRig());
     if (worker) await rig.startWorker({ env });
+  });
+  // A live run that was left going would poll for the rest of the file, and slow every later test.
+  aroundEach(async (runTest) => {
+    const pipelineIds: string[] = [];
+    await scenesOfTest.run(pipelineIds, runTest);
+    for (const id of pipelineIds) {
+      const live = await findUnfinishedRun(rig.store.db, id, 'live');
+      if (live) await requestCancel(rig.store.db, live.id);
+    }
   });
   afterAll(() => rig.close(), 180_000);
   return rig;

@@ -2,7 +2,7 @@ import { gunzipSync } from 'node:zlib';
 import { parseExact, printExact, type ExactJson } from '@/lib/model/documents/exact-json';
 import { PATCHED_FIELD, Refusal, refuse, toField, type Field, type Schema } from './schema';
 import { validate } from './validate';
-import { hasType, leaves, pathOf, placesOf, scalarType, textOf, type Document } from './values';
+import { hasType, leaves, pathOf, placesOf, scalarType, stored, textOf, type Document } from './values';
 
 export interface Row {
   document: Document;

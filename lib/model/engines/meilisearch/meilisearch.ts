@@ -28,6 +28,7 @@ export const meilisearch: EngineDefinition = {
   type: 'meilisearch',
   label: 'Meilisearch',
   stores: true,
+  adoptsIds: true,
   optionKeys: ['primaryKey', 'gzip', 'waitForTasks', 'taskTimeoutMs'],
   batchDefaults: { batchSize: 10_000, maxBatchBytes: 10_000_000, flushIntervalMs: 0, concurrency: 8 },
   foldName: (name) => name,

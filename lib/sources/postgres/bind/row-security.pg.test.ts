@@ -7,7 +7,7 @@ import { checkPipeline } from '@/lib/services/files/check-pipeline';
 import { previewEntry } from '@/lib/services/files/preview-entry';
 import { checkEntry } from '../check/check-entry';
 import type { Database } from '../connection/database';
-import { collect, useDatabase } from '../testing/use-database';
+import { collect, sourceAt, useDatabase } from '../testing/use-database';
 import { bindEntry } from './bind-entry';
 
 const db = useDatabase(`

@@ -4,7 +4,7 @@ import type { Field } from '@/lib/model/definition/field';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import type { BuiltDocument } from '@/lib/model/documents/document';
 import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
-import { useDatabase } from '../testing/use-database';
+import { sourceAt, useDatabase } from '../testing/use-database';
 import { buildDocuments } from './build-documents';
 
 const db = useDatabase(`

@@ -4,9 +4,10 @@ import { entryName } from '@/lib/model/definition/pipeline';
 import { isRejection, type Key } from '@/lib/model/documents/document';
 import type { Encoding } from '@/lib/model/documents/encoding';
 import { assertNoErrors, IndexloomError } from '@/lib/model/errors';
+import type { KeyRange, Selection } from '@/lib/sources/feed';
 import type { BoundEntry } from '../catalog/bound-entry';
 import { compileQuery, type CompiledQuery } from '../compile/compile-query';
-import { isRange, keyOperands, rangeSql, selectionSql, type KeyRange, type Selection } from '../compile/selection';
+import { isRange, keyOperands, rangeSql, selectionSql } from '../compile/selection';
 import type { Database } from '../connection/database';
 import { databaseError } from '../connection/source-error';
 import { copyRows } from './copy-rows';
@@ -14,8 +15,6 @@ import { rowDecoder, type Built } from './decode-row';
 import { findCulprit } from './find-culprit';
 import { fitsKey, idsOfKeys } from './ids-of-keys';
 import { isDataError, listKeys } from './list-keys';
-
-export type { Selection };
 
 const KEYS_TIMEOUT_MS = 5 * 60_000;
 const RANGE_TIMEOUT_MS = 30 * 60_000;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
-import type { KeyRange } from '../compile/selection';
+import type { KeyRange } from '@/lib/sources/feed';
 import { collect, useDatabase } from '../testing/use-database';
 import { compiledQuery } from './build-documents';
 import { cutRanges } from './cut-ranges';

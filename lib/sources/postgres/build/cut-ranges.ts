@@ -2,10 +2,11 @@ import { clamp, sumBy } from 'es-toolkit';
 import { tableOf } from '@/lib/model/definition/relation';
 import { isRejection, toKey, type Key } from '@/lib/model/documents/document';
 import type { Encoding } from '@/lib/model/documents/encoding';
+import type { RangeOptions, Ranges } from '@/lib/sources/feed';
 import type { BoundEntry } from '../catalog/bound-entry';
 import { rootConditions, where } from '../compile/filter-sql';
 import { isIndexedInOrder } from '../compile/join';
-import { keyList, keyOperands, rangeSql, type KeyRange } from '../compile/selection';
+import { keyList, keyOperands, rangeSql } from '../compile/selection';
 import type { Database } from '../connection/database';
 import { isTimeout } from '../connection/source-error';
 import { quoteTable } from '../quote';
@@ -21,19 +22,11 @@ const UNINDEXED_RANGES = 8;
 const SCAN_TIMEOUT_MS = 30 * 60_000;
 const COUNT_TIMEOUT_MS = 5000;
 
-export interface Ranges {
-  /** In key order. The first and the last are open, so every key that may ever exist is in exactly one. */
-  ranges: KeyRange[];
-  /** How many documents there are now. Without `exactCount`, an estimate where counting takes over a few seconds. */
-  expected: number;
-}
-
-/** `pageSize` fixes the rows in a range; otherwise it follows from the size of some documents. */
 export async function cutRanges(
   source: Database,
   bound: BoundEntry,
   encoding: Encoding,
-  options: { pageSize?: number; exactCount?: boolean } = {},
+  options: RangeOptions = {},
 ): Promise<Ranges> {
   compiledQuery(bound, encoding);
   const table = bound.table(tableOf(bound.entry));

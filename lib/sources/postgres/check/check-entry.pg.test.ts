@@ -4,7 +4,7 @@ import type { Field } from '@/lib/model/definition/field';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { bindEntry } from '../bind/bind-entry';
 import type { Database } from '../connection/database';
-import { useDatabase } from '../testing/use-database';
+import { sourceAt, useDatabase } from '../testing/use-database';
 import { checkEntry } from './check-entry';
 
 const db = useDatabase(`

@@ -62,7 +62,7 @@ test('stepping passes over excluded rows, and shows a rejected document with its
 });
 
 test.each([
-  ['2', ['filters', 1], 'This row does not match the filter price gt 0.'],
+  ['2', ['filters', 1], 'This row does not match the filter price > 0.'],
   ['3', ['softDelete'], 'This row is soft-deleted: "deleted_at" is set.'],
 ])('the excluded row %s says which rule keeps it out', async (key, path, message) => {
   const { documents, previous, next } = await preview(BOOKS, key);

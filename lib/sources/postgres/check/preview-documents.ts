@@ -1,4 +1,5 @@
-import { tableOf, type Filter } from '@/lib/model/definition/relation';
+import { describeFilter } from '@/lib/model/definition/describe-filter';
+import { tableOf } from '@/lib/model/definition/relation';
 import { isRejection, keyParts, toKey, type Key } from '@/lib/model/documents/document';
 import type { Encoding } from '@/lib/model/documents/encoding';
 import type { Preview, PreviewedDocument } from '@/lib/model/documents/preview';
@@ -122,14 +123,6 @@ function exclusionOf({ entry }: BoundEntry, [, position]: Path): string {
   const filter = entry.filters?.[Number(position)];
   if (filter) return `This row does not match the filter ${describeFilter(filter)}.`;
   return `This row is soft-deleted: "${softDeleteMarker(entry)?.column}" is set.`;
-}
-
-function describeFilter(filter: Filter): string {
-  if ('raw' in filter) return filter.raw;
-  if ('any' in filter) return `(${filter.any.map(describeFilter).join(' or ')})`;
-  if ('not' in filter) return `not ${describeFilter(filter.not)}`;
-  if ('exists' in filter) return `exists in ${filter.exists.table}`;
-  return `${filter.column} ${filter.op}${'value' in filter ? ` ${JSON.stringify(filter.value).slice(0, 100)}` : ''}`;
 }
 
 function tooSlow(timeoutMs: number): IndexloomError {

@@ -5,6 +5,7 @@ import { shapeOf, type LeafShape, type Shape } from '@/lib/model/definition/shap
 import type { Encoding } from '@/lib/model/documents/encoding';
 import { IndexloomError, type Problem } from '@/lib/model/errors';
 import { errorAt } from '@/lib/model/problem';
+import type { Selection } from '@/lib/sources/feed';
 import type { BoundEntry } from '../catalog/bound-entry';
 import { quoteTable } from '../quote';
 import type { Compilation } from './compilation';
@@ -14,7 +15,7 @@ import { leafJson } from './leaf-json';
 import { objectJson } from './object-json';
 import { joinedSql, relatedSql } from './related-sql';
 import { createScope, outputList, project, type Scope } from './scope';
-import { keyList, keyOperands, selectionSql, type Selection } from './selection';
+import { keyList, keyOperands, selectionSql } from './selection';
 
 export interface CompiledQuery extends Pick<Compilation, 'faults' | 'problems' | 'constants'> {
   /**

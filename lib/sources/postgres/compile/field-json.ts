@@ -4,7 +4,7 @@ import type { Compilation } from './compilation';
 import { markerSql } from './fault';
 import { leafJson } from './leaf-json';
 import { objectJson, type Member } from './object-json';
-import { outputItems, relate } from './related';
+import { output, outputItems, relate } from './related';
 import { projectColumn, type Scope } from './scope';
 import { plainText } from './values/plain-text';
 

@@ -8,7 +8,7 @@ import type { Compilation } from './compilation';
 import { markerSql } from './fault';
 import { filtersSql } from './filter-sql';
 import { elementOf, familyOf, typed, type Operand } from './operand';
-import { outputItems, relate } from './related';
+import { output, outputItems, relate } from './related';
 import { project, projectColumn, type Scope } from './scope';
 import { exactNumber } from './values/number-json';
 import { plainText } from './values/plain-text';

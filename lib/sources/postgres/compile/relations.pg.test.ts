@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import type { Field } from '@/lib/model/definition/field';
 import { toKey } from '@/lib/model/documents/document';
+import type { Selection } from '@/lib/sources/feed';
 import { useDatabase } from '../testing/use-database';
-import type { Selection } from './selection';
 
 const db = useDatabase(`
   create extension citext;

@@ -1,3 +1,4 @@
+import type { Selection } from '@/lib/sources/feed';
 import type { BoundEntry } from '../catalog/bound-entry';
 import { quoteTable } from '../quote';
 import { filtersSql, where } from './filter-sql';
@@ -5,7 +6,7 @@ import { isIndexedInOrder, isUnique, type Join } from './join';
 import { numberedItems } from './operand';
 import { keyNames, orderOf, type Related } from './related';
 import { outputList, type Scope } from './scope';
-import { isRange, keyOperands, rangeSql, type Selection } from './selection';
+import { isRange, keyOperands, rangeSql } from './selection';
 
 // How each table is read is chosen here, from the catalog, and not left to the planner: on a table that was never
 // analyzed it expects one row, and picks a nested loop that scans the other table once for each. A lateral subquery

@@ -1,23 +1,10 @@
 import { takeWhile } from 'es-toolkit';
 import { tableOf } from '@/lib/model/definition/relation';
 import { keyParts, toKey, type Key } from '@/lib/model/documents/document';
+import type { KeyRange, Selection } from '@/lib/sources/feed';
 import type { BoundEntry } from '../catalog/bound-entry';
 import { quoteText } from '../quote';
 import { columnOperand, type Operand } from './operand';
-
-/** Keys above `after`, up to and including `upTo`. With neither it is everything. */
-export interface KeyRange {
-  after?: Key;
-  upTo?: Key;
-}
-
-/** Some rows of an entry that has no key, in no promised order. */
-interface Slice {
-  offset: number;
-  limit: number;
-}
-
-export type Selection = KeyRange | { keys: Key[] } | Slice;
 
 export function isRange(selection: Selection): selection is KeyRange {
   return !('keys' in selection || 'limit' in selection);

@@ -1,6 +1,7 @@
 /** Gives a connection's parts and its URL's parameters the meanings that libpq gives them, or refuses them. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
+import { join } from 'node:path';
 import type { ConnectionOptions } from 'node:tls';
 import type { ClientConfig } from 'pg';
 import { decode, isUnmetDemand, parameterOf, type Address } from '@/lib/model/connections/address';

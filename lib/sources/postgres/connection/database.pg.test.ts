@@ -5,7 +5,7 @@ import { withClient } from '@/lib/local/with-client';
 import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
 import { PassingError } from '@/lib/model/errors';
 import { bindEntry } from '../bind/bind-entry';
-import { collect, useDatabase } from '../testing/use-database';
+import { collect, sourceAt, useDatabase } from '../testing/use-database';
 import type { Database } from './database';
 import { testSource } from './test-source';
 

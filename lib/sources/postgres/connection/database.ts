@@ -3,6 +3,7 @@ import type { Client, ClientConfig } from 'pg';
 import type { ResolvedConnection } from '@/lib/model/connections/connection';
 import type { RowSecurity } from '@/lib/model/definition/pipeline';
 import { PassingError } from '@/lib/model/errors';
+import { SOURCE_REPLACED } from '@/lib/sources/feed';
 import { quoteText } from '../quote';
 import { clientConfigs } from './client-configs';
 import { connectClient } from './connect-client';
@@ -11,8 +12,6 @@ import { beginReadOnly } from './settings';
 import { limitSilence } from './socket';
 import { sourceError } from './source-error';
 import { surveyServer, type Survey } from './survey-server';
-
-export const SOURCE_REPLACED = 'source_replaced';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 /** How long a healthy server may take over a statement that does no work. */

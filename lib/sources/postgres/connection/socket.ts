@@ -1,4 +1,4 @@
-import type { Socket } from 'node:net';
+import { connect, type Socket } from 'node:net';
 import type { Client } from 'pg';
 import { PassingError } from '@/lib/model/errors';
 

@@ -15,7 +15,7 @@ export interface Followed extends Watch {
 export interface ChangeBatch {
   links: Map<Followed, Set<Key>>;
   /** Generations that the log can no longer keep right, and why. */
-  marks: Map<number, string>;
+  gaps: Map<number, string>;
   /** Those of them that lose documents by a TRUNCATE. */
   truncated: Set<number>;
   xids: Set<number>;
@@ -28,7 +28,7 @@ export interface ChangeBatch {
 
 const emptyBatch = (): ChangeBatch => ({
   links: new Map(),
-  marks: new Map(),
+  gaps: new Map(),
   truncated: new Set(),
   xids: new Set(),
   characters: 0,
@@ -71,7 +71,7 @@ export class Changes {
         return;
       case 'truncate':
         for (const followed of message.oids.flatMap(this.followersOf)) {
-          this.mark(followed, 'was truncated');
+          this.gap(followed, 'was truncated');
           if (followed.route.decides) this.batch.truncated.add(followed.generationId);
         }
         return;
@@ -79,7 +79,7 @@ export class Changes {
         for (const followed of this.followersOf(message.oid)) {
           const links = this.readerFor(followed, message.oid)?.(message);
           if (links) this.link(followed, links);
-          else this.mark(followed, `changed without logging ${followed.route.link.join(', ')}`);
+          else this.gap(followed, `changed without logging ${followed.route.link.join(', ')}`);
         }
     }
   }
@@ -102,8 +102,8 @@ export class Changes {
     this.noteTransaction();
   }
 
-  private mark({ generationId, route }: Followed, what: string): void {
-    this.batch.marks.set(generationId, `${tableLabel(route.table)} ${what}.`);
+  private gap({ generationId, route }: Followed, what: string): void {
+    this.batch.gaps.set(generationId, `${tableLabel(route.table)} ${what}.`);
     this.noteTransaction();
   }
 

@@ -1,3 +1,7 @@
+// The frames of a logical replication connection. Field names are those of the protocol:
+// https://www.postgresql.org/docs/current/protocol-replication.html
+// https://www.postgresql.org/docs/current/protocol-logicalrep-message-formats.html
+
 /** Stands for a large value that an update left alone, and which the log therefore leaves out. */
 export const UNCHANGED = Symbol('unchanged');
 
@@ -85,16 +89,16 @@ class Reader {
 export function decodeFrame(frame: Buffer, decoding: BufferEncoding): LogMessage | undefined {
   const reader = new Reader(frame, decoding);
   if (reader.tag() === 'k') return { type: 'keepalive', position: reader.uint64() };
-  reader.skip(24);
+  reader.skip(24); // XLogData: the start and the end of the WAL, and the server's clock
   const tag = reader.tag();
   switch (tag) {
     case 'B': {
-      reader.skip(8);
+      reader.skip(8); // The transaction's final LSN
       const committedAt = new Date(POSTGRES_EPOCH_MS + Number(reader.uint64() / 1000n));
       return { type: 'begin', committedAt, xid: reader.uint(4) };
     }
     case 'C':
-      reader.skip(9);
+      reader.skip(9); // Flags, and the LSN of the commit. The end of the transaction follows
       return { type: 'commit', position: reader.uint64(), time: reader.uint64() };
     case 'R':
       return decodeRelation(reader);
@@ -104,7 +108,7 @@ export function decodeFrame(frame: Buffer, decoding: BufferEncoding): LogMessage
       return decodeRow(reader, tag);
     case 'T': {
       const length = reader.uint(4);
-      reader.skip(1);
+      reader.skip(1); // CASCADE and RESTART IDENTITY
       return { type: 'truncate', oids: Array.from({ length }, () => reader.uint(4)) };
     }
     default:
@@ -115,12 +119,12 @@ export function decodeFrame(frame: Buffer, decoding: BufferEncoding): LogMessage
 
 function decodeRelation(reader: Reader): RelationMessage {
   const oid = reader.uint(4);
-  reader.name();
-  reader.name();
-  reader.skip(1);
+  reader.name(); // Namespace
+  reader.name(); // Relation name
+  reader.skip(1); // Replica identity setting
   const columns = Array.from({ length: reader.uint(2) }, () => {
     const column = { inIdentity: reader.uint(1) === 1, name: reader.name() };
-    reader.skip(8);
+    reader.skip(8); // The type's OID and modifier
     return column;
   });
   return { type: 'relation', oid, columns };
@@ -128,7 +132,7 @@ function decodeRelation(reader: Reader): RelationMessage {
 
 function decodeRow(reader: Reader, operation: 'I' | 'U' | 'D'): RowMessage {
   const oid = reader.uint(4);
-  const first = reader.tag();
+  const first = reader.tag(); // N: the new row. K: the old key. O: the whole old row
   const tuple = reader.tuple();
   if (first === 'N') return { type: 'row', oid, after: tuple, whole: false, inserted: operation === 'I' };
   const after = operation === 'U' && reader.tag() === 'N' ? reader.tuple() : undefined;
@@ -139,6 +143,7 @@ function decodeRow(reader: Reader, operation: 'I' | 'U' | 'D'): RowMessage {
 export function encodeStatus(position: bigint, wantsReply: boolean): Buffer {
   const frame = Buffer.alloc(34);
   frame.write('r');
+  // Standby status update: written, flushed and applied positions, our clock, and whether to reply at once.
   for (const offset of [1, 9, 17]) frame.writeBigUInt64BE(position, offset);
   frame.writeBigInt64BE(BigInt(Date.now() - POSTGRES_EPOCH_MS) * 1000n, 25);
   frame.writeUInt8(Number(wantsReply), 33);

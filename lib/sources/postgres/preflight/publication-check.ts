@@ -1,6 +1,6 @@
 import { uniq, uniqBy } from 'es-toolkit';
 import type { Client } from 'pg';
-import { passed, warned, type PreflightCheck } from '@/lib/model/runs/preflight';
+import { failed, passed, warned, type PreflightCheck } from '@/lib/model/runs/preflight';
 import type { Database } from '../connection/database';
 import { databaseError, isForbidden } from '../connection/source-error';
 import { generatedInIdentity, type Member } from '../log/members';

@@ -1,5 +1,5 @@
 import { PassingError, toReport } from '@/lib/model/errors';
-import { passed, warned, type PreflightCheck } from '@/lib/model/runs/preflight';
+import { failed, passed, warned, type PreflightCheck } from '@/lib/model/runs/preflight';
 import type { Database } from '../connection/database';
 import { databaseError, sourceError } from '../connection/source-error';
 import { quoteName } from '../quote';

@@ -1,6 +1,6 @@
 import { uniqBy } from 'es-toolkit';
 import { entryName } from '@/lib/model/definition/pipeline';
-import { passed, warned, type PreflightCheck } from '@/lib/model/runs/preflight';
+import { failed, passed, warned, type PreflightCheck } from '@/lib/model/runs/preflight';
 import { analyzeSql } from '../analyze-sql';
 import { usesOf } from '../bind/uses';
 import type { BoundEntry } from '../catalog/bound-entry';

@@ -1,4 +1,5 @@
 import { keyParts, toKey, type Key } from '@/lib/model/documents/document';
+import type { FoundKeys } from '@/lib/sources/feed';
 import { copyRows } from '../build/copy-rows';
 import type { SourceColumn, SourceTable } from '../catalog/describe-tables';
 import type { Database } from '../connection/database';
@@ -12,9 +13,6 @@ const TIMEOUT_MS = 10 * 60_000;
 /** Types whose equal values are also equal as text. */
 const ONE_SPELLING = [['int2', 'int4', 'int8'], ['uuid']];
 
-/** `unreadable` are keys that UTF-8 cannot express, with their odd bytes escaped. No document can have one. */
-export type OnKeys = (keys: Key[], unreadable: Key[]) => Promise<void>;
-
 /** Where a walk starts: rows of the route's table, or values of its link columns, under the alias `t0`. */
 export interface Start {
   from: string;
@@ -26,9 +24,9 @@ export function columnIn(table: SourceTable, name: string): SourceColumn {
 }
 
 /** The keys of the documents that read rows with these link values, which are keys made of the log's own text. */
-export async function keysOfLinks(source: Database, route: Route, links: Key[], onKeys: OnKeys): Promise<void> {
+export async function* keysOfLinks(source: Database, route: Route, links: Key[]): AsyncGenerator<FoundKeys> {
   const text = await serverText(source);
-  if (linksAreKeys(route)) return onKeys(...(await text.translate(links)));
+  if (linksAreKeys(route)) return yield await text.translate(links);
   const names = [...new Set(route.link)];
   const rows = links.map(keyParts);
   const lists = names.map(
@@ -36,16 +34,15 @@ export async function keysOfLinks(source: Database, route: Route, links: Key[], 
   );
   const typed = names.map((name, at) => `v${at}::${columnIn(route.table, name).type.cast} as ${quoteName(name)}`);
   const from = `(select ${typed.join(', ')} from unnest(${lists.join(', ')}) link (${names.map((_, at) => `v${at}`).join(', ')}))`;
-  return walkToRoot(source, route, { from }, onKeys);
+  yield* walkToRoot(source, route, { from });
 }
 
 /** Goes by joins alone. A filter or a limit would hide the very row that has just stopped matching it. */
-export async function walkToRoot(
+export async function* walkToRoot(
   source: Database,
   start: Route,
   { from, where = 'true' }: Start,
-  onKeys: OnKeys,
-): Promise<void> {
+): AsyncIterable<FoundKeys> {
   const joins: string[] = [];
   let route = start;
   const operand = (table: SourceTable, depth: number, name: string): { sql: string; column: SourceColumn } => ({
@@ -65,9 +62,7 @@ export async function walkToRoot(
   const text = await serverText(source);
   const sql = `select distinct ${key.map(text.bytes).join(', ')} from ${from} t0 ${joins.join(' ')} where ${[where, ...present].join(' and ')}`;
   const decode = (columns: (Buffer | null)[]): Key => toKey(columns.map((column) => column!.toString(text.decoding)));
-  for await (const keys of copyRows(source, { sql, decode, timeoutMs: TIMEOUT_MS })) {
-    await onKeys(...(await text.translate(keys)));
-  }
+  for await (const keys of copyRows(source, { sql, decode, timeoutMs: TIMEOUT_MS })) yield await text.translate(keys);
 }
 
 /** True at the root, and for a child that holds the root's key, which spares the commonest change a query. */

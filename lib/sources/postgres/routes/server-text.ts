@@ -1,5 +1,6 @@
 import { partition } from 'es-toolkit';
 import { keyParts, toKey, type Key } from '@/lib/model/documents/document';
+import type { FoundKeys } from '@/lib/sources/feed';
 import type { Database } from '../connection/database';
 import { databaseError } from '../connection/source-error';
 import { quoteText } from '../quote';
@@ -14,7 +15,7 @@ export interface ServerText {
   bytes(sql: string): string;
   /** SQL for text that was read this way. */
   literal(text: string): string;
-  translate(keys: Key[]): Promise<[translated: Key[], unreadable: Key[]]>;
+  translate(keys: Key[]): Promise<FoundKeys>;
 }
 
 const ASCII = /^[\0-\x7f]*$/;
@@ -24,7 +25,7 @@ const UTF8: ServerText = {
   decoding: 'utf8',
   bytes: (sql) => sql,
   literal: quoteText,
-  translate: async (keys) => [keys, []],
+  translate: async (keys) => ({ keys, unreadable: [] }),
 };
 
 export async function serverText(source: Database): Promise<ServerText> {
@@ -35,7 +36,7 @@ export async function serverText(source: Database): Promise<ServerText> {
     `convert_from('\\x${Buffer.from(text, 'latin1').toString('hex')}', ${quoteText(encoding)})`;
 
   /** One key that cannot be converted fails the query, so the keys are halved until it is alone. */
-  async function convert(keys: Key[]): ReturnType<ServerText['translate']> {
+  async function convert(keys: Key[]): Promise<[translated: Key[], unreadable: Key[]]> {
     if (keys.length === 0) return [[], []];
     const text = `values ${keys.map((key) => `(${keyParts(key).map(literal)})`)}`;
     try {
@@ -57,7 +58,7 @@ export async function serverText(source: Database): Promise<ServerText> {
     async translate(keys) {
       const [plain, others] = partition(keys, (key) => ASCII.test(key));
       const [translated, unreadable] = await convert(others);
-      return [plain.concat(translated), unreadable];
+      return { keys: plain.concat(translated), unreadable };
     },
   };
 }

@@ -1,21 +1,15 @@
 import { attempt, compact, isEqual, uniqWith } from 'es-toolkit';
 import type { Connection } from '@/lib/model/connections/connection';
-import { resolveConnection, type Environment } from '@/lib/model/connections/resolve';
+import { resolveConnection } from '@/lib/model/connections/resolve';
 import { IndexloomError, toReport } from '@/lib/model/errors';
 import { getConnection, listConnections, unsealConnection } from '@/lib/store/connections/connections';
 import { decrypt, encrypt } from '@/lib/store/encryption';
 import type { Stream } from '@/lib/store/generations/streams';
-import type { Store } from '@/lib/store/store';
+import type { Store, StoreContext } from '@/lib/store/store';
 import { openDatabase, type Database } from '../connection/database';
 import { readSlot } from './slot';
 
 type SlotPlace = Pick<Stream, 'slot' | 'sourceId' | 'address' | 'database' | 'sealedConnection'>;
-
-export interface SlotContext {
-  store: Store;
-  /** Where the references of connections are read from. */
-  env: Environment;
-}
 
 export const SLOT_ELSEWHERE = 'slot_elsewhere';
 
@@ -31,7 +25,7 @@ export async function placeOf(store: Store, sourceId: string, source: Database):
  * with a new password. Throws `SLOT_ELSEWHERE` when the connection no longer leads there, and nothing else does.
  */
 export async function atSlot<Result>(
-  { store, env }: SlotContext,
+  { store, env }: StoreContext,
   place: SlotPlace,
   work: (source: Database) => Promise<Result>,
 ): Promise<Result> {

@@ -1,4 +1,4 @@
-import { toReport } from '@/lib/model/errors';
+import { PassingError, toReport } from '@/lib/model/errors';
 import {
   findStream,
   forgetStream,
@@ -6,9 +6,9 @@ import {
   type LeftoverSlot,
   type Stream,
 } from '@/lib/store/generations/streams';
-import { isStoreOutage } from '@/lib/store/store';
+import { isStoreOutage, type StoreContext } from '@/lib/store/store';
 import { isForeign, readInstall } from './ownership';
-import { atSlot, SLOT_ELSEWHERE, type SlotContext } from './reach-slot';
+import { atSlot, SLOT_ELSEWHERE } from './reach-slot';
 import { dropSlotSql, readSlot, releaseReplication } from './slot';
 
 export interface Release {
@@ -21,7 +21,7 @@ export interface Release {
  * Drops a pipeline's slot and publication, and forgets them. One that is out of reach becomes a leftover slot, which
  * is shown and tried again. Without `force`, a source that is merely down is an error, and nothing changes.
  */
-export async function releaseStream(context: SlotContext, stream: Stream, { force = false } = {}): Promise<Release> {
+export async function releaseStream(context: StoreContext, stream: Stream, { force = false } = {}): Promise<Release> {
   const { store } = context;
   const { pipelineId, slot } = stream;
 
@@ -53,4 +53,11 @@ export async function releaseStream(context: SlotContext, stream: Stream, { forc
       `The slot ${slot} at ${stream.address ?? 'the source'} could not be dropped, and holds WAL there. Indexloom keeps trying. To drop it yourself: ${dropSlotSql(slot)}`,
     );
   }
+}
+
+/** Throws when the source is down. A worker may have variables that this process lacks, so no other failure counts. */
+export async function assertReleasable(context: StoreContext, stream: Stream): Promise<void> {
+  await atSlot(context, stream, async () => undefined).catch((error: unknown) => {
+    if (error instanceof PassingError) throw error;
+  });
 }

@@ -1,5 +1,4 @@
 import pLimit from 'p-limit';
-import type { Environment } from '@/lib/model/connections/resolve';
 import { DEFAULT_MAX_RETAINED_WAL_MB } from '@/lib/model/definition/pipeline';
 import { IndexloomError } from '@/lib/model/errors';
 import { formatBytes } from '@/lib/model/format';
@@ -17,13 +16,12 @@ import {
 import { loadVersion } from '@/lib/store/pipelines/pipelines';
 import { findUnfinishedRun } from '@/lib/store/runs/control';
 import { logEvent } from '@/lib/store/runs/log';
-import type { Store } from '@/lib/store/store';
+import type { StoreContext } from '@/lib/store/store';
 import { protectWrites } from '../preflight/publication';
 import { isForeign, readInstall } from './ownership';
-import { atSlot, type SlotContext } from './reach-slot';
+import { atSlot } from './reach-slot';
 import { dropSlot, readSlot, releaseReplication, type SlotState } from './slot';
 
-const LOOK_EVERY_MS = 10_000;
 /** Longer than a restart of the other install takes. */
 const SHARED_SLOT_PATIENCE_MS = 10 * 60_000;
 /** A reader of our own is gone by then, so one that is still there belongs to another install. */
@@ -34,9 +32,8 @@ const AT_ONCE = 4;
  * Measures every slot that this install knows of, whether or not a run reads it, and keeps each from harming its
  * source. Workers and the web process all call it, and each slot is taken by one of them.
  */
-export async function watchSlots(store: Store, env: Environment = process.env): Promise<void> {
-  const context = { store, env };
-  const [streams, leftovers] = await claimSlotsToLookAt(store.db, LOOK_EVERY_MS);
+export async function watchSlots(context: StoreContext, everyMs: number): Promise<void> {
+  const [streams, leftovers] = await claimSlotsToLookAt(context.store.db, everyMs);
   const looks = [
     ...streams.map((stream) => () => lookAtStream(context, stream)),
     ...leftovers.map((leftover) => () => lookAtLeftover(context, leftover)),
@@ -44,7 +41,7 @@ export async function watchSlots(store: Store, env: Environment = process.env): 
   await pLimit(AT_ONCE).map(looks, (look) => look());
 }
 
-async function lookAtStream(context: SlotContext, stream: Stream): Promise<void> {
+async function lookAtStream(context: StoreContext, stream: Stream): Promise<void> {
   const { db } = context.store;
   const { definition } = await loadVersion(db, stream.pipelineId);
   const limitMb = definition.maxRetainedWalMb ?? DEFAULT_MAX_RETAINED_WAL_MB;
@@ -69,7 +66,7 @@ async function lookAtStream(context: SlotContext, stream: Stream): Promise<void>
   });
 }
 
-async function lookAtLeftover(context: SlotContext, leftover: LeftoverSlot): Promise<void> {
+async function lookAtLeftover(context: StoreContext, leftover: LeftoverSlot): Promise<void> {
   const { db } = context.store;
   const { id, slot: name, publication, lookedAt, createdAt, unreadSince } = leftover;
   const ago = (moment: Date | null): number => lookedAt.getTime() - (moment ?? lookedAt).getTime();

@@ -1,55 +1,63 @@
+import { eq } from 'drizzle-orm';
 import { backoffMs, pause } from '@/lib/destinations/with-retries';
 import { toReport } from '@/lib/model/errors';
 import { releaseStream } from '@/lib/sources/postgres/slots/release-stream';
 import { closeGenerationsOfRun, generationsOfRun } from '@/lib/store/generations/generations';
 import { findStream } from '@/lib/store/generations/streams';
-import type { Run } from '@/lib/store/runs/control';
-import { setLiveStatus, type Outcome } from '@/lib/store/runs/lifecycle';
+import { findUnfinishedRun, type Run } from '@/lib/store/runs/control';
+import { finishRun, readHeldRun, reportStatus, type Outcome } from '@/lib/store/runs/lifecycle';
 import { logEvent } from '@/lib/store/runs/log';
-import { isStoreOutage } from '@/lib/store/store';
-import { Brake } from '@/lib/sync/run/brake';
+import { runs } from '@/lib/store/schema/runs';
+import { isStoreOutage, type StoreContext } from '@/lib/store/store';
+import { dropStaging } from '@/lib/sync/generation/drop-staging';
+import { mayServe } from '@/lib/sync/generation/lifecycle';
 import type { Host } from '@/lib/sync/run/host';
-import { withJob } from '@/lib/sync/run/job';
-import { laneOf } from '@/lib/sync/run/lane';
 
 const RETRY = 5;
 
 /**
- * Whether the run may end with this outcome. It may not while its slot is still in the source, where it would hold
- * WAL unseen; nor may a mistake in a later version or connection end a run that has indexes to keep.
+ * Ends a pipeline's live sync, for its worker or for any process that does not wait for one. The source is released
+ * first: if that fails, this throws and nothing has changed, unless `force` says to leave the slot behind.
  */
-export async function endLive(host: Host, run: Run, outcome: Outcome): Promise<boolean> {
+export async function endLive(
+  context: StoreContext,
+  pipelineId: string,
+  runId: number | undefined,
+  { force = false, ...outcome }: Outcome & { force?: boolean },
+): Promise<void> {
+  const { db } = context.store;
+  const stream = await findStream(db, pipelineId);
+  // Asked second, since a stream that was found after this run had ended may be the next run's.
+  if ((await findUnfinishedRun(db, pipelineId, 'live'))?.id !== runId) return;
+  const release = stream && (await releaseStream(context, stream, { force }));
+  if (runId === undefined) return;
+
+  if (release) await logEvent(db, runId, release.released ? 'info' : 'warning', release.message);
+  // One that cannot be dropped now is dropped by the next load of its index.
+  await dropStaging(
+    context,
+    (await generationsOfRun(db, runId)).filter((generation) => !mayServe(generation)),
+  );
+  await db.transaction(async (tx) => {
+    if (await finishRun(tx, eq(runs.id, runId), outcome)) await closeGenerationsOfRun(tx, runId);
+  });
+}
+
+/**
+ * For the run's worker. The run stays, degraded, while its slot cannot be released, since that would hold WAL unseen.
+ * It also stays when a mistake in a later version or connection has failed a run that has indexes to keep.
+ */
+export async function endUnlessNeeded(host: Host, run: Run, outcome: Outcome): Promise<void> {
   const { db } = host.store;
   let { error } = outcome;
   const serving = (await generationsOfRun(db, run.id)).some(({ state }) => state === 'current');
+  if (!(await readHeldRun(db, run))) return;
   try {
-    if (outcome.status === 'stopped' || !serving) {
-      const stream = await findStream(db, run.pipelineId);
-      if (stream) {
-        const { released, message } = await releaseStream(host, stream);
-        await logEvent(db, run.id, released ? 'info' : 'warning', message);
-      }
-      await dropUnfinished(host, run);
-      await closeGenerationsOfRun(db, run.id);
-      return true;
-    }
+    if (outcome.status === 'stopped' || !serving) return await endLive(host, run.pipelineId, run.id, outcome);
   } catch (cause) {
     if (isStoreOutage(cause)) throw cause;
     error = toReport(cause);
   }
-  await setLiveStatus(db, run, { status: 'degraded', error });
+  await reportStatus(db, run, { status: 'degraded', error });
   await pause(backoffMs(RETRY), host.stopping).catch(() => undefined);
-  return false;
-}
-
-/** Where that cannot be done now, the next load of the index does it. */
-async function dropUnfinished(host: Host, run: Run): Promise<void> {
-  const generations = await generationsOfRun(host.store.db, run.id);
-  const staged = generations.filter(
-    ({ state, stagingName }) => stagingName && state !== 'current' && state !== 'swapping',
-  );
-  if (staged.length === 0) return;
-  await withJob(host, run, new Brake(), async ({ lanes }) => {
-    for (const generation of staged) await laneOf(lanes, generation)?.writer.dropLeftovers(generation.indexName, []);
-  }).catch((error: unknown) => host.warn(`Run ${run.id} left a staging index behind`, error));
 }

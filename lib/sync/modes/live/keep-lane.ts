@@ -1,14 +1,9 @@
 import { isEqual } from 'es-toolkit';
 import { pause } from '@/lib/destinations/with-retries';
 import { unconfirmedLive } from '@/lib/model/engines/load-refusal';
-import { IndexloomError, PassingError, toReport } from '@/lib/model/errors';
+import { IndexloomError, isFinal, toReport } from '@/lib/model/errors';
 import { Doorbell } from '@/lib/model/runs/doorbell';
 import { Interruption } from '@/lib/model/runs/interruption';
-import { takeFingerprint } from '@/lib/sources/postgres/log/fingerprint';
-import { outwaitTransactions } from '@/lib/sources/postgres/log/visibility';
-import { watchesOf, type Watch } from '@/lib/sources/postgres/log/watches';
-import { publishEntries } from '@/lib/sources/postgres/preflight/preflight';
-import { readSlot } from '@/lib/sources/postgres/slots/slot';
 import {
   generationsOfIndex,
   INDEX_DELETED,
@@ -23,7 +18,8 @@ import { readPending } from '@/lib/store/generations/pending-keys';
 import { openChannel, type Channel } from '@/lib/sync/deliver/channel';
 import { deliverDeletes, deliverForever } from '@/lib/sync/deliver/deliver';
 import { Blocked, deliverBatch } from '@/lib/sync/deliver/deliver-batch';
-import { assertFollowable, bindKeys, bindPlan } from '@/lib/sync/generation/bind';
+import { assertFollowable, bindKeys, bindPlan, feedsOf } from '@/lib/sync/generation/bind';
+import { nextStep } from '@/lib/sync/generation/lifecycle';
 import { finishSwaps } from '@/lib/sync/generation/publish';
 import { loadIndex, type LoadHooks } from '@/lib/sync/generation/rebuild';
 import { reviewGeneration } from '@/lib/sync/generation/review';
@@ -31,12 +27,9 @@ import { Brake } from '@/lib/sync/run/brake';
 import { inspectIndex } from '@/lib/sync/run/call-engine';
 import type { Job } from '@/lib/sync/run/job';
 import type { Lane } from '@/lib/sync/run/lane';
-import { isFinal, rethrowUnlessOwn } from '@/lib/sync/run/troubles';
+import { rethrowUnlessOwn } from '@/lib/sync/run/troubles';
+import { follow } from './capture';
 import type { Live } from './run-live';
-
-const MARK_POLL_MS = 500;
-const MARK_POLLS_PER_INSPECTION = 10;
-const MARK_POLLS_PER_REVIEW = 120;
 
 /**
  * Keeps one index right for as long as the run goes on: it delivers to the current generation, and builds the next
@@ -62,9 +55,9 @@ export async function keepLane(
   async function retire(): Promise<void> {
     const old = delivery?.generation;
     const outwait = async (): Promise<void> => {
-      while (old && (await isUnsure(job.db, old.id))) await pause(MARK_POLL_MS, stopping);
+      while (old && (await isUnsure(job.db, old.id))) await pause(job.timings.rebuildPollMs, stopping);
     };
-    // A delivery that keeps failing keeps renewing the doubt, so it is not waited for.
+    // A healthy delivery goes on during the wait. One that is failing would extend the wait for ever.
     if (old && !(await isMarked(job.db, old.id))) await outwait();
     await stopDelivery();
     await outwait();
@@ -75,21 +68,19 @@ export async function keepLane(
       const judged = await lossesOf(job, lane);
       try {
         if (!lane.engine.confirms(lane.target.destination)) throw unconfirmedLive(lane.target.destination);
-        await finishSwaps(job, lane);
-        const current = (await generationsOfIndex(job.db, lane)).find(
-          ({ state, runId }) => state === 'current' && runId === job.run.id,
-        );
+        const generations = await finishSwaps(job, lane);
+        const current = generations.find(({ state, runId }) => state === 'current' && runId === job.run.id);
         loaded ||= current !== undefined;
         if (delivery?.generation.id !== current?.id) await stopDelivery();
         // One that another source filled is not followed, and must take no document from this one.
-        if (current && live.following.generations.has(current.id)) delivery ??= startDelivery(job, live, lane, current);
-        if (current?.signature === lane.signature)
+        if (current && live.following.has(current.id)) delivery ??= startDelivery(job, live, lane, current);
+        if (current && nextStep(generations, job.run.id, lane.fits).step === 'serve')
           await awaitMark(job, lane, current, () => live.troubles.clear(activity));
-        while (!live.capture.streaming) await pause(50, stopping);
+        while (!live.log.isReading) await pause(50, stopping);
         await live.inTurn(lane, () => loadIndex(job, lane, { ...followingHooks(job, live, lane), retire }));
       } catch (error) {
         if (!loaded && !stopping.aborted) onFirstFailure(error);
-        await live.troubles.endure(job, activity, error);
+        await live.troubles.reportAndWait(job, activity, error);
         if (toReport(error).code === 'shrink') await awaitConsent(job, lane, judged);
       }
     }
@@ -100,66 +91,68 @@ export async function keepLane(
 
 /** Judging a held loss again reads the whole source, so that waits for a consent, or else for a minute. */
 async function awaitConsent(job: Job, lane: Lane, judged: unknown): Promise<void> {
-  for (let polls = 0; polls < MARK_POLLS_PER_REVIEW && isEqual(await lossesOf(job, lane), judged); polls += 1)
-    await pause(MARK_POLL_MS, job.brake.stopping);
+  for (
+    const until = Date.now() + job.timings.reviewMs;
+    Date.now() < until && isEqual(await lossesOf(job, lane), judged);
+  )
+    await pause(job.timings.rebuildPollMs, job.brake.stopping);
 }
 
 async function lossesOf(job: Job, lane: Lane): Promise<unknown> {
   return (await generationsOfIndex(job.db, lane)).map(({ id, loss, rebuildReason }) => [id, loss, rebuildReason]);
 }
 
+/** The steady state of live sync. Returns when the generation is owed a rebuild. */
 async function awaitMark(job: Job, lane: Lane, generation: Generation, onWell: () => Promise<void>): Promise<void> {
   const { id } = generation;
-  for (let polls = 0; !(await isMarked(job.db, id)); polls += 1) {
-    await job.enter(lane, 'following');
-    // A consent that no rebuild was waiting for must not cover a later one.
-    if (polls === 0) await setConsent(job.db, isGeneration(id), false);
-    if (polls % MARK_POLLS_PER_REVIEW === MARK_POLLS_PER_INSPECTION) await reviewGeneration(job, lane, generation);
-    if (polls % MARK_POLLS_PER_INSPECTION === 0) {
+  const { inspectMs, reviewMs, rebuildPollMs } = job.timings;
+  await job.enter(lane, 'following');
+  // A consent that no rebuild was waiting for must not cover a later one.
+  await setConsent(job.db, isGeneration(id), false);
+  for (let [inspectAt, reviewAt] = [0, Date.now() + inspectMs]; !(await isMarked(job.db, id));) {
+    if (Date.now() >= reviewAt) {
+      await reviewGeneration(job, lane, generation);
+      reviewAt = Date.now() + reviewMs;
+    }
+    if (Date.now() >= inspectAt) {
       if (lane.engine.stores && !(await inspectIndex(job, lane))) return markForRebuild(job.db, id, INDEX_DELETED);
       await onWell();
+      inspectAt = Date.now() + inspectMs;
     }
-    await pause(MARK_POLL_MS, job.brake.stopping);
+    await pause(rebuildPollMs, job.brake.stopping);
   }
 }
 
-/** The order is what makes a load safe beside writes: publish, capture, outwait open transactions, and only then read. */
+/** The order is what makes a load safe beside writes: log, capture, outwait open transactions, and only then read. */
 function followingHooks(job: Job, live: Live, lane: Lane): LoadHooks {
-  const { source, stream, following, troubles, alone } = live;
-  let watches: Watch[] = [];
+  const { log, troubles } = live;
   return {
-    async admit(parts) {
+    admit(parts) {
       for (const part of parts) assertFollowable(part, 'live sync');
-      const entries = parts.map((part) => part.bound);
-      await alone(() => publishEntries(source, entries, stream.publication));
-      watches = await watchesOf(source, entries, stream.publication);
-      return takeFingerprint(source, watches, stream.publication);
+      return log.admit(feedsOf(parts));
     },
-    async follow(generation) {
-      following.add(generation, watches);
-      const slot = await readSlot(source, live.stream.slot);
-      if (!slot || slot.lost || slot.confirmed === 0n)
-        throw new PassingError('source_unavailable', 'The replication slot is being made again.');
+    async follow(generation, parts) {
+      await follow(live, generation, parts);
       const activity = { name: 'The load', lane };
-      await outwaitTransactions(source, job.brake.stopping, async (obstacle) => {
-        await troubles.report(activity, obstacle);
-      }).finally(() => troubles.forget(activity));
+      await log
+        .awaitOpenWrites(job.brake.stopping, async (obstacle) => void (await troubles.report(activity, obstacle)))
+        .finally(() => troubles.forget(activity));
     },
   };
 }
 
-export interface Delivery {
+interface Delivery {
   generation: Generation;
   /** Lets the writes in flight finish. */
   stop(): Promise<void>;
 }
 
 /** Keeps a current generation fresh, in the background. It gives up only on what ends the whole stretch of work. */
-export function startDelivery(job: Job, live: Live, lane: Lane, generation: Generation): Delivery {
+function startDelivery(job: Job, live: Live, lane: Lane, generation: Generation): Delivery {
   const brake = new Brake().follow(job.brake.stopping);
   const inner = { ...job, brake };
   const activity = { name: 'Delivery', lane };
-  const doorbell = live.following.generations.get(generation.id)?.doorbell ?? new Doorbell();
+  const doorbell = live.following.get(generation.id)?.doorbell ?? new Doorbell();
 
   let examined = 0;
 
@@ -190,7 +183,7 @@ export function startDelivery(job: Job, live: Live, lane: Lane, generation: Gene
         if (error instanceof IndexloomError && error.code === 'index_missing')
           await markForRebuild(job.db, generation.id, INDEX_DELETED);
         else if (isFinal(error)) await keepDeleting().catch((cause: unknown) => rethrowUnlessOwn(inner, cause));
-        await live.troubles.endure(inner, activity, error);
+        await live.troubles.reportAndWait(inner, activity, error);
       }
     }
   }

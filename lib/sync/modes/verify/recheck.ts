@@ -6,8 +6,8 @@ import { differences } from '@/lib/model/documents/difference';
 import { isRejection, toKey, type BuiltDocument, type Key, type Rejection } from '@/lib/model/documents/document';
 import type { IdRule } from '@/lib/model/documents/encoding';
 import type { Difference, DriftKind } from '@/lib/model/runs/run';
-import { idsOfKeys } from '@/lib/sources/postgres/build/ids-of-keys';
 import type { Mismatch } from '@/lib/store/runs/comparisons';
+import { READ_BACK } from '@/lib/sync/deliver/channel';
 import { textOf, type Comparison } from '@/lib/sync/deliver/compare';
 import { readGroups } from '@/lib/sync/deliver/read-groups';
 import { idFollowsKey, type Part } from '@/lib/sync/generation/bind';
@@ -15,17 +15,17 @@ import { callEngine } from '@/lib/sync/run/call-engine';
 import type { Job } from '@/lib/sync/run/job';
 
 /** Sorts mismatches by entry. A document with no row is traced to the key that its id stands for, if there is one. */
-export async function suspectsOf(job: Job, parts: Part[], page: Mismatch[]): Promise<[Part, Suspect[]][]> {
+export async function suspectsOf(parts: Part[], page: Mismatch[]): Promise<[Part, Suspect[]][]> {
   const orphans = new Set(page.filter((mismatch) => mismatch.key === null).map((mismatch) => mismatch.documentId));
   const sorted: [Part, Suspect[]][] = [];
   for (const part of parts) {
-    const { bound, encoding } = part;
+    const { feed, encoding } = part;
     const suspects: Suspect[] = page.flatMap(({ entry, key, documentId: id }) =>
       entry === part.name && key !== null ? { id, key } : [],
     );
-    const guesses = idFollowsKey(part) ? [...orphans].flatMap((id) => keyOfId(id, encoding.id, bound.entry) ?? []) : [];
+    const guesses = idFollowsKey(part) ? [...orphans].flatMap((id) => keyOfId(id, encoding.id, feed.entry) ?? []) : [];
     // A guess counts only when it leads back to the same id: `007` is not the document of row 7.
-    for (const [key, id] of await idsOfKeys(job.source, bound, encoding, guesses)) {
+    for (const [key, id] of await feed.ids(encoding, guesses)) {
       if (orphans.delete(id)) suspects.push({ id, key });
     }
     sorted.push([part, suspects]);
@@ -54,9 +54,6 @@ function decode(encoded: string): string[] | undefined {
     return undefined;
   }
 }
-
-/** Documents are read back a few at a time, since each may be megabytes. */
-export const READ_BACK = 25;
 
 export interface Suspect {
   id: string;

@@ -5,13 +5,12 @@ import { currentGeneration, isGeneration } from '@/lib/store/generations/generat
 import { addPending, retryPending } from '@/lib/store/generations/pending-keys';
 import { findUnfinishedRun } from '@/lib/store/runs/control';
 import { addCounts, type Counts } from '@/lib/store/runs/progress';
-import { openChannel } from '@/lib/sync/deliver/channel';
+import { openChannel, refreshAndCount } from '@/lib/sync/deliver/channel';
 import { deliverBacklog } from '@/lib/sync/deliver/deliver';
 import { bindPlan } from '@/lib/sync/generation/bind';
 import { guardBacklog } from '@/lib/sync/generation/gates';
-import { settleIndex } from '@/lib/sync/generation/publish';
 import type { Job } from '@/lib/sync/run/job';
-import { describeLane, type Lane } from '@/lib/sync/run/lane';
+import { describeLane, scopeOf, type Lane } from '@/lib/sync/run/lane';
 import { awaitDelivery } from './beside-live';
 import { runVerify } from './run-verify';
 
@@ -44,7 +43,7 @@ export async function runRepair(job: Job, lane: Lane): Promise<void> {
       handedOver.push([part.name, { written: count('missing', 'stale'), deleted: count('extra') }]);
       // No key gives these ids, so no other writer can be about to write them.
       await channel.send(strays.map(({ id }) => ({ key: '', id })));
-      await addCounts(job.db, { ...lane, entries: [part.name] }, { deleted: strays.length });
+      await addCounts(job.db, scopeOf(lane, part), { deleted: strays.length });
     });
   }
 
@@ -60,5 +59,5 @@ export async function runRepair(job: Job, lane: Lane): Promise<void> {
     await guardBacklog(job, channel);
     await deliverBacklog(job, channel);
   }
-  await settleIndex(job, channel);
+  await refreshAndCount(job, channel);
 }

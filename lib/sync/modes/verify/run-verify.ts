@@ -4,15 +4,16 @@ import type { DriftKind } from '@/lib/model/runs/run';
 import { currentGeneration, INDEX_DELETED, markForRebuild } from '@/lib/store/generations/generations';
 import { rejectedAmong } from '@/lib/store/generations/rejections';
 import { clearDrift, recordDrift } from '@/lib/store/runs/comparisons';
+import { whileHeld } from '@/lib/store/runs/lifecycle';
 import { addCounts, expectDocuments, resetCounts } from '@/lib/store/runs/progress';
 import { compare } from '@/lib/sync/deliver/compare';
 import { rejectionScope } from '@/lib/sync/deliver/rejections';
-import { assertKeyed, bindLane, bindPlan, planIndex, type Part } from '@/lib/sync/generation/bind';
+import { assertKeyed, bindPlan, planLane, type Part } from '@/lib/sync/generation/bind';
 import { guardRemoval } from '@/lib/sync/generation/gates';
 import { reviewGeneration } from '@/lib/sync/generation/review';
 import { inspectIndex } from '@/lib/sync/run/call-engine';
 import type { Job } from '@/lib/sync/run/job';
-import { describeLane, type Lane } from '@/lib/sync/run/lane';
+import { describeLane, scopeOf, type Lane } from '@/lib/sync/run/lane';
 import { undeliveredBy } from './beside-live';
 import { recheck, suspectsOf, type Finding } from './recheck';
 
@@ -36,9 +37,9 @@ export async function runVerify(job: Job, lane: Lane, mend?: Mend): Promise<void
   }
   const { plan, parts } = generation
     ? { plan: generation.plan, parts: await bindPlan(job.source, generation.plan) }
-    : planIndex(lane, await bindLane(job, lane), existing);
+    : await planLane(job, lane);
   for (const part of parts) assertKeyed(part, `a ${job.run.mode} run`);
-  if (generation && generation.signature !== lane.signature) {
+  if (generation && !lane.fits(generation)) {
     await job.log(
       'warning',
       `${describeLane(lane)} is compared with version ${generation.version}, which loaded it. A full run applies the newer mapping.`,
@@ -47,24 +48,22 @@ export async function runVerify(job: Job, lane: Lane, mend?: Mend): Promise<void
 
   if (generation) await reviewGeneration(job, lane, generation);
   await resetCounts(job.db, lane);
-  await clearDrift(job.db, job.run.id, lane.destination, lane.entries);
+  await whileHeld(job.db, job.run, (tx) => clearDrift(tx, job.run.id, lane.destination, lane.entries));
   const index = { lane, target: { plan, name: lane.indexName, staging: false } };
-  const scopeOf = (part: Part): Lane => ({ ...lane, entries: [part.name] });
   let [reported, changing] = [0, 0];
 
   await compare(job, {
     ...index,
     parts,
     contents: true,
-    onExpect: (part, documents) => expectDocuments(job.db, scopeOf(part), documents),
+    onExpect: (part, documents) => expectDocuments(job.db, scopeOf(lane, part), documents),
     onRead: (part, { documents, rejected, sourceMs }) =>
-      addCounts(job.db, scopeOf(part), { read: documents.length + rejected.length, sourceMs }),
+      addCounts(job.db, scopeOf(lane, part), { read: documents.length + rejected.length, sourceMs }),
     async onCounted(counts) {
-      if (mend && generation)
-        await guardRemoval(job, lane, { ...counts, serving: generation, signature: generation.signature });
+      if (mend && generation) await guardRemoval(job, lane, { ...counts, serving: generation, remapped: false });
     },
     async onMismatches(page) {
-      for (const [part, suspects] of await suspectsOf(job, parts, page)) {
+      for (const [part, suspects] of await suspectsOf(parts, page)) {
         const verdicts = await recheck(job, index, part, suspects, undeliveredBy(job, generation));
         // A listed rejection is a known gap, and not drift.
         const listed = await rejectedAmong(
@@ -75,7 +74,7 @@ export async function runVerify(job: Job, lane: Lane, mend?: Mend): Promise<void
         const drifted = verdicts.findings.filter(({ key = '' }) => !listed.has(key));
         const count = (kind: Finding['kind']): number => drifted.filter((finding) => finding.kind === kind).length;
         const rejected = mend ? 0 : listed.size + verdicts.rejected.length;
-        await addCounts(job.db, scopeOf(part), {
+        await addCounts(job.db, scopeOf(lane, part), {
           missing: count('missing'),
           stale: count('stale'),
           extra: count('extra'),
@@ -83,9 +82,11 @@ export async function runVerify(job: Job, lane: Lane, mend?: Mend): Promise<void
         });
         const origin = { runId: job.run.id, destination: lane.destination, entry: part.name };
         const shown = drifted.slice(0, Math.max(0, MAX_REPORTED - reported));
-        await recordDrift(
-          job.db,
-          shown.map(({ id, ...finding }) => ({ ...origin, ...finding, documentId: id })),
+        await whileHeld(job.db, job.run, (tx) =>
+          recordDrift(
+            tx,
+            shown.map(({ id, ...finding }) => ({ ...origin, ...finding, documentId: id })),
+          ),
         );
         reported += shown.length;
         changing += verdicts.changing;

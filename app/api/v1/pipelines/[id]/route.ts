@@ -1,3 +1,4 @@
+import * as api from '@/lib/model/api/pipelines';
 import { handle } from '@/lib/services/http/handle';
 import { deletePipeline } from '@/lib/services/pipelines/delete-pipeline';
 import { getPipeline } from '@/lib/services/pipelines/get-pipeline';

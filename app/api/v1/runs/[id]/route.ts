@@ -1,3 +1,4 @@
+import * as api from '@/lib/model/api/runs';
 import { handle } from '@/lib/services/http/handle';
 import { getRun } from '@/lib/services/runs/read-runs';
 

@@ -3,7 +3,7 @@ import { databaseUrl, withClient } from '@/lib/local/with-client';
 import type { Field } from '@/lib/model/definition/field';
 import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
 import { bindEntry } from '@/lib/sources/postgres/bind/bind-entry';
-import { collect, SPARSE, useDatabase } from '@/lib/sources/postgres/testing/use-database';
+import { collect, sourceAt, SPARSE, useDatabase } from '@/lib/sources/postgres/testing/use-database';
 
 const db = useDatabase();
 

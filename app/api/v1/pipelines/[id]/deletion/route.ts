@@ -1,3 +1,4 @@
+import * as api from '@/lib/model/api/pipelines';
 import { handle } from '@/lib/services/http/handle';
 import { previewDeletion } from '@/lib/services/pipelines/delete-pipeline';
 

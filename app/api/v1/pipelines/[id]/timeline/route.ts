@@ -1,3 +1,4 @@
+import * as api from '@/lib/model/api/monitoring';
 import { handle } from '@/lib/services/http/handle';
 import { listTimeline } from '@/lib/services/monitoring/history';
 

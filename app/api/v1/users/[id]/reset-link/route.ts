@@ -1,3 +1,4 @@
+import * as api from '@/lib/model/api/access';
 import { createResetLink } from '@/lib/services/access/links';
 import { handle } from '@/lib/services/http/handle';
 import { withUrl } from '@/lib/services/http/origin';

@@ -1,0 +1,2 @@
+CREATE UNIQUE INDEX "generations_one_current" ON "indexloom"."generations" USING btree ("pipeline_id","address","index_name") WHERE state = 'current';--> statement-breakpoint
+ALTER TABLE "indexloom"."generations" DROP COLUMN "signature";

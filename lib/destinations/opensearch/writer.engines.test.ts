@@ -1,0 +1,140 @@
+import { range } from 'es-toolkit';
+import { expect, onTestFinished, test } from 'vitest';
+import { uniqueName } from '@/lib/local/testing';
+import { startFaultProxy, WRITES } from '../testing/fault-proxy';
+import { dropReply, refuseHalfTheItems } from '../testing/faults';
+import { privateAuthority } from '../testing/private-authority';
+import { NEVER, useWriters } from '../testing/writer-fixture';
+
+const { servers, index, open } = useWriters('opensearch');
+
+async function settingsOf(name: string): Promise<Record<string, string>> {
+  const reply = await servers.engine.call<Record<string, { settings: Record<string, string> }>>(
+    'GET',
+    `/${name}/_settings?flat_settings`,
+  );
+  return Object.values(reply)[0]!.settings;
+}
+
+test('refresh and replicas are off while a staging index fills, and back before the swap', async () => {
+  const { writer, plan, name } = index({}, { replicas: 2, refreshInterval: '7s' });
+  const staging = { plan, name: writer.stagingName(name, 'token'), staging: true };
+  await writer.createStaging(plan, staging.name);
+  expect(await settingsOf(staging.name)).toMatchObject({
+    'index.refresh_interval': '-1',
+    'index.number_of_replicas': '0',
+  });
+  await open().refresh(staging, NEVER);
+  expect(await settingsOf(staging.name)).toMatchObject({
+    'index.refresh_interval': '7s',
+    'index.number_of_replicas': '2',
+  });
+});
+
+test('settings and aliases made in the engine carry over, and those that Indexloom no longer writes do not', async () => {
+  const { create, stage, writer, plan, planWith, name } = index({
+    options: { opensearch: { settings: { index: { max_terms_count: 77 } } } },
+  });
+  await create();
+  await servers.engine.call('PUT', `/${name}/_settings`, { max_result_window: 123, refresh_interval: '9s' });
+  await servers.engine.call('PUT', `/${(await writer.inspect(name))?.physicalName}/_alias/${name}_mine`);
+  const next = planWith({ options: undefined });
+  await writer.swap(next, (await stage([], next, { written: plan.mapping })).name);
+  const carried = await settingsOf(`${name}_mine`);
+  expect(carried).toMatchObject({ 'index.max_result_window': '123', 'index.refresh_interval': '9s' });
+  expect(carried).not.toHaveProperty(['index.max_terms_count']);
+
+  await writer.swap(next, (await stage([], next)).name);
+  const recreated = await settingsOf(name);
+  expect(recreated).toMatchObject({ 'index.number_of_replicas': '1' });
+  expect(Object.keys(recreated).filter((key) => /max_result_window|refresh_interval/.test(key))).toEqual([]);
+});
+
+test('an index that was there first is extended and written in place, and is replaced in one step', async () => {
+  const { stage, upsert, send, writer, plan, name, titles, target } = index();
+  await servers.engine.call('PUT', `/${name}`, {});
+  await writer.extend(plan, (await writer.inspect(name))!);
+  await send([upsert(1, { title: 'in place' })]);
+  await writer.refresh(target, NEVER);
+  expect(await titles()).toEqual(['in place']);
+
+  const staging = await stage([upsert(2, { title: 'swapped' })], plan, {});
+  servers.proxy.reset();
+  await writer.swap(plan, staging.name);
+  expect(servers.proxy.seen.filter((request) => !request.startsWith('GET'))).toEqual(['POST /_aliases']);
+  expect(await titles()).toEqual(['swapped']);
+  expect(await servers.engine.indexes(name)).toEqual([staging.name]);
+});
+
+test('of a bulk request with a 429 for some items, only those are sent again', async () => {
+  const { create, upsert, send, ids, retries, name } = index();
+  await create();
+  servers.proxy.inject(WRITES, refuseHalfTheItems, 2);
+  expect(await send(range(8).map((id) => upsert(id)))).toMatchObject({ rejected: [], uncertain: false });
+  expect(retries.map(({ error }) => /put off (\d)/.exec(error.message)?.[1])).toEqual(['4', '2']);
+  expect(await ids()).toHaveLength(8);
+  const { hits } = await servers.engine.call<{ hits: { hits: { _version: number }[] } }>('POST', `/${name}/_search`, {
+    version: true,
+  });
+  expect(hits.hits.map((hit) => hit._version)).toEqual(Array(8).fill(1));
+});
+
+test('rows without a key are not added twice by a retry, and one long id does not fail the others', async () => {
+  const { create, upsert, send, ids } = index({ key: [] });
+  await create();
+  servers.proxy.inject(WRITES, dropReply, 1);
+  const { rejected } = await send([upsert(''), upsert(''), upsert('x'.repeat(513))]);
+  expect(rejected).toMatchObject([{ code: 'invalid_id' }]);
+  expect(await ids()).toHaveLength(2);
+});
+
+test('a missing ingest pipeline and a blocked index fail the request; a failed processor rejects its document', async () => {
+  const ingestPipeline = uniqueName();
+  const { create, upsert, send, writer, target, titles, name } = index({}, { ingestPipeline });
+  await create();
+  await expect(send([upsert(1)])).rejects.toMatchObject({
+    code: 'engine_refused',
+    message: expect.stringContaining(ingestPipeline),
+  });
+
+  const processors = [
+    { fail: { if: "ctx.title == 'bad'", message: 'no bad titles' } },
+    { uppercase: { field: 'title' } },
+  ];
+  await servers.engine.call('PUT', `/_ingest/pipeline/${ingestPipeline}`, { processors });
+  onTestFinished(async () => void (await servers.engine.call('DELETE', `/_ingest/pipeline/${ingestPipeline}`)));
+  const { rejected } = await send([upsert(1, { title: 'bad' }), upsert(2, { title: 'good' })]);
+  expect(rejected).toMatchObject([{ id: '1', reason: 'no bad titles' }]);
+  await writer.refresh(target, NEVER);
+  expect(await titles()).toEqual(['GOOD']);
+
+  await servers.engine.call('PUT', `/${name}/_settings`, { 'blocks.write': true });
+  await expect(send([upsert(3)])).rejects.toMatchObject({ message: expect.stringContaining('blocks writes') });
+});
+
+test('TLS trusts the given authority and no other, and the password is sent but never shown', async () => {
+  const [right, wrong] = await Promise.all([privateAuthority(), privateAuthority()]);
+  const gate = await startFaultProxy(servers.engine.url, { key: right.key, cert: right.cert });
+  onTestFinished(() => gate.stop());
+  gate.inject(/./, ({ headers }, forward) => {
+    const given = Buffer.from(headers.authorization?.slice('Basic '.length) ?? '', 'base64').toString();
+    return given === 'writer:pä:ss word' ? forward() : { status: 401, body: `Unauthorized: ${given}` };
+  });
+  const tryWith = (settings: object) =>
+    open(
+      {},
+      { name: 'search', type: 'opensearch', url: gate.url, username: 'writer', password: 'pä:ss word', ...settings },
+    ).test();
+
+  expect((await tryWith({ ca: right.ca })).ok).toBe(true);
+  expect((await tryWith({ tlsVerify: false })).ok).toBe(true);
+  for (const ca of [wrong.ca, undefined]) expect((await tryWith({ ca })).steps[0]?.message).toContain('is not trusted');
+  const { steps } = await tryWith({ ca: right.ca, password: 'mistaken' });
+  expect(steps[1]).toMatchObject({
+    status: 'failed',
+    message: expect.stringContaining('(401: Unauthorized: writer:[hidden])'),
+  });
+  expect((await tryWith({ url: servers.proxy.url.replace('http', 'https') })).steps[0]?.remedy).toContain(
+    'http:// or https://',
+  );
+});

@@ -1,1 +1,0 @@
-export { startTestServers as default } from './test-servers';

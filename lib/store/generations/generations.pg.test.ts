@@ -1,0 +1,86 @@
+import { eq } from 'drizzle-orm';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { uniqueName } from '@/lib/local/testing/test-database';
+import { saveConnection } from '../connections/connections';
+import { savePipeline } from '../pipelines/pipelines';
+import { createRun, getRun } from '../runs/control';
+import { claimRun, finishRun, held, moveRun, releaseRuns, reportStatus, RUN_TRANSITIONS } from '../runs/lifecycle';
+import { enterPhase } from '../runs/log';
+import { addCounts, declareTargets, readTargets, updateTargets } from '../runs/progress';
+import { generations } from '../schema/generations';
+import { runs } from '../schema/runs';
+import { createTestStore } from '../testing/create-test-store';
+import { amendGeneration, beginGeneration, forgetGeneration, generationsOfIndex, transition } from './generations';
+
+let store;
+beforeAll(async () => void (store = await createTestStore()));
+afterAll(() => store.drop());
+
+/** A run that one worker claimed, and that another has since taken over. */
+async function takenOver() {
+  const { db } = store;
+  const name = uniqueName();
+  await saveConnection(store, { name, connection: { type: 'postgres', url: 'postgres://db.example.com/shop' } });
+  const definition = { name, source: name, destinations: [], indexes: [{ table: 'items', allColumns: true }] };
+  const { id: pipelineId } = await savePipeline(db, { definition, author: 'test' });
+  const { run } = await createRun(db, { pipelineId, mode: 'full', trigger: 'manual', startedBy: 'test' });
+  const stale = await claimRun(db, run.id, { id: name, foreground: false });
+  await releaseRuns(db, [name], 'It went silent.');
+  const lease = await claimRun(db, run.id, { id: `${name} again`, foreground: false });
+  const index = { pipelineId, address: 'engine', indexName: 'items' };
+  const values = { ...index, runId: run.id, version: 1, destination: 'search', token: 't', plan: { entries: [] } };
+  const states = async () => (await generationsOfIndex(db, index)).map(({ state }) => state);
+  return { db, stale, lease, values, states, begin: (by = lease) => beginGeneration(db, by, values, []) };
+}
+
+test('a generation moves only under the lease, and only from the state that the caller saw', async () => {
+  const { db, stale, lease, begin, states } = await takenOver();
+  const { id } = await begin();
+  for (const write of [
+    () => begin(stale),
+    () => transition(db, stale, id, 'preparing', 'loading'),
+    () => amendGeneration(db, stale, id, { loss: 'logged' }),
+    () => forgetGeneration(db, stale, id),
+  ])
+    await expect(write()).rejects.toMatchObject({ kind: 'lost' });
+  await expect(transition(db, lease, id, 'loading', 'loaded')).rejects.toMatchObject({ kind: 'restart' });
+  expect(await states()).toEqual(['preparing']);
+  await transition(db, lease, id, 'preparing', 'loading');
+  expect(await states()).toEqual(['loading']);
+});
+
+test('an index has one current generation, which the database itself enforces', async () => {
+  const { db, lease, begin, values, states } = await takenOver();
+  for (let loads = 0; loads < 2; loads += 1) {
+    const { id } = await begin();
+    await transition(db, lease, id, 'preparing', 'loading');
+    await transition(db, lease, id, 'loading', 'loaded');
+    await transition(db, lease, id, 'loaded', 'current');
+  }
+  expect(await states()).toEqual(['current']);
+  await expect(db.insert(generations).values({ ...values, state: 'current' })).rejects.toMatchObject({
+    cause: { constraint: 'generations_one_current' },
+  });
+});
+
+test('a worker that has lost a run changes neither its status, its phase nor its targets', async () => {
+  const { db, stale, lease } = await takenOver();
+  await declareTargets(db, lease.id, [{ destination: 'search', entry: 'items', indexName: 'items', confirmed: true }]);
+  const scope = ({ id, attempt }) => ({ runId: id, attempt, destination: 'search', entries: ['items'] });
+  await addCounts(db, scope(lease), { written: 3 });
+
+  await addCounts(db, scope(stale), { written: 100 });
+  await updateTargets(db, scope(stale), { status: 'succeeded' });
+  await enterPhase(db, held(stale), 'swapping');
+  await reportStatus(db, stale, { status: 'degraded' });
+  expect(await finishRun(db, held(stale), { status: 'succeeded' })).toBe(false);
+  expect(await getRun(db, lease.id)).toMatchObject({ status: 'running', phase: 'queued' });
+  expect(await readTargets(db, lease.id)).toMatchObject([{ status: 'running', written: 3 }]);
+});
+
+test('a run that has succeeded accepts no event', async () => {
+  const { db, lease } = await takenOver();
+  await finishRun(db, held(lease), { status: 'succeeded' });
+  for (const [event, { to }] of Object.entries(RUN_TRANSITIONS))
+    expect(await moveRun(db, event, eq(runs.id, lease.id), { status: to[0] })).toEqual([]);
+});
