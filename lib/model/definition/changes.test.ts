@@ -39,13 +39,16 @@ describe('entriesToRebuild', () => {
     ['an entry that leaves a shared index', ['indexes', 1], undefined, ['b']],
     ['the source', ['source'], 'replica', ['books', 'a', 'b']],
     ['row-level security', ['rowSecurity'], 'apply', ['books', 'a', 'b']],
-    ['its default, spelled out', ['rowSecurity'], 'refuse', []],
     ['a prefix', ['destinations', 0, 'indexPrefix'], 'eu', ['books']],
     ['a second destination', ['destinations', 1], { connection: 'search' }, ['books', 'a', 'b']],
   ])('%s', (_, path, value, expected) => {
     const edited = setAt(saved, path, value);
     expect(entriesToRebuild(saved, edited)).toEqual(expected);
     expect(pipelineChanges(saved, edited)).toHaveLength(1);
+  });
+
+  it('the default of rowSecurity, spelled out, is no change at all', () => {
+    expect(pipelineChanges(saved, { ...saved, rowSecurity: 'refuse' })).toEqual([]);
   });
 });
 

@@ -51,7 +51,7 @@ const leaksIn = (texts: [place: string, text: string][]) =>
 
 test('no reply or export holds a secret', async () => {
   const readings = await readEverything(api, 'admin');
-  expect(readings.filter(({ route, status }) => route.endsWith('/export') && status === 200)).toHaveLength(8);
+  expect(readings.filter(({ route, status }) => route.endsWith('/export') && status === 200)).toHaveLength(10);
   expect(readings.filter(({ status }) => status === 500)).toEqual([]);
   expect(leaksIn(readings.map(({ route, text }) => [route, text]))).toEqual([]);
 });
@@ -130,7 +130,7 @@ test('rotation reaches connections and webhooks, is all or nothing, and can be r
   await expect(rotateSecret(commandContext({ ...store, secret: 'wrong' }), 'next')).rejects.toThrow(/different/);
   expect(await store.db.$count(sessions)).toBe(1);
 
-  expect(await rotateSecret(commandContext(store), 'next')).toBe(8);
+  expect(await rotateSecret(commandContext(store), 'next')).toBe(10);
   expect(await rotateSecret(commandContext(store), 'next')).toBe(0);
   expect(await unsealAll('next')).toEqual(before);
   await expect(unsealAll(store.secret)).rejects.toThrow(/different/);

@@ -102,7 +102,7 @@ describe.concurrent('rejected documents', () => {
     const keys = async () => (await inbox()).flatMap(({ key }) => key).sort();
     expect((await api.editor.call(listRejectionGroups, { params })).items).toMatchObject([
       { count: 2, field: 'pages', reason: expect.stringContaining('few') },
-      { count: 1, field: 'shop', reason: expect.stringContaining('geo_point') },
+      { count: 1, field: 'shop', reason: expect.stringContaining('not a latitude') },
     ]);
 
     await scene.query(`update items set pages = '1' where code in ('a', 'b')`);

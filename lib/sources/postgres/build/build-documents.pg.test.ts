@@ -96,18 +96,19 @@ test('an abort stops the query on the server', async () => {
   await expect.poll(sleeping).toHaveLength(0);
 });
 
-test('a consumer that waits holds the server back, and one that leaves frees the connection', async () => {
+test('a consumer that leaves in the middle ends the query, and frees the connection', async () => {
   const entry: IndexEntry = {
     table: 'many',
     key: [],
-    fields: [{ name: 'v', kind: 'sql', sql: "repeat('x', 100000 + id)", type: 'text' }],
+    fields: [{ name: 'v', kind: 'sql', sql: "repeat('x', 100000 + id) || pg_sleep((id > 20)::int)", type: 'text' }],
   };
   const bound = await db.bind(entry);
   const source = sourceAt(db.database.url, 1);
   const batches = buildDocuments(source, bound, PLAIN_ENCODING, {});
   await batches.next();
-  await expect.poll(() => db.query(`select ${activity} and wait_event = 'ClientWrite'`)).toHaveLength(1);
+  await expect.poll(() => db.query(`select ${activity} and wait_event = 'PgSleep'`)).toHaveLength(1);
   await batches.return(undefined);
+  await expect.poll(() => db.query(`select ${activity} and wait_event = 'PgSleep'`)).toHaveLength(0);
   expect((await source.read((client) => client.query('select 1 as one'))).rows).toEqual([{ one: 1 }]);
   await source.close();
 });
