@@ -1,3 +1,5 @@
+'use client';
+
 import { Monitor, Moon, Sun } from 'lucide-react';
 import { createContext, useContext, type ReactNode } from 'react';
 import type { Theme } from './theme';
@@ -7,8 +9,6 @@ export const THEME_CHOICES: { theme: Theme; label: string; icon: ReactNode }[] =
   { theme: 'dark', label: 'Dark theme', icon: <Moon /> },
   { theme: 'system', label: 'System theme', icon: <Monitor /> },
 ];
-
-('use client');
 
 interface ThemeChoice {
   theme: Theme;
