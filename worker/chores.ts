@@ -6,6 +6,8 @@ import { checkReadiness } from '@/lib/services/check-readiness';
 import { pruneHistory } from '@/lib/services/history/prune-history';
 import { fireDueSchedules } from '@/lib/services/schedules/fire-due-schedules';
 import { watchSlots } from '@/lib/sources/postgres/slots/watch-slots';
+import { forgetOldDoubts } from '@/lib/store/generations/doubts';
+import { sweepLedger } from '@/lib/store/generations/ledger';
 import { deleteAbandonedPipelines } from '@/lib/store/pipelines/unsaved-pipelines';
 import { offerRanges, offerRuns } from '@/lib/store/runs/queue';
 import type { Host } from '@/lib/sync/run/host';
@@ -30,6 +32,12 @@ const CHORES: Chore[] = [
   { name: 'fire schedules', everyMs: () => 5000, perform: ({ store }) => fireDueSchedules(store) },
   { name: 'send alerts', everyMs: () => 10_000, perform: ({ store }) => sendAlerts(store) },
   { name: 'look at the slots', everyMs: often, perform: (doer) => watchSlots(doer, doer.timings.slotLookMs) },
+  {
+    name: 'sweep the ledger',
+    everyMs: ({ choreMs }) => 10 * choreMs,
+    perform: ({ store: { db }, stopping }) => sweepLedger(db, stopping),
+  },
+  { name: 'forget old doubts', everyMs: () => 3_600_000, perform: ({ store: { db } }) => forgetOldDoubts(db) },
   { name: 'forget unsaved files', everyMs: () => 60_000, perform: ({ store: { db } }) => deleteAbandonedPipelines(db) },
   { name: 'prune the history', everyMs: () => 3_600_000, perform: ({ store }) => pruneHistory(store) },
 ];

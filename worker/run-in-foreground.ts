@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isEqual, once } from 'es-toolkit';
 import { IndexloomError } from '@/lib/model/errors';
 import type { RunMode, RunOptions } from '@/lib/model/runs/run';
+import { sweepLedger } from '@/lib/store/generations/ledger';
 import { getPipeline } from '@/lib/store/pipelines/pipelines';
 import {
   applyVersion,
@@ -53,6 +54,8 @@ export async function runInForeground(request: ForegroundRun): Promise<Run> {
     }
     run = await getRun(db, run.id);
   }
+  // There may be no worker to do it.
+  await sweepLedger(db, request.signal);
   return run;
 }
 

@@ -49,9 +49,13 @@ export function printOutcome(outcome: Outcome, file: ValidFile, path: string): v
       .slice(0, 5)
       .map(
         ({ path, source = 'nothing', indexed = 'nothing' }) =>
-          `${path}: ${source} in the source, ${indexed} in the index`,
+          `${path}: ${source} in the ${kind === 'settings' ? 'mapping' : 'source'}, ${indexed} in the index`,
       );
-    say('warning', `Document ${documentId} of ${entry} in ${destination} is ${kind}`, ...details);
+    const finding =
+      kind === 'settings'
+        ? `A setting of ${entry} in ${destination} has changed`
+        : `Document ${documentId} of ${entry} in ${destination} is ${kind}`;
+    say('warning', finding, ...details);
   }
   if (drift.length > PRINTED) say('info', "The run's page in the dashboard lists more of the drift.");
 
@@ -63,20 +67,23 @@ export function printOutcome(outcome: Outcome, file: ValidFile, path: string): v
 
 type Target = Outcome['targets'][number];
 
-function toneOf({ status, rejected, missing, stale, extra }: Target): Tone {
+function toneOf({ status, rejected, missing, stale, extra, settings }: Target): Tone {
   if (status === 'failed' || status === 'halted') return 'error';
-  if (rejected + missing + stale + extra > 0) return 'warning';
+  if (rejected + missing + stale + extra + settings > 0) return 'warning';
   return status === 'succeeded' ? 'ok' : 'info';
 }
 
 function describeTarget(target: Target, { mode }: Outcome): string {
   const { entry, destination, indexName, read, written, confirmed, status } = target;
   const compares = mode === 'verify' || mode === 'repair';
-  const others = (['missing', 'stale', 'extra', 'deleted', 'rejected'] as const).filter((count) => target[count] > 0);
+  const others = (['missing', 'stale', 'extra', 'deleted', 'skipped', 'mended', 'rejected'] as const).filter(
+    (count) => target[count] > 0,
+  );
   const parts = [
     compares && `${countOf(read, 'document')} compared`,
     mode !== 'verify' && `${countOf(written, 'document')} ${confirmed ? 'written' : 'accepted, not confirmed'}`,
     ...others.map((count) => `${formatCount(target[count])} ${count}`),
+    target.settings > 0 && `${countOf(target.settings, 'setting')} changed`,
     (status === 'failed' || status === 'halted') && status,
   ];
   return `${entry} in ${destination} (${indexName}): ${parts.filter(Boolean).join(', ')}`;

@@ -20,6 +20,8 @@ const NAMES: Record<Check['name'], string> = {
   wal: 'Retained WAL',
   rejections: 'Rejections',
   drift: 'Drift',
+  settings: 'Settings',
+  patrol: 'Passes',
   schedules: 'Schedules',
   source: 'Advice',
 };

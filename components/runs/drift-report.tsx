@@ -18,7 +18,7 @@ import { countOf, formatCount } from '@/lib/model/format';
 import { DRIFT_KINDS } from '@/lib/model/runs/run';
 import { useStartRun } from './use-start-run';
 
-const KIND_LABELS = { missing: 'Missing', stale: 'Stale', extra: 'Extra' };
+const KIND_LABELS = { missing: 'Missing', stale: 'Stale', extra: 'Extra', settings: 'Settings' };
 
 export function DriftReport({ run }: { run: RunView }): ReactNode {
   const { id, pipelineId, counts, options } = run;

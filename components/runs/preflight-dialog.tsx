@@ -7,11 +7,10 @@ import { Button } from '@/components/ui/button';
 import { CopyBox } from '@/components/ui/copy-box';
 import { Dialog } from '@/components/ui/dialog';
 import { ErrorNotice } from '@/components/ui/error-notice';
-import { Notice, ToneIcon } from '@/components/ui/notice';
+import { ToneIcon } from '@/components/ui/notice';
 import { QueryState } from '@/components/ui/query-state';
 import { fixPreflight, getPreflight } from '@/lib/model/api/inspection';
 import { countOf } from '@/lib/model/format';
-import { INCREMENTAL_BLIND_SPOTS } from '@/lib/model/monitoring/run-modes';
 import type { PreflightCheck } from '@/lib/model/runs/preflight';
 import { useStartRun } from './use-start-run';
 
@@ -72,7 +71,6 @@ export function PreflightDialog({ pipelineId, mode, version, onClose }: Prefligh
   );
   return (
     <Dialog {...WORDS[mode]} size="lg" onClose={onClose} footer={footer}>
-      {mode === 'incremental' && <Notice>{INCREMENTAL_BLIND_SPOTS}</Notice>}
       {fix.error && <ErrorNotice error={fix.error} />}
       <QueryState query={query}>
         {({ items }) => (

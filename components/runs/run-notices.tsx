@@ -10,7 +10,6 @@ import { Notice } from '@/components/ui/notice';
 import type { RunDetail } from '@/lib/model/api/runs';
 import type { ErrorReport } from '@/lib/model/errors';
 import { START_A_WORKER } from '@/lib/model/monitoring/health-checks';
-import { INCREMENTAL_BLIND_SPOTS } from '@/lib/model/monitoring/run-modes';
 import { STATUSES } from './run-status';
 import { useApplyVersion, useResumeRun, useStartRun } from './use-start-run';
 
@@ -55,7 +54,6 @@ export function RunNotices({ run }: { run: RunDetail }): ReactNode {
           <p>Where the documents change, it builds the new index while the old one stays fresh, then swaps.</p>
         </Notice>
       )}
-      {run.mode === 'incremental' && <Notice>{INCREMENTAL_BLIND_SPOTS}</Notice>}
     </>
   );
 }

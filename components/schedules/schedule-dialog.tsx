@@ -11,7 +11,7 @@ import { Select } from '@/components/ui/select';
 import { useNow } from '@/components/ui/use-now';
 import { createSchedule, updateSchedule, type ScheduleView } from '@/lib/model/api/schedules';
 import { toReport } from '@/lib/model/errors';
-import { INCREMENTAL_BLIND_SPOTS, MODES } from '@/lib/model/monitoring/run-modes';
+import { MODES } from '@/lib/model/monitoring/run-modes';
 import {
   describeCron,
   nextTicks,
@@ -51,10 +51,7 @@ export function ScheduleDialog({ pipelineId, schedule, onClose }: ScheduleDialog
       onClose={onClose}
       onConfirm={() => save.mutateAsync({ params: { id: schedule?.id ?? pipelineId }, body: draft })}
     >
-      <FormField
-        label="Mode"
-        hint={draft.mode === 'incremental' ? INCREMENTAL_BLIND_SPOTS : MODES[draft.mode].explanation}
-      >
+      <FormField label="Mode" hint={MODES[draft.mode].explanation}>
         <Select
           value={draft.mode}
           onChange={(mode) => change({ mode })}

@@ -67,6 +67,7 @@ export function withSecrets(writer: Writer, sources: SecretSources): Writer {
     },
     create: (plan, ...rest) => sending(plan, (revealed) => writer.create(revealed, ...rest)),
     extend: (plan, ...rest) => sending(plan, (revealed) => writer.extend(revealed, ...rest)),
+    restoreSettings: (plan, paths) => sending(plan, async (revealed) => writer.restoreSettings?.(revealed, paths)),
     createStaging: (plan, ...rest) => sending(plan, (revealed) => writer.createStaging(revealed, ...rest)),
     // An embedder is called as documents arrive, and its refusal may quote the key.
     async write(target, ...rest) {

@@ -71,6 +71,8 @@ export interface Writer {
   create(plan: IndexPlan, token: string): Promise<void>;
   /** Adds new fields to an existing index where the engine allows, and names an incompatible change. */
   extend(plan: IndexPlan, existing: ExistingIndex): Promise<void>;
+  /** Sets these paths of a `diff` back to what the plan says, as far as the engine can on an index that serves. */
+  restoreSettings?(plan: IndexPlan, paths: string[]): Promise<void>;
   stagingName(name: string, token: string): string;
   /**
    * Creates a staging index. With `carryOver`, settings of the present index that Indexloom never wrote are

@@ -4,6 +4,7 @@ import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import type { BuiltDocument, Key, Rejection } from '@/lib/model/documents/document';
 import type { Encoding } from '@/lib/model/documents/encoding';
 import type { IndexloomError, PassingError, Problem } from '@/lib/model/errors';
+import type { Unfollowed } from '@/lib/model/runs/patrol';
 import type { PreflightCheck } from '@/lib/model/runs/preflight';
 import type { Timings } from '@/lib/model/runs/timings';
 import type { Lease } from '@/lib/store/runs/lifecycle';
@@ -63,7 +64,16 @@ export interface Feed {
   readonly secretColumns: string[];
   /** True when a key has one spelling, so that two different keys are never one document. */
   readonly hasPlainKey: boolean;
-  readonly cursors: Cursors;
+  readonly cursors: Cursors & {
+    /** Whether they can be followed. */
+    check(): PreflightCheck[];
+    /** What they do not show. */
+    readonly unfollowed: Unfollowed[];
+  };
+  /** The columns that are compared with the clock, as cursors: they give the rows whose time has come. */
+  clocks(): Promise<Cursors>;
+  /** The parts of the entry whose changes neither a log nor a cursor can show. */
+  unfollowed(): Promise<Unfollowed[]>;
   /** What `indexloom check` says of the entry. */
   check(): Promise<Problem[]>;
   /** Throws, naming the value, where two documents would share a key or an id. */
@@ -71,6 +81,10 @@ export interface Feed {
   ranges(encoding: Encoding, options?: RangeOptions): Promise<Ranges>;
   /** Builds each selected document once. A key with no row, or whose row is filtered out, gives nothing. */
   build(encoding: Encoding, selection: Selection, signal?: AbortSignal): AsyncIterable<(BuiltDocument | Rejection)[]>;
+  /** What `build` would give for a range, as `documentHash` sums it up. */
+  hashes(encoding: Encoding, range: KeyRange, signal?: AbortSignal): AsyncIterable<Hashed[]>;
+  /** Those of the keys that give a document or a rejection, as the source spells them. */
+  existing(keys: Key[]): Promise<Set<Key>>;
   /** The id that each key's document has or had. It works for deleted rows, and leaves out keys that can have none. */
   ids(encoding: Encoding, keys: Key[]): Promise<Map<Key, string>>;
 }
@@ -96,6 +110,12 @@ export interface Ranges {
   expected: number;
 }
 
+export interface Hashed {
+  key: Key;
+  id: string;
+  hash: string;
+}
+
 export interface RangeOptions {
   /** Fixes the rows in a range. Otherwise that follows from the size of some documents. */
   pageSize?: number;
@@ -114,11 +134,9 @@ export type CursorValues = Record<string, string | null>;
 /** The columns by which an incremental run finds changed rows. */
 export interface Cursors {
   readonly names: string[];
-  /** Whether they can be followed, and what they will not show. */
-  check(): PreflightCheck[];
   read(): Promise<CursorValues>;
   /** The keys of documents that read a row which has changed since `last` was read, at `origin`. */
-  changedSince(last: CursorValues, origin: Origin): AsyncIterable<FoundKeys>;
+  changedSince(last: CursorValues, origin?: Origin): AsyncIterable<FoundKeys>;
 }
 
 /** One live run's hold on the source's log of changes. */
@@ -129,10 +147,13 @@ export interface ChangeLog {
   readonly behindSince: number | undefined;
   /** Finds the pipeline's place in the log, or makes one after checking the feeds that `bindAll` gives. Comes first. */
   claim(bindAll: (source: Pick<Source, 'bind'>) => Promise<Feed[]>): Promise<void>;
-  /** Has the source log what these feeds read, or throws. Gives a fingerprint of all that the log cannot show. */
-  admit(feeds: Feed[]): Promise<string>;
-  /** From now on, `read` tells this generation of its changes. */
-  follow(generationId: number, feeds: Feed[]): Promise<void>;
+  /**
+   * Has the source log what these feeds read, and gives a fingerprint of all that the log cannot show. It throws if
+   * that needs someone's help, unless it is `lenient`.
+   */
+  admit(feeds: Feed[], options?: { lenient: boolean }): Promise<string>;
+  /** From now on, `read` tells this generation of its changes. Gives the tables for which it cannot tell of all. */
+  follow(generationId: number, feeds: Feed[]): Promise<Unfollowed[]>;
   /** Returns once every change that a query cannot see yet is certain to come through the log. */
   awaitOpenWrites(signal: AbortSignal, onSlow: (obstacle: PassingError) => Promise<void>): Promise<void>;
   /** With `shrink`, the source also stops logging the tables that nothing else reads. */
@@ -148,8 +169,8 @@ export interface ChangeLog {
 }
 
 export type LogItem =
-  /** These documents may have changed. */
-  | ({ type: 'keys'; generationId: number; entry: string; changedAt?: Date } & FoundKeys)
+  /** These documents may have changed. In a `burst` many more have, and other changes come in between. */
+  | ({ type: 'keys'; generationId: number; entry: string; changedAt?: Date; burst?: boolean } & FoundKeys)
   /** Something happened that the log cannot give as keys. `truncated` says that it deleted documents. */
   | { type: 'gap'; generationId: number; reason: string; changedAt?: Date; truncated?: boolean }
   /** Reading has moved forward, or has caught up. */
@@ -168,8 +189,8 @@ export interface LogReader extends StoreContext {
   /** False once the run may have passed to another worker, which will need the log. */
   mayRead(): boolean;
   log(level: EventLevel, message: string): Promise<void>;
-  /** Changes may have been missed, for every generation. */
-  onGap(tx: Db, reason: string, since?: Date): Promise<void>;
+  /** Every generation may have missed changes. What was lost may also be our own records, or the source itself. */
+  onGap(tx: Db, lost: 'changes' | 'records' | 'source', reason: string, since?: Date): Promise<void>;
   /** The same database answers at a new address. */
   onNewAddress(tx: Db, database: string, from: string, to: string): Promise<void>;
   /** This install is a copy whose original is reading the log, so the run must end and touch nothing. */

@@ -1,6 +1,7 @@
+import { pickBy } from 'es-toolkit';
 import type { IndexObject, ResourceResults } from 'meilisearch';
 import type { JsonObject } from '@/lib/model/definition/primitives';
-import type { ExistingIndex } from '@/lib/model/engines/definition';
+import type { ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
 import { objectAt } from '@/lib/model/engines/merge-json';
 import { PassingError } from '@/lib/model/errors';
 import { onIndex } from '../failures';
@@ -43,6 +44,15 @@ export async function create(api: MeilisearchApi, name: string, mapping: JsonObj
     if (!(error instanceof PassingError) && (await count(api, name)) === 0) await drop(api, name);
     throw error;
   }
+}
+
+export async function restoreSettings(
+  { tasks }: MeilisearchApi,
+  { name, mapping }: IndexPlan,
+  paths: string[],
+): Promise<void> {
+  const json = pickBy(objectAt(mapping, 'settings'), (_, key) => paths.some((path) => path.split('.')[1] === key));
+  if (Object.keys(json).length > 0) await tasks.run(['PATCH', escaped`/indexes/${name}/settings`, { json }]);
 }
 
 export async function clear({ tasks }: MeilisearchApi, name: string): Promise<void> {

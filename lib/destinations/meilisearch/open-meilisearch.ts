@@ -8,7 +8,7 @@ import { escaped } from '../request';
 import { testSteps } from '../test-steps';
 import type { Writer } from '../writer';
 import { connect, type MeilisearchApi } from './api';
-import { clear, count, create, drop, dropLeftovers, inspect } from './indexes';
+import { clear, count, create, drop, dropLeftovers, inspect, restoreSettings } from './indexes';
 import { get, scan } from './read';
 import { search } from './search';
 import { createStaging } from './staging';
@@ -31,6 +31,7 @@ export function openMeilisearch(
     create: ({ name, mapping }) => create(api, name, mapping),
     // Documents bring their own fields, and an existing index's settings are never changed.
     extend: async (plan, existing) => void assertCompatible('meilisearch', plan, existing),
+    restoreSettings: (plan, paths) => restoreSettings(api, plan, paths),
     stagingName: physicalName,
     createStaging: (...staging) => createStaging(api, ...staging),
     write: (...writing) => write(api, ...writing),

@@ -2,8 +2,9 @@ import pLimit from 'p-limit';
 import { parseExact, printExact, type ExactJson } from '@/lib/model/documents/exact-json';
 import { ID_LIMITS } from '@/lib/model/engines/meilisearch/primary-key';
 import { indexMissing, onIndex, refusedWith } from '../failures';
-import { FIRST_PAGE_DOCUMENTS, listAt, nextPageSize, textAt } from '../reading';
+import { FIRST_PAGE_DOCUMENTS, nextPageSize, textAt } from '../reading';
 import { escaped } from '../request';
+import { splitJson } from '../split-json';
 import type { IndexedDocument, WriteTarget } from '../writer';
 import { ENGINE, type MeilisearchApi } from './api';
 
@@ -13,6 +14,12 @@ export function documentOf(document: ExactJson, { mapping }: WriteTarget['plan']
   return { id: textAt(document, String(mapping.primaryKey)), body: printExact(document) };
 }
 
+/** The id usually comes first, which spares parsing the document. */
+function idOf(body: string, plan: WriteTarget['plan']): string {
+  const [, name, id] = /^\{"([^"\\]*)":"?([\w-]+)"?[,}]/.exec(body) ?? [];
+  return id && name === plan.mapping.primaryKey ? id : documentOf(parseExact(body), plan).id;
+}
+
 export async function* scan(
   { wire }: MeilisearchApi,
   { name, plan }: WriteTarget,
@@ -20,8 +27,10 @@ export async function* scan(
 ): AsyncGenerator<IndexedDocument[]> {
   for (let offset = 0, limit = FIRST_PAGE_DOCUMENTS; ;) {
     const request = wire.text('GET', escaped`/indexes/${name}/documents`, { query: { offset, limit }, signal });
-    const reply = parseExact(await onIndex(ENGINE, name, request));
-    const page = listAt(reply, 'results').map((document) => documentOf(document, plan));
+    const page: IndexedDocument[] = [];
+    // Each document lies inside the reply and its `results`.
+    for await (const pieces of splitJson([await onIndex(ENGINE, name, request)], 2))
+      for (const { object } of pieces) if (object) page.push({ id: idOf(object, plan), body: object });
     if (page.length === 0) return;
     yield page;
     offset += page.length;

@@ -1,7 +1,8 @@
 import type { JsonObject } from '@/lib/model/definition/primitives';
 import type { ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
 import { isJsonObject, objectAt } from '@/lib/model/engines/merge-json';
-import { assertCompatible } from '../failures';
+import { flatSettings } from '@/lib/model/engines/opensearch/settings';
+import { assertCompatible, unless } from '../failures';
 import { escaped } from '../request';
 import type { Wire } from '../wire';
 import { explained } from './indexes';
@@ -48,4 +49,11 @@ function newTemplates(wanted: JsonObject, present: JsonObject): JsonObject[] | u
         .map((template) => [String(Object.keys(template)[0]), template]),
     );
   return named(wanted).size > 0 ? [...new Map([...named(present), ...named(wanted)]).values()] : undefined;
+}
+
+export async function restoreSettings(wire: Wire, { name, mapping }: IndexPlan, paths: string[]): Promise<void> {
+  const wanted = [...flatSettings(objectAt(mapping, 'settings'))].filter(([key]) => paths.includes(`settings.${key}`));
+  // One at a time, since a setting that only a new index can take fails its whole request.
+  for (const [key, value] of wanted)
+    await unless([400], wire.json('PUT', escaped`/${name}/_settings`, { json: { index: { [key]: value } } }));
 }

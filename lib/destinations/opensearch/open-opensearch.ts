@@ -9,7 +9,7 @@ import type { Wire } from '../wire';
 import type { Writer } from '../writer';
 import { connect } from './api';
 import { bulkWriter } from './bulk';
-import { extend } from './extend';
+import { extend, restoreSettings } from './extend';
 import { clear, createIndex, drop, dropIndex, dropLeftovers, inspect } from './indexes';
 import { get, scan } from './read';
 import { search } from './search';
@@ -30,6 +30,7 @@ export function openOpenSearch(
     create: ({ name, mapping }, token) =>
       createIndex(wire, physicalName(name, token), { ...mapping, aliases: { [name]: {} } }),
     extend: (plan, existing) => extend(wire, plan, existing),
+    restoreSettings: (plan, paths) => restoreSettings(wire, plan, paths),
     stagingName: physicalName,
     createStaging: (...staging) => createStaging(wire, ...staging),
     write: bulkWriter(wire),

@@ -1,8 +1,10 @@
 import type { API } from '@opensearch-project/opensearch';
+import { clamp } from 'es-toolkit';
 import { parseExact, printExact, type ExactJson } from '@/lib/model/documents/exact-json';
 import { EngineUnavailable, indexMissing, onIndex } from '../failures';
-import { at, FIRST_PAGE_DOCUMENTS, listAt, MAX_PAGE_DOCUMENTS, nextPageSize, textAt } from '../reading';
+import { at, FIRST_PAGE_DOCUMENTS, listAt, MAX_PAGE_DOCUMENTS, PAGE_LENGTH, textAt } from '../reading';
 import { escaped } from '../request';
+import { splitJson } from '../split-json';
 import type { Wire } from '../wire';
 import type { IndexedDocument } from '../writer';
 import { ENGINE } from './api';
@@ -26,35 +28,44 @@ export async function get(wire: Wire, name: string, ids: string[], signal?: Abor
   return results.filter((result) => at(result, 'found')).map(documentOf);
 }
 
-/** A scroll's page size is fixed, so it lists the ids, and the documents are fetched as many at a time as fit. */
-export async function* scan(wire: Wire, name: string, signal: AbortSignal): AsyncGenerator<IndexedDocument[]> {
-  let size = FIRST_PAGE_DOCUMENTS;
-  for await (const ids of scrollIds(wire, name)) {
-    while (ids.length > 0) {
-      const page = await get(wire, name, ids.splice(0, size), signal);
-      size = nextPageSize(size, page);
-      if (page.length > 0) yield page;
-    }
-  }
-}
+/** In a search reply, a `_source` lies inside the reply, its `hits`, their list and one hit. */
+const SOURCE_DEPTH = 4;
+const LAST_ID = /.*"_id"\s*:\s*("(?:[^"\\]|\\.)*")/s;
 
-async function* scrollIds(wire: Wire, name: string): AsyncGenerator<string[]> {
+/** A scroll's size is fixed by its first documents, so its replies are cut into pages as they arrive. */
+export async function* scan(wire: Wire, name: string, signal: AbortSignal): AsyncGenerator<IndexedDocument[]> {
   await count(wire, name);
-  const first = wire.json<API.Search_ResponseBody>('POST', escaped`/${name}/_search`, {
-    query: { scroll: SCROLL },
-    json: { size: MAX_PAGE_DOCUMENTS, sort: ['_doc'], _source: false },
-  });
-  let body = await onIndex(ENGINE, name, first);
+  const path = escaped`/${name}/_search`;
+  const sample = await onIndex(ENGINE, name, wire.text('POST', path, { json: { size: FIRST_PAGE_DOCUMENTS }, signal }));
+  const size = clamp(Math.floor((PAGE_LENGTH * FIRST_PAGE_DOCUMENTS) / sample.length), 1, MAX_PAGE_DOCUMENTS);
+  let reply = wire.stream('POST', path, { query: { scroll: SCROLL }, json: { size, sort: ['_doc'] }, signal });
+  let scrollId: string | undefined;
   try {
     for (;;) {
-      if (body._shards.failed > 0) throw unreadable(wire.label, 'some shards failed');
-      if (body.hits.hits.length === 0) return;
-      yield body.hits.hits.map((hit) => String(hit._id));
-      body = await wire.json('POST', '/_search/scroll', { json: { scroll: SCROLL, scroll_id: body._scroll_id } });
+      let [page, length, outline] = [[] as IndexedDocument[], 0, ''];
+      for await (const pieces of splitJson(reply, SOURCE_DEPTH)) {
+        for (const { before, object } of pieces) {
+          outline += object ? `${before}0` : before;
+          const id = LAST_ID.exec(before)?.[1];
+          if (object && id) page.push({ id: JSON.parse(id), body: object });
+          length += object?.length ?? 0;
+        }
+        if (length < 2 * PAGE_LENGTH) continue;
+        yield page;
+        [page, length] = [[], 0];
+      }
+      const { _scroll_id, _shards, hits } = JSON.parse(outline) as API.Search_ResponseBody;
+      scrollId = _scroll_id;
+      if (_shards.failed > 0) throw unreadable(wire.label, 'some shards failed');
+      if (hits.hits.length === 0) return;
+      // An index that keeps no `_source` gives only ids.
+      yield [...page, ...hits.hits.flatMap((hit) => ('_source' in hit ? [] : { id: String(hit._id), body: 'null' }))];
+      reply = wire.stream('POST', '/_search/scroll', { json: { scroll: SCROLL, scroll_id: scrollId }, signal });
     }
   } finally {
     // If this fails, the scroll expires by itself.
-    await wire.json('DELETE', '/_search/scroll', { json: { scroll_id: body._scroll_id } }).catch(() => undefined);
+    if (scrollId)
+      await wire.json('DELETE', '/_search/scroll', { json: { scroll_id: scrollId } }).catch(() => undefined);
   }
 }
 

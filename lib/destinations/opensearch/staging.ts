@@ -54,11 +54,11 @@ function handMade(present: FoundIndex, written: JsonObject): JsonObject {
 }
 
 export async function refresh(wire: Wire, { name, staging }: WriteTarget): Promise<number> {
-  if (staging) await restoreSettings(wire, await requireIndex(wire, name));
+  if (staging) await endLoading(wire, await requireIndex(wire, name));
   return count(wire, name);
 }
 
-async function restoreSettings(wire: Wire, { physicalName, mappings }: FoundIndex): Promise<void> {
+async function endLoading(wire: Wire, { physicalName, mappings }: FoundIndex): Promise<void> {
   const { restore } = objectAt(objectAt(mappings, '_meta'), 'indexloom');
   if (typeof restore === 'string')
     await wire.json('PUT', escaped`/${physicalName}/_settings`, { json: { index: JSON.parse(restore) } });

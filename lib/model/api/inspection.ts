@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { label } from '../definition/primitives';
+import { WRITE_CAUSES } from '../runs/patrol';
 import { preflightCheckSchema } from '../runs/preflight';
 import { differenceSchema } from '../runs/run';
-import { endpoint, uuidParams } from './endpoint';
+import { endpoint, timestamp, uuidParams } from './endpoint';
 import { rejectionSchema } from './rejections';
 
 const ofIndex = { destination: label, index: label.describe('The name of the index in the engine.') };
@@ -63,6 +64,10 @@ export const traceKey = endpoint({
     differences: z.array(differenceSchema),
     whyNoSource: z.string().nullable(),
     pending: z.boolean(),
+    written: z
+      .object({ at: timestamp, runId: z.int(), cause: z.enum(WRITE_CAUSES) })
+      .nullable()
+      .describe('When the engine last confirmed the document, by the ledger.'),
     rejection: rejectionSchema.nullable(),
   }),
 });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { checkSchema, HEALTHS } from '../monitoring/health';
 import { SAMPLE_WINDOWS } from '../monitoring/sample-window';
+import { comparisonSchema, progressSchema, settingDriftSchema, unfollowedSchema } from '../runs/patrol';
 import { RUN_STATUSES } from '../runs/run';
 import { endpoint, timestamp, uuidParams } from './endpoint';
 import { pageOf, pageQuery } from './page';
@@ -31,6 +32,14 @@ const indexSchema = z.object({
   entries: z.array(z.object({ name: z.string(), key: z.array(z.string()) })),
   rebuildReason: z.string().nullable(),
   builtAt: timestamp.nullable(),
+  documents: z.number().nullable().describe('As the engine counted them at `countedAt`.'),
+  countedAt: timestamp.nullable(),
+  comparison: comparisonSchema.nullable().describe('The last time that all of it was read back and compared.'),
+  progress: progressSchema.nullable().describe('Of the pass or the read-back that the patrol is making.'),
+  passReason: z.string().nullable().describe('Why it is owed a pass.'),
+  passedAt: timestamp.nullable().describe('When its last complete pass began.'),
+  unfollowed: z.array(unfollowedSchema).describe('The parts whose changes only a pass finds.'),
+  settingsDrift: z.array(settingDriftSchema),
 });
 export type IndexView = z.output<typeof indexSchema>;
 
@@ -49,7 +58,9 @@ export type WorkerView = z.output<typeof workerSchema>;
 
 const pointSchema = liveMeasuresSchema.extend({
   at: timestamp,
-  documents: z.number().describe('Written or deleted in this step. The other measures are its highest.'),
+  documents: z.number().describe('Written or deleted in this step. Lag, backlog and WAL are its highest.'),
+  skipped: z.number().describe('Not sent in this step, since the engine already had them.'),
+  mended: z.number().describe('Mended by the patrol in this step.'),
 });
 export type SamplePoint = z.output<typeof pointSchema>;
 

@@ -33,6 +33,11 @@ const countsSchema = z.object({
   missing: count,
   stale: count,
   extra: count,
+  settings: count.describe('Settings that a verify or a repair found changed in the engine.'),
+  skipped: count.describe('Read, and not sent, since the engine already had them.'),
+  mended: count.describe(
+    'Of those that live sync wrote or deleted, the ones that only a comparison showed to be wrong.',
+  ),
 });
 
 export const runSchema = z.object({

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { connectionSchema } from '../connections/connection';
+import { DEFAULT_PATROL_SECONDS } from '../runs/patrol';
 import { destinationSchema } from './destination';
 import { fieldSchema } from './field';
 import { LIMITS } from './limits';
@@ -53,6 +54,8 @@ export const pipelineSchema = z.strictObject({
   maxSourceConnections: z.int().positive().max(64).optional(),
   /** `apply` indexes what the role's policies let it see. Otherwise a policy that may hide rows is an error. */
   rowSecurity: z.enum(ROW_SECURITY_MODES).optional(),
+  /** Everything is read back and compared at most this often. Zero turns the patrol off. */
+  patrolSeconds: z.int32().min(0).optional(),
   maxRetainedWalMb: z.int32().positive().optional(),
   destinations: z.array(destinationSchema).max(LIMITS.destinations),
   indexes: z.array(indexSchema).min(1).max(LIMITS.indexes),
@@ -101,4 +104,8 @@ export function renameConnections(pipeline: Pipeline, newNames: ReadonlyMap<stri
     };
   });
   return { ...pipeline, source, destinations };
+}
+
+export function patrolMs({ patrolSeconds = DEFAULT_PATROL_SECONDS }: Pipeline): number {
+  return patrolSeconds * 1000;
 }

@@ -8,7 +8,28 @@ interface Losses {
 
 /** One text for all the ways to write a document: keys sorted, and `1.50`, `1.5` and `15e-1` alike. */
 export function canonicalJson(document: string, losses: Losses = {}): string {
+  if (!LONG_NUMBER.test(document)) return printShort(JSON.parse(document), losses.dropsNullKeys);
   return printExact(canonical(parseExact(document), losses));
+}
+
+/** Every engine keeps a number of up to 15 digits, and so does the built-in parser, which is several times faster. */
+const LONG_NUMBER = /(?:^|[:,[])\s*-?(?:[\d.]{16}|[\d.]+[eE])/;
+
+/** Gives the same text as the exact way, for a document with no long number. */
+function printShort(value: unknown, dropsNullKeys = false): string {
+  if (typeof value === 'number') return Math.abs(value) < 1e-6 ? plainNumber(String(value)) : String(value);
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  let text = '';
+  if (Array.isArray(value)) {
+    for (const item of value) text += (text && ',') + printShort(item, dropsNullKeys);
+    return `[${text}]`;
+  }
+  for (const key of Object.keys(value).sort()) {
+    const item = (value as Record<string, unknown>)[key];
+    if (item !== null || !dropsNullKeys)
+      text += `${text && ','}${JSON.stringify(key)}:${printShort(item, dropsNullKeys)}`;
+  }
+  return `{${text}}`;
 }
 
 function canonical(value: ExactJson, losses: Losses): ExactJson {

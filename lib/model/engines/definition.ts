@@ -72,6 +72,10 @@ export interface EngineDefinition {
   nameRule(name: string): string | undefined;
   plan(target: IndexTarget, existing?: ExistingIndex): IndexPlan;
   diff(derived: JsonObject, existing: JsonObject): MappingDifference[];
+  /** Whether a difference at this path is from something that the mapping sets. By default every one is. */
+  owns?(derived: JsonObject, path: string): boolean;
+  /** True when the engine changes documents as it stores them, so that only their ids can be compared. */
+  altersDocuments?(plan: IndexPlan, existing: JsonObject): boolean;
   /** Whether a part of a derived mapping is about the field with these names, or about one inside it. */
   concerns(part: MappingPart, field: string[]): boolean;
   /** False when this destination's writes are accepted without being confirmed. */

@@ -1,3 +1,4 @@
+import { countOf } from '../format';
 import type { AlertKind, WebhookInput } from './alert';
 import { isProblem, liveRun, type Check, type HealthFacts } from './health';
 import { healthChecks, START_A_WORKER } from './health-checks';
@@ -10,6 +11,7 @@ export const RECOVERY_MESSAGES: Record<AlertKind, string> = {
   failure: 'Recovered: no failure is outstanding.',
   rejections: 'Recovered: no document is rejected any more.',
   drift: 'Recovered: the drift has been mended.',
+  mends: 'Recovered: the last comparison found nothing unexplained.',
   lag: 'Recovered: lag is back under the threshold.',
   wal: 'Recovered: retained WAL is back under the threshold.',
 };
@@ -28,8 +30,10 @@ export function alertConditions(facts: HealthFacts, thresholds: Thresholds): Rec
   const failure =
     checks.find((check) => check.status === 'failing') ?? checks.find((check) => check.remedy === START_A_WORKER);
 
-  function named(name: Check['name']): Condition {
-    const problem = checks.find((check) => check.name === name && isProblem(check));
+  const mended = facts.indexes.find(({ comparison }) => comparison?.unexplained);
+
+  function named(...names: Check['name'][]): Condition {
+    const problem = checks.find((check) => names.includes(check.name) && isProblem(check));
     return problem ? { wrong: problem.message } : 'well';
   }
 
@@ -43,7 +47,12 @@ export function alertConditions(facts: HealthFacts, thresholds: Thresholds): Rec
   return {
     failure: failure ? { wrong: failure.message } : trying ? 'undecided' : 'well',
     rejections: named('rejections'),
-    drift: named('drift'),
+    drift: named('drift', 'settings'),
+    mends: mended
+      ? {
+          wrong: `The patrol mended ${countOf(mended.comparison!.differed, 'document')} in ${mended.name} that no change in the source explains. Something else may be writing to it.`,
+        }
+      : 'well',
     lag: measured(facts.indexes.length > 0 ? lagMs : null, thresholds.lagSeconds, lagCheck),
     wal: measured(retainedWalBytes, thresholds.walMegabytes, walCheck),
   };

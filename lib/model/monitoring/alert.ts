@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import { label } from '../definition/primitives';
 
-export const ALERT_KINDS = ['failure', 'rejections', 'drift', 'lag', 'wal'] as const;
+export const ALERT_KINDS = ['failure', 'rejections', 'drift', 'mends', 'lag', 'wal'] as const;
 export type AlertKind = (typeof ALERT_KINDS)[number];
 
 export const ALERT_LABELS: Record<AlertKind, string> = {
   failure: 'Failure',
   rejections: 'Rejected documents',
   drift: 'Drift',
+  mends: 'Unexplained mends',
   lag: 'Lag',
   wal: 'Retained WAL',
 };

@@ -1,19 +1,17 @@
-import { maxBy, partition, sumBy, uniqBy } from 'es-toolkit';
+import { partition, uniqBy } from 'es-toolkit';
 import type { Problem } from '../errors';
 import { countOf } from '../format';
-import type { RunMode } from '../runs/run';
 import { liveRun, type Check, type Fix, type HealthFacts } from './health';
 import { liveChecks } from './live-checks';
-import { MODES, runTitle } from './run-modes';
+import { patrolChecks } from './patrol-checks';
+import { COMPARING, MODES, runTitle } from './run-modes';
 import { scheduleObstacle } from './schedule-obstacle';
-import { COMPLETED_STATUSES, freshAt, standingDrift, standingFailure } from './standing-outcomes';
+import { freshAt, standingFailure } from './standing-outcomes';
 
 const OVERDUE_MS = 2 * 60_000;
-/** The warnings under which a document may differ from what its mapping means, and those under which it goes stale. */
+/** The warnings under which a document may differ from what its mapping means. */
 const WRONG_DOCUMENTS = ['join_not_unique', 'variants_missing'];
-const UNFOLLOWED = ['sql_reads_tables', 'sql_volatile'];
 const MAX_WARNINGS = 10;
-const COMPARING: RunMode[] = ['verify', 'repair'];
 
 export const START_A_WORKER = 'Start one with "indexloom worker". It takes up waiting and interrupted runs by itself.';
 
@@ -26,7 +24,7 @@ export function healthChecks(facts: HealthFacts): Check[] {
     ...liveChecks(facts),
     mappingCheck(facts),
     rejectionsCheck(facts),
-    driftCheck(facts),
+    ...patrolChecks(facts),
     schedulesCheck(facts),
     ...sourceChecks(facts),
   ].filter((check) => check !== undefined);
@@ -48,6 +46,13 @@ function indexCheck(facts: HealthFacts): Check {
     }
     const index = owed.length === 1 ? owed[0].entryNames[0] : undefined;
     return { name, status: 'failing', message, fix: { action: 'rebuild', index } };
+  }
+  const behind = indexes.find((index) => index.passReason !== null);
+  if (behind) {
+    const message = `${behind.name} may be out of date: ${behind.passReason}`;
+    if (liveRun(facts) || isLoading(facts))
+      return { name, status: 'warning', message, remedy: 'It is being compared with the source.' };
+    return { name, status: 'warning', message, fix: { action: 'run', mode: 'incremental' } };
   }
   if (indexes.length > 0) {
     const at = (liveRun(facts) && facts.sample?.at) || freshAt(facts);
@@ -120,36 +125,9 @@ function rejectionsCheck({ rejections, indexes }: HealthFacts): Check | undefine
   return { name, status: 'warning', message, fix: { action: 'rejections' } };
 }
 
-function driftCheck(facts: HealthFacts): Check | undefined {
-  const name = 'drift';
-  const drifted = standingDrift(facts);
-  if (drifted) {
-    const count = sumBy(drifted.targets, (target) => target.drifted);
-    const message = `Verify #${drifted.id} found ${countOf(count, 'document that differs', 'documents that differ')} from the source.`;
-    return { name, status: 'warning', message, fix: { action: 'open', runId: drifted.id } };
-  }
-  if (facts.indexes.length === 0) return undefined;
-  const comparisons = facts.runs.filter(
-    (run) => COMPARING.includes(run.mode) && COMPLETED_STATUSES.includes(run.status) && !run.options.rejectedOnly,
-  );
-  const last = maxBy(comparisons, ({ finishedAt }) => Number(finishedAt));
-  const unknown = (message: string): Check => ({
-    name,
-    status: 'unknown',
-    message,
-    fix: { action: 'run', mode: 'verify' },
-  });
-  if (!last) return unknown('The index has not been compared with the source.');
-  if (facts.indexes.some(({ currentAt }) => Number(currentAt) > Number(last.finishedAt)))
-    return unknown('Rebuilt since the last comparison.');
-  return { name, status: 'ok', message: 'The last comparison left no drift.', at: last.finishedAt?.toISOString() };
-}
-
 /** What the last run found in checking the mapping against the source. Most are advice, and no problem. */
 function sourceChecks(facts: HealthFacts): Check[] {
-  const follows = liveRun(facts) !== undefined || facts.runs.some(({ mode }) => mode === 'incremental');
-  const isSerious = ({ code }: Problem): boolean =>
-    WRONG_DOCUMENTS.includes(code) || (follows && UNFOLLOWED.includes(code));
+  const isSerious = ({ code }: Problem): boolean => WRONG_DOCUMENTS.includes(code);
   const warnings = uniqBy(
     facts.indexes.flatMap((index) => index.warnings),
     ({ message }) => message,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Pipeline } from '../definition/pipeline';
 import type { ErrorReport, Problem } from '../errors';
+import type { ComparisonResult, PatrolProgress, SettingDrift, Unfollowed } from '../runs/patrol';
 import { RUN_MODES, type RunMode, type RunOptions, type RunPhase, type RunStatus } from '../runs/run';
 
 /** What one click can do about a check. */
@@ -23,6 +24,8 @@ export const checkSchema = z.object({
     'wal',
     'rejections',
     'drift',
+    'settings',
+    'patrol',
     'schedules',
     'source',
   ]),
@@ -68,6 +71,15 @@ export interface IndexFacts {
   currentAt: Date | null;
   rebuildReason: string | null;
   warnings: Problem[];
+  createdAt: Date;
+  countedAt: Date | null;
+  passReason: string | null;
+  passOwedSince: Date | null;
+  passedAt: Date | null;
+  unfollowed: Unfollowed[];
+  comparison: ComparisonResult | null;
+  progress: PatrolProgress | null;
+  settingsDrift: SettingDrift[];
 }
 
 /** All that health is judged from. */

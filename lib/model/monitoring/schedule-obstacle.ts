@@ -1,4 +1,4 @@
-import { enabledEntries, entryName, type IndexEntry, type Pipeline } from '../definition/pipeline';
+import { enabledEntries, entryName, type Pipeline } from '../definition/pipeline';
 import { isKeyless } from '../engines/key-rule';
 import { countOf } from '../format';
 import type { RunMode } from '../runs/run';
@@ -11,28 +11,7 @@ export interface ScheduleObstacle {
   hopeless: boolean;
 }
 
-interface Need {
-  modes: RunMode[];
-  what: string;
-  lacks(entry: IndexEntry): boolean;
-  remedy: string;
-}
-
-/** What a mode needs of each entry. */
-const NEEDS: Need[] = [
-  {
-    modes: ['incremental', 'verify', 'repair'],
-    what: 'key',
-    lacks: isKeyless,
-    remedy: 'Set its key to columns that identify a row, or schedule a full load.',
-  },
-  {
-    modes: ['incremental'],
-    what: 'cursor',
-    lacks: (entry) => entry.cursor === undefined,
-    remedy: 'Set its cursor to a column that rises with every change, such as updated_at, or schedule a repair.',
-  },
-];
+const NEEDS_KEY: RunMode[] = ['incremental', 'verify', 'repair'];
 
 /** Why a schedule cannot do its work, as far as the newest version and the runs tell. */
 export function scheduleObstacle(
@@ -41,19 +20,17 @@ export function scheduleObstacle(
 ): ScheduleObstacle | undefined {
   const subject = `The schedule for ${MODES[mode].label}`;
   const entries = enabledEntries(definition);
-  const needs = NEEDS.filter(({ modes }) => modes.includes(mode));
-  const [need] = needs.filter(({ lacks }) => entries.some(lacks));
-  const hopeless = need !== undefined && entries.every((entry) => needs.some(({ lacks }) => lacks(entry)));
-
+  const keyless = NEEDS_KEY.includes(mode) ? entries.filter(isKeyless) : [];
+  const hopeless = keyless.length > 0 && keyless.length === entries.length;
   if (!hopeless && live && (mode === 'full' || mode === 'incremental')) {
     const message = `${subject} never runs while live sync is on.`;
-    return { message, remedy: 'Live sync keeps the indexes up to date. Schedule a repair instead.', hopeless };
+    return { message, remedy: 'Live sync keeps the indexes right, and needs no schedule.', hopeless };
   }
-  if (need) {
-    const [first, ...others] = entries.filter(need.lacks).map(entryName);
+  if (keyless.length > 0) {
+    const [first, ...others] = keyless.map(entryName);
     const who = others.length > 0 ? `${first} and ${countOf(others.length, 'other')} have` : `${first} has`;
-    const message = `${subject} never runs${hopeless ? '' : ' for every index'}: ${who} no ${need.what}.`;
-    return { message, remedy: need.remedy, hopeless };
+    const message = `${subject} never runs${hopeless ? '' : ' for every index'}: ${who} no key.`;
+    return { message, remedy: 'Set its key to columns that identify a row, or schedule a full load.', hopeless };
   }
   // Not hopeless: a pipeline may well be scheduled before it is finished, or while its indexes are switched off.
   if (entries.length > 0 && definition.destinations.length > 0) return undefined;

@@ -1,12 +1,12 @@
-import { maxBy } from 'es-toolkit';
+import { maxBy, minBy } from 'es-toolkit';
 import type { RunMode, RunStatus } from '../runs/run';
-import { liveRun, type HealthFacts, type RunFacts } from './health';
+import { liveRun, type HealthFacts, type IndexFacts, type RunFacts } from './health';
 
 /** The statuses of a batch run that got to its end. */
 export const COMPLETED_STATUSES: RunStatus[] = ['succeeded', 'rejections', 'drift'];
 
 /** For each mode, the modes whose later success makes its failure history. */
-const SETTLED_BY: Record<RunMode, RunMode[]> = {
+const MADE_GOOD_BY: Record<RunMode, RunMode[]> = {
   full: ['full', 'live'],
   live: ['live', 'full'],
   incremental: ['incremental', 'repair', 'full', 'live'],
@@ -21,7 +21,7 @@ export function standingFailure(facts: HealthFacts): RunFacts | undefined {
     // That repair made its findings pending, so it is done once live sync has delivered them.
     if (run.error?.code === 'live_not_delivering' && Number(liveRun(facts)?.deliveredUpTo) > endOf(run)) return false;
     const failed = run.targets.filter((target) => target.status !== 'succeeded');
-    return !isSettled(run, failed, successors(facts, run, SETTLED_BY[run.mode]));
+    return !isMadeGood(run, failed, successors(facts, run, MADE_GOOD_BY[run.mode]));
   });
   return maxBy(standing, endOf);
 }
@@ -30,10 +30,12 @@ export function standingFailure(facts: HealthFacts): RunFacts | undefined {
 export function standingDrift(facts: HealthFacts): RunFacts | undefined {
   const standing = facts.runs.filter((run) => {
     if (run.status !== 'drift') return false;
-    const rebuiltSince = (entry: string): boolean =>
-      facts.indexes.every(({ entryNames, currentAt }) => !entryNames.includes(entry) || Number(currentAt) > endOf(run));
-    const drifted = run.targets.filter((target) => target.drifted > 0 && !rebuiltSince(target.entry));
-    return drifted.length > 0 && !isSettled(run, drifted, successors(facts, run, ['verify', 'repair']));
+    const isRenewed = ({ currentAt, comparison }: IndexFacts): boolean =>
+      Number(currentAt) > endOf(run) || Date.parse(comparison?.at ?? '') > endOf(run);
+    const renewedSince = (entry: string): boolean =>
+      facts.indexes.every((index) => !index.entryNames.includes(entry) || isRenewed(index));
+    const drifted = run.targets.filter((target) => target.drifted > 0 && !renewedSince(target.entry));
+    return drifted.length > 0 && !isMadeGood(run, drifted, successors(facts, run, ['verify', 'repair']));
   });
   return maxBy(standing, endOf);
 }
@@ -44,7 +46,15 @@ export function freshAt(facts: HealthFacts): Date | null {
   const moments = facts.runs
     .filter((run) => didItsJob(facts, run) && run.status !== 'drift' && isWhole(run))
     .flatMap((run) => run.deliveredUpTo ?? run.startedAt ?? []);
-  return maxBy(moments, (moment) => moment.getTime()) ?? null;
+  const reached = maxBy(moments, Number);
+  // What neither the log nor a cursor shows is as old as the last pass, or as the last comparison by a repair.
+  const unseen = facts.indexes.flatMap(({ unfollowed, passedAt, createdAt, comparison, passOwedSince }) => [
+    ...(unfollowed.length > 0
+      ? [new Date(Math.max(Number(passedAt ?? createdAt), Date.parse(comparison?.at ?? '') || 0))]
+      : []),
+    ...(passOwedSince ? [passOwedSince] : []),
+  ]);
+  return reached ? minBy([reached, ...unseen], Number)! : null;
 }
 
 /** Live sync has done its job once it has loaded the indexes, even while it is paused or rebuilding them. */
@@ -68,8 +78,8 @@ function successors(facts: HealthFacts, run: RunFacts, modes: RunMode[]): RunFac
   );
 }
 
-/** A run for one index settles that index alone. */
-function isSettled(run: RunFacts, troubled: RunFacts['targets'], later: RunFacts[]): boolean {
+/** A run for one index makes good that index alone. */
+function isMadeGood(run: RunFacts, troubled: RunFacts['targets'], later: RunFacts[]): boolean {
   if (later.some(({ options: { index } }) => index === undefined || index === run.options.index)) return true;
   const covered = new Set(later.flatMap((other) => other.targets.map((target) => target.entry)));
   return troubled.length > 0 && troubled.every((target) => covered.has(target.entry));

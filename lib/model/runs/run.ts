@@ -29,7 +29,7 @@ export type RunPhase = (typeof RUN_PHASES)[number];
 export const TARGET_STATUSES = ['running', 'succeeded', 'failed', 'degraded', 'halted', 'stopped'] as const;
 export type TargetStatus = (typeof TARGET_STATUSES)[number];
 
-export const DRIFT_KINDS = ['missing', 'stale', 'extra'] as const;
+export const DRIFT_KINDS = ['missing', 'stale', 'extra', 'settings'] as const;
 export type DriftKind = (typeof DRIFT_KINDS)[number];
 
 export const runOptionsSchema = z.strictObject({

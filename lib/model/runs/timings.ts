@@ -18,6 +18,17 @@ export const TIMINGS = {
   inspectMs: 5000,
   /** Between reviews of a live mapping, and between attempts at a rebuild that the guard held back. */
   reviewMs: 60_000,
+  /** Between comparisons of the engine's count with the ledger's. One that differs is taken again a few times first. */
+  countMs: 30_000,
+  recountMs: 1500,
+  /** Between the starts of two passes over an entry that the log cannot follow. */
+  passMs: 10_000,
+  /** Between looks for rows that the clock has reached. */
+  clockMs: 1000,
+  /** How long after a request of unknown outcome its documents are read back. */
+  doubtsMs: [60_000, 300_000, 1_800_000],
+  /** The share of the time that the patrol may keep the source or the engine busy. */
+  patrolShare: 0.05,
   /** Between measures of a replication slot. */
   slotLookMs: 10_000,
   /** Between a worker's frequent chores. */

@@ -15,6 +15,7 @@ import { keyIds, legalIds } from '@/lib/sources/postgres/build/document-id';
 import { idsOfKeys } from '@/lib/sources/postgres/build/ids-of-keys';
 import { previewDocuments } from '@/lib/sources/postgres/check/preview-documents';
 import type { Database } from '@/lib/sources/postgres/connection/database';
+import { findInLedger } from '@/lib/store/generations/ledger';
 import { pendingAmong } from '@/lib/store/generations/pending-keys';
 import { findRejection } from '@/lib/store/monitoring/rejection-inbox';
 import { loadVersion } from '@/lib/store/pipelines/pipelines';
@@ -57,6 +58,7 @@ export async function traceKey(context: Context, pipelineId: string, request: Ke
     const pending = (await pendingAmong(store.db, generation.id, scope.entry, [side.key])).size > 0;
     const rejection = await findRejection(store.db, scope, side.key);
 
+    const listed = side.documentId ? await findInLedger(store.db, generation.id, side.documentId) : undefined;
     const engine = engineOf(writer.type);
     const differing =
       side.source && found ? differences(engine.normalize(side.source), engine.normalize(found.body)) : [];
@@ -66,6 +68,7 @@ export async function traceKey(context: Context, pipelineId: string, request: Ke
       indexed: found?.body ?? null,
       differences: differing,
       pending,
+      written: listed?.hash ? listed : null,
       rejection: rejection ? withKeyParts(rejection) : null,
     };
   });

@@ -5,6 +5,7 @@ import { engineOf } from '@/lib/model/engines/engine-of';
 import { liveRun, overallHealth } from '@/lib/model/monitoring/health';
 import { healthChecks } from '@/lib/model/monitoring/health-checks';
 import { liveMeasures } from '@/lib/model/monitoring/live-checks';
+import { isWalking } from '@/lib/model/monitoring/patrol-checks';
 import { factsWithoutRowData } from '@/lib/model/monitoring/run-error';
 import { freshAt } from '@/lib/model/monitoring/standing-outcomes';
 import { listConnections } from '@/lib/store/connections/connections';
@@ -31,6 +32,7 @@ export async function getPipelineStatus(context: Context, id: string): Promise<D
   const indexes = facts.indexes.map((index) => ({
     ...index,
     builtAt: index.currentAt,
+    progress: isWalking(facts, index) ? index.progress : null,
     searchable: !keepNothing.includes(index.destination),
   }));
   return { ...statusOf(context, facts), indexes };

@@ -1,16 +1,17 @@
 import { inArray } from 'drizzle-orm';
-import { uniqBy } from 'es-toolkit';
+import { sumBy, uniqBy } from 'es-toolkit';
 import { Gauge, Registry } from 'prom-client';
 import { HEALTHS } from '@/lib/model/monitoring/health';
+import { comparedAt } from '@/lib/model/monitoring/patrol-checks';
 import { readLeftoverSlots } from '@/lib/store/generations/streams';
-import { readHealthFacts } from '@/lib/store/monitoring/health-facts';
+import { readHealthFacts, type PipelineFacts } from '@/lib/store/monitoring/health-facts';
 import { runSummaries } from '@/lib/store/monitoring/run-summaries';
 import { readWorkers } from '@/lib/store/runs/workers';
 import { runs } from '@/lib/store/schema/runs';
 import { requireRole, type Context } from '../context';
 import { statusOf } from './pipeline-status';
 
-const OUTCOMES = ['read', 'written', 'rejected', 'deleted', 'missing', 'stale', 'extra'] as const;
+const OUTCOMES = ['read', 'written', 'skipped', 'mended', 'rejected', 'deleted', 'missing', 'stale', 'extra'] as const;
 
 type Reading = [labels: Record<string, string>, value: number | null | undefined];
 
@@ -68,6 +69,23 @@ export async function renderMetrics(context: Context): Promise<string> {
     'lag_seconds',
     'The age of the oldest undelivered change.',
     ({ live }) => live?.lagMs && live.lagMs / 1000,
+  );
+  const ofFacts = (name: string, help: string, read: (pipeline: PipelineFacts) => Reading[1]): void =>
+    gauge(
+      name,
+      help,
+      facts.map((pipeline) => [{ pipeline: pipeline.definition.name }, read(pipeline)]),
+    );
+  ofFacts(
+    'compared_timestamp_seconds',
+    'When the last comparison of every document began.',
+    (pipeline) => Number(comparedAt(pipeline)) / 1000 || null,
+  );
+  ofFacts('compared_differed', 'Documents that differed in that comparison.', ({ indexes }) =>
+    sumBy(indexes, ({ comparison }) => comparison?.differed ?? 0),
+  );
+  ofFacts('settings_drifted', 'Settings that have been changed in an engine.', ({ indexes }) =>
+    sumBy(indexes, ({ settingsDrift }) => settingsDrift.length),
   );
   ofPipelines('backlog_keys', 'Pending keys.', ({ live }) => live?.backlog);
   ofPipelines('retained_wal_bytes', 'WAL that the source keeps for the slot.', ({ live }) => live?.retainedWalBytes);

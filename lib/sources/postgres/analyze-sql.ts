@@ -1,12 +1,23 @@
-import type { ColumnRef, FuncCall, Node, ParseResult } from 'libpg-query';
+import { pick } from 'es-toolkit';
+import type { A_Expr, ColumnRef, FuncCall, Node, ParseResult } from 'libpg-query';
 import { IndexloomError } from '@/lib/model/errors';
 
 export interface SqlAnalysis {
   /** Every name that may be a column. `*` or the table's own name stands for the whole row. */
   columns: string[];
   readsOtherTables: boolean;
-  /** Its value can change while the row does not: it reads the clock, the session or a random number. */
+  /** Its value can change while the row does not: it reads the session, a random number, or the clock but for `clocks`. */
   volatile: boolean;
+  /** The columns that it compares directly with the clock, as `expires_at > now()` does. */
+  clocks: ClockComparison[];
+  /** The functions that it calls, without their schemas. */
+  functions: string[];
+}
+
+export interface ClockComparison {
+  column: string;
+  /** The time that it is compared with, as one of `CLOCK_WORDS`. */
+  word: string;
 }
 
 /** What a read-only transaction lets through: signals, locks, files, other servers, and SQL passed as text. */
@@ -38,8 +49,20 @@ export async function analyzeSql(text: string): Promise<SqlAnalysis> {
   const tree = await parseOne(`select ${embedSql(text)}`);
 
   const columns = new Set<string>();
-  const analysis = { readsOtherTables: false, volatile: false };
+  const analysis = {
+    readsOtherTables: false,
+    volatile: false,
+    clocks: [] as ClockComparison[],
+    functions: [] as string[],
+  };
+  const compared = new Set<object>();
   for (const [kind, node] of nodesOf(tree)) {
+    const comparison = kind === 'A_Expr' && clockComparison(node);
+    if (comparison) {
+      analysis.clocks.push(pick(comparison, ['column', 'word']));
+      compared.add(comparison.clock);
+    }
+    if (compared.has(node)) continue;
     if (kind === 'ParamRef') throw refusal('An expression cannot have parameters such as $1.');
     if (/^(LockingClause|intoClause|(Insert|Update|Delete|Merge)Stmt)$/.test(kind)) {
       throw refusal('An expression may only read, and may not lock rows.');
@@ -55,6 +78,7 @@ export async function analyzeSql(text: string): Promise<SqlAnalysis> {
       const { funcname, args = [] } = node as FuncCall;
       const name = namesOf(funcname).at(-1)!;
       assertHarmless(name);
+      analysis.functions.push(name);
       analysis.volatile ||= VOLATILE.test(name) || (name === 'age' && args.length === 1);
     }
     analysis.volatile ||= kind === 'SQLValueFunction' || (kind === 'TypeCast' && castsClockWord(node));
@@ -86,6 +110,19 @@ function* nodesOf(tree: object): Generator<[string, object]> {
 
 function namesOf(nodes: Node[] = []): string[] {
   return nodes.map((node) => ('String' in node ? (node.String.sval ?? '') : '*'));
+}
+
+function clockComparison({ name, lexpr, rexpr }: A_Expr): (ClockComparison & { clock: object }) | undefined {
+  if (!/^[<>]=?$/.test(namesOf(name).join())) return undefined;
+  const [column, other] = lexpr && 'ColumnRef' in lexpr ? [lexpr, rexpr] : [rexpr, lexpr];
+  if (!column || !other || !('ColumnRef' in column)) return undefined;
+  const found = { column: namesOf(column.ColumnRef.fields).at(-1)! };
+  if ('FuncCall' in other && namesOf(other.FuncCall.funcname).join() === 'now')
+    return { ...found, word: 'now', clock: other.FuncCall };
+  if (!('SQLValueFunction' in other)) return undefined;
+  const clock = other.SQLValueFunction;
+  if (clock.op === 'SVFOP_CURRENT_DATE') return { ...found, word: 'today', clock };
+  return /^SVFOP_(CURRENT_|LOCAL)TIMESTAMP$/.test(clock.op ?? '') ? { ...found, word: 'now', clock } : undefined;
 }
 
 function castsClockWord({ arg }: { arg?: Node }): boolean {

@@ -1,10 +1,12 @@
-import { uniq } from 'es-toolkit';
+import { uniq, uniqBy, zipObject } from 'es-toolkit';
 import type { ColumnType } from '@/lib/model/catalog';
 import { entryName } from '@/lib/model/definition/pipeline';
+import type { Unfollowed } from '@/lib/model/runs/patrol';
 import { failed, passed, warned, type PreflightCheck } from '@/lib/model/runs/preflight';
-import type { Cursors, CursorValues, FoundKeys } from '@/lib/sources/feed';
+import type { Cursors, CursorValues, Feed, FoundKeys } from '@/lib/sources/feed';
 import type { BoundEntry } from './catalog/bound-entry';
 import type { SourceTable } from './catalog/describe-tables';
+import { clockComparisons } from './check/unfollowed';
 import type { Database } from './connection/database';
 import { quoteName, quoteTable, quoteText, tableLabel } from './quote';
 import { columnIn, walkToRoot } from './routes/root-keys';
@@ -12,9 +14,9 @@ import { routesOf, type Route } from './routes/routes';
 
 const DEFAULT_LOOK_BACK = { time: 60, number: 100 };
 
-export function cursorsOf(source: Database, bound: BoundEntry): Cursors {
+export function cursorsOf(source: Database, bound: BoundEntry): Feed['cursors'] {
   const cursors = routesOf(bound).flatMap((route, position) => {
-    const column = route.cursor;
+    const column = bound.entry.cursor === undefined ? undefined : route.cursor;
     return column === undefined
       ? []
       : { name: JSON.stringify([entryName(bound.entry), position, column]), route, column };
@@ -22,17 +24,73 @@ export function cursorsOf(source: Database, bound: BoundEntry): Cursors {
   return {
     names: cursors.map(({ name }) => name),
     check: () => cursorChecks(bound),
+    unfollowed: cursorBlindSpots(bound),
     async read() {
       const values: CursorValues = {};
       for (const { name, route, column } of cursors) values[name] = await readCursor(source, route.table, column);
       return values;
     },
-    async *changedSince(last, { horizon }) {
-      const { lookBack } = bound.entry;
+    async *changedSince(last, origin) {
+      const [{ lookBack }, horizon] = [bound.entry, origin!.horizon];
       for (const { name, route, column } of cursors)
         yield* keysSinceCursor(source, route, { column, value: last[name] ?? null, lookBack, horizon });
     },
   };
+}
+
+/** A comparison with the clock changes its answer for just the rows whose value the clock has passed. */
+export async function clocksOf(source: Database, bound: BoundEntry): Promise<Cursors> {
+  const comparisons = await clockComparisons(bound);
+  const found = routesOf(bound).flatMap((route, position) =>
+    comparisons
+      .filter(({ table }) => table === route.table)
+      .map(({ column, word }) => {
+        const { cast } = columnIn(route.table, column).type;
+        return {
+          name: JSON.stringify([entryName(bound.entry), position, column, word]),
+          route,
+          column,
+          cast,
+          now: `${quoteText(word)}::${cast}`,
+        };
+      }),
+  );
+  const clocks = uniqBy(found, ({ name }) => name);
+  return {
+    names: clocks.map(({ name }) => name),
+    async read() {
+      if (clocks.length === 0) return {};
+      const text = `select ${clocks.map(({ now }) => `(${now})::text`).join(', ')}`;
+      const { rows } = await source.read((client) => client.query<string[]>({ text, rowMode: 'array' }));
+      return zipObject(
+        clocks.map(({ name }) => name),
+        rows[0]!,
+      );
+    },
+    async *changedSince(last) {
+      for (const { name, route, column, cast, now } of clocks) {
+        if (!last[name]) continue;
+        const then = `${quoteText(last[name])}::${cast}`;
+        const where = `${then} <> ${now} and t0.${quoteName(column)} between symmetric ${then} and ${now}`;
+        yield* walkToRoot(source, route, { from: quoteTable(route.table), where });
+      }
+    },
+  };
+}
+
+/** A cursor shows a row that changes, and the ledger a root row that goes. Neither shows a related row that goes. */
+function cursorBlindSpots(bound: BoundEntry): Unfollowed[] {
+  const [entry, related] = [
+    entryName(bound.entry),
+    uniq(
+      routesOf(bound)
+        .slice(1)
+        .map(({ table }) => tableLabel(table)),
+    ),
+  ];
+  if (bound.entry.cursor === undefined || related.length === 0) return [];
+  const reason = `Cursors do not show every change in ${related.join(', ')}, so some reach the index only with the next pass.`;
+  return [{ entry, reason, remedy: 'Without a cursor, every run is a pass.' }];
 }
 
 function cursorKind({ base, array }: ColumnType): keyof typeof DEFAULT_LOOK_BACK | undefined {
@@ -98,26 +156,23 @@ function changedSince(table: SourceTable, { column, value, lookBack, horizon }: 
   return type.base === 'timestamptz' ? advanced : `(${advanced} or ${near})`;
 }
 
-/** What an incremental run needs of one entry, and what it will not see. */
+/** What an incremental run needs of one entry. */
 export function cursorChecks(bound: BoundEntry): PreflightCheck[] {
   const entry = entryName(bound.entry);
   const name = `Cursor of ${entry}`;
   if (bound.entry.key.length === 0) return [keyless(entry)];
-  if (bound.entry.cursor === undefined) {
-    return [
-      failed(name, `${entry} has no cursor.`, {
-        remedy: 'Set `cursor` to a column that rises with every change, such as updated_at.',
-      }),
-    ];
-  }
+  if (bound.entry.cursor === undefined)
+    return [passed(name, `${entry} has no cursor, so every run compares all of its documents.`)];
   const routes = routesOf(bound);
   const unseen = uniq(routes.filter((route) => route.cursor === undefined).map((route) => tableLabel(route.table)));
   const checks = routes.flatMap((route) => (route.cursor === undefined ? [] : checkCursor(name, route, route.cursor)));
   if (unseen.length === 0) return checks;
-  const message = `A change in ${unseen.join(', ')} is seen only when a cursor of the same document also advances.`;
+  const message = `A change in ${unseen.join(', ')} is seen when a cursor of the same document advances, or else by the next whole pass.`;
   return [
     ...checks,
-    warned(`Relations of ${entry}`, message, { remedy: 'Give those relations a `cursor`, or schedule a repair.' }),
+    warned(`Relations of ${entry}`, message, {
+      remedy: "Give those relations a `cursor`, or remove the entry's, so that every run is a pass.",
+    }),
   ];
 }
 
@@ -132,7 +187,7 @@ function checkCursor(name: string, { table }: Route, cursor: string): PreflightC
   const label = `${tableLabel(table)}.${cursor}`;
   if (!cursorKind(type))
     return failed(name, `${label} is of type ${type.display}.`, { remedy: 'A cursor is a time or a number.' });
-  if (nullable) return warned(name, `${label} can be null, and a row is not seen while it is.`);
+  if (nullable) return warned(name, `${label} can be null, and while it is, only a whole pass sees its row.`);
   if (table.kind === 'view' || table.indexes.some((index) => index.columns[0] === cursor))
     return passed(name, `${label} can be followed.`);
   const concurrently = table.kind === 'partitioned' ? '' : ' concurrently';

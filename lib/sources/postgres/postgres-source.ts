@@ -10,13 +10,15 @@ import { bindEntry } from './bind/bind-entry';
 import { assertKeyIsUnique } from './build/assert-key-is-unique';
 import { buildDocuments } from './build/build-documents';
 import { cutRanges } from './build/cut-ranges';
+import { existingKeys, hashDocuments } from './build/hash-documents';
 import { idsOfKeys } from './build/ids-of-keys';
 import type { BoundEntry } from './catalog/bound-entry';
 import type { SourceColumn } from './catalog/describe-tables';
 import { checkEntry } from './check/check-entry';
+import { unfollowedOf } from './check/unfollowed';
 import { openDatabase, type Database, type DatabaseOptions } from './connection/database';
 import { readOrigin } from './connection/origin';
-import { cursorsOf } from './cursors';
+import { clocksOf, cursorsOf } from './cursors';
 import { PostgresLog } from './log/change-log';
 import { readMembers } from './log/members';
 import { quoteTable } from './quote';
@@ -78,10 +80,14 @@ async function bindFeed(database: Database, written: IndexEntry): Promise<Postgr
     get cursors() {
       return cursorsOf(database, bound);
     },
+    clocks: () => clocksOf(database, bound),
+    unfollowed: () => unfollowedOf(database, bound),
     check: () => checkEntry(database, bound),
     assertUnique: (encoding) => assertKeyIsUnique(database, bound, [encoding]),
     ranges: (encoding, options) => cutRanges(database, bound, encoding, options),
     build: (encoding, selection, signal) => buildDocuments(database, bound, encoding, selection, signal),
+    hashes: (encoding, range, signal) => hashDocuments(database, bound, encoding, range, signal),
+    existing: (keys) => existingKeys(database, bound, keys),
     ids: (encoding, keys) => idsOfKeys(database, bound, encoding, keys),
   };
 }

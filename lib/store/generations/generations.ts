@@ -1,8 +1,10 @@
-import { and, eq, inArray, isNotNull, isNull, lt, ne, sql, type SQL } from 'drizzle-orm';
+import { and, eq, getTableColumns, inArray, isNotNull, isNull, lt, ne, sql, type SQL } from 'drizzle-orm';
 import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
+import { intersectionBy, omit } from 'es-toolkit';
 import { entryName } from '@/lib/model/definition/pipeline';
 import { countOf } from '@/lib/model/format';
 import { Interruption } from '@/lib/model/runs/interruption';
+import type { PatrolFacts } from '@/lib/model/runs/patrol';
 import type { GenerationState, Successor } from '@/lib/sync/generation/lifecycle';
 import { whileHeld, type Lease } from '../runs/lifecycle';
 import { logEvent } from '../runs/log';
@@ -10,6 +12,7 @@ import { generations, pendingKeys } from '../schema/generations';
 import { rejections } from '../schema/runs';
 import { fromNow, NOW } from '../sql';
 import type { Db } from '../store';
+import { LEDGER_STAMP } from './ledger';
 
 export type Generation = typeof generations.$inferSelect;
 
@@ -60,13 +63,31 @@ export function beginGeneration(
     );
     const [generation] = await tx
       .insert(generations)
-      .values({ ...values, state: 'preparing' })
+      .values({ ...values, state: 'preparing', ledgerStamp: LEDGER_STAMP })
       .returning();
     return generation!;
   });
 }
 
-type Amendment = Partial<Pick<Generation, 'cursors' | 'origin' | 'warnings' | 'loss'>>;
+type Amendment = Partial<
+  Pick<
+    Generation,
+    | 'runId'
+    | 'cursors'
+    | 'origin'
+    | 'fingerprint'
+    | 'warnings'
+    | 'loss'
+    | 'unfollowed'
+    | 'progress'
+    | 'comparison'
+    | 'documents'
+    | 'countedAt'
+    | 'strangers'
+    | 'keptSettings'
+    | 'settingsDrift'
+  >
+>;
 
 /**
  * The only way in which a generation's state changes. It throws if the lease is lost, and starts the work over if the
@@ -97,7 +118,7 @@ export function transition<From extends GenerationState>(
 
 /** Forgets the generations before this one, and what they rejected. Gives what changes as it begins to serve. */
 async function replacePredecessors(tx: Db, generation: Generation): Promise<PgUpdateSetSource<typeof generations>> {
-  const { id, pipelineId, destination, plan, loss, rebuildReason } = generation;
+  const { id, pipelineId, destination, plan, loss, rebuildReason, passReason } = generation;
   await tx.delete(generations).where(and(ofIndex(generation), lt(generations.id, id)));
   await tx
     .delete(rejections)
@@ -109,8 +130,8 @@ async function replacePredecessors(tx: Db, generation: Generation): Promise<PgUp
         lt(rejections.generationId, id),
       ),
     );
-  // A TRUNCATE during its load still excuses the rebuild that it calls for. A consent is used up.
-  return { currentAt: NOW, loss: rebuildReason && loss === 'logged' ? loss : null };
+  // A TRUNCATE during its load still excuses the pass that it calls for. A consent is used up.
+  return { currentAt: NOW, loss: (rebuildReason ?? passReason) && loss === 'logged' ? loss : null };
 }
 
 export async function amendGeneration(db: Db, lease: Lease, id: number, change: Amendment): Promise<void> {
@@ -171,8 +192,72 @@ export async function markForRebuild(
   if (marked) await logEvent(db, marked.runId, 'warning', `${marked.indexName} will be rebuilt. ${reason}`);
 }
 
-export async function markRunForRebuild(db: Db, runId: number, reason: string, staleSince?: Date): Promise<void> {
-  for (const { id } of await generationsOfRun(db, runId)) await markForRebuild(db, id, reason, staleSince);
+/**
+ * Says that something has happened which the log could not show, and which a pass will find. `staleSince` makes the
+ * wait count as lag. With `distrust` the ledger is no longer believed either, so the pass becomes a read-back.
+ */
+export async function markForPass(
+  db: Db,
+  which: SQL,
+  reason: string,
+  { staleSince, distrust }: { staleSince?: Date; distrust?: boolean } = {},
+): Promise<void> {
+  const unmarked = await db
+    .select({ id: generations.id })
+    .from(generations)
+    .where(and(which, isNull(generations.passReason)));
+  const marked = await db
+    .update(generations)
+    .set({
+      passReason: sql`coalesce(pass_reason, ${reason})`,
+      passOwedSince: sql`least(pass_owed_since, ${staleSince ?? null}::timestamptz, now())`,
+      passMarks: sql`pass_marks + 1`,
+      staleSince: sql`least(stale_since, ${staleSince ?? null}::timestamptz)`,
+      ...(distrust && { ledgerStamp: null }),
+    })
+    .where(which)
+    .returning({ id: generations.id, runId: generations.runId, indexName: generations.indexName });
+  for (const { runId, indexName } of intersectionBy(marked, unmarked, ({ id }) => id))
+    await logEvent(db, runId, 'warning', `${indexName} will be compared with the source. ${reason}`);
+}
+
+export type PatrolState = Omit<Generation, 'plan'> & PatrolFacts & { now: Date; stamp: string };
+
+/** Times are the app database's own. */
+export async function readPatrolState(db: Db, id: number): Promise<PatrolState | undefined> {
+  const since = (moment: SQL): SQL<number> => sql<number>`extract(epoch from now() - ${moment})::float8 * 1000`;
+  const [state] = await db
+    .select({
+      ...omit(getTableColumns(generations), ['plan']),
+      now: sql`now()`.mapWith(generations.createdAt),
+      stamp: LEDGER_STAMP,
+      believed: sql<boolean>`coalesce(ledger_stamp = ${LEDGER_STAMP}, false)`,
+      sincePassMs: since(sql`coalesce(passed_at, created_at)`),
+      sinceReadBackMs: since(sql`greatest((comparison ->> 'at')::timestamptz, current_at, created_at)`),
+    })
+    .from(generations)
+    .where(isGeneration(id));
+  return state;
+}
+
+/**
+ * Records a complete pass or read-back that began in the state `began`. It settles what was owed then, unless the
+ * generation has been marked again since.
+ */
+export function recordPass(db: Db, lease: Lease, began: PatrolState, change: Amendment = {}): Promise<void> {
+  return whileHeld(db, lease, async (tx) => {
+    await tx
+      .update(generations)
+      .set({ ...change, passedAt: began.now, progress: null })
+      .where(isGeneration(began.id));
+    const paid = { passReason: null, passOwedSince: null, staleSince: null, loss: null };
+    await tx
+      .update(generations)
+      .set({ ledgerStamp: began.stamp, ...(began.passReason && paid) })
+      .where(
+        and(isGeneration(began.id), eq(generations.passMarks, began.passMarks), isNull(generations.rebuildReason)),
+      );
+  });
 }
 
 /** In place of any earlier reason, since a rebuild that was asked for may take new columns. */
@@ -182,7 +267,7 @@ export async function markAsRequested(db: Db, which: SQL | undefined): Promise<v
     await logEvent(db, runId, 'warning', `${indexName} will be rebuilt. ${REBUILD_REQUESTED}`);
 }
 
-/** Gives or withdraws a user's consent to much smaller successors of these generations. */
+/** Gives or withdraws a user's consent to these generations, or their successors, becoming much smaller. */
 export async function setConsent(db: Db, which: SQL, allowed: boolean): Promise<void> {
   await db
     .update(generations)

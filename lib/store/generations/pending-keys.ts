@@ -1,5 +1,6 @@
 import { sql, type SQL } from 'drizzle-orm';
 import type { Key } from '@/lib/model/documents/document';
+import type { PendingCause } from '@/lib/model/runs/patrol';
 import { generations, pendingKeys } from '../schema/generations';
 import { rejections } from '../schema/runs';
 import { bigintArray, hashOf, textArray } from '../sql';
@@ -15,21 +16,31 @@ export interface PendingKey {
   place: string;
   entry: string;
   key: Key;
+  cause: PendingCause;
 }
 
+/** A key that is pending for two causes keeps the more urgent. */
 function upsert(rows: SQL): SQL {
   return sql`
-    insert into ${pendingKeys} as pending (generation_id, entry, key, key_hash, changed_at)
+    insert into ${pendingKeys} as pending (generation_id, entry, key, key_hash, changed_at, cause)
     select * from (${rows}) added order by 1, 2, 4
     on conflict (generation_id, entry, key_hash) do update set revision = excluded.revision, repeat_at = null,
-      changed_at = case when pending.repeat_at is null then pending.changed_at else excluded.changed_at end`;
+      changed_at = case when pending.repeat_at is null then pending.changed_at else excluded.changed_at end,
+      cause = case when pending.cause = 'change' or excluded.cause = 'comparison' then pending.cause else excluded.cause end`;
 }
 
 /** `which` is a condition on `generations`. One that has just been deleted is passed over. */
-export async function addPending(db: Db, which: SQL, entry: string, keys: Key[], changedAt?: Date): Promise<void> {
+export async function addPending(
+  db: Db,
+  which: SQL,
+  entry: string,
+  keys: Key[],
+  { changedAt, cause = 'change' }: { changedAt?: Date; cause?: PendingCause } = {},
+): Promise<void> {
+  if (keys.length === 0) return;
   await db.execute(
     upsert(sql`
-      select generation.id, ${entry}::text, key, ${hashOf(sql`key`)}, least(${changedAt ?? null}::timestamptz, now())
+      select generation.id, ${entry}::text, key, ${hashOf(sql`key`)}, least(${changedAt ?? null}::timestamptz, now()), ${cause}::text
       from (select id from ${generations} where ${which} for key share) generation,
         (select distinct unnest(${textArray(keys)}) as key) keys`),
   );
@@ -39,7 +50,7 @@ export async function addPending(db: Db, which: SQL, entry: string, keys: Key[],
 export async function retryPending(db: Db, which: SQL, rejectionIds?: number[]): Promise<void> {
   await db.execute(
     upsert(sql`
-      select generation.id, entry, key, key_hash, now()
+      select generation.id, entry, key, key_hash, now(), 'change'
       from (select * from ${generations} where ${which} for key share) generation
       join ${rejections} rejection using (pipeline_id, destination)
       where key <> '' and entry in (select json_array_elements(plan -> 'entries') ->> 'name')
@@ -56,29 +67,35 @@ export interface PendingSelection {
   upTo?: number;
   /** Only keys that have changed since this revision. */
   since?: number;
+  /** Only the keys of small changes, if there are any. */
+  smallFirst?: boolean;
 }
 
 /** The oldest keys that are due. `repeat` is true when their delivery could be overtaken by a late write. */
 export async function readPending(
   db: Db,
   generationId: number,
-  { limit, except = [], only, after = 0, upTo, since = 0 }: PendingSelection,
+  { limit, except = [], only, after = 0, upTo, since = 0, smallFirst = false }: PendingSelection,
 ): Promise<{ keys: PendingKey[]; repeat: boolean }> {
-  const { rows } = await db.execute<Record<keyof PendingKey, string> & { repeat: boolean | null }>(sql`
-    select position, revision, ctid as place, entry, key,
-      (select unsure_until > now() from ${generations} where id = ${generationId}) as repeat
-    from ${pendingKeys}
+  const oldest = (condition: SQL): SQL => sql`(
+    select position, revision, ctid as place, entry, key, cause from ${pendingKeys}
     where generation_id = ${generationId} and position > ${after} and revision > ${since} and (repeat_at is null or repeat_at <= now())
-      and position not in (select unnest(${bigintArray(except)}))
+      and position not in (select unnest(${bigintArray(except)})) and ${condition}
       ${only ? sql`and position = any(${bigintArray(only)})` : sql``}
       ${upTo === undefined ? sql`` : sql`and position <= ${upTo}`}
-    order by position limit ${limit}`);
-  const keys = rows.map(({ position, revision, place, entry, key }) => ({
+    order by position limit ${limit})`;
+  const chosen = smallFirst
+    ? sql`(with small as ${oldest(sql`cause = 'change'`)} select * from small union all ${oldest(sql`not exists (select from small)`)})`
+    : oldest(sql`true`);
+  const { rows } = await db.execute<Record<keyof PendingKey, string> & { repeat: boolean | null }>(sql`
+    select *, (select unsure_until > now() from ${generations} where id = ${generationId}) as repeat from ${chosen} chosen`);
+  const keys = rows.map(({ position, revision, place, entry, key, cause }) => ({
     position: +position,
     revision: +revision,
     place,
     entry,
     key,
+    cause: cause as PendingCause,
   }));
   return { keys, repeat: rows[0]?.repeat === true };
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { sql } from 'drizzle-orm';
+import { and, gt, ne, sql, type SQL } from 'drizzle-orm';
 import { chunk, uniqBy } from 'es-toolkit';
 import type { Key, Rejection } from '@/lib/model/documents/document';
 import { rejections } from '../schema/runs';
@@ -77,4 +77,43 @@ export async function rejectedAmong(db: Db, scope: RejectionScope, keys: Key[], 
       and key_hash in (select ${hashOf(sql`wanted`)} from unnest(${textArray(keys)}) wanted)
       ${runId === undefined ? sql`` : sql`and run_id = ${runId}`}`);
   return new Set(rows.map((row) => row.key));
+}
+
+function inScope({ pipelineId, destination, entry }: RejectionScope): SQL {
+  return sql`pipeline_id = ${pipelineId} and destination = ${destination} and entry = ${entry}`;
+}
+
+export async function hasRejections(db: Db, scope: RejectionScope): Promise<boolean> {
+  return (await db.select({ id: rejections.id }).from(rejections).where(inScope(scope)).limit(1)).length > 0;
+}
+
+/** For each of these documents that is rejected: whether it has changed since a pass last saw it. */
+export async function noteRejectedHashes(
+  db: Db,
+  scope: RejectionScope,
+  seen: { key: Key; hash: string }[],
+): Promise<Map<Key, boolean>> {
+  const [keys, hashes] = [textArray(seen.map(({ key }) => key)), textArray(seen.map(({ hash }) => hash))];
+  const { rows } = await db.execute<{ key: Key; changed: boolean }>(sql`
+    with found as (
+      select listed.id, seen.key, seen.hash, listed.hash is distinct from seen.hash as changed
+      from unnest(${keys}, ${hashes}::uuid[]) seen (key, hash),
+        lateral (select id, hash from ${rejections} where ${inScope(scope)} and key_hash = ${hashOf(sql`seen.key`)} offset 0) listed
+    ), noted as (update ${rejections} listed set hash = found.hash from found where listed.id = found.id and changed)
+    select key, changed from found`);
+  return new Map(rows.map(({ key, changed }) => [key, changed]));
+}
+
+export async function* readRejectedKeys(db: Db, scope: RejectionScope, pageSize: number): AsyncIterable<Key[]> {
+  for (let after = 0; ;) {
+    const page = await db
+      .select({ id: rejections.id, key: rejections.key })
+      .from(rejections)
+      .where(and(inScope(scope), gt(rejections.id, after), ne(rejections.key, '')))
+      .orderBy(rejections.id)
+      .limit(pageSize);
+    if (page.length === 0) return;
+    yield page.map(({ key }) => key);
+    after = page.at(-1)!.id;
+  }
 }

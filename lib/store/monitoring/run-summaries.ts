@@ -18,7 +18,8 @@ export const runIsUnattended = sql<boolean>`(${runs.finishedAt} is null and not 
 const counts = sql<RunView['counts']>`(
   select json_build_object('expected', sum(expected), 'read', coalesce(sum(read), 0),
     'written', coalesce(sum(written), 0), 'rejected', coalesce(sum(rejected), 0), 'deleted', coalesce(sum(deleted), 0),
-    'missing', coalesce(sum(missing), 0), 'stale', coalesce(sum(stale), 0), 'extra', coalesce(sum(extra), 0))
+    'missing', coalesce(sum(missing), 0), 'stale', coalesce(sum(stale), 0), 'extra', coalesce(sum(extra), 0),
+    'settings', coalesce(sum(settings), 0), 'skipped', coalesce(sum(skipped), 0), 'mended', coalesce(sum(mended), 0))
   from ${runTargets} where run_id = ${runs.id})`;
 
 /** Newest first. The page is chosen before anything is summed, so a long history costs only its index scan. */

@@ -1,4 +1,4 @@
-import { sql } from 'drizzle-orm';
+import { sql, type SQL } from 'drizzle-orm';
 import type { SamplePoint } from '@/lib/model/api/monitoring';
 import { WINDOWS, type SampleWindow } from '@/lib/model/monitoring/sample-window';
 import { pipelines } from '../schema/pipelines';
@@ -13,23 +13,31 @@ export async function readSampleSeries(db: Db, window: SampleWindow, pipelineId?
   const pipelineIds = pipelineId ? sql`array[${pipelineId}::uuid]` : sql`array(select id from ${pipelines})`;
   // Most runs are younger than the window and start from nothing, so this spares them two lookups each.
   const mayBeOlder = sql`run_id <= (select max(id) from ${runs} where created_at < ${start})`;
+  const COUNTS = ['documents', 'skipped', 'mended'];
+  const each = (clause: (count: SQL) => SQL): SQL =>
+    sql.join(
+      COUNTS.map((count) => clause(sql.raw(count))),
+      sql`, `,
+    );
+  const gained = (count: SQL): SQL => sql`greatest(0, ${count} - coalesce(
+    lag(${count}) over (partition by run_id order by at),
+    case when ${mayBeOlder} then coalesce(
+      (select earlier.${count} from ${samples} earlier
+        where earlier.run_id = by_run.run_id and earlier.id < first_id order by earlier.id desc limit 1),
+      (select least_${count} from ${runs} run where run.id = run_id and mode = 'live' and started_at < ${start})
+    ) end,
+    0)) as ${count}`;
   const { rows } = await db.execute<SamplePoint>(sql`
     with by_run as (
-      select run_id, date_bin(${step}, at, 'epoch') as at, min(id) as first_id, min(documents) as least_documents,
-        max(documents) as documents, max(lag_ms) as lag, max(backlog) as backlog, max(retained_wal_bytes) as wal
+      select run_id, date_bin(${step}, at, 'epoch') as at, min(id) as first_id,
+        ${each((count) => sql`min(${count}) as least_${count}, max(${count}) as ${count}`)},
+        max(lag_ms) as lag, max(backlog) as backlog, max(retained_wal_bytes) as wal
       from ${samples} where pipeline_id = any(${pipelineIds}) and at >= ${start} group by 1, 2
     ), gained as (
-      select at, lag, backlog, wal, greatest(0, documents - coalesce(
-        lag(documents) over (partition by run_id order by at),
-        case when ${mayBeOlder} then coalesce(
-          (select earlier.documents from ${samples} earlier
-            where earlier.run_id = by_run.run_id and earlier.id < first_id order by earlier.id desc limit 1),
-          (select least_documents from ${runs} run where run.id = run_id and mode = 'live' and started_at < ${start})
-        ) end,
-        0)) as documents
-      from by_run
+      select at, lag, backlog, wal, ${each(gained)} from by_run
     )
-    select to_json(at) as at, coalesce(sum(documents), 0)::float8 as documents, max(lag)::float8 as "lagMs",
+    select to_json(at) as at, ${each((count) => sql`coalesce(sum(${count}), 0)::float8 as ${count}`)},
+      max(lag)::float8 as "lagMs",
       sum(backlog)::float8 as backlog, max(wal)::float8 as "retainedWalBytes"
     from generate_series(${start}, now(), ${step}) at left join gained using (at)
     group by at.at order by at.at`);

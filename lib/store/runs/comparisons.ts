@@ -20,24 +20,29 @@ export async function noteIndexed(
     on conflict do nothing`);
 }
 
-/** Crosses out the documents that the index has as they are, and keeps the others. */
+/** Crosses out the documents that the index has as they are, and keeps the others. Gives the ids of those. */
 export async function noteBuilt(
   db: Db,
   { runId, scope }: ComparisonScope,
   entry: string,
   built: { id: string; key: string; hash: string }[],
-): Promise<void> {
+): Promise<Set<string>> {
   const columns = (['id', 'key', 'hash'] as const).map((column) => textArray(built.map((one) => one[column])));
-  await db.execute(sql`
+  const { rows } = await db.execute<{ id: string }>(sql`
     with built as (select distinct on (id) * from unnest(${sql.join(columns, sql`, `)}) as built (id, key, hash)),
     matched as (
-      delete from ${comparisons} using built
-      where run_id = ${runId} and scope = ${scope} and document_id = built.id and indexed_hash = built.hash
+      -- By a probe for each, since a join would be planned for the empty table that this usually is.
+      delete from ${comparisons} where ctid = any(array(
+        select same.ctid from built, lateral (
+          select ctid from ${comparisons}
+          where run_id = ${runId} and scope = ${scope} and document_id = built.id and indexed_hash = built.hash offset 0) same))
       returning document_id)
     insert into ${comparisons} (run_id, scope, document_id, entry, key, source_hash)
     select ${runId}, ${scope}, id, ${entry}, key, hash from built where id not in (select document_id from matched)
     on conflict (run_id, scope, document_id) do update
-      set entry = excluded.entry, key = excluded.key, source_hash = excluded.source_hash`);
+      set entry = excluded.entry, key = excluded.key, source_hash = excluded.source_hash
+    returning document_id as id`);
+  return new Set(rows.map(({ id }) => id));
 }
 
 export async function* readMismatches(db: Db, scope: ComparisonScope, pageSize: number): AsyncIterable<Mismatch[]> {

@@ -17,6 +17,9 @@ const COUNTERS = [
   'missing',
   'stale',
   'extra',
+  'settings',
+  'skipped',
+  'mended',
 ] as const;
 export type Counts = Partial<Pick<Target, (typeof COUNTERS)[number]>>;
 
@@ -91,6 +94,15 @@ export async function takeSample(
   { id, pipelineId }: Pick<typeof runs.$inferSelect, 'id' | 'pipelineId'>,
   measures: LiveMeasures = {},
 ): Promise<void> {
-  const documents = sql`(select coalesce(sum(written + deleted), 0) from ${runTargets} where run_id = ${id})`;
-  await db.insert(samples).values({ runId: id, pipelineId, documents, ...measures });
+  const total = (count: SQL): SQL => sql`(select coalesce(sum(${count}), 0) from ${runTargets} where run_id = ${id})`;
+  const counts = { documents: total(sql`written + deleted`), skipped: total(sql`skipped`), mended: total(sql`mended`) };
+  await db.insert(samples).values({ runId: id, pipelineId, ...counts, ...measures });
+}
+
+/** For a run that counts documents as it compares them: what it then did not send was unchanged. */
+export async function countRestAsSkipped(db: Db, scope: TargetScope): Promise<void> {
+  await db
+    .update(runTargets)
+    .set({ skipped: sql`greatest(read - written - rejected, 0)` })
+    .where(inScope(scope));
 }

@@ -3,6 +3,7 @@ import {
   bigint,
   bigserial,
   boolean,
+  customType,
   index,
   integer,
   json,
@@ -14,6 +15,14 @@ import {
 } from 'drizzle-orm/pg-core';
 import type { IndexPlan } from '@/lib/model/engines/definition';
 import type { Problem } from '@/lib/model/errors';
+import {
+  PENDING_CAUSES,
+  WRITE_CAUSES,
+  type ComparisonResult,
+  type PatrolProgress,
+  type SettingDrift,
+  type Unfollowed,
+} from '@/lib/model/runs/patrol';
 import type { CursorValues, Origin } from '@/lib/sources/feed';
 import type { Survey } from '@/lib/sources/postgres/connection/survey-server';
 import { app, moment, now } from './namespace';
@@ -61,9 +70,28 @@ export const generations = app.table(
     unsureUntil: moment(),
     /** Why it can no longer be kept right by following changes. */
     rebuildReason: text(),
-    /** Since when it may lack changes that the log did not show. */
+    /** Since when it lacks changes that the log should have shown. This counts as lag. */
     staleSince: moment(),
-    /** Why its successor may be much smaller: the log showed a TRUNCATE, or a user agreed. */
+    /** Why it is owed a pass, since when, and how often it has been told so. A pass clears only what it saw. */
+    passReason: text(),
+    passOwedSince: moment(),
+    passMarks: integer().notNull().default(0),
+    /** When its last complete pass or read-back began. */
+    passedAt: moment(),
+    /** The ledger is believed while this is the app database's present stamp. */
+    ledgerStamp: text(),
+    unfollowed: json().$type<Unfollowed[]>().notNull().default([]),
+    comparison: json().$type<ComparisonResult>(),
+    progress: json().$type<PatrolProgress>(),
+    /** As the engine last counted them. */
+    documents: bigint({ mode: 'number' }),
+    countedAt: moment(),
+    /** Of those, how many others wrote. */
+    strangers: bigint({ mode: 'number' }).notNull().default(0),
+    /** How the engine differed from the plan as this began to serve, which is no drift. An existing index keeps much. */
+    keptSettings: json().$type<SettingDrift[]>(),
+    settingsDrift: json().$type<SettingDrift[]>().notNull().default([]),
+    /** Why it, or its successor, may become much smaller: the log showed a TRUNCATE, or a user agreed. */
     loss: text({ enum: ['logged', 'allowed'] }),
     /** Null when an earlier release loaded it. */
     origin: json().$type<Origin>(),
@@ -73,7 +101,7 @@ export const generations = app.table(
     warnings: json().$type<Problem[]>().notNull().default([]),
     /** Describes the source's catalog as the load found it. */
     fingerprint: text(),
-    /** How far incremental runs have read, for each cursor column. */
+    /** How far each cursor column has been read, and each column that is compared with the clock. */
     cursors: json().$type<CursorValues>(),
     createdAt: now(),
     currentAt: moment(),
@@ -129,11 +157,55 @@ export const pendingKeys = app.table(
     /** Set on a key that has been delivered, and only waits to be delivered once more. */
     repeatAt: moment(),
     changedAt: now(),
+    cause: text({ enum: PENDING_CAUSES }).notNull().default('change'),
   },
   (table) => [
+    index()
+      .on(table.generationId, table.position)
+      .where(sql`cause = 'change'`),
     unique().on(table.generationId, table.entry, table.keyHash),
     primaryKey({ columns: [table.generationId, table.position] }),
   ],
+);
+
+/** Compared byte by byte, which is several times faster than by a language's rules. */
+const idText = customType<{ data: string }>({ dataType: () => 'text collate "C"' });
+
+/** What the engine has confirmed. */
+export const ledger = app.table(
+  'ledger',
+  {
+    /** Not a foreign key: dropping a generation must not wait for a million rows to go. They are swept later. */
+    generationId: bigint({ mode: 'number' }).notNull(),
+    runId: bigint({ mode: 'number' }).notNull(),
+    /** When it was last sent, confirmed or doubted. */
+    at: now(),
+    /** Null while the engine may hold anything under this id, or nothing. */
+    hash: uuid(),
+    documentId: idText().notNull(),
+    entry: text().notNull(),
+    /** Empty for a document that was found in the index, and whose id no key gives. */
+    key: text().notNull(),
+    cause: text({ enum: WRITE_CAUSES }).notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.generationId, table.documentId] })],
+);
+
+/** Documents of requests whose outcome is unknown. They go by the index, since such a request may land after a swap. */
+export const doubts = app.table(
+  'doubts',
+  {
+    pipelineId: pipelineId(),
+    address: text().notNull(),
+    indexName: text().notNull(),
+    documentId: idText().notNull(),
+    entry: text().notNull(),
+    key: text().notNull(),
+    at: now(),
+    /** How often it has been read back since. */
+    round: integer().notNull().default(0),
+  },
+  (table) => [primaryKey({ columns: [table.pipelineId, table.address, table.indexName, table.documentId] })],
 );
 
 /** Where a slot is, and what it holds. A worker fills in the place of one that an earlier release recorded. */

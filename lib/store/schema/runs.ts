@@ -10,6 +10,7 @@ import {
   text,
   unique,
   uniqueIndex,
+  uuid,
 } from 'drizzle-orm/pg-core';
 import type { ErrorReport } from '@/lib/model/errors';
 import {
@@ -84,7 +85,7 @@ export const runId = () =>
     .notNull()
     .references(() => runs.id, { onDelete: 'cascade' });
 
-/** A run's progress for one entry in one destination. Outside verify and repair, read = written + rejected. */
+/** A run's progress for one entry in one destination. Outside verify and repair, read = written + skipped + rejected. */
 export const runTargets = app.table(
   'run_targets',
   {
@@ -110,6 +111,12 @@ export const runTargets = app.table(
     missing: counter(),
     stale: counter(),
     extra: counter(),
+    /** Settings that differ, in a verify or a repair. */
+    settings: counter(),
+    /** Built or compared, and not sent, since the engine already has them. */
+    skipped: counter(),
+    /** Of those that live sync wrote or deleted, the ones that only a comparison showed to be wrong. */
+    mended: counter(),
   },
   (table) => [unique().on(table.runId, table.destination, table.entry)],
 );
@@ -140,6 +147,8 @@ export const samples = app.table(
     at: now(),
     /** Written or deleted by the run so far. */
     documents: counter(),
+    skipped: counter(),
+    mended: counter(),
     /** The age of the oldest change that has not reached every index. */
     lagMs: bigint({ mode: 'number' }),
     backlog: bigint({ mode: 'number' }),
@@ -169,6 +178,8 @@ export const rejections = app.table(
     reason: text().notNull(),
     field: text(),
     document: text(),
+    /** What a pass last saw of its document, so that passes try it again only when that changes. */
+    hash: uuid(),
     /** An earlier version of the document may still be in the index. */
     earlierVersionStays: boolean().notNull(),
     at: now(),

@@ -14,10 +14,13 @@ import { createSchedule } from '@/lib/model/api/schedules';
 import { redeemLink, signIn } from '@/lib/model/api/session';
 import type { Connection } from '@/lib/model/connections/connection';
 import type { Pipeline } from '@/lib/model/definition/pipeline';
+import { toKey } from '@/lib/model/documents/document';
 import type { RunMode, RunStatus } from '@/lib/model/runs/run';
 import { createSetupLink } from '@/lib/services/access/links';
 import { evaluateAlerts } from '@/lib/services/alerts/evaluate-alerts';
 import { startTestApi, type TestApi } from '@/lib/services/http/testing/test-api';
+import { recordDoubts } from '../generations/doubts';
+import { generationsOfRun } from '../generations/generations';
 import { findStream, recordLeftoverSlot } from '../generations/streams';
 import { noteIndexed } from '../runs/comparisons';
 import { pendingKeys } from '../schema/generations';
@@ -160,6 +163,8 @@ async function fill(api: TestApi, servers: Servers) {
     // These rows last only while a verify run compares, which here is too short to catch.
     const queued = await run(books, 'verify', 'queued');
     await noteIndexed(store.db, { runId: queued, scope: 'search' }, [{ id: `${ROW_DATA}-1`, hash: 'hash' }]);
+    const [generation] = await generationsOfRun(store.db, live);
+    await recordDoubts(store.db, generation!, 'books', [{ id: `${ROW_DATA}-1`, key: toKey([`${ROW_DATA}-1`]) }]);
     return { ...people, signingSecret, source, workerLog: worker.output() };
   } catch (error) {
     await worker.stop('SIGKILL');

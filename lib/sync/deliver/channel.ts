@@ -1,10 +1,13 @@
 import { createSender, type Sent } from '@/lib/destinations/sender';
 import type { Operation, WriteTarget } from '@/lib/destinations/writer';
-import type { Key } from '@/lib/model/documents/document';
 import { isFinal } from '@/lib/model/errors';
 import { Interruption } from '@/lib/model/runs/interruption';
-import { generationsOfIndex, markUnsure, ofIndex, type Generation } from '@/lib/store/generations/generations';
+import type { PendingCause } from '@/lib/model/runs/patrol';
+import { recordDoubts } from '@/lib/store/generations/doubts';
+import { generationsOfIndex, isGeneration, markUnsure, type Generation } from '@/lib/store/generations/generations';
+import { recordDeletes, recordWrites, type LedgerScope } from '@/lib/store/generations/ledger';
 import { addPending } from '@/lib/store/generations/pending-keys';
+import { whileHeld } from '@/lib/store/runs/lifecycle';
 import type { Part } from '../generation/bind';
 import { callEngine, retriesOf, watchCalls } from '../run/call-engine';
 import type { Job } from '../run/job';
@@ -20,7 +23,7 @@ export interface Channel {
   target: WriteTarget;
   parts: Part[];
   /** Resolves when each operation is confirmed or rejected. */
-  send(operations: Operation[]): Promise<Omit<Sent, 'uncertain'>>;
+  send(entry: string, operations: Operation[]): Promise<Sent>;
 }
 
 export function openChannel(job: Job, lane: Lane, generation: Generation, parts: Part[]): Channel {
@@ -38,10 +41,12 @@ export function openChannel(job: Job, lane: Lane, generation: Generation, parts:
     onRetry: watch.onRetry,
     beforeSend: job.host.confirmLease,
   });
-  const expectLateWrite = (): Promise<void> => markUnsure(job.db, generation.id, lateWriteMs(job, lane));
-
-  async function send(operations: Operation[]): ReturnType<Channel['send']> {
-    if (operations.length === 0) return { rejected: [], absent: 0, engineMs: 0 };
+  async function send(entry: string, operations: Operation[]): Promise<Sent> {
+    if (operations.length === 0) return { rejected: [], absent: 0, engineMs: 0, uncertain: false };
+    async function expectLateWrite(): Promise<void> {
+      await markUnsure(job.db, generation.id, lateWriteMs(job, lane));
+      if (lane.engine.stores) await recordDoubts(job.db, lane, entry, operations);
+    }
     const result = await watch
       .run(() => sender.send(operations))
       .catch(async (error: unknown) => {
@@ -68,9 +73,58 @@ export function lostLease(job: Job, error: unknown): boolean {
  * For a worker that finds that it has written after losing its lease: what it sent may have overwritten something
  * newer, in whichever generation holds the index by now.
  */
-export async function requeueLateWrites(job: Job, lane: Lane, entry: string, keys: Key[]): Promise<void> {
-  for (const { id } of await generationsOfIndex(job.db, lane)) await markUnsure(job.db, id, lateWriteMs(job, lane));
-  await addPending(job.db, ofIndex(lane), entry, keys.filter(Boolean));
+export async function requeueLateWrites(
+  job: Job,
+  lane: Lane,
+  entry: string,
+  sent: Pick<Operation, 'id' | 'key'>[],
+): Promise<void> {
+  const keyed = sent.filter(({ key }) => key);
+  for (const generation of await generationsOfIndex(job.db, lane)) {
+    await markUnsure(job.db, generation.id, lateWriteMs(job, lane));
+    await rewrite(job, generation, entry, keyed, { cause: 'change' });
+  }
+}
+
+/** Has these documents written or deleted again, whatever the ledger says of them. */
+export function rewrite(
+  { db, run }: Job,
+  { id: generationId }: Pick<Generation, 'id'>,
+  entry: string,
+  documents: Pick<Operation, 'id' | 'key'>[],
+  { cause, changedAt }: { cause: PendingCause; changedAt?: Date },
+): Promise<void> {
+  return db.transaction(async (tx) => {
+    await addPending(
+      tx,
+      isGeneration(generationId),
+      entry,
+      documents.map(({ key }) => key),
+      { cause, changedAt },
+    );
+    const doubted = documents.filter(({ id }) => id).map(({ id, key }) => ({ id, key, cause }));
+    await recordWrites(tx, { generationId, runId: run.id, entry }, doubted);
+  });
+}
+
+export function ledgerScope({ generation, lane }: Channel, { name }: Part): LedgerScope {
+  return { generationId: generation.id, runId: lane.runId, entry: name };
+}
+
+/** Whether the index may hold documents that others wrote. Nothing that works unasked deletes those. */
+export function isShared({ settings }: Lane): boolean {
+  return settings.dataMode === 'append' && settings.schemaMode !== 'recreate';
+}
+
+/** Deletes documents whose ids no key gives, so that no delivery can be about to write them. Gives how many there were. */
+export async function deleteStrays(job: Job, channel: Channel, ids: string[]): Promise<number> {
+  if (ids.length === 0) return 0;
+  const { absent } = await channel.send(
+    '',
+    ids.map((id) => ({ key: '', id })),
+  );
+  await whileHeld(job.db, job.run, (tx) => recordDeletes(tx, channel.generation.id, ids));
+  return ids.length - absent;
 }
 
 /** Makes writes searchable and counts the documents, where the destination can vouch for a count. */

@@ -1,11 +1,12 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
+import { sumBy } from 'es-toolkit';
 import type { WriteTarget } from '@/lib/destinations/writer';
 import { clearComparison, noteBuilt, noteIndexed, readMismatches, type Mismatch } from '@/lib/store/runs/comparisons';
 import { addCounts } from '@/lib/store/runs/progress';
 import type { Part } from '../generation/bind';
-import type { Job } from '../run/job';
-import type { Lane } from '../run/lane';
-import type { Channel } from './channel';
+import { eachInTurn, type Job } from '../run/job';
+import { scopeOf, type Lane } from '../run/lane';
+import { deleteStrays, type Channel } from './channel';
 import { cutParts, readGroups, type Group } from './read-groups';
 
 const PAGE_SIZE = 250;
@@ -16,8 +17,13 @@ export interface Comparison {
   parts: Part[];
   /** False compares ids alone. */
   contents: boolean;
+  /** How many ranges are read side by side. */
+  atOnce: number;
   onExpect?(part: Part, documents: number): Promise<void>;
-  onRead?(part: Part, group: Group): Promise<void>;
+  /** `differing` has the ids of those that the index lacks, or has otherwise. */
+  onRead?(part: Part, group: Group, differing: Set<string>): Promise<void>;
+  /** After each page of the index and each range of the source. The index counts as the first half of the work. */
+  onStep?(share: number, ranges: number): Promise<void>;
   /** With how many documents each side has, before any mismatch is handed over. */
   onCounted?(counts: { before: number; after: number }): Promise<void>;
   onMismatches(page: Mismatch[]): Promise<void>;
@@ -36,34 +42,40 @@ export async function compare(job: Job, comparison: Comparison): Promise<void> {
   // By attempt, so that a worker which has lost the run cannot disturb its successor's comparison.
   const scope = { runId: job.run.id, scope: JSON.stringify([lane.destination, lane.indexName, job.run.attempt]) };
   const hashOf = (body: () => string): string =>
-    contents ? createHash('sha256').update(lane.engine.normalize(body())).digest('base64') : '';
+    contents ? hash('sha256', lane.engine.normalize(body()), 'base64').slice(0, 22) : '';
 
   await clearComparison(job.db, scope);
   try {
     const cuts = await cutParts(job, parts);
     for (const { part, expected } of cuts) await comparison.onExpect?.(part, expected);
     const counts = { before: 0, after: 0 };
-    for await (const page of lane.writer.scan(target, job.brake.stopping)) {
-      counts.before += page.length;
-      await noteIndexed(
-        job.db,
-        scope,
-        page.map(({ id, body }) => ({ id, hash: hashOf(() => body) })),
-      );
-    }
-    for (const { part, ranges } of cuts) {
-      for (const range of ranges) {
-        job.brake.stopping.throwIfAborted();
-        for await (const group of readGroups(job, part, range)) {
-          await noteBuilt(job.db, scope, part.name, [
-            ...group.documents.map(({ id, key, body }) => ({ id, key, hash: hashOf(() => textOf(body)) })),
-            ...group.rejected.map(({ id, key }) => ({ id: id || key, key, hash: contents ? 'rejected' : '' })),
-          ]);
-          counts.after += group.documents.length + group.rejected.length;
-          await comparison.onRead?.(part, group);
-        }
+    const steps = cuts.flatMap(({ part, ranges }) => ranges.map((range) => ({ part, range })));
+    const expected = sumBy(cuts, (cut) => cut.expected) || 1;
+    // Each page is stored while the next is read.
+    let storing = Promise.resolve();
+    try {
+      for await (const page of lane.writer.scan(target, job.brake.stopping)) {
+        counts.before += page.length;
+        const found = page.map(({ id, body }) => ({ id, hash: hashOf(() => body) }));
+        await storing;
+        (storing = noteIndexed(job.db, scope, found)).catch(() => undefined);
+        await comparison.onStep?.(Math.min(counts.before / expected, 1) / 2, steps.length);
       }
+    } finally {
+      await storing;
     }
+    let done = 0;
+    await eachInTurn(job, steps, comparison.atOnce, async (inner, { part, range }) => {
+      for await (const group of readGroups(inner, part, range)) {
+        const differing = await noteBuilt(job.db, scope, part.name, [
+          ...group.documents.map(({ id, key, body }) => ({ id, key, hash: hashOf(() => textOf(body)) })),
+          ...group.rejected.map(({ id, key }) => ({ id: id || key, key, hash: contents ? 'rejected' : '' })),
+        ]);
+        counts.after += group.documents.length + group.rejected.length;
+        await comparison.onRead?.(part, group, differing);
+      }
+      await comparison.onStep?.((1 + ++done / steps.length) / 2, steps.length);
+    });
     await comparison.onCounted?.(counts);
     for await (const page of readMismatches(job.db, scope, PAGE_SIZE)) {
       job.brake.stopping.throwIfAborted();
@@ -75,18 +87,13 @@ export async function compare(job: Job, comparison: Comparison): Promise<void> {
 }
 
 /** Deletes the documents that no row stands for. A row that appears meanwhile is pending, where it is followed. */
-export async function sweepExtras(job: Job, { lane, target, parts, send }: Channel): Promise<void> {
+export async function sweepExtras(job: Job, channel: Channel): Promise<void> {
+  const { lane, target, parts } = channel;
   await compare(job, {
-    lane,
-    target,
-    parts,
-    contents: false,
+    ...{ lane, target, parts, contents: false, atOnce: 1 },
     async onMismatches(page) {
-      const extras = page
-        .filter((mismatch) => mismatch.key === null)
-        .map(({ documentId }) => ({ key: '', id: documentId }));
-      await send(extras);
-      await addCounts(job.db, { ...lane, entries: lane.entries.slice(0, 1) }, { deleted: extras.length });
+      const extras = page.filter(({ key }) => key === null).map(({ documentId }) => documentId);
+      await addCounts(job.db, scopeOf(lane, parts[0]!), { deleted: await deleteStrays(job, channel, extras) });
     },
   });
 }

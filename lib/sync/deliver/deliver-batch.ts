@@ -1,7 +1,9 @@
-import { differenceBy, partition, union, uniq } from 'es-toolkit';
+import { difference, omit, partition, pick, sumBy, union, uniq } from 'es-toolkit';
 import type { Operation } from '@/lib/destinations/writer';
 import type { Key, Rejection } from '@/lib/model/documents/document';
 import { IndexloomError } from '@/lib/model/errors';
+import { documentHash } from '@/lib/sources/hash';
+import { beginWrites, recordDeletes, recordWrites, type Recorded } from '@/lib/store/generations/ledger';
 import { removeDelivered, type PendingKey } from '@/lib/store/generations/pending-keys';
 import { clearRejections, rejectedAmong } from '@/lib/store/generations/rejections';
 import { whileHeld } from '@/lib/store/runs/lifecycle';
@@ -9,7 +11,7 @@ import { addCounts, type Counts } from '@/lib/store/runs/progress';
 import { idFollowsKey, type Part } from '../generation/bind';
 import type { Job } from '../run/job';
 import { scopeOf } from '../run/lane';
-import { lostLease, requeueLateWrites, type Channel } from './channel';
+import { isShared, ledgerScope, lostLease, requeueLateWrites, type Channel } from './channel';
 import { readGroups } from './read-groups';
 import { rejectionScope, saveRejections, stopError } from './rejections';
 
@@ -32,95 +34,122 @@ export class Blocked extends IndexloomError {
 
 /** Keys leave the pending set only after the engine has confirmed them, and only by the run's holder. */
 export async function deliverBatch(job: Job, channel: Channel, batch: Batch): Promise<void> {
-  const { lane, generation } = channel;
   for (const entry of uniq(batch.keys.map((key) => key.entry))) {
-    const pending = batch.keys.filter((key) => key.entry === entry);
-    const part = channel.parts.find((candidate) => candidate.name === entry);
-    const keys = pending.map((one) => one.key);
-    if (!part) {
-      await whileHeld(job.db, job.run, (tx) => removeDelivered(tx, generation.id, pending, false));
-      continue;
-    }
-    try {
-      const { counts, rejected, right } = await (batch.deletesOnly ? deleteKeys : writeKeys)(job, channel, part, keys);
-      const refusedKeys = rejected.map(({ key }) => key);
-      // A document counts as rejected once in a run, however often it is tried.
-      const counted =
-        rejected.length > 0
-          ? await rejectedAmong(job.db, rejectionScope(lane, part), refusedKeys, job.run.id)
-          : new Set();
-      const error = stopError(job, part, rejected);
-      const done = new Set(right);
-      const [delivered, blocked] = partition(pending, (one) => done.has(one.key) || (!error && !batch.deletesOnly));
-      const refused = rejected.length - counted.size;
-      // A repair has read its documents already, in comparing them.
-      const read = job.run.mode === 'repair' && !job.run.options.rejectedOnly ? 0 : counts.written + refused;
-      await whileHeld(job.db, job.run, async (tx) => {
-        await removeDelivered(tx, generation.id, delivered, batch.repeat);
-        await saveRejections(tx, channel, part, rejected);
-        await clearRejections(
-          tx,
-          rejectionScope(lane, part),
-          right,
-          job.run.mode === 'live' ? generation.id : undefined,
-        );
-        await addCounts(tx, scopeOf(lane, part), { ...counts, rejected: refused, read });
-      });
-      if (error)
-        throw new Blocked(
-          error,
-          blocked.map((one) => one.position),
-        );
-    } catch (error) {
-      if (lostLease(job, error)) await requeueLateWrites(job, lane, entry, keys);
-      throw error;
-    }
+    const keys = batch.keys.filter((key) => key.entry === entry);
+    const part = channel.parts.find(({ name }) => name === entry);
+    if (part) await deliverPart(job, channel, part, { ...batch, keys });
+    else await whileHeld(job.db, job.run, (tx) => removeDelivered(tx, channel.generation.id, keys, false));
   }
 }
 
-interface Written {
-  counts: Required<Pick<Counts, 'written' | 'deleted' | 'bytes' | 'sourceMs' | 'engineMs'>>;
+/** What has become of a batch so far. */
+interface Tally {
+  counts: Required<
+    Pick<Counts, 'written' | 'deleted' | 'skipped' | 'mended' | 'read' | 'bytes' | 'sourceMs' | 'engineMs'>
+  >;
   rejected: Rejection[];
-  /** The keys whose documents are now right, as they were asked for and as the build spells them. */
-  right: Key[];
+  /** Every operation that may have reached the engine, and then those that it confirmed. */
+  attempted: Recorded[];
+  written: Recorded[];
+  deleted: string[];
 }
 
 /** Makes the index agree with the source on these keys: what can be built is written, and the rest is deleted. */
-async function writeKeys(job: Job, channel: Channel, part: Part, keys: Key[]): Promise<Written> {
-  const counts = { written: 0, deleted: 0, bytes: 0, sourceMs: 0, engineMs: 0 };
-  const rejected: Rejection[] = [];
-  const found = new Map<Key, string>();
+async function deliverPart(job: Job, channel: Channel, part: Part, batch: Batch): Promise<void> {
+  const { lane, generation } = channel;
+  const keys = batch.keys.map(({ key }) => key);
+  const causes = new Map(batch.keys.map(({ key, cause }) => [key, cause]));
+  const counts = { written: 0, deleted: 0, skipped: 0, mended: 0, read: 0, bytes: 0, sourceMs: 0, engineMs: 0 };
+  const tally: Tally = { counts, rejected: [], attempted: [], written: [], deleted: [] };
+  // A batch run has counted as read what it compared.
+  const isCounted = (key: Key): boolean =>
+    job.run.mode === 'repair'
+      ? !job.run.options.rejectedOnly
+      : job.run.mode !== 'live' && causes.get(key) === 'comparison';
 
-  for await (const group of readGroups(job, part, { keys })) {
-    for (const { key, id } of [...group.documents, ...group.rejected]) found.set(key, id);
-    const result = await channel.send(group.documents);
-    rejected.push(...group.rejected, ...result.rejected);
-    counts.written += group.documents.length - result.rejected.length;
-    counts.bytes += group.bytes;
-    counts.sourceMs += group.sourceMs;
-    counts.engineMs += result.engineMs;
+  /** Sends those of the operations that would change what the ledger says the engine has. */
+  async function send(operations: Operation[]): Promise<void> {
+    const writes = operations.map((operation) => ({
+      ...pick(operation, ['id', 'key']),
+      hash: operation.body && documentHash(operation, part.encoding),
+      cause: causes.get(operation.key) ?? 'change',
+      operation,
+    }));
+    // While a late write may land, the ledger is neither believed nor given new hashes.
+    const belief = { hashes: !batch.repeat, absence: !isShared(lane) };
+    const needed = await beginWrites(job.db, ledgerScope(channel, part), writes, belief);
+    tally.attempted.push(...needed.map((write) => omit(write, ['operation'])));
+    const { rejected, absent, engineMs } = await channel.send(
+      part.name,
+      needed.map(({ operation }) => operation),
+    );
+    const refused = new Set(rejected.map(({ id }) => id));
+    const [written, deleted] = partition(
+      needed.filter(({ id }) => !refused.has(id)),
+      ({ hash }) => hash !== undefined,
+    );
+    tally.rejected.push(...rejected);
+    if (!batch.repeat) tally.written.push(...written.map((write) => omit(write, ['operation'])));
+    tally.deleted.push(...deleted.map(({ id }) => id));
+
+    const skipped = difference(writes, needed).filter(({ hash }) => hash);
+    const mends = (some: Recorded[]): number =>
+      job.run.mode === 'live' ? some.filter(({ cause }) => cause === 'comparison').length : 0;
+    counts.written += written.length;
+    counts.deleted += deleted.length - absent;
+    counts.skipped += skipped.filter(({ key }) => !isCounted(key)).length;
+    counts.read += [...written, ...skipped].filter(({ key }) => !isCounted(key)).length;
+    counts.mended += mends(written) + Math.max(0, mends(deleted) - absent);
+    counts.bytes += sumBy(needed, ({ operation }) => operation.body?.length ?? 0);
+    counts.engineMs += engineMs;
   }
 
-  const deletes = await deletesFor(part, keys, found);
-  const result = await channel.send(deletes);
-  rejected.push(...result.rejected);
-  counts.deleted = deletes.length - result.rejected.length - result.absent;
-  counts.engineMs += result.engineMs;
+  try {
+    const found = new Map<Key, string>();
+    for await (const group of readGroups(job, part, { keys })) {
+      for (const { key, id } of [...group.documents, ...group.rejected]) found.set(key, id);
+      counts.sourceMs += group.sourceMs;
+      if (batch.deletesOnly) continue;
+      tally.rejected.push(...group.rejected);
+      await send(group.documents);
+    }
+    const deletes = await deletesFor(part, keys, found);
+    await send(deletes);
 
-  const refused = new Set(rejected.map((rejection) => rejection.key));
-  return { counts, rejected, right: union([...found.keys()], keys).filter((key) => !refused.has(key)) };
-}
-
-/** Like `writeKeys`, but the keys that have a document are left as they are. */
-async function deleteKeys(job: Job, channel: Channel, part: Part, keys: Key[]): Promise<Written> {
-  const deletes = await findDeletes(job, part, keys);
-  const { rejected, absent, engineMs } = await channel.send(deletes);
-  const right = differenceBy(deletes, rejected, ({ key }) => key).map(({ key }) => key);
-  return {
-    counts: { written: 0, deleted: right.length - absent, bytes: 0, sourceMs: 0, engineMs },
-    rejected: [],
-    right,
-  };
+    const { rejected } = tally;
+    const refusedKeys = rejected.map(({ key }) => key);
+    // The keys whose documents are now right, as they were asked for and as the build spells them.
+    const right = difference(
+      batch.deletesOnly ? deletes.map(({ key }) => key) : union([...found.keys()], keys),
+      refusedKeys,
+    );
+    // A document counts as rejected once in a run, however often it is tried.
+    const counted =
+      rejected.length > 0
+        ? await rejectedAmong(job.db, rejectionScope(lane, part), refusedKeys, job.run.id)
+        : new Set();
+    const fresh = refusedKeys.filter((key) => !counted.has(key));
+    const read = counts.read + fresh.filter((key) => !isCounted(key)).length;
+    const error = stopError(job, part, rejected);
+    const done = new Set(right);
+    const [delivered, blocked] = partition(batch.keys, ({ key }) => done.has(key) || (!error && !batch.deletesOnly));
+    await whileHeld(job.db, job.run, async (tx) => {
+      await removeDelivered(tx, generation.id, delivered, batch.repeat);
+      await recordWrites(tx, ledgerScope(channel, part), tally.written);
+      if (!batch.repeat) await recordDeletes(tx, generation.id, tally.deleted);
+      await saveRejections(tx, channel, part, rejected);
+      await clearRejections(tx, rejectionScope(lane, part), right, job.run.mode === 'live' ? generation.id : undefined);
+      await addCounts(tx, scopeOf(lane, part), { ...counts, rejected: fresh.length, read });
+    });
+    if (error)
+      throw new Blocked(
+        error,
+        blocked.map(({ position }) => position),
+      );
+  } catch (error) {
+    if (lostLease(job, error)) await requeueLateWrites(job, lane, part.name, tally.attempted);
+    throw error;
+  }
 }
 
 /** Those of the keys that give no document now, with the ids that they had. */

@@ -41,15 +41,20 @@ export function deliverForever(
   onHealthy: () => Promise<void>,
 ): Promise<void> {
   const { flushIntervalMs } = channel.lane.settings;
+  // Small changes and the oldest keys take turns, so that neither waits behind the other.
+  let smallFirst = true;
   const next: NextBatch = async (limit, inFlight, signal) => {
     let closesAt: number | undefined;
     for (;;) {
       signal.throwIfAborted();
-      const batch = await readPending(job.db, channel.generation.id, { limit, except: [...inFlight] });
+      const batch = await readPending(job.db, channel.generation.id, { limit, except: [...inFlight], smallFirst });
       if (batch.keys.length > 0) {
         closesAt ??= Date.now() + flushIntervalMs;
         const leftMs = closesAt - Date.now();
-        if (leftMs <= 0 || batch.keys.length === limit) return batch;
+        if (leftMs <= 0 || batch.keys.length === limit) {
+          smallFirst = !smallFirst || batch.keys[0]!.cause !== 'change';
+          return batch;
+        }
         await pause(Math.min(leftMs, job.timings.pendingPollMs), signal);
       } else {
         if (inFlight.size === 0) await onHealthy();

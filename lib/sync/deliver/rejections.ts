@@ -8,7 +8,7 @@ import type { Db } from '@/lib/store/store';
 import type { Part } from '../generation/bind';
 import type { Job } from '../run/job';
 import type { Lane } from '../run/lane';
-import type { Channel } from './channel';
+import { isShared, type Channel } from './channel';
 
 export function rejectionScope({ pipelineId, destination }: Lane, part: Part): RejectionScope {
   return { pipelineId, destination, entry: part.name };
@@ -30,8 +30,8 @@ export function saveRejections(
 }
 
 /** Whether a load begins with nothing in its physical index. */
-export function startsEmpty({ settings }: Lane, generation: Channel['generation']): boolean {
-  return !generation.sweep && (settings.dataMode !== 'append' || settings.schemaMode === 'recreate');
+export function startsEmpty(lane: Lane, generation: Generation): boolean {
+  return !generation.sweep && !isShared(lane);
 }
 
 function stopsAtRejection({ pipeline }: Job, part: Part): boolean {

@@ -1,4 +1,4 @@
-import { omit } from 'es-toolkit';
+import { isEqual, omit } from 'es-toolkit';
 import { entryName, RUN_KEYS, type IndexEntry } from '@/lib/model/definition/pipeline';
 import type { Encoding } from '@/lib/model/documents/encoding';
 import type { IndexPlan } from '@/lib/model/engines/definition';
@@ -76,7 +76,7 @@ export function feedsOf(parts: Part[]): Feed[] {
 /** Read before the rows are, so that a row which changes meanwhile is seen again by the next run. */
 export async function readCursors(parts: Part[]): Promise<CursorValues> {
   const values: CursorValues = {};
-  for (const { feed } of parts) Object.assign(values, await feed.cursors.read());
+  for (const { feed } of parts) Object.assign(values, await feed.cursors.read(), await (await feed.clocks()).read());
   return values;
 }
 
@@ -98,4 +98,11 @@ export function assertFollowable(part: Part, doing: string): void {
   if (idFollowsKey(part) || part.encoding.id.from !== 'field') return;
   const message = `The documents of ${part.name} are identified by the field ${part.encoding.id.field}, which is not its key, so ${doing} could not delete them.`;
   throw new IndexloomError('id_is_not_key', message, { remedy: "Set the entry's `key` to the column of that field." });
+}
+
+/** Whether two plans give the same documents. A mapping that has not changed may not, once the source's columns have. */
+export function plansAgree(one: IndexPlan, other: IndexPlan): boolean {
+  const essence = ({ entries, encodings }: IndexPlan): unknown =>
+    JSON.parse(JSON.stringify([entries.map(({ key, fields }) => [key, fields]), encodings]));
+  return isEqual(essence(one), essence(other));
 }

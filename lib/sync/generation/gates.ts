@@ -35,7 +35,7 @@ interface Loss {
   before: number;
   after: number;
   /** The generation that the documents belong to. None, when someone else wrote them. */
-  serving: Generation | undefined;
+  serving: Pick<Generation, 'runId' | 'loss' | 'origin'> | undefined;
   /** Whether another mapping than theirs decides which stay. */
   remapped: boolean;
 }

@@ -1,9 +1,11 @@
 import { pause } from '@/lib/destinations/with-retries';
-import type { Key, Rejection } from '@/lib/model/documents/document';
+import type { BuiltDocument, Rejection } from '@/lib/model/documents/document';
 import { isKeyless } from '@/lib/model/engines/key-rule';
 import { IndexloomError } from '@/lib/model/errors';
 import { countOf, formatCount } from '@/lib/model/format';
+import { hashed } from '@/lib/sources/hash';
 import { markUnsure, transition, type Generation } from '@/lib/store/generations/generations';
+import { recordWrites, type Recorded } from '@/lib/store/generations/ledger';
 import {
   checkpointRange,
   claimRange,
@@ -17,6 +19,7 @@ import { addCounts, type Counts } from '@/lib/store/runs/progress';
 import { offerRanges } from '@/lib/store/runs/queue';
 import {
   lateWriteMs,
+  ledgerScope,
   lostLease,
   openChannel,
   refreshAndCount,
@@ -86,7 +89,7 @@ async function loadRange(job: Job, channel: Channel, range: Range): Promise<void
   const selection = { after: range.after ?? undefined, upTo: range.upTo ?? undefined };
   const progress = { written: 0, rejected: 0 };
   let counted: typeof progress = range;
-  let sent: Key[] = [];
+  let sent: BuiltDocument[] = [];
 
   // The run's counts move by the difference from this range's last checkpoint, so a second attempt counts nothing twice.
   async function checkpoint(done: boolean, effort: Counts = {}, rejections: Rejection[] = []): Promise<boolean> {
@@ -94,7 +97,14 @@ async function loadRange(job: Job, channel: Channel, range: Range): Promise<void
     counted = { ...progress };
     return job.db.transaction(async (tx) => {
       if (!(await checkpointRange(tx, range, { ...progress, done }))) return false;
-      if (range.attempt > 1 && !done) await clearRejections(tx, rejectionScope(lane, part), sent);
+      if (range.attempt > 1 && !done)
+        await clearRejections(
+          tx,
+          rejectionScope(lane, part),
+          sent.map(({ key }) => key),
+        );
+      if (!done && !isKeyless(part.feed.entry))
+        await recordWrites(tx, ledgerScope(channel, part), confirmed(rejections));
       await saveRejections(tx, channel, part, rejections);
       const counts = { read: written + rejected, written, rejected, ...effort };
       await addCounts(tx, { ...scopeOf(lane, part), attempt: null }, counts);
@@ -102,12 +112,19 @@ async function loadRange(job: Job, channel: Channel, range: Range): Promise<void
     });
   }
 
+  function confirmed(rejections: Rejection[]): Recorded[] {
+    const refused = new Set(rejections.map(({ id }) => id));
+    return sent.flatMap((document) =>
+      refused.has(document.id) ? [] : { ...hashed(document, part.encoding), cause: 'load' },
+    );
+  }
+
   const renewal = setInterval(() => void renewRange(job.db, range, leaseMs).catch(() => undefined), leaseMs / 4);
   try {
     if (range.attempt > 1) await markUnsure(job.db, generation.id, lateWriteMs(job, lane));
     for await (const group of readGroups(job, part, selection, Math.max(lane.settings.flushIntervalMs, MIN_FLUSH_MS))) {
-      sent = group.documents.map((document) => document.key);
-      const { rejected: refused, engineMs } = await channel.send(group.documents);
+      sent = group.documents;
+      const { rejected: refused, engineMs } = await channel.send(part.name, sent);
       const rejected = [...group.rejected, ...refused];
       progress.written += group.documents.length - refused.length;
       progress.rejected += rejected.length;

@@ -9,6 +9,7 @@ import { markIndexWritten } from '@/lib/store/generations/index-owners';
 import { loadProgress } from '@/lib/store/generations/ranges';
 import { refreshAndCount, type Channel } from '../deliver/channel';
 import { deliverBacklog } from '../deliver/deliver';
+import { firstLook } from '../patrol/look';
 import { callEngine, inspectIndex } from '../run/call-engine';
 import type { Job } from '../run/job';
 import { describeLane, type Lane } from '../run/lane';
@@ -21,7 +22,8 @@ export async function publishGeneration(job: Job, channel: Channel, hooks: LoadH
   const { lane, generation } = channel;
   await deliverBacklog(job, channel);
   const documents = await refreshAndCount(job, channel);
-  if (!generation.stagingName) return transition(job.db, job.run, generation.id, 'loaded', 'current');
+  if (!generation.stagingName)
+    return transition(job.db, job.run, generation.id, 'loaded', 'current', await firstLook(job, lane, generation));
 
   // The load may have taken hours, in which someone else could have filled an index of this name.
   const existing = await inspectIndex(job, lane);
@@ -64,6 +66,6 @@ async function swap(job: Job, lane: Lane, generation: Generation): Promise<void>
     }
     throw error;
   }
-  await transition(job.db, job.run, generation.id, 'swapping', 'current');
+  await transition(job.db, job.run, generation.id, 'swapping', 'current', await firstLook(job, lane, generation));
   await job.log('info', `${describeLane(lane)} now serves version ${generation.version}.`);
 }

@@ -1,63 +1,130 @@
-import { isEqual } from 'es-toolkit';
-import type { IndexPlan } from '@/lib/model/engines/definition';
+import { partition } from 'es-toolkit';
+import { patrolMs } from '@/lib/model/definition/pipeline';
+import { nextDuty, type Unfollowed } from '@/lib/model/runs/patrol';
 import { assertPassed } from '@/lib/model/runs/preflight';
-import { continues } from '@/lib/sources/feed';
-import { amendGeneration, isGeneration } from '@/lib/store/generations/generations';
+import { continues, sameSource } from '@/lib/sources/feed';
+import {
+  amendGeneration,
+  currentGeneration,
+  isGeneration,
+  readPatrolState,
+  type Generation,
+} from '@/lib/store/generations/generations';
 import { addPending } from '@/lib/store/generations/pending-keys';
+import { addCounts, countRestAsSkipped, expectDocuments } from '@/lib/store/runs/progress';
 import { openChannel, refreshAndCount } from '../deliver/channel';
 import { deliverBacklog } from '../deliver/deliver';
 import { rejectUnreadable } from '../deliver/rejections';
-import { assertFollowable, bindPlan, planLane, readCursors } from '../generation/bind';
-import { guardBacklog } from '../generation/gates';
+import { assertFollowable, feedsOf, planLane, plansAgree, readCursors, type Part } from '../generation/bind';
 import { finishSwaps } from '../generation/publish';
 import { loadIndex } from '../generation/rebuild';
 import { reviewGeneration } from '../generation/review';
+import { compareCounts, recordLook } from '../patrol/look';
+import { pass, removeGone, type Walk } from '../patrol/pass';
+import { checkDoubts, walkFor } from '../patrol/read-back';
 import type { Job } from '../run/job';
-import { describeLane, type Lane } from '../run/lane';
+import { describeLane, scopeOf, type Lane } from '../run/lane';
 
-/** Makes the rows whose cursor has advanced pending, and delivers them. With nothing to go on from, it loads. */
+/** How many ranges are read side by side. */
+const RANGES_AT_ONCE = 3;
+
+/** Makes pending what has changed since the last run, and delivers it. With nothing to go on from, it loads. */
 export async function runIncremental(job: Job, lane: Lane): Promise<void> {
+  const { db, run } = job;
   await job.enter(lane, 'preparing');
   const current = (await finishSwaps(job, lane)).find(({ state }) => state === 'current');
-  const { plan, parts, existing } = await planLane(job, lane);
-  for (const part of parts) {
+  const planned = await planLane(job, lane);
+  for (const part of planned.parts) {
     assertFollowable(part, 'an incremental run');
     assertPassed(part.feed.cursors.check());
   }
 
+  const { existing } = planned;
   const origin = await job.source.origin();
-  const last = current?.cursors ?? {};
-  const fieldsOf = ({ entries }: IndexPlan): unknown =>
-    JSON.parse(JSON.stringify(entries.map((entry) => entry.fields)));
   const usable =
     current &&
     lane.fits(current) &&
     !current.rebuildReason &&
-    (existing !== undefined || !lane.engine.stores) &&
-    isEqual(fieldsOf(current.plan), fieldsOf(plan)) &&
-    parts.every(({ feed }) => feed.cursors.names.every((name) => name in last));
-  if (!usable || !current.origin || !continues(current.origin, origin)) {
-    const lack = usable ? 'from this source, as it is now,' : 'of this mapping';
+    (existing || !lane.engine.stores) &&
+    plansAgree(current.plan, planned.plan);
+  if (!usable || !sameSource(current.origin ?? origin, origin)) {
+    const lack = usable ? 'from this source' : 'of this mapping';
     await job.log('info', `${describeLane(lane)} has no earlier load ${lack} to go on from, so it is loaded in full.`);
-    return loadIndex(job, lane);
+    await loadIndex(job, lane);
+    const loaded = await currentGeneration(db, lane);
+    return loaded && amendGeneration(db, run, loaded.id, { unfollowed: await unfollowedByCursors(planned.parts) });
   }
 
   await reviewGeneration(job, lane, current);
   await job.enter(lane, 'loading');
+  // The planned feeds have today's cursors, and give the same documents.
+  const { parts } = planned;
+  const channel = openChannel(job, lane, current, parts);
+  const readBackMs = patrolMs(job.pipeline);
+  if (existing && readBackMs > 0) {
+    await recordLook(job, lane, current, existing);
+    await compareCounts(job, lane, current, existing);
+    await checkDoubts(job, channel);
+  }
+
   const cursors = await readCursors(parts);
-  for (const { name, feed } of parts) {
-    for await (const { keys, unreadable } of feed.cursors.changedSince(last, current.origin)) {
-      job.brake.stopping.throwIfAborted();
-      await addPending(job.db, isGeneration(current.id), name, keys);
-      await rejectUnreadable(job, current, name, unreadable);
-    }
+  const began = (await readPatrolState(db, current.id))!;
+  const walk: Walk = {
+    ...{ channel, began, atOnce: RANGES_AT_ONCE, besideChanges: false },
+    onStep: async () => undefined,
+    onExpect: (part, documents) => expectDocuments(db, scopeOf(lane, part), documents),
+    onCompared: (part, read) => addCounts(db, scopeOf(lane, part), { read }),
+  };
+  const last = current.cursors ?? {};
+  // After a failover or a restore, a cursor's last value says nothing of what has changed.
+  const goesOn = current.origin !== null && continues(current.origin, origin);
+  const [byCursor, byPass] = partition(
+    parts,
+    ({
+      feed: {
+        cursors: { names },
+      },
+    }) => goesOn && names.length > 0 && names.every((name) => name in last),
+  );
+  const duty =
+    nextDuty({ ...began, unfollowed: [] }, { readBackMs, passMs: 0 }) ??
+    (!began.believed
+      ? ({ walk: 'read-back', urgent: true } as const)
+      : byCursor.length === 0
+        ? ({ walk: 'pass', urgent: true } as const)
+        : undefined);
+  if (duty) await walkFor(job, duty, walk);
+  else {
+    if (byPass.length > 0) await pass(job, walk, byPass);
+    for (const part of byCursor) await addChanged(job, current, part);
+    await removeGone(job, walk, byCursor);
   }
   // The keys are safely pending, so the cursors can move before they are delivered.
-  await amendGeneration(job.db, job.run, current.id, { cursors, origin });
+  await amendGeneration(db, run, current.id, { cursors, origin, unfollowed: await unfollowedByCursors(parts) });
 
-  const channel = openChannel(job, lane, current, await bindPlan(job.source, current.plan));
-  await guardBacklog(job, channel);
-  await deliverBacklog(job, channel);
+  const delivered = await deliverBacklog(job, channel);
+  await countRestAsSkipped(db, lane);
+  if (!delivered) return;
   await job.enter(lane, 'waiting');
-  await refreshAndCount(job, channel);
+  const documents = await refreshAndCount(job, channel);
+  if (documents !== undefined) await amendGeneration(db, run, current.id, { documents, countedAt: new Date() });
+}
+
+/** Makes pending the rows whose cursor has advanced, or whose time has come. */
+async function addChanged(job: Job, generation: Generation, { name, feed }: Part): Promise<void> {
+  for (const cursors of [feed.cursors, await feed.clocks()]) {
+    for await (const { keys, unreadable } of cursors.changedSince(generation.cursors ?? {}, generation.origin!)) {
+      job.brake.stopping.throwIfAborted();
+      await addPending(job.db, isGeneration(generation.id), name, keys);
+      await rejectUnreadable(job, generation, name, unreadable);
+    }
+  }
+}
+
+/** An entry with no cursor has none of these, since every run is a pass over it. */
+async function unfollowedByCursors(parts: Part[]): Promise<Unfollowed[]> {
+  const feeds = feedsOf(parts).filter(({ cursors }) => cursors.names.length > 0);
+  return (
+    await Promise.all(feeds.map(async (feed) => [...feed.cursors.unfollowed, ...(await feed.unfollowed())]))
+  ).flat();
 }

@@ -101,3 +101,23 @@ export async function together(job: Job, tasks: ((job: Job) => Promise<unknown>)
   brake.release();
   if (failures.length > 0) throw failures[0];
 }
+
+/** Works through the items in order, some side by side. */
+export function eachInTurn<Item>(
+  job: Job,
+  items: Item[],
+  atOnce: number,
+  work: (job: Job, item: Item) => Promise<void>,
+): Promise<void> {
+  const waiting = items.values();
+  async function take(inner: Job): Promise<void> {
+    for (let next = waiting.next(); !next.done; next = waiting.next()) {
+      inner.brake.stopping.throwIfAborted();
+      await work(inner, next.value);
+    }
+  }
+  return together(
+    job,
+    Array.from({ length: job.pipeline.maxDocumentsPerSecond ? 1 : atOnce }, () => take),
+  );
+}

@@ -2,6 +2,7 @@ import { uniq } from 'es-toolkit';
 import pLimit from 'p-limit';
 import { awaitRetry } from '@/lib/destinations/with-retries';
 import { PassingError, toReport, type ErrorReport } from '@/lib/model/errors';
+import { DRIFT_KINDS } from '@/lib/model/runs/run';
 import { SOURCE_REPLACED } from '@/lib/sources/feed';
 import { keepOnlyIndexes } from '@/lib/store/generations/index-owners';
 import { whileHeld, type Outcome } from '@/lib/store/runs/lifecycle';
@@ -76,7 +77,7 @@ export async function runLanes(job: Job, work: (job: Job, lane: Lane) => Promise
 
   if (failures[0]) return { status: 'failed', error: failures[0] };
   const targets = await readTargets(job.db, job.run.id);
-  if (job.run.mode === 'verify' && targets.some((target) => target.missing + target.stale + target.extra > 0))
+  if (job.run.mode === 'verify' && targets.some((target) => DRIFT_KINDS.some((kind) => target[kind] > 0)))
     return { status: 'drift' };
   return { status: targets.some((target) => target.rejected > 0) ? 'rejections' : 'succeeded' };
 }

@@ -20,6 +20,17 @@ export const TEST_TIMINGS = {
   inspectMs: 2000,
   slotLookMs: 2000,
   choreMs: 1000,
+  recountMs: 500,
+};
+
+/** For tests that wait for the patrol. */
+export const EAGER_PATROL = {
+  countMs: 1000,
+  inspectMs: 1000,
+  passMs: 500,
+  clockMs: 300,
+  doubtsMs: [1000, 4000, 9000],
+  patrolShare: 0.5,
 };
 
 const scenesOfTest = new AsyncLocalStorage<string[]>();
@@ -67,11 +78,11 @@ export async function createRig(store?: TestStore): Promise<Rig> {
 }
 
 /** One app database for the tests of a file, with a worker unless told otherwise. */
-export function useRig({ worker = true, env = {} } = {}): Rig {
+export function useRig({ worker = true, env = {}, timings = {} } = {}): Rig {
   const rig = {} as Rig;
   beforeAll(async () => {
     Object.assign(rig, await createRig());
-    if (worker) await rig.startWorker({ env });
+    if (worker) await rig.startWorker({ env, timings: { ...TEST_TIMINGS, ...timings } });
   });
   // A live run that was left going would poll for the rest of the file, and slow every later test.
   aroundEach(async (runTest) => {

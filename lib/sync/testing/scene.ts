@@ -10,10 +10,11 @@ import type { RunMode, RunOptions } from '@/lib/model/runs/run';
 import { commandContext } from '@/lib/services/context';
 import { getPipelineStatus } from '@/lib/services/monitoring/pipeline-status';
 import { findConnection, saveConnection } from '@/lib/store/connections/connections';
-import { generationsOfRun } from '@/lib/store/generations/generations';
+import { generationsOfPipeline, generationsOfRun } from '@/lib/store/generations/generations';
 import { savePipeline } from '@/lib/store/pipelines/pipelines';
 import { createRun, getRun, type Run } from '@/lib/store/runs/control';
 import { readTargets } from '@/lib/store/runs/progress';
+import { generations, ledger } from '@/lib/store/schema/generations';
 import { drift, rejections, runEvents, samples } from '@/lib/store/schema/runs';
 import type { Rig } from './rig';
 
@@ -92,8 +93,10 @@ export async function createScene(rig: Rig, options: SceneOptions) {
   const following = (run: Run) =>
     until(run, async (now) => {
       if (now.status !== 'running' || now.phase !== 'following') return false;
-      const [generations, targets] = [await generationsOfRun(db, run.id), await readTargets(db, run.id)];
-      const settled = generations.every(({ state, rebuildReason }) => state === 'current' && !rebuildReason);
+      const [built, targets] = [await generationsOfRun(db, run.id), await readTargets(db, run.id)];
+      const settled = built.every(
+        ({ state, rebuildReason, passReason }) => state === 'current' && !rebuildReason && !passReason,
+      );
       return settled && targets.every((target) => target.phase === 'following');
     });
 
@@ -126,6 +129,15 @@ export async function createScene(rig: Rig, options: SceneOptions) {
     problems: async () => (await getPipelineStatus(commandContext(rig.store), pipelineId)).checks.filter(isProblem),
     run: async (mode?: RunMode, runOptions?: RunOptions) => finished(await start(mode, runOptions)),
     live: async () => following(await start('live')),
+    generations: () => generationsOfPipeline(db, pipelineId),
+    /** The ids and hashes of every generation's ledger. */
+    ledger: () =>
+      db
+        .select({ id: ledger.documentId, hash: ledger.hash })
+        .from(ledger)
+        .innerJoin(generations, eq(generations.id, ledger.generationId))
+        .where(eq(generations.pipelineId, pipelineId))
+        .orderBy(ledger.documentId),
     targets: ({ id }: Run) => readTargets(db, id),
     rejections: () => db.select().from(rejections).where(eq(rejections.pipelineId, pipelineId)).orderBy(rejections.key),
     drift: ({ id }: Run) => db.select().from(drift).where(eq(drift.runId, id)).orderBy(drift.kind),

@@ -38,6 +38,8 @@ export const meilisearch: EngineDefinition = {
       : `be at most ${MAX_NAME_LENGTH} of the characters A-Z, a-z, 0-9, _ and -`,
   plan,
   diff,
+  owns: (derived, path) => !path.startsWith('settings.') || path.split('.')[1]! in objectAt(derived, 'settings'),
+  altersDocuments: ({ entries }) => entries.some(({ fields }) => fields?.some(({ name }) => /^_vectors\b/.test(name))),
   concerns: ({ names, value }, field) =>
     /^primaryKey$|Attributes$/.test(names.at(-1) ?? '') && namesField(value, field),
   confirms: (destination) => destination.waitForTasks ?? true,

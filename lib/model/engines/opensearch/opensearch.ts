@@ -5,13 +5,13 @@ import { canonicalJson } from '../canonical-json';
 import type { EngineDefinition, IndexPlan, IndexTarget } from '../definition';
 import { allShapes, indexShape, placedLeaves } from '../index-shape';
 import { keyRule } from '../key-rule';
-import { defined, mergeJson } from '../merge-json';
+import { defined, mergeJson, objectAt } from '../merge-json';
 import { ANALYSIS } from './analysis';
 import { diffMappings, flatProperties } from './diff';
 import { fieldProblems } from './field-problems';
 import { propertiesOf, type Needs } from './properties';
 import { defaultFields } from './query-fields';
-import { mergeSettings } from './settings';
+import { flatSettings, mergeSettings } from './settings';
 
 /** OpenSearch allows 255 bytes; the rest is for the suffix of the index behind the alias. */
 const MAX_NAME_BYTES = 220;
@@ -29,11 +29,20 @@ export const opensearch: EngineDefinition = {
   nameRule,
   plan,
   diff: diffMappings,
+  altersDocuments,
   concerns: ({ names }, field) =>
     ['mappings', ...field.flatMap((name) => ['properties', name])].every((name, at) => name === names[at]),
   confirms: () => true,
   normalize: (document) => canonicalJson(document),
 };
+
+/** An ingest pipeline changes documents, and vectors or excluded fields do not read back as they were sent. */
+function altersDocuments({ destination }: IndexPlan, existing: JsonObject): boolean {
+  const settings = flatSettings(objectAt(existing, 'settings'));
+  const isSet = (name: string): boolean => !['undefined', '_none', 'false'].includes(String(settings.get(name)));
+  const filtered = '_source' in objectAt(existing, 'mappings');
+  return Boolean(destination.ingestPipeline) || filtered || ['default_pipeline', 'final_pipeline', 'knn'].some(isSet);
+}
 
 function nameRule(name: string): string | undefined {
   if (name !== name.toLowerCase()) return 'be in lower case';

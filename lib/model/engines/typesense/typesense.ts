@@ -33,6 +33,8 @@ export const typesense: EngineDefinition = {
   nameRule: (name) => (/^\.\.?$/.test(name) ? 'be more than dots' : undefined),
   plan,
   diff: diffSchemas,
+  altersDocuments: (_, existing) =>
+    [...fieldsByName(existing).values()].some(({ store, embed }) => store === false || embed),
   concerns: ({ names, value }, field) => names.join('.') === 'fields.name' && namesField(value, field),
   confirms: () => true,
   normalize: (document) => canonicalJson(document, { round: Number, dropsNullKeys: true }),

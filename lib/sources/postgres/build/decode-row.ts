@@ -10,17 +10,15 @@ export type Built = BuiltDocument | Rejection;
 
 const EMPTY_OBJECT_BYTES = 2;
 
-/** Turns the rows of one run of a compiled query into documents, without parsing them. */
-export function rowDecoder(
+type Columns = (Buffer | null)[];
+
+/** Reads the key and the id from the rows of one run of a compiled query. */
+export function rowIdentifier(
   bound: BoundEntry,
   { id: rule }: Encoding,
-  faults: Fault[],
-): (columns: (Buffer | null)[]) => Built {
+): (columns: Columns) => { key: Key; id: string; idJson: string | null } {
   const width = bound.entry.key.length;
   const idOfKey = rule.from === 'key' && width > 0 ? keyIds(rule, bound.entry.keyDelimiter) : undefined;
-  const isLegal = rule.from === 'field' ? legalIds(rule) : undefined;
-  const opening =
-    rule.from === 'key' && rule.attribute !== undefined ? `{${JSON.stringify(rule.attribute)}:` : undefined;
   let previous: Key | undefined;
 
   return (columns) => {
@@ -30,10 +28,22 @@ export function rowDecoder(
     // Rows come in key order, so a repeat follows its twin.
     if (key && key === previous) throw repeatedKeyError(bound, parts);
     previous = key;
-
-    const json = columns.at(-1)!;
     const idJson = rule.from === 'field' ? (columns[width]?.toString() ?? null) : null;
-    const id = idOfKey?.(parts) ?? (idJson?.charCodeAt(0) === MARKER ? '' : fieldId(idJson));
+    return { key, id: idOfKey?.(parts) ?? (idJson?.charCodeAt(0) === MARKER ? '' : fieldId(idJson)), idJson };
+  };
+}
+
+/** Turns those rows into documents, without parsing them. */
+export function rowDecoder(bound: BoundEntry, encoding: Encoding, faults: Fault[]): (columns: Columns) => Built {
+  const rule = encoding.id;
+  const identify = rowIdentifier(bound, encoding);
+  const isLegal = rule.from === 'field' ? legalIds(rule) : undefined;
+  const opening =
+    rule.from === 'key' && rule.attribute !== undefined ? `{${JSON.stringify(rule.attribute)}:` : undefined;
+
+  return (columns) => {
+    const { key, id, idJson } = identify(columns);
+    const json = columns.at(-1)!;
     const rest = json.length > EMPTY_OBJECT_BYTES ? ',' : '';
     const body = opening
       ? Buffer.concat([Buffer.from(opening + JSON.stringify(id) + rest), json.subarray(1)])

@@ -1,12 +1,13 @@
 // Logical replication as a ChangeLog. A publication decides what the server logs, a slot keeps the log until we
 // acknowledge it, and each changed row is walked back to the keys of the documents that read it.
-import { chunk, uniqBy } from 'es-toolkit';
+import { chunk, pick, sortBy, uniqBy } from 'es-toolkit';
 import pLimit from 'p-limit';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { isFinal, PassingError, toReport } from '@/lib/model/errors';
 import { publicWords } from '@/lib/model/monitoring/run-error';
 import { Doorbell } from '@/lib/model/runs/doorbell';
 import { Interruption } from '@/lib/model/runs/interruption';
+import type { Unfollowed } from '@/lib/model/runs/patrol';
 import type { ChangeLog, Feed, LogItem, LogReader, Source } from '@/lib/sources/feed';
 import { NO_POSITION, recordPosition, updateStream, type Stream } from '@/lib/store/generations/streams';
 import { whileHeld } from '@/lib/store/runs/lifecycle';
@@ -16,6 +17,8 @@ import { databaseError } from '../connection/source-error';
 import type { PostgresFeed } from '../postgres-source';
 import { publishEntries } from '../preflight/preflight';
 import { alterPublicationSql, protectWrites, readPublication } from '../preflight/publication';
+import { checkPublished } from '../preflight/publication-check';
+import { checkMember } from '../preflight/table-checks';
 import { keysOfLinks } from '../routes/root-keys';
 import { claimSlot, claimStream } from '../slots/claim-slot';
 import { createSlot, dropSlot, readSlot, type SlotState } from '../slots/slot';
@@ -30,12 +33,18 @@ import { watchesOf } from './watches';
 const UNDEFINED_OBJECT = '42704';
 /** Delivery starts on the first keys of a burst while the rest are being stored. */
 const KEYS_PER_ITEM = 1000;
+/** A change to more documents than this is a burst, which smaller changes may overtake. */
+const SMALL_CHANGE_KEYS = 200;
+/** Batches whose keys are being found side by side. Past this the stream waits. */
+const MAX_OPEN_BATCHES = 4;
 /** How often the position is recorded and acknowledged. Recording it writes WAL, which may move it again. */
 const RECORD_EVERY_MS = 1000;
 const REWOUND = 'source_rewound';
 const WENT_BACK =
   'The source has gone back to an earlier state, as after a restore, so the index may hold changes that it has lost.';
 
+/** `items` is absent once all of them have been stored. */
+type OpenBatch = Pick<ChangeBatch, 'position' | 'lastCommit' | 'oldestCommit'> & { items?: AsyncGenerator<LogItem> };
 type Start = Pick<SlotState, 'confirmed' | 'current'>;
 
 function missed(what: string): string {
@@ -74,19 +83,32 @@ export class PostgresLog implements ChangeLog {
     this.stream = (await claimSlot(this.reader, this.database, stream)).stream;
   }
 
-  async admit(feeds: Feed[]): Promise<string> {
+  async admit(feeds: Feed[], options?: { lenient: boolean }): Promise<string> {
     const { database, stream } = this;
-    await this.inTurn(() => publishEntries(database, boundOf(feeds), stream.publication));
+    await this.inTurn(() => publishEntries(database, boundOf(feeds), stream.publication)).catch((error: unknown) => {
+      if (!options?.lenient || toReport(error).code !== 'preflight') throw error;
+    });
     return takeFingerprint(database, await watchesOf(database, boundOf(feeds), stream.publication), stream.publication);
   }
 
-  async follow(generationId: number, feeds: Feed[]): Promise<void> {
-    const watches = await watchesOf(this.database, boundOf(feeds), this.stream.publication);
-    this.watches.set(
-      generationId,
-      watches.map((watch) => ({ ...watch, generationId })),
-    );
+  async follow(generationId: number, feeds: Feed[]): Promise<Unfollowed[]> {
+    const name = this.stream.publication;
+    const watches = await watchesOf(this.database, boundOf(feeds), name);
+    const publication = await this.database.read((client) => readPublication(client, name));
+    const unfollowed: Unfollowed[] = [];
+    const followed = watches.map((watch) => {
+      const byPass = new Set<number>();
+      for (const member of watch.members) {
+        const check = checkMember(member, watch.route) ?? checkPublished(member, name, publication);
+        if (!check) continue;
+        byPass.add(member.oid);
+        unfollowed.push({ entry: watch.entry, reason: check.message, remedy: check.remedy, sql: check.sql });
+      }
+      return { ...watch, generationId, byPass };
+    });
+    this.watches.set(generationId, followed);
     this.indexByTable();
+    return uniqBy(unfollowed, ({ entry, reason }) => entry + reason);
   }
 
   async awaitOpenWrites(signal: AbortSignal, onSlow: (obstacle: PassingError) => Promise<void>): Promise<void> {
@@ -155,7 +177,7 @@ export class PostgresLog implements ChangeLog {
 
     await dropSlot(database, stream.slot);
     await whileHeld(reader.store.db, reader.run, async (tx) => {
-      await reader.onGap(tx, fault, new Date(this.behindSince ?? Date.now()));
+      await reader.onGap(tx, 'changes', fault, new Date(this.behindSince ?? Date.now()));
       await updateStream(tx, stream, NO_POSITION);
     });
     await this.inTurn(() => publishEntries(database, [], stream.publication));
@@ -198,43 +220,63 @@ export class PostgresLog implements ChangeLog {
       acknowledge(recorded);
     }
 
+    // Oldest first. Each gives one item in turn, so that a fan-out does not hold up the changes behind it.
+    const open: OpenBatch[] = [];
     this.isReading = true;
     try {
       for (;;) {
-        await doorbell.wait(RECORD_EVERY_MS, signal);
+        if (open.length === 0) await doorbell.wait(RECORD_EVERY_MS, signal);
         signal.throwIfAborted();
-        const batch = changes.take();
-        resume();
-        this.behindSince = batch.oldestCommit?.getTime() ?? this.behindSince;
-        if (batch.xids.size > 0) yield* this.itemsOf(batch, signal);
-        history.advance(batch);
-        reached = batch.position ?? reached;
+        if (open.filter(({ items }) => items).length < MAX_OPEN_BATCHES) {
+          const batch = changes.take();
+          resume();
+          if (batch.xids.size > 0)
+            open.push({
+              ...pick(batch, ['position', 'lastCommit', 'oldestCommit']),
+              items: this.itemsOf(batch, signal),
+            });
+          else if (batch.position) open.push(pick(batch, ['position', 'lastCommit']));
+        }
+        this.behindSince = open[0]?.oldestCommit?.getTime() ?? this.behindSince;
+        for (const batch of open.toReversed()) {
+          const next = await batch.items?.next();
+          if (next?.done === false) yield next.value;
+          else batch.items = undefined;
+        }
+        // The position passes a batch only when that, and all before it, are stored.
+        while (open[0] && !open[0].items) {
+          history.advance(open[0]);
+          reached = open.shift()!.position ?? reached;
+        }
         if (Date.now() - recordedAt >= RECORD_EVERY_MS) await record();
-        if (reached >= slot.current) this.behindSince = changes.batch.oldestCommit?.getTime();
+        if (reached >= slot.current && open.length === 0) this.behindSince = changes.batch.oldestCommit?.getTime();
         // Connecting is no recovery: a stream may fail at the same change every time.
         if (reached > began || reached >= slot.current) yield { type: 'progress' };
       }
     } catch (error) {
       throw signal.reason ?? error;
     } finally {
+      await Promise.allSettled(open.map(({ items }) => items?.return(undefined)));
       await record().catch(() => undefined);
       await close();
     }
   }
 
-  private async *itemsOf(batch: ChangeBatch, signal: AbortSignal): AsyncIterable<LogItem> {
+  private async *itemsOf(batch: ChangeBatch, signal: AbortSignal): AsyncGenerator<LogItem> {
     const changedAt = batch.oldestCommit;
     await awaitVisible(this.database, batch.xids, signal);
     for (const [generationId, reason] of batch.gaps)
       yield { type: 'gap', generationId, reason, changedAt, truncated: batch.truncated.has(generationId) };
-    for (const [{ generationId, entry, route }, links] of batch.links) {
+    for (const [{ generationId, entry, route }, links] of sortBy([...batch.links], [([, { size }]) => size])) {
+      let found = 0;
       const item = { type: 'keys', generationId, entry, changedAt } as const;
       try {
         for await (const { keys, unreadable } of keysOfLinks(this.database, route, [...links])) {
           if (unreadable.length > 0) yield { ...item, keys: [], unreadable };
+          found += keys.length;
           for (const some of chunk(keys, KEYS_PER_ITEM)) {
             signal.throwIfAborted();
-            yield { ...item, keys: some, unreadable: [] };
+            yield { ...item, keys: some, unreadable: [], burst: found > SMALL_CHANGE_KEYS };
           }
         }
       } catch (error) {

@@ -8,14 +8,21 @@ const AT = new Date(1000);
 /** Reviews of a book: `book_id` leads to the document, `stars` is in it, and `seen` is not. */
 function following(identity: string[], decides?: true) {
   const route = { table: { schema: 'public', table: 'reviews' }, link: ['book_id'], decides };
-  const followed = { generationId: 1, entry: 'books', route, reads: new Set(['book_id', 'stars']), members: [] };
+  const followed = {
+    generationId: 1,
+    entry: 'books',
+    route,
+    reads: new Set(['book_id', 'stars']),
+    members: [],
+    byPass: new Set(),
+  };
   const changes = new Changes((oid) => (oid === OID ? [followed] : []));
   const columns = ['id', 'book_id', 'stars', 'seen'].map((name) => ({ name, inIdentity: identity.includes(name) }));
   changes.add({ type: 'relation', oid: OID, columns });
   changes.add({ type: 'begin', xid: 40, committedAt: AT });
   const row = (before, after, oid = OID) =>
     changes.add({ type: 'row', oid, before, after, whole: identity.length === 4, inserted: before === null });
-  return { changes, row, links: () => [...(changes.batch.links.get(followed) ?? [])] };
+  return { changes, followed, row, links: () => [...(changes.batch.links.get(followed) ?? [])] };
 }
 const FULL = ['id', 'book_id', 'stars', 'seen'];
 
@@ -38,6 +45,25 @@ test('an update that does not log its old link is a gap, and an insert is not', 
   expect([links(), changes.batch.gaps.size]).toEqual([['["7"]'], 0]);
   row(undefined, ['1', '8', '5', '0']);
   expect([...changes.batch.gaps]).toEqual([[1, 'reviews changed without logging book_id.']]);
+});
+
+test('where that is known, it is left to the passes, and the new link is followed at once', () => {
+  const { changes, followed, row, links } = following(['id']);
+  followed.byPass.add(OID);
+  row(undefined, ['1', '8', '5', '0']);
+  expect([links(), changes.batch.gaps.size]).toEqual([['["8"]'], 0]);
+});
+
+test('a link is given once in a transaction, whatever its batches, and again in the next', () => {
+  const { changes, row, links } = following(FULL);
+  row(null, ['1', '7', '5', '0']);
+  changes.take();
+  row(null, ['2', '7', '5', '0']);
+  expect(links()).toEqual([]);
+  changes.add({ type: 'commit', position: 20n, time: 1n });
+  changes.add({ type: 'begin', xid: 41, committedAt: AT });
+  row(null, ['3', '7', '5', '0']);
+  expect(links()).toEqual(['["7"]']);
 });
 
 test.each([

@@ -6,9 +6,13 @@ import type { Watch } from './watches';
 /** About 20,000 short keys. Past it the stream waits, so a huge transaction takes no more memory than a small one. */
 const FULL_CHARACTERS = 600_000;
 const CHARACTERS_PER_ITEM = 20;
+/** How much of one transaction is remembered, so that a link which comes again in a later batch is dropped. */
+const REMEMBERED_CHARACTERS = 8_000_000;
 
 export interface Followed extends Watch {
   generationId: number;
+  /** The tables of which the log is known to say too little. Passes follow those, so they leave no gap. */
+  byPass: Set<number>;
 }
 
 /** What the log has said since the last batch was taken. */
@@ -38,6 +42,8 @@ const emptyBatch = (): ChangeBatch => ({
 export class Changes {
   batch = emptyBatch();
   private transaction?: { xid: number; committedAt: Date };
+  /** The whole transaction is visible before any of it is acted on, so each of its links is needed once. */
+  private remembered = { links: new Map<Followed, Set<Key>>(), characters: 0 };
   private readonly relations = new Map<number, { message: RelationMessage; readers: WeakMap<Followed, LinkReader> }>();
 
   constructor(private readonly followersOf: (oid: number) => Followed[]) {}
@@ -59,6 +65,7 @@ export class Changes {
         return;
       case 'commit':
         this.transaction = undefined;
+        this.forget();
         this.batch.lastCommit = message;
         this.batch.position = message.position;
         return;
@@ -77,9 +84,10 @@ export class Changes {
         return;
       case 'row':
         for (const followed of this.followersOf(message.oid)) {
-          const links = this.readerFor(followed, message.oid)?.(message);
-          if (links) this.link(followed, links);
-          else this.gap(followed, `changed without logging ${followed.route.link.join(', ')}`);
+          const { links, complete } = this.readerFor(followed, message.oid)?.(message) ?? UNKNOWN;
+          this.link(followed, links);
+          if (!complete && !followed.byPass.has(message.oid))
+            this.gap(followed, `changed without logging ${followed.route.link.join(', ')}`);
         }
     }
   }
@@ -92,14 +100,17 @@ export class Changes {
   }
 
   private link(followed: Followed, links: Key[]): void {
-    if (links.length === 0) return;
-    const known = this.batch.links.get(followed) ?? new Set();
-    this.batch.links.set(followed, known);
     for (const link of links) {
-      if (!known.has(link)) this.batch.characters += link.length + CHARACTERS_PER_ITEM;
-      known.add(link);
+      if (this.remembered.characters > REMEMBERED_CHARACTERS) this.forget();
+      if (!addTo(this.remembered.links, followed, link)) continue;
+      this.remembered.characters += link.length + CHARACTERS_PER_ITEM;
+      if (addTo(this.batch.links, followed, link)) this.batch.characters += link.length + CHARACTERS_PER_ITEM;
+      this.noteTransaction();
     }
-    this.noteTransaction();
+  }
+
+  private forget(): void {
+    this.remembered = { links: new Map(), characters: 0 };
   }
 
   private gap({ generationId, route }: Followed, what: string): void {
@@ -115,11 +126,18 @@ export class Changes {
   }
 }
 
-/** The old and new link values of a changed row. Undefined when the log does not say enough to find its documents. */
-export type LinkReader = (change: RowMessage) => Key[] | undefined;
+/** Tells whether the link is new. */
+function addTo(links: Map<Followed, Set<Key>>, followed: Followed, link: Key): boolean {
+  const known = links.get(followed) ?? links.set(followed, new Set()).get(followed)!;
+  return known.size < known.add(link).size;
+}
+
+/** The old and new link values of a changed row, and whether the log says enough to find all of its documents. */
+type LinkReader = (change: RowMessage) => { links: Key[]; complete: boolean };
+const UNKNOWN = { links: [], complete: false };
 
 /** Made anew for each description of the table that the log gives, since its columns can move. */
-export function linkReader({ route, reads, members }: Omit<Watch, 'entry'>, relation: RelationMessage): LinkReader {
+function linkReader({ route, reads, members }: Omit<Watch, 'entry'>, relation: RelationMessage): LinkReader {
   const names = new Map(
     members.flatMap(({ loggedNames }) => loggedNames.map(([name, logged]) => [logged, name] as const)),
   );
@@ -127,16 +145,17 @@ export function linkReader({ route, reads, members }: Omit<Watch, 'entry'>, rela
   const link = route.link.map((name) => columns.findIndex((column) => column.name === name));
   const read = columns.flatMap((column, at) => (reads.has(column.name) ? at : []));
   const revealed = link.every((at) => columns[at]?.inIdentity);
-  if (link.includes(-1)) return () => undefined;
+  if (link.includes(-1)) return () => UNKNOWN;
 
   return ({ before, after, whole, inserted }) => {
-    if (!inserted && !revealed) return undefined;
-    if (whole && before && after && read.every((at) => after[at] === UNCHANGED || after[at] === before[at])) return [];
+    if (whole && before && after && read.every((at) => after[at] === UNCHANGED || after[at] === before[at]))
+      return { links: [], complete: true };
     const valuesIn = (row: Tuple): Tuple =>
       link.map((at) => (row[at] === UNCHANGED && before ? before[at] : row[at]) ?? null);
     const sides = [before, after].flatMap((row) => (row ? [valuesIn(row)] : []));
-    if (sides.some((values) => values.includes(UNCHANGED))) return undefined;
+    const known = sides.filter((values) => !values.includes(UNCHANGED));
     // A null joins nothing.
-    return sides.filter((values) => !values.includes(null)).map((values) => toKey(values as string[]));
+    const links = known.filter((values) => !values.includes(null)).map((values) => toKey(values as string[]));
+    return { links, complete: (inserted || revealed) && known.length === sides.length };
   };
 }

@@ -30,7 +30,7 @@ export async function fixPreflight(
   if (found.some(({ sql }) => sql?.includes(publishGeneratedSql(publication))))
     await source.change(publishGeneratedSql(publication));
   for (const { status, fixable, sql } of found) {
-    if (status === 'failed' && fixable && sql) await source.change(sql);
+    if (status !== 'ok' && fixable && sql) await source.change(sql);
   }
   const checks = await mappingChecks(source, entries, publication);
   if (checks.every((check) => check.status !== 'failed')) await publish(source, checks);
@@ -57,7 +57,7 @@ async function mappingChecks(source: Database, entries: BoundEntry[], publicatio
     ),
   );
   return [
-    ...(await Promise.all(entries.map(entryChecks))).flat(),
+    ...(await Promise.all(entries.map((entry) => entryChecks(source, entry)))).flat(),
     ...tableChecks(routes, members),
     await publicationCheck(source, publication, members),
     ...(await upgradeChecks(source, publication, members)),

@@ -11,7 +11,9 @@ import {
   createPublicationSql,
   publishGeneratedSql,
   readPublication,
+  type Publication,
 } from './publication';
+import { canLogOldRows } from './table-checks';
 
 const PUBLICATION = 'Publication';
 const READ_ONLY = '25006';
@@ -19,7 +21,7 @@ const READ_ONLY = '25006';
 /** A check that passes and has `sql` stands for a change that the role is allowed to make, and that is yet to be made. */
 export async function publicationCheck(source: Database, name: string, members: Member[]): Promise<PreflightCheck> {
   const tables = uniqBy(
-    members.filter((member) => member.kind === 'r' && member.logged),
+    members.filter((member) => member.kind === 'r' && member.logged && canLogOldRows(member)),
     (member) => member.oid,
   );
   const [publication, version] = await source.read(
@@ -89,4 +91,15 @@ export async function upgradeChecks(source: Database, name: string, members: Mem
 async function serverVersion(client: Client): Promise<number> {
   const { rows } = await client.query<{ server_version_num: string }>('show server_version_num');
   return Number(rows[0]?.server_version_num);
+}
+
+/** A warning, where live sync has gone on without the publication that it asked for. */
+export function checkPublished(member: Member, name: string, publication?: Publication): PreflightCheck | undefined {
+  if (member.published === 'whole' && publication?.complete) return undefined;
+  const message = `The publication ${name} does not give every change in ${tableLabel(member)}, so passes follow it.`;
+  const sql = publication && !member.published ? alterPublicationSql(name, 'add', [member]) : undefined;
+  return warned(PUBLICATION, message, {
+    remedy: sql ? 'Run this as the owner of the table.' : 'Preflight gives the SQL that mends it.',
+    sql,
+  });
 }

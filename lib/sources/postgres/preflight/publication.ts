@@ -6,6 +6,7 @@ import type { Database } from '../connection/database';
 import { isForbidden } from '../connection/source-error';
 import { generatedInIdentity, holdsRows, readMembers } from '../log/members';
 import { quoteName, quoteTable, tableLabel } from '../quote';
+import { canLogOldRows } from './table-checks';
 
 export interface Publication {
   oid: number;
@@ -70,9 +71,7 @@ export async function protectWrites(source: Database, name: string): Promise<str
     (member) =>
       holdsRows(member) && (quoteTable(member) === quoteTable(listed[member.of]!) || isPartitioned(member.of)),
   );
-  const unfit = tables.filter(({ identity, virtualColumns }) =>
-    identity === 'full' ? virtualColumns : identity.length === 0,
-  );
+  const unfit = tables.filter((table) => !canLogOldRows(table));
   const generated = publication?.omitsGenerated ? tables.filter((table) => generatedInIdentity(table).length > 0) : [];
   if (unfit.length + generated.length === 0) return undefined;
 

@@ -44,7 +44,7 @@ export async function claimStream(
     });
   }
   if (known) {
-    await reader.onGap(store.db, 'The source is now another server or database.');
+    await reader.onGap(store.db, 'source', 'The source is now another server or database.');
     const { released, message } = await releaseStream(reader, known, { force: true });
     await reader.log(released ? 'info' : 'warning', `In the earlier source: ${message}`);
   }
@@ -102,7 +102,7 @@ export async function claimSlot(
   const reason =
     "The app's database was restored or copied, or another install has read the replication slot, so changes may have been missed.";
   return whileHeld(store.db, run, async (tx) => {
-    await reader.onGap(tx, reason);
+    await reader.onGap(tx, 'records', reason);
     await recordLeftoverSlot(tx, stream, { shared: true, obstacle: null });
     return {
       stream: await updateStream(tx, stream, { install, slot: otherSlotName(stream.pipelineId), ...NO_POSITION }),

@@ -3,7 +3,7 @@ import { DEFAULT_MAX_RETAINED_WAL_MB } from '@/lib/model/definition/pipeline';
 import { IndexloomError } from '@/lib/model/errors';
 import { formatBytes } from '@/lib/model/format';
 import { MEGABYTE } from '@/lib/model/monitoring/live-checks';
-import { markRunForRebuild } from '@/lib/store/generations/generations';
+import { markForPass, ofRun } from '@/lib/store/generations/generations';
 import {
   claimSlotsToLookAt,
   forgetLeftoverSlot,
@@ -55,7 +55,7 @@ async function lookAtStream(context: StoreContext, stream: Stream): Promise<void
       await dropSlot(source, stream.slot);
       await updateStream(db, stream, { retainedBytes: 0 });
       const reason = `Nobody read the replication slot, and it held ${formatBytes(slot.retainedBytes)} of WAL, which is over maxRetainedWalMb. It was released.`;
-      if (live) await markRunForRebuild(db, live.id, reason, stream.unreadSince);
+      if (live) await markForPass(db, ofRun(live.id), reason, { staleSince: stream.unreadSince });
     }
     // A run that reads the slot sees to this itself, and sooner.
     const mended = slot?.active ? undefined : await protectWrites(source, stream.publication);

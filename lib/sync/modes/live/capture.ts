@@ -1,16 +1,28 @@
+import { pause } from '@/lib/destinations/with-retries';
 import { Doorbell } from '@/lib/model/runs/doorbell';
 import type { LogItem } from '@/lib/sources/feed';
-import { amendGeneration, isGeneration, markForRebuild, type Generation } from '@/lib/store/generations/generations';
+import { amendGeneration, isGeneration, markForPass, type Generation } from '@/lib/store/generations/generations';
 import { addPending } from '@/lib/store/generations/pending-keys';
+import { whileHeld } from '@/lib/store/runs/lifecycle';
 import { rejectUnreadable } from '@/lib/sync/deliver/rejections';
 import { feedsOf, type Part } from '@/lib/sync/generation/bind';
 import type { Job } from '@/lib/sync/run/job';
+import type { Lane } from '@/lib/sync/run/lane';
 import type { Live } from './run-live';
 
 /** Has changes captured for a generation from now on. */
 export async function follow({ log, following }: Live, generation: Generation, parts: Part[]): Promise<void> {
-  await log.follow(generation.id, feedsOf(parts));
-  following.set(generation.id, { generation, doorbell: new Doorbell() });
+  const unfollowed = await log.follow(generation.id, feedsOf(parts));
+  following.set(generation.id, { generation, parts, unfollowed, doorbell: new Doorbell() });
+}
+
+/** Returns once whatever a query cannot yet see is certain to come through the log. Only then may rows be read. */
+export async function awaitLog(job: Job, { log, troubles }: Live, lane: Lane): Promise<void> {
+  while (!log.isReading) await pause(50, job.brake.stopping);
+  const activity = { name: 'The load', lane };
+  await log
+    .awaitOpenWrites(job.brake.stopping, async (obstacle) => void (await troubles.report(activity, obstacle)))
+    .finally(() => troubles.forget(activity));
 }
 
 /** Turns the log into pending keys, reconnecting for as long as it takes. No destination can hold it up. */
@@ -32,11 +44,17 @@ export async function capture(job: Job, live: Live): Promise<never> {
 async function store(job: Job, live: Live, item: Exclude<LogItem, { type: 'progress' }>): Promise<void> {
   const { generationId, changedAt } = item;
   if (item.type === 'gap') {
-    if (item.truncated) await amendGeneration(job.db, job.run, generationId, { loss: 'logged' });
-    return markForRebuild(job.db, generationId, item.reason, changedAt);
+    // Together, so that a pass which ends meanwhile cannot use the excuse up.
+    return whileHeld(job.db, job.run, async (tx) => {
+      await markForPass(tx, isGeneration(generationId), item.reason, { staleSince: changedAt ?? new Date() });
+      if (item.truncated) await amendGeneration(tx, job.run, generationId, { loss: 'logged' });
+    });
   }
   const follower = live.following.get(generationId);
   if (follower) await rejectUnreadable(job, follower.generation, item.entry, item.unreadable);
-  await addPending(job.db, isGeneration(generationId), item.entry, item.keys, changedAt);
+  await addPending(job.db, isGeneration(generationId), item.entry, item.keys, {
+    changedAt,
+    cause: item.burst ? 'burst' : 'change',
+  });
   follower?.doorbell.ring();
 }

@@ -1,34 +1,32 @@
 import { isEqual } from 'es-toolkit';
 import { pause } from '@/lib/destinations/with-retries';
 import { unconfirmedLive } from '@/lib/model/engines/load-refusal';
-import { IndexloomError, isFinal, toReport } from '@/lib/model/errors';
-import { Doorbell } from '@/lib/model/runs/doorbell';
+import { isFinal, toReport } from '@/lib/model/errors';
 import { Interruption } from '@/lib/model/runs/interruption';
+import { sameSource } from '@/lib/sources/feed';
 import {
+  amendGeneration,
   generationsOfIndex,
-  INDEX_DELETED,
   isGeneration,
   isMarked,
   isUnsure,
+  markForPass,
   markForRebuild,
-  setConsent,
   type Generation,
 } from '@/lib/store/generations/generations';
-import { readPending } from '@/lib/store/generations/pending-keys';
-import { openChannel, type Channel } from '@/lib/sync/deliver/channel';
-import { deliverDeletes, deliverForever } from '@/lib/sync/deliver/deliver';
-import { Blocked, deliverBatch } from '@/lib/sync/deliver/deliver-batch';
-import { assertFollowable, bindKeys, bindPlan, feedsOf } from '@/lib/sync/generation/bind';
+import { whileHeld } from '@/lib/store/runs/lifecycle';
+import { isStoreOutage } from '@/lib/store/store';
+import { openChannel } from '@/lib/sync/deliver/channel';
+import { assertFollowable, bindPlan, feedsOf, planLane, plansAgree } from '@/lib/sync/generation/bind';
+import { assertMayLoad, guardBacklog } from '@/lib/sync/generation/gates';
 import { nextStep } from '@/lib/sync/generation/lifecycle';
 import { finishSwaps } from '@/lib/sync/generation/publish';
 import { loadIndex, type LoadHooks } from '@/lib/sync/generation/rebuild';
-import { reviewGeneration } from '@/lib/sync/generation/review';
-import { Brake } from '@/lib/sync/run/brake';
-import { inspectIndex } from '@/lib/sync/run/call-engine';
+import { patrol } from '@/lib/sync/patrol/patrol';
 import type { Job } from '@/lib/sync/run/job';
 import type { Lane } from '@/lib/sync/run/lane';
-import { rethrowUnlessOwn } from '@/lib/sync/run/troubles';
-import { follow } from './capture';
+import { awaitLog, follow } from './capture';
+import { startDelivery, type Delivery } from './deliver-live';
 import type { Live } from './run-live';
 
 /**
@@ -69,13 +67,25 @@ export async function keepLane(
       try {
         if (!lane.engine.confirms(lane.target.destination)) throw unconfirmedLive(lane.target.destination);
         const generations = await finishSwaps(job, lane);
-        const current = generations.find(({ state, runId }) => state === 'current' && runId === job.run.id);
-        loaded ||= current !== undefined;
-        if (delivery?.generation.id !== current?.id) await stopDelivery();
+        const current = generations.find(({ state }) => state === 'current');
+        const change = current && current.runId === job.run.id && live.following.get(current.id)?.catalogChange;
+        if (current && !current.rebuildReason && lane.fits(current) && (change || current.runId !== job.run.id)) {
+          if (await attach(job, live, lane, current, stopDelivery)) continue;
+          if (change) {
+            await markForRebuild(job.db, current.id, change);
+            continue;
+          }
+        }
+        const own = current?.runId === job.run.id ? current : undefined;
+        loaded ||= own !== undefined;
+        if (delivery?.generation.id !== own?.id) await stopDelivery();
         // One that another source filled is not followed, and must take no document from this one.
-        if (current && live.following.has(current.id)) delivery ??= startDelivery(job, live, lane, current);
-        if (current && nextStep(generations, job.run.id, lane.fits).step === 'serve')
-          await awaitMark(job, lane, current, () => live.troubles.clear(activity));
+        if (own && live.following.has(own.id)) delivery ??= startDelivery(job, live, lane, own);
+        if (own && nextStep(generations, job.run.id, lane.fits).step === 'serve') {
+          await live.troubles.clear(activity);
+          await patrol(job, live, lane, own);
+          continue;
+        }
         while (!live.log.isReading) await pause(50, stopping);
         await live.inTurn(lane, () => loadIndex(job, lane, { ...followingHooks(job, live, lane), retire }));
       } catch (error) {
@@ -102,101 +112,61 @@ async function lossesOf(job: Job, lane: Lane): Promise<unknown> {
   return (await generationsOfIndex(job.db, lane)).map(({ id, loss, rebuildReason }) => [id, loss, rebuildReason]);
 }
 
-/** The steady state of live sync. Returns when the generation is owed a rebuild. */
-async function awaitMark(job: Job, lane: Lane, generation: Generation, onWell: () => Promise<void>): Promise<void> {
-  const { id } = generation;
-  const { inspectMs, reviewMs, rebuildPollMs } = job.timings;
-  await job.enter(lane, 'following');
-  // A consent that no rebuild was waiting for must not cover a later one.
-  await setConsent(job.db, isGeneration(id), false);
-  for (let [inspectAt, reviewAt] = [0, Date.now() + inspectMs]; !(await isMarked(job.db, id));) {
-    if (Date.now() >= reviewAt) {
-      await reviewGeneration(job, lane, generation);
-      reviewAt = Date.now() + reviewMs;
-    }
-    if (Date.now() >= inspectAt) {
-      if (lane.engine.stores && !(await inspectIndex(job, lane))) return markForRebuild(job.db, id, INDEX_DELETED);
-      await onWell();
-      inspectAt = Date.now() + inspectMs;
-    }
-    await pause(rebuildPollMs, job.brake.stopping);
+/**
+ * Follows a generation that is already loaded, and has a pass bring it up to date: one that an earlier run left, or one
+ * under which the catalog has changed. False when a pass would not do, so that the index must be rebuilt.
+ */
+async function attach(
+  job: Job,
+  live: Live,
+  lane: Lane,
+  generation: Generation,
+  stopDelivery: () => Promise<void>,
+): Promise<boolean> {
+  const { db, run } = job;
+  const isOwn = generation.runId === run.id;
+  // Whoever reads a destination that keeps nothing expects a new run to begin with every document.
+  if (!isOwn && !(lane.engine.stores && generation.origin && sameSource(generation.origin, await job.source.origin())))
+    return false;
+  const planned = await planLane(job, lane).catch((error: unknown) =>
+    isFinal(error) ? undefined : Promise.reject(error),
+  );
+  if (!planned || !plansAgree(planned.plan, generation.plan) || (lane.engine.stores && !planned.existing)) return false;
+
+  const parts = await bindPlan(job.source, generation.plan);
+  if (!isOwn) {
+    for (const part of parts) assertFollowable(part, 'live sync');
+    await assertMayLoad(job, lane, planned.existing, true);
+    await guardBacklog(job, openChannel(job, lane, generation, parts));
   }
+  await stopDelivery();
+  const fingerprint = await live.log.admit(feedsOf(parts), { lenient: isOwn });
+  const change = { runId: run.id, fingerprint, ...(!isOwn && run.options.allowShrink && { loss: 'allowed' as const }) };
+  await whileHeld(db, run, async (tx) => {
+    await amendGeneration(tx, run, generation.id, change);
+    await markForPass(
+      tx,
+      isGeneration(generation.id),
+      'Live sync has started, and the source may have changed since the last run.',
+    );
+  });
+  await follow(live, { ...generation, ...change }, parts).catch((error: unknown) => {
+    // The next stretch of work follows every generation of the run before it reads the log.
+    throw isStoreOutage(error) ? error : new Interruption('restart');
+  });
+  return true;
 }
 
 /** The order is what makes a load safe beside writes: log, capture, outwait open transactions, and only then read. */
 function followingHooks(job: Job, live: Live, lane: Lane): LoadHooks {
-  const { log, troubles } = live;
   return {
     admit(parts) {
       for (const part of parts) assertFollowable(part, 'live sync');
-      return log.admit(feedsOf(parts));
+      return live.log.admit(feedsOf(parts));
     },
     async follow(generation, parts) {
       await follow(live, generation, parts);
-      const activity = { name: 'The load', lane };
-      await log
-        .awaitOpenWrites(job.brake.stopping, async (obstacle) => void (await troubles.report(activity, obstacle)))
-        .finally(() => troubles.forget(activity));
-    },
-  };
-}
-
-interface Delivery {
-  generation: Generation;
-  /** Lets the writes in flight finish. */
-  stop(): Promise<void>;
-}
-
-/** Keeps a current generation fresh, in the background. It gives up only on what ends the whole stretch of work. */
-function startDelivery(job: Job, live: Live, lane: Lane, generation: Generation): Delivery {
-  const brake = new Brake().follow(job.brake.stopping);
-  const inner = { ...job, brake };
-  const activity = { name: 'Delivery', lane };
-  const doorbell = live.following.get(generation.id)?.doorbell ?? new Doorbell();
-
-  let examined = 0;
-
-  /** A row that has been deleted must not stay searchable, whatever keeps the others from being written. */
-  async function keepDeleting(): Promise<void> {
-    if ((await readPending(job.db, generation.id, { limit: 1, since: examined })).keys.length === 0) return;
-    const channel = openChannel(inner, lane, generation, await bindKeys(job.source, generation.plan));
-    examined = await deliverDeletes(inner, channel, examined);
-  }
-
-  async function deliver(): Promise<never> {
-    let channel: Channel | undefined;
-    for (let blocked: number[] = []; ;) {
-      try {
-        channel ??= openChannel(inner, lane, generation, await bindPlan(job.source, generation.plan));
-        // Under `onError: stop` nothing else is written until the rejected documents have gone through.
-        if (blocked.length > 0) {
-          await deliverBatch(
-            inner,
-            channel,
-            await readPending(job.db, generation.id, { limit: blocked.length, only: blocked }),
-          );
-          blocked = [];
-        }
-        await deliverForever(inner, channel, doorbell, () => live.troubles.clear(activity));
-      } catch (error) {
-        if (error instanceof Blocked) blocked = error.positions;
-        if (error instanceof IndexloomError && error.code === 'index_missing')
-          await markForRebuild(job.db, generation.id, INDEX_DELETED);
-        else if (isFinal(error)) await keepDeleting().catch((cause: unknown) => rethrowUnlessOwn(inner, cause));
-        await live.troubles.reportAndWait(inner, activity, error);
-      }
-    }
-  }
-
-  const ended = deliver()
-    .catch((error: unknown) => brake.stopping.aborted || job.brake.stop(error))
-    .finally(() => brake.release());
-  return {
-    generation,
-    async stop() {
-      brake.stop(new Interruption('restart'));
-      await ended;
-      if (!job.brake.stopping.aborted) await live.troubles.forget(activity);
+      await awaitLog(job, live, lane);
     },
   };
 }

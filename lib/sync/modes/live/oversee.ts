@@ -1,7 +1,7 @@
 import { difference, isEqual } from 'es-toolkit';
 import { pause } from '@/lib/destinations/with-retries';
 import { Interruption } from '@/lib/model/runs/interruption';
-import { generationsOfRun, markForRebuild, ofRun } from '@/lib/store/generations/generations';
+import { generationsOfRun, isGeneration, markForPass, ofRun } from '@/lib/store/generations/generations';
 import { readBacklog } from '@/lib/store/generations/pending-keys';
 import { takeSample } from '@/lib/store/runs/progress';
 import { readConnections } from '@/lib/sync/run/host';
@@ -16,9 +16,12 @@ export async function oversee(job: Job, live: Live): Promise<never> {
       if (!isEqual(await readConnections(job.host, job.connectionIds), job.connections))
         throw new Interruption('restart');
       await unfollowForgotten(job, live);
-      for (const [id, { generation }] of [...live.following]) {
-        const change = generation.fingerprint && (await live.log.changeSince(id, generation.fingerprint));
-        if (change) await markForRebuild(job.db, id, change);
+      for (const [id, follower] of [...live.following]) {
+        const { fingerprint } = follower.generation;
+        const change = !follower.catalogChange && fingerprint && (await live.log.changeSince(id, fingerprint));
+        if (!change || live.following.get(id) !== follower) continue;
+        follower.catalogChange = change;
+        await markForPass(job.db, isGeneration(id), change);
       }
       const mended = await live.log.protectWrites();
       if (mended) await job.log('warning', mended);

@@ -1,14 +1,17 @@
 import { isFinal } from '@/lib/model/errors';
 import { publicWords } from '@/lib/model/monitoring/run-error';
 import type { Doorbell } from '@/lib/model/runs/doorbell';
+import type { Unfollowed } from '@/lib/model/runs/patrol';
 import { sameSource, type ChangeLog, type LogReader } from '@/lib/sources/feed';
+import { doubtUnconfirmed } from '@/lib/store/generations/doubts';
 import {
   amendGeneration,
   closeGenerationsOfRun,
   forgetGeneration,
   generationsOfRun,
+  isGeneration,
+  markForPass,
   markForRebuild,
-  markRunForRebuild,
   markUnsure,
   type Generation,
 } from '@/lib/store/generations/generations';
@@ -17,11 +20,12 @@ import { readLastSamples } from '@/lib/store/monitoring/run-history';
 import { finishRun, held } from '@/lib/store/runs/lifecycle';
 import { logFailure } from '@/lib/store/runs/log';
 import { lateWriteMs } from '@/lib/sync/deliver/channel';
-import { bindKeys, bindLane, bindPlan } from '@/lib/sync/generation/bind';
+import { bindKeys, bindLane, bindPlan, type Part } from '@/lib/sync/generation/bind';
 import { mayServe } from '@/lib/sync/generation/lifecycle';
 import { together, type Job } from '@/lib/sync/run/job';
 import { chosenLanes, laneOf, type Lane } from '@/lib/sync/run/lane';
 import { declareLanes, takeTurns, type Turns } from '@/lib/sync/run/run-lanes';
+import { createBudget, type Throttle } from '@/lib/sync/run/throttle';
 import { Troubles } from '@/lib/sync/run/troubles';
 import { capture, follow } from './capture';
 import { keepLane } from './keep-lane';
@@ -30,10 +34,23 @@ import { measure, oversee } from './oversee';
 /** What the loops of one live run share. */
 export interface Live {
   log: ChangeLog;
-  /** The generations that changes are captured for, by id. A bell tells its delivery of new keys. */
-  following: Map<number, { generation: Generation; doorbell: Doorbell }>;
+  /** The generations that changes are captured for, by id. */
+  following: Map<number, Follower>;
+  /** What the patrols of all its indexes may spend. */
+  budget: Throttle;
   troubles: Troubles;
   inTurn: Turns;
+}
+
+export interface Follower {
+  generation: Generation;
+  parts: Part[];
+  /** What the log cannot show of it. */
+  unfollowed: Unfollowed[];
+  /** Tells its delivery of new keys. */
+  doorbell: Doorbell;
+  /** Set once the catalog is no longer as its fingerprint says. */
+  catalogChange?: string;
 }
 
 /** Ends only by throwing: when it is interrupted, or when it cannot start. */
@@ -44,7 +61,13 @@ export async function runLive(outer: Job, inherited: boolean): Promise<never> {
   await declareLanes(job, lanes);
 
   const log = job.source.openLog(await readerOf(job));
-  const live: Live = { log, troubles, following: new Map(), inTurn: takeTurns(lanes) };
+  const live: Live = {
+    log,
+    troubles,
+    following: new Map(),
+    budget: createBudget(job.timings),
+    inTurn: takeTurns(lanes),
+  };
   try {
     await untilStarted(job, troubles, async () => {
       await log.claim(async (source) => (await Promise.all(lanes.map((lane) => bindLane(job, lane, source)))).flat());
@@ -79,7 +102,13 @@ async function readerOf({ host, run, pipeline, connectionIds, timings, brake, lo
     behindSince: sample && sample.at.getTime() - (sample.lagMs ?? 0),
     signal: brake.stopping,
     mayRead: () => host.silentMs() < timings.leaseMs,
-    onGap: (tx, reason, since) => markRunForRebuild(tx, run.id, reason, since),
+    async onGap(tx, lost, reason, staleSince = new Date()) {
+      for (const { id, state } of await generationsOfRun(tx, run.id)) {
+        // The checkpoints of a load are records too.
+        if (lost === 'source' || (lost === 'records' && state !== 'current')) await markForRebuild(tx, id, reason);
+        else await markForPass(tx, isGeneration(id), reason, { staleSince, distrust: lost === 'records' });
+      }
+    },
     async onNewAddress(tx, database, from, to) {
       for (const { id, origin } of await generationsOfRun(tx, run.id)) {
         if (origin?.address === from && origin.database === database)
@@ -134,6 +163,9 @@ async function resumeFollowing(job: Job, live: Live, lanes: Lane[], inherited: b
     if (!lane || (generation.stagingName && !mayServe(generation) && !lane.fits(generation)))
       await forgetGeneration(db, run, id);
     // The worker before may have died with writes on their way. They can only be of keys that are still pending.
-    else if (inherited && (await pendingWatermark(db, id)) > 0) await markUnsure(db, id, lateWriteMs(job, lane));
+    else if (inherited && (await pendingWatermark(db, id)) > 0) {
+      await markUnsure(db, id, lateWriteMs(job, lane));
+      if (lane.engine.stores) await doubtUnconfirmed(db, generation);
+    }
   }
 }

@@ -1,17 +1,18 @@
 import { partition } from 'es-toolkit';
+import type { Key } from '@/lib/model/documents/document';
 import { IndexloomError } from '@/lib/model/errors';
 import type { DriftKind } from '@/lib/model/runs/run';
 import { currentGeneration, isGeneration } from '@/lib/store/generations/generations';
-import { addPending, retryPending } from '@/lib/store/generations/pending-keys';
+import { retryPending } from '@/lib/store/generations/pending-keys';
 import { findUnfinishedRun } from '@/lib/store/runs/control';
 import { addCounts, type Counts } from '@/lib/store/runs/progress';
-import { openChannel, refreshAndCount } from '@/lib/sync/deliver/channel';
+import { awaitDelivery } from '@/lib/sync/deliver/beside-live';
+import { deleteStrays, openChannel, refreshAndCount, rewrite } from '@/lib/sync/deliver/channel';
 import { deliverBacklog } from '@/lib/sync/deliver/deliver';
 import { bindPlan } from '@/lib/sync/generation/bind';
 import { guardBacklog } from '@/lib/sync/generation/gates';
 import type { Job } from '@/lib/sync/run/job';
 import { describeLane, scopeOf, type Lane } from '@/lib/sync/run/lane';
-import { awaitDelivery } from './beside-live';
 import { runVerify } from './run-verify';
 
 /** Makes what has drifted pending, and sees it delivered: by live sync where that is the index's writer. */
@@ -33,17 +34,15 @@ export async function runRepair(job: Job, lane: Lane): Promise<void> {
   if (!rejectedOnly) {
     await runVerify(job, lane, async (part, findings) => {
       const [keyed, strays] = partition(findings, (finding) => finding.key !== undefined);
-      await addPending(
-        job.db,
-        isGeneration(generation.id),
-        part.name,
-        keyed.flatMap(({ key }) => key ?? []),
-      );
+      await rewrite(job, generation, part.name, keyed as { id: string; key: Key }[], { cause: 'comparison' });
       const count = (...kinds: DriftKind[]): number => keyed.filter(({ kind }) => kind && kinds.includes(kind)).length;
       handedOver.push([part.name, { written: count('missing', 'stale'), deleted: count('extra') }]);
-      // No key gives these ids, so no other writer can be about to write them.
-      await channel.send(strays.map(({ id }) => ({ key: '', id })));
-      await addCounts(job.db, scopeOf(lane, part), { deleted: strays.length });
+      const deleted = await deleteStrays(
+        job,
+        channel,
+        strays.map(({ id }) => id),
+      );
+      await addCounts(job.db, scopeOf(lane, part), { deleted });
     });
   }
 

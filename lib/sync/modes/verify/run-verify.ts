@@ -1,27 +1,31 @@
 import { IndexloomError } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
-import type { DriftKind } from '@/lib/model/runs/run';
-import { currentGeneration, INDEX_DELETED, markForRebuild } from '@/lib/store/generations/generations';
+import type { SettingDrift } from '@/lib/model/runs/patrol';
+import { amendGeneration, currentGeneration, INDEX_DELETED, markForRebuild } from '@/lib/store/generations/generations';
 import { rejectedAmong } from '@/lib/store/generations/rejections';
 import { clearDrift, recordDrift } from '@/lib/store/runs/comparisons';
 import { whileHeld } from '@/lib/store/runs/lifecycle';
 import { addCounts, expectDocuments, resetCounts } from '@/lib/store/runs/progress';
+import { undeliveredBy } from '@/lib/sync/deliver/beside-live';
 import { compare } from '@/lib/sync/deliver/compare';
+import { recheck, suspectsOf, type Finding } from '@/lib/sync/deliver/recheck';
 import { rejectionScope } from '@/lib/sync/deliver/rejections';
 import { assertKeyed, bindPlan, planLane, type Part } from '@/lib/sync/generation/bind';
 import { guardRemoval } from '@/lib/sync/generation/gates';
 import { reviewGeneration } from '@/lib/sync/generation/review';
+import { recordLook, restoreDrifted } from '@/lib/sync/patrol/look';
 import { inspectIndex } from '@/lib/sync/run/call-engine';
 import type { Job } from '@/lib/sync/run/job';
 import { describeLane, scopeOf, type Lane } from '@/lib/sync/run/lane';
-import { undeliveredBy } from './beside-live';
-import { recheck, suspectsOf, type Finding } from './recheck';
 
 /** Per index and destination. The counts go on beyond it. */
 const MAX_REPORTED = 1000;
 
 /** Given each page of findings, with the documents that cannot be built among them. */
-export type Mend = (part: Part, findings: (Pick<Finding, 'id' | 'key'> & { kind?: DriftKind })[]) => Promise<void>;
+export type Mend = (
+  part: Part,
+  findings: (Pick<Finding, 'id' | 'key'> & { kind?: Finding['kind'] })[],
+) => Promise<void>;
 
 /** Compares the index with a fresh build of the mapping that loaded it, and reports what differs. */
 export async function runVerify(job: Job, lane: Lane, mend?: Mend): Promise<void> {
@@ -49,17 +53,24 @@ export async function runVerify(job: Job, lane: Lane, mend?: Mend): Promise<void
   if (generation) await reviewGeneration(job, lane, generation);
   await resetCounts(job.db, lane);
   await whileHeld(job.db, job.run, (tx) => clearDrift(tx, job.run.id, lane.destination, lane.entries));
+  const startedAt = new Date().toISOString();
+  const settings = generation ? await recordLook(job, lane, generation, existing) : [];
+  await reportSettings(job, lane, settings);
+  if (mend && generation) await restoreDrifted(job, lane, generation, settings);
+
   const index = { lane, target: { plan, name: lane.indexName, staging: false } };
-  let [reported, changing] = [0, 0];
+  let [documents, differed, reported, changing] = [0, 0, 0, 0];
 
   await compare(job, {
     ...index,
     parts,
     contents: true,
-    onExpect: (part, documents) => expectDocuments(job.db, scopeOf(lane, part), documents),
-    onRead: (part, { documents, rejected, sourceMs }) =>
-      addCounts(job.db, scopeOf(lane, part), { read: documents.length + rejected.length, sourceMs }),
+    atOnce: 2,
+    onExpect: (part, expected) => expectDocuments(job.db, scopeOf(lane, part), expected),
+    onRead: (part, { documents: built, rejected, sourceMs }) =>
+      addCounts(job.db, scopeOf(lane, part), { read: built.length + rejected.length, sourceMs }),
     async onCounted(counts) {
+      documents = counts.after;
       if (mend && generation) await guardRemoval(job, lane, { ...counts, serving: generation, remapped: false });
     },
     async onMismatches(page) {
@@ -88,12 +99,29 @@ export async function runVerify(job: Job, lane: Lane, mend?: Mend): Promise<void
             shown.map(({ id, ...finding }) => ({ ...origin, ...finding, documentId: id })),
           ),
         );
+        differed += drifted.length;
         reported += shown.length;
         changing += verdicts.changing;
         await mend?.(part, [...verdicts.findings, ...verdicts.rejected]);
       }
     },
   });
+  if (generation && (mend || differed === 0))
+    await amendGeneration(job.db, job.run, generation.id, {
+      comparison: { at: startedAt, documents, differed, unexplained: false },
+    });
   if (changing > 0)
     await job.log('info', `${describeLane(lane)}: left out ${countOf(changing, 'document')} with changes under way.`);
+}
+
+/** They belong to the whole index, so they are listed under its first entry. */
+async function reportSettings(job: Job, lane: Lane, drifted: SettingDrift[]): Promise<void> {
+  if (drifted.length === 0) return;
+  const entry = lane.entries[0]!;
+  const findings = drifted.map(({ path, derived, existing }) => ({
+    ...{ runId: job.run.id, destination: lane.destination, entry, kind: 'settings' as const, documentId: path },
+    differences: [{ path, source: derived, indexed: existing }],
+  }));
+  await whileHeld(job.db, job.run, (tx) => recordDrift(tx, findings));
+  await addCounts(job.db, scopeOf(lane, { name: entry }), { settings: drifted.length });
 }

@@ -3,18 +3,22 @@ import { IndexloomError } from '@/lib/model/errors';
 import { isGeneration, type Generation } from '@/lib/store/generations/generations';
 import { pendingAmong, pendingWatermark, readBacklog } from '@/lib/store/generations/pending-keys';
 import { findUnfinishedRun } from '@/lib/store/runs/control';
-import type { Job } from '@/lib/sync/run/job';
+import type { Job } from '../run/job';
 import type { Undelivered } from './recheck';
 
 const POLL_MS = 100;
+
+/** A capture that is further behind than a few seconds is not waited for, and what it has yet to see counts as drift. */
+export function awaitCapture(job: Job): Promise<void> {
+  const patience = AbortSignal.any([job.brake.stopping, AbortSignal.timeout(job.timings.catchUpMs)]);
+  return job.source.awaitCapture(job.db, job.run.pipelineId, patience);
+}
 
 export function undeliveredBy(job: Job, generation: Generation | undefined): Undelivered {
   return async (part, keys) => {
     const live = await findUnfinishedRun(job.db, job.run.pipelineId, 'live');
     if (!live || live.id !== generation?.runId) return new Set();
-    // A capture that is further behind than this is not waited for, and what it has yet to see counts as drift.
-    const patience = AbortSignal.any([job.brake.stopping, AbortSignal.timeout(job.timings.catchUpMs)]);
-    if (live.workerId) await job.source.awaitCapture(job.db, job.run.pipelineId, patience);
+    if (live.workerId) await awaitCapture(job);
     return pendingAmong(job.db, generation.id, part.name, keys);
   };
 }

@@ -7,12 +7,12 @@ import { isRejection, toKey, type BuiltDocument, type Key, type Rejection } from
 import type { IdRule } from '@/lib/model/documents/encoding';
 import type { Difference, DriftKind } from '@/lib/model/runs/run';
 import type { Mismatch } from '@/lib/store/runs/comparisons';
-import { READ_BACK } from '@/lib/sync/deliver/channel';
-import { textOf, type Comparison } from '@/lib/sync/deliver/compare';
-import { readGroups } from '@/lib/sync/deliver/read-groups';
-import { idFollowsKey, type Part } from '@/lib/sync/generation/bind';
-import { callEngine } from '@/lib/sync/run/call-engine';
-import type { Job } from '@/lib/sync/run/job';
+import { idFollowsKey, type Part } from '../generation/bind';
+import { callEngine } from '../run/call-engine';
+import type { Job } from '../run/job';
+import { READ_BACK } from './channel';
+import { textOf, type Comparison } from './compare';
+import { readGroups } from './read-groups';
 
 /** Sorts mismatches by entry. A document with no row is traced to the key that its id stands for, if there is one. */
 export async function suspectsOf(parts: Part[], page: Mismatch[]): Promise<[Part, Suspect[]][]> {
@@ -62,7 +62,7 @@ export interface Suspect {
 }
 
 export interface Finding extends Suspect {
-  kind: DriftKind;
+  kind: Exclude<DriftKind, 'settings'>;
   differences: Difference[];
 }
 

@@ -1,0 +1,20 @@
+import { createHash, hash } from 'node:crypto';
+import { isRejection, type BuiltDocument, type Rejection } from '@/lib/model/documents/document';
+import type { Encoding } from '@/lib/model/documents/encoding';
+import type { Hashed } from './feed';
+
+/**
+ * The first half of the SHA-256 of a document as its source gave it, before an id was put in front. Postgres works out
+ * the same, so that a pass need not fetch documents.
+ */
+export function documentHash(built: BuiltDocument | Rejection, { id: rule }: Encoding): string {
+  if (isRejection(built)) return hash('sha256', built.reason + built.document).slice(0, 32);
+  if (rule.from !== 'key' || rule.attribute === undefined) return hash('sha256', built.body).slice(0, 32);
+  const rest = built.body.subarray(Buffer.byteLength(`{${JSON.stringify(rule.attribute)}:${JSON.stringify(built.id)}`));
+  const members = rest.length > 1 ? rest.subarray(1) : rest;
+  return createHash('sha256').update('{').update(members).digest('hex').slice(0, 32);
+}
+
+export function hashed(built: BuiltDocument | Rejection, encoding: Encoding): Hashed {
+  return { key: built.key, id: built.id, hash: documentHash(built, encoding) };
+}

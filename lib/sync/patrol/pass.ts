@@ -1,0 +1,196 @@
+// A pass has the source give the hash of every document, and makes pending what the ledger has otherwise. It needs no
+// log, no cursor and no read of the engine, so it is right for any view, function or clock.
+import { difference, partition } from 'es-toolkit';
+import type { Key } from '@/lib/model/documents/document';
+import type { Hashed } from '@/lib/sources/feed';
+import { isGeneration, readPatrolState, type PatrolState } from '@/lib/store/generations/generations';
+import { compareWithLedger, countLedger, readLedger, touchedAt } from '@/lib/store/generations/ledger';
+import { addPending, pendingAmong } from '@/lib/store/generations/pending-keys';
+import { hasRejections, noteRejectedHashes, readRejectedKeys } from '@/lib/store/generations/rejections';
+import { addCounts } from '@/lib/store/runs/progress';
+import { awaitCapture } from '../deliver/beside-live';
+import { deleteStrays, type Channel } from '../deliver/channel';
+import { cutParts } from '../deliver/read-groups';
+import { rejectionScope } from '../deliver/rejections';
+import type { Part } from '../generation/bind';
+import { guardRemoval } from '../generation/gates';
+import { eachInTurn, type Job } from '../run/job';
+import { scopeOf } from '../run/lane';
+
+const KEYS_AT_ONCE = 5000;
+/** Up to this many keys of deleted rows wait in memory for the guard. More are looked for again. */
+const KEPT_LOSSES = 50_000;
+
+/** One pass or read-back of a generation. */
+export interface Walk {
+  channel: Channel;
+  /** The generation as the walk began. */
+  began: PatrolState;
+  /** How many ranges are read side by side. */
+  atOnce: number;
+  /** Live changes may be on their way, and must not be taken for faults. */
+  besideChanges: boolean;
+  /** After each query, with the share of the work that is done. It may wait, to keep to a budget. */
+  onStep(share: number, ranges: number): Promise<void>;
+  onExpect?(part: Part, documents: number): Promise<void>;
+  onCompared?(part: Part, documents: number): Promise<void>;
+}
+
+export async function pass(job: Job, walk: Walk, parts = walk.channel.parts): Promise<void> {
+  const { generation } = walk.channel;
+  const listed = await countLedger(
+    job.db,
+    generation.id,
+    parts.map(({ name }) => name),
+  );
+  const cuts = await cutParts(job, parts);
+  for (const { part, expected } of cuts) await walk.onExpect?.(part, expected);
+  const steps = cuts.flatMap(({ part, ranges }) => ranges.map((range) => ({ part, range })));
+
+  let [done, seen, known] = [0, 0, 0];
+  await eachInTurn(job, steps, walk.atOnce, async (inner, { part, range }) => {
+    await job.throttle.ready(inner.brake.stopping);
+    let hashes: Hashed[] = [];
+    const check = async (): Promise<void> => {
+      const some = hashes;
+      hashes = [];
+      seen += some.length;
+      job.throttle.spend(some.length);
+      const found = await checkHashes(inner, walk, part, some);
+      known += found;
+    };
+    for await (const some of part.feed.hashes(part.encoding, range, inner.brake.aborted)) {
+      if (hashes.push(...some) >= KEYS_AT_ONCE) await check();
+    }
+    await check();
+    await walk.onStep(++done / steps.length, steps.length);
+  });
+  await removeGone(job, walk, parts, { seen, allKnown: known === listed.all });
+}
+
+/** Makes pending those that the ledger has otherwise. Gives how many of them it knew before the walk. */
+export async function checkHashes(job: Job, walk: Walk, part: Part, hashes: Hashed[]): Promise<number> {
+  if (hashes.length === 0) return 0;
+  const { lane, generation } = walk.channel;
+  const { differing, known } = await compareWithLedger(job.db, generation.id, hashes, walk.began.now);
+  await walk.onCompared?.(part, hashes.length);
+  const scope = rejectionScope(lane, part);
+  const anyRejected = await hasRejections(job.db, scope);
+  if (differing.length === 0 && !anyRejected) return known;
+
+  // A change that the log shows must be pending as a change, before it can be taken for a fault.
+  if (walk.besideChanges && differing.length > 0) await awaitCapture(job);
+  await job.db.transaction(async (tx) => {
+    // A rejected document never equals the ledger, so it is tried again only when it has changed.
+    const rejected = anyRejected ? await noteRejectedHashes(tx, scope, hashes) : new Map<Key, boolean>();
+    const keys = [
+      ...differing.map(({ key }) => key).filter((key) => !rejected.has(key)),
+      ...[...rejected.keys()].filter((key) => rejected.get(key)),
+    ];
+    await addPending(tx, isGeneration(generation.id), part.name, keys, mendOf(walk));
+  });
+  return known;
+}
+
+export function mendOf({ began }: Walk): { cause: 'comparison'; changedAt?: Date } {
+  return { cause: 'comparison', changedAt: began.staleSince ?? undefined };
+}
+
+interface Gone {
+  part: Part;
+  keys: Key[];
+  /** Ids that no key gives. */
+  strays: string[];
+}
+
+/**
+ * Deletes, under the guard, the documents in the ledger whose rows are gone. `seen` is how many documents the source
+ * has just given, and `allKnown` that they account for the whole ledger. Gives how many were gone.
+ */
+export async function removeGone(
+  job: Job,
+  walk: Walk,
+  parts: Part[],
+  { seen = 0, allKnown = false } = {},
+): Promise<number> {
+  const { channel } = walk;
+  const { lane, generation } = channel;
+  // A rejected row is not in the ledger, and its rejection must go with it.
+  for (const part of parts) {
+    for await (const keys of readRejectedKeys(job.db, rejectionScope(lane, part), KEYS_AT_ONCE)) {
+      const [existing, ids] = [await part.feed.existing(keys), await part.feed.ids(part.encoding, keys)];
+      const listed = await touchedAt(job.db, generation.id, [...ids.values()]);
+      const gone = keys.filter((key) => !existing.has(key) && !listed.has(ids.get(key) ?? ''));
+      await addPending(job.db, isGeneration(generation.id), part.name, gone, mendOf(walk));
+    }
+  }
+  if (allKnown) return 0;
+
+  const kept: Gone[] = [];
+  let lost = 0;
+  for await (const gone of findGone(job, walk, parts)) {
+    lost += gone.keys.length + gone.strays.length;
+    if (lost <= KEPT_LOSSES) kept.push(gone);
+  }
+  if (lost === 0) return 0;
+  const before = (await countLedger(job.db, generation.id)).all;
+  const others =
+    before -
+    (
+      await countLedger(
+        job.db,
+        generation.id,
+        parts.map(({ name }) => name),
+      )
+    ).all;
+  const serving = await readPatrolState(job.db, generation.id);
+  await guardRemoval(job, lane, { before, after: Math.max(before - lost, others + seen), serving, remapped: false });
+
+  for await (const { part, keys, strays } of lost <= KEPT_LOSSES ? kept : findGone(job, walk, parts)) {
+    await addPending(job.db, isGeneration(generation.id), part.name, keys, mendOf(walk));
+    const deleted = await deleteStrays(job, channel, strays);
+    if (deleted > 0)
+      await addCounts(job.db, scopeOf(lane, part), { deleted, mended: job.run.mode === 'live' ? deleted : 0 });
+  }
+  return lost;
+}
+
+async function* findGone(job: Job, walk: Walk, parts: Part[]): AsyncIterable<Gone> {
+  const { generation } = walk.channel;
+  for await (const page of readLedger(job.db, generation.id, KEYS_AT_ONCE)) {
+    for (const part of parts) {
+      job.brake.stopping.throwIfAborted();
+      const own = page.filter(({ entry }) => entry === part.name);
+      const asked = own.map(({ key }) => key).filter(Boolean);
+      const existing = await part.feed.existing(asked);
+      const respelt = difference([...existing], asked);
+      let gone = own.filter(({ key }) => !existing.has(key));
+      if (gone.length > 0 && job.run.mode === 'live') {
+        // Deletes that the log shows are no loss. They are pending by now, or else have left the ledger.
+        await awaitCapture(job);
+        const pending = await pendingAmong(
+          job.db,
+          generation.id,
+          part.name,
+          gone.map(({ key }) => key),
+        );
+        const listed = await touchedAt(
+          job.db,
+          generation.id,
+          gone.map(({ id }) => id),
+        );
+        gone = gone.filter(({ id, key }) => !pending.has(key) && listed.has(id));
+      }
+      if (gone.length === 0) continue;
+      // After a key's type has changed, an old key may give another id, or its row may live on under another spelling.
+      const ids = await part.feed.ids(part.encoding, [...gone.map(({ key }) => key).filter(Boolean), ...respelt]);
+      const alive = new Set(respelt.map((key) => ids.get(key)));
+      const [keyed, strays] = partition(
+        gone.filter(({ id }) => !alive.has(id)),
+        ({ id, key }) => ids.get(key) === id,
+      );
+      yield { part, keys: keyed.map(({ key }) => key), strays: strays.map(({ id }) => id) };
+    }
+    await walk.onStep(1, 0);
+  }
+}

@@ -1,0 +1,168 @@
+// The steady state of live sync. Whatever the log cannot show, the patrol finds and makes pending.
+import { pause } from '@/lib/destinations/with-retries';
+import { patrolMs } from '@/lib/model/definition/pipeline';
+import { toReport } from '@/lib/model/errors';
+import { nextDuty, type Duty } from '@/lib/model/runs/patrol';
+import {
+  amendGeneration,
+  INDEX_DELETED,
+  isGeneration,
+  markForPass,
+  markForRebuild,
+  readPatrolState,
+  setConsent,
+  type Generation,
+  type PatrolState,
+} from '@/lib/store/generations/generations';
+import { openChannel } from '../deliver/channel';
+import { reviewGeneration } from '../generation/review';
+import { awaitLog } from '../modes/live/capture';
+import type { Live } from '../modes/live/run-live';
+import { inspectIndex } from '../run/call-engine';
+import { together, type Job } from '../run/job';
+import type { Lane } from '../run/lane';
+import { followClocks } from './clocks';
+import { compareCounts, recordLook } from './look';
+import type { Walk } from './pass';
+import { checkDoubts, walkFor } from './read-back';
+
+/** How many ranges an urgent walk reads side by side. Delivery shares the run's connections. */
+const URGENT_RANGES = 2;
+const PROGRESS_EVERY_MS = 1000;
+
+/** Ends the loops of one patrol. */
+class Relieved extends Error {}
+
+/** Ends a walk that keeps to the budget, when an urgent one is owed. */
+class Overtaken extends Error {}
+
+/** Returns when the generation is owed a rebuild, or the catalog has changed under it. */
+export async function patrol(job: Job, live: Live, lane: Lane, generation: Generation): Promise<void> {
+  const { db, run, timings } = job;
+  const { id } = generation;
+  const follower = live.following.get(id)!;
+  const channel = openChannel(job, lane, generation, follower.parts);
+  const every = { readBackMs: patrolMs(job.pipeline), passMs: timings.passMs };
+  const isOn = every.readBackMs > 0 && lane.engine.stores;
+
+  async function read(): Promise<PatrolState> {
+    const now = await readPatrolState(db, id);
+    if (!now || now.rebuildReason || follower.catalogChange) throw new Relieved();
+    return now;
+  }
+  let state: PatrolState;
+
+  /** Each of the patrol's tasks fails and recovers on its own. */
+  const loop = (name: string, everyMs: number, task: (job: Job) => Promise<void>) => async (inner: Job) => {
+    const activity = { name, lane };
+    try {
+      for (;;) {
+        try {
+          await task(inner);
+          await live.troubles.clear(activity);
+          await pause(everyMs, inner.brake.stopping);
+        } catch (error) {
+          if (error instanceof Relieved) throw error;
+          await live.troubles.reportAndWait(inner, activity, error);
+        }
+      }
+    } finally {
+      if (!job.brake.stopping.aborted) await live.troubles.forget(activity);
+    }
+  };
+
+  async function review(): Promise<void> {
+    const own = await Promise.all(follower.parts.map(({ feed }) => feed.unfollowed()));
+    await amendGeneration(db, run, id, { unfollowed: [...follower.unfollowed, ...own.flat()] });
+  }
+
+  let [reviewAt, countAt] = [Date.now() + timings.inspectMs, 0];
+  async function look(inner: Job): Promise<void> {
+    if (Date.now() >= reviewAt) {
+      await reviewGeneration(inner, lane, generation);
+      await review();
+      reviewAt = Date.now() + timings.reviewMs;
+    }
+    if (!lane.engine.stores) return;
+    const existing = await inspectIndex(inner, lane);
+    if (!existing) return markForRebuild(db, id, INDEX_DELETED);
+    if (!isOn) return;
+    if (Date.now() >= countAt) {
+      const startedAt = Date.now();
+      await recordLook(inner, lane, generation, existing);
+      await compareCounts(inner, lane, generation, existing);
+      countAt = Math.max(startedAt + timings.countMs, Date.now());
+    }
+    await checkDoubts(inner, channel);
+    follower.doorbell.ring();
+  }
+
+  /** A walk that failed has read much, so the next waits for news of the index, or else for a while. */
+  let failed: { error: unknown; passMarks: number; until: number } | undefined;
+  async function walk(inner: Job): Promise<void> {
+    const duty = nextDuty(state, every);
+    if (!duty) return job.enter(lane, 'following');
+    if (failed?.passMarks === state.passMarks && Date.now() < failed.until) throw failed.error;
+    if (duty.urgent) {
+      await job.enter(lane, 'comparing');
+      await awaitLog(inner, live, lane);
+    }
+    const began = (state = await read());
+    const due = nextDuty(began, every);
+    if (!due || due.urgent !== duty.urgent) return;
+    const startedAt = Date.now();
+    try {
+      await walkFor(inner, due, pacedWalk(inner, due, began));
+      state = await read();
+    } catch (error) {
+      if (error instanceof Overtaken) return;
+      inner.brake.stopping.throwIfAborted();
+      const isHeld = toReport(error).code === 'shrink';
+      // The mark keeps a consent alive until it is used.
+      if (isHeld && !began.passReason)
+        await markForPass(db, isGeneration(id), 'Many of its documents are no longer in the source.');
+      if (isHeld) state = await read();
+      failed = {
+        error,
+        passMarks: (isHeld ? state : began).passMarks,
+        until: Date.now() + (isHeld ? timings.reviewMs : Date.now() - startedAt),
+      };
+      throw error;
+    }
+  }
+
+  function pacedWalk(inner: Job, { walk: kind, urgent }: Duty, began: PatrolState): Walk {
+    let [workedSince, shownAt] = [performance.now(), Date.now()];
+    async function onStep(share: number, ranges: number): Promise<void> {
+      follower.doorbell.ring();
+      if (!urgent) live.budget.spend(performance.now() - workedSince);
+      if (ranges > 0 && Date.now() - shownAt >= PROGRESS_EVERY_MS) {
+        shownAt = Date.now();
+        const progress = { walk: kind, done: Math.floor(share * ranges), ranges, at: new Date().toISOString() };
+        await amendGeneration(db, run, id, { progress });
+      }
+      while (!urgent && live.budget.owedMs() > 0) {
+        if (state.passMarks !== began.passMarks) throw new Overtaken();
+        await pause(Math.min(live.budget.owedMs(), timings.rebuildPollMs), inner.brake.stopping);
+      }
+      workedSince = performance.now();
+    }
+    return { channel, began, atOnce: urgent ? URGENT_RANGES : 1, besideChanges: true, onStep };
+  }
+
+  try {
+    await review();
+    state = await read();
+    // A consent that nothing was waiting for must not cover a later loss.
+    if (!state.passReason) await setConsent(db, isGeneration(id), false);
+    const clocks = await followClocks(job, follower, state.cursors ?? {});
+    await together(job, [
+      loop('The watch', timings.rebuildPollMs, async () => void (state = await read())),
+      loop('The check', timings.inspectMs, look),
+      loop('The patrol', timings.rebuildPollMs, walk),
+      ...(clocks ? [loop('The clock', timings.clockMs, clocks)] : []),
+    ]);
+  } catch (error) {
+    if (!(error instanceof Relieved)) throw error;
+  }
+}
