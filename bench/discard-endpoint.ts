@@ -8,6 +8,8 @@ interface Index {
   settings?: object;
   mappings?: object;
   documents: number;
+  /** Once it serves, what it is sent is taken to replace documents, so that its count stays the ledger's. */
+  serves?: boolean;
 }
 
 type AliasAction = Partial<Record<'add' | 'remove', { index: string; alias: string }>>;
@@ -45,6 +47,7 @@ export async function startDiscardEndpoint(): Promise<DiscardEndpoint> {
   function moveAliases(actions: AliasAction[]): object {
     for (const { add, remove } of actions) {
       if (add) Object.assign(indexes.get(add.index)?.aliases ?? {}, { [add.alias]: {} });
+      if (add) Object.assign(indexes.get(add.index) ?? {}, { serves: true });
       if (remove) delete indexes.get(remove.index)?.aliases[remove.alias];
     }
     return {};
@@ -56,7 +59,7 @@ export async function startDiscardEndpoint(): Promise<DiscardEndpoint> {
       for (let at = chunk.indexOf(NEWLINE); at >= 0; at = chunk.indexOf(NEWLINE, at + 1)) lines++;
     }
     const documents = lines / 2;
-    index.documents += documents;
+    if (!index.serves) index.documents += documents;
     received += documents;
     return `{"errors":false,"items":[${Array(documents).fill(ITEM).join()}]}`;
   }

@@ -51,7 +51,7 @@ function load(
   });
 }
 
-async function loadAndDiscard(bench: Workbench, work: Load): ReturnType<typeof load> {
+export async function loadAndDiscard(bench: Workbench, work: Load): ReturnType<typeof load> {
   const { url, stop } = await startDiscardEndpoint();
   return load(bench, { ...work, search: { type: 'opensearch', url } }).finally(stop);
 }

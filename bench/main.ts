@@ -4,9 +4,10 @@ import { Argument, program } from 'commander';
 import { onInterrupt } from '@/cli/interrupted';
 import { withClient } from '@/lib/local/with-client';
 import { withCleanUp, type Defer } from './clean-up';
+import { compareMeilisearch, incremental, verifyOpenSearch } from './comparisons';
 import { markdownTable, type Figure } from './figures';
 import { history } from './history';
-import { liveBurst, liveFanOut, liveLatency, liveTransaction } from './live';
+import { liveBurst, liveFanOut, liveLatency, liveOvertake, liveRate, liveTransaction, liveUnmapped } from './live';
 import { discard, largeDocuments, meilisearch, million, opensearch } from './loads';
 import { positiveInteger } from './options';
 import { preview } from './preview';
@@ -19,7 +20,13 @@ const ROWS = {
   meilisearch,
   million,
   'large-documents': largeDocuments,
+  incremental,
+  'verify-opensearch': verifyOpenSearch,
+  'compare-meilisearch': compareMeilisearch,
   'live-latency': liveLatency,
+  'live-rate': liveRate,
+  'live-unmapped': liveUnmapped,
+  'live-overtake': liveOvertake,
   'live-burst': liveBurst,
   'live-transaction': liveTransaction,
   'live-fan-out': liveFanOut,

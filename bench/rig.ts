@@ -9,7 +9,7 @@ import type { RunMode } from '@/lib/model/runs/run';
 import { saveConnection } from '@/lib/store/connections/connections';
 import { migrate } from '@/lib/store/migrate';
 import { savePipeline } from '@/lib/store/pipelines/pipelines';
-import { createRun, getRun, type Run } from '@/lib/store/runs/control';
+import { applyVersion, createRun, getRun, type Run } from '@/lib/store/runs/control';
 import { workers } from '@/lib/store/schema/runs';
 import { openStore, type Store } from '@/lib/store/store';
 
@@ -21,6 +21,8 @@ export interface Rig {
   /** Resolves once the worker has joined the queue. */
   startWorker(): Promise<Launched>;
   startRun(mode: RunMode): Promise<Run>;
+  /** Saves a version with these keys replaced, and moves the live run to it. */
+  apply(run: Run, change: Partial<Pipeline>): Promise<void>;
   /** Fails when the run ends without having met `condition`. */
   waitForRun(run: Run, condition: (run: Run) => boolean): Promise<Run>;
   close(): Promise<void>;
@@ -58,6 +60,11 @@ export async function createRig(
     },
     startRun: async (mode) =>
       (await createRun(store.db, { pipelineId, mode, trigger: 'manual', startedBy: 'bench' })).run,
+    async apply({ id }, change) {
+      await savePipeline(store.db, { id: pipelineId, definition: { ...definition, ...change }, author: 'bench' });
+      await applyVersion(store.db, id);
+    },
+
     async waitForRun({ id }, condition) {
       const run = await waitFor(() => getRun(store.db, id).then((run) => (run.finishedAt || condition(run)) && run), {
         timeoutMs: 1_800_000,

@@ -8,8 +8,9 @@ test('both indexes equal the source after writes through a round of faults', { t
     faults: [
       'freeze a worker briefly',
       'cut off an engine',
+      'tamper with the engines',
       'crash the source',
-      'restart the app database',
+      'restore the app database',
       'kill a worker',
     ],
     engines: testServers(),

@@ -1,19 +1,34 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { eq } from 'drizzle-orm';
+import { WRITES, type FaultProxy } from '@/lib/destinations/testing/fault-proxy';
+import { holdRequest } from '@/lib/destinations/testing/faults';
 import type { TcpProxy, ThrowawayPostgres } from '@/lib/local/testing';
 import type { Launched } from '@/lib/local/testing/app';
+import type { TestDatabase } from '@/lib/local/testing/test-database';
+import { waitFor } from '@/lib/local/wait-for';
 import { TIMINGS } from '@/lib/model/runs/timings';
 import type { Random } from '@/lib/sources/postgres/testing/random';
 import { requestRebuild, type Run } from '@/lib/store/runs/control';
 import { runs, workers } from '@/lib/store/schema/runs';
+import { request } from '../engine-client';
 import type { Rig } from '../rig';
+import type { Engines } from './compare';
+import { ROWS } from './library';
+
+/** Shorter than the default, so that holding a request past it does not take minutes. */
+export const REQUEST_TIMEOUT_MS = 8000;
 
 export interface Scene {
   rig: Rig;
   run: Run;
   sourceServer: ThrowawayPostgres;
   appServer: ThrowawayPostgres;
+  source: TestDatabase;
+  engines: Engines;
+  index: string;
+  /** Two ways to break the link to each engine: its sockets, and its requests. */
   engineProxies: TcpProxy[];
+  requestProxies: FaultProxy[];
   random: Random;
 }
 
@@ -49,6 +64,55 @@ async function breakNetwork({ engineProxies, random }: Scene, state: 'cut' | 'st
   proxy.set('open');
 }
 
+/** A write lands when the worker has long taken it for lost, and has stopped repeating what came after it. */
+async function holdPastTimeout({ requestProxies, random }: Scene): Promise<void> {
+  const heldMs = REQUEST_TIMEOUT_MS + TIMINGS.marginMs + REQUEST_TIMEOUT_MS + 1000;
+  const fault = random.pick(requestProxies).inject(WRITES, holdRequest(heldMs), 1);
+  await waitFor(() => fault.hits, { timeoutMs: 30_000 }).then(() => sleep(heldMs), fault.remove);
+}
+
+/** Edits some documents, deletes more and adds one. An index that is being swapped may refuse, which is no matter. */
+async function tamper({ engines, index, random }: Scene): Promise<void> {
+  const ids = (length: number): number[] => Array.from({ length }, () => random.int(1, ROWS.books));
+  const [written, deleted] = [[...ids(5), -1].map((id) => ({ id, title: 'tampered' })), ids(30)];
+  const lines = [
+    ...written.flatMap((document) => [{ index: { _id: document.id } }, document]),
+    ...deleted.map((id) => ({ delete: { _id: id } })),
+  ];
+  await Promise.allSettled([
+    request(
+      engines.opensearch,
+      'POST',
+      `/${index}/_bulk?require_alias=true`,
+      Buffer.from(lines.map((line) => `${JSON.stringify(line)}\n`).join('')),
+    ),
+    request(engines.meilisearch, 'POST', `/indexes/${index}/documents`, written),
+    request(engines.meilisearch, 'POST', `/indexes/${index}/documents/delete-batch`, deleted),
+  ]);
+}
+
+async function emptyAnEngine({ engines, index, random }: Scene): Promise<void> {
+  if (random.int(0, 1) === 0) await request(engines.meilisearch, 'DELETE', `/indexes/${index}/documents`);
+  else
+    await request(engines.opensearch, 'POST', `/${index}/_delete_by_query?conflicts=proceed`, {
+      query: { match_all: {} },
+    });
+}
+
+async function dropSlot({ source }: Scene): Promise<void> {
+  const drop =
+    'select pg_terminate_backend(active_pid, 5000), pg_drop_replication_slot(slot_name) from pg_replication_slots';
+  // The worker may reconnect between the end of its connection and the drop.
+  await waitFor(() => source.query(drop));
+}
+
+/** The workers go on running, as they would through a failover to a standby that had fallen behind. */
+async function restoreApp({ appServer, random }: Scene): Promise<void> {
+  const restore = await appServer.snapshot();
+  await sleep(random.int(4_000, 8_000));
+  await restore();
+}
+
 export const FAULTS = {
   'kill a worker': (scene) => replaceWorker(scene, 'SIGKILL'),
   'stop a worker': (scene) => replaceWorker(scene, 'SIGTERM'),
@@ -60,6 +124,11 @@ export const FAULTS = {
   'crash the app database': ({ appServer }) => appServer.crash(),
   'cut off an engine': (scene) => breakNetwork(scene, 'cut'),
   'stall an engine': (scene) => breakNetwork(scene, 'stalled'),
+  'hold a request past its timeout': holdPastTimeout,
+  'tamper with the engines': tamper,
+  'empty an engine': emptyAnEngine,
+  'drop the slot': dropSlot,
+  'restore the app database': restoreApp,
 } satisfies Record<string, (scene: Scene) => Promise<void>>;
 
 export type FaultName = keyof typeof FAULTS;

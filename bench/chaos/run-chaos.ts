@@ -1,13 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chunk } from 'es-toolkit';
-import {
-  createTestDatabase,
-  startTcpProxy,
-  throwawayPostgres,
-  uniqueName,
-  waitFor,
-  type TestDatabase,
-} from '@/lib/local/testing';
+import { startFaultProxy } from '@/lib/destinations/testing/fault-proxy';
+import { createTestDatabase, startTcpProxy, throwawayPostgres, uniqueName, waitFor } from '@/lib/local/testing';
 import { createRandom } from '@/lib/sources/postgres/testing/random';
 import { getRun } from '@/lib/store/runs/control';
 import { runEvents } from '@/lib/store/schema/runs';
@@ -15,11 +9,11 @@ import { withCleanUp, type Defer } from '../clean-up';
 import { dropMeilisearchIndexes, dropOpenSearchIndexes } from '../engine-client';
 import { createRig, isFollowing } from '../rig';
 import { wrongDocuments, type Engines, type WrongDocument } from './compare';
-import { FAULTS, startRebuild, type FaultName, type Scene } from './faults';
+import { FAULTS, REQUEST_TIMEOUT_MS, startRebuild, type FaultName, type Scene } from './faults';
 import { BOOKS, EXPECTED_DOCUMENTS, SCHEMA } from './library';
 import { writeUntil } from './writes';
 
-const FAULTS_PER_ROUND = 5;
+const FAULTS_PER_ROUND = 10;
 const CONVERGE_WITHIN_MS = 180_000;
 
 export interface ChaosOptions {
@@ -40,8 +34,6 @@ export interface Round {
   convergedMs: number;
   wrong: WrongDocument[];
 }
-
-type Stage = Scene & { source: TestDatabase; index: string };
 
 /** Live sync under random writes and these faults. After each round both indexes must equal the source. */
 export function runChaos(options: ChaosOptions): Promise<Round[]> {
@@ -64,13 +56,17 @@ export function runChaos(options: ChaosOptions): Promise<Round[]> {
   });
 }
 
-async function setStage({ seed, engines }: ChaosOptions, defer: Defer): Promise<Stage> {
+async function setStage({ seed, engines }: ChaosOptions, defer: Defer): Promise<Scene> {
   const [sourceServer, appServer] = await Promise.all([throwawayPostgres(), throwawayPostgres()]);
-  const [opensearch, meilisearch] = await Promise.all([
-    startTcpProxy(engines.opensearch.url),
-    startTcpProxy(engines.meilisearch.url),
+  const requestProxies = await Promise.all([
+    startFaultProxy(engines.opensearch.url),
+    startFaultProxy(engines.meilisearch.url),
   ]);
-  for (const server of [sourceServer, appServer, opensearch, meilisearch]) defer(server.stop);
+  const [opensearch, meilisearch] = await Promise.all([
+    startTcpProxy(requestProxies[0].url),
+    startTcpProxy(requestProxies[1].url),
+  ]);
+  for (const server of [sourceServer, appServer, ...requestProxies, opensearch, meilisearch]) defer(server.stop);
   const index = uniqueName('chaos');
   defer(() => dropOpenSearchIndexes(engines.opensearch, index));
   defer(() => dropMeilisearchIndexes(engines.meilisearch, index));
@@ -82,8 +78,8 @@ async function setStage({ seed, engines }: ChaosOptions, defer: Defer): Promise<
       name: 'chaos',
       source: 'library',
       destinations: [
-        { connection: 'opensearch', replicas: 0, batchSize: 250 },
-        { connection: 'meilisearch', batchSize: 1_000 },
+        { connection: 'opensearch', replicas: 0, batchSize: 250, requestTimeoutMs: REQUEST_TIMEOUT_MS },
+        { connection: 'meilisearch', batchSize: 1_000, requestTimeoutMs: REQUEST_TIMEOUT_MS },
       ],
       indexes: [{ ...BOOKS, index }],
     },
@@ -97,10 +93,21 @@ async function setStage({ seed, engines }: ChaosOptions, defer: Defer): Promise<
   await Promise.all([rig.startWorker(), rig.startWorker()]);
   const run = await rig.waitForRun(await rig.startRun('live'), isFollowing);
   const random = createRandom(seed);
-  return { rig, run, source, index, sourceServer, appServer, engineProxies: [opensearch, meilisearch], random };
+  return {
+    rig,
+    run,
+    source,
+    index,
+    sourceServer,
+    appServer,
+    engines,
+    engineProxies: [opensearch, meilisearch],
+    requestProxies,
+    random,
+  };
 }
 
-async function playRound(stage: Stage, faults: FaultName[], number: number, options: ChaosOptions): Promise<Round> {
+async function playRound(stage: Scene, faults: FaultName[], number: number, options: ChaosOptions): Promise<Round> {
   const stopWriting = new AbortController();
   const writing = writeUntil(stopWriting.signal, stage.source, createRandom(options.seed + 1 + number));
   // Only now and then, since a rebuild also mends whatever live sync has lost.
@@ -123,7 +130,7 @@ async function playRound(stage: Stage, faults: FaultName[], number: number, opti
     isFollowing(await getRun(stage.rig.store.db, stage.run.id)) && (await compare()).length === 0;
   const wrong = await waitFor(hasConverged, {
     timeoutMs: CONVERGE_WITHIN_MS,
-    intervalMs: 1_000,
+    intervalMs: 2_000,
     what: 'live sync',
   }).then(
     () => [],
@@ -140,7 +147,7 @@ function describeWrong(wrong: WrongDocument[]): string {
   return `${wrong.length} documents are wrong. The first:\n${examples.join('\n')}`;
 }
 
-async function printLogs({ rig }: Stage): Promise<void> {
+async function printLogs({ rig }: Scene): Promise<void> {
   const events = await rig.store.db.select().from(runEvents).orderBy(runEvents.id);
   for (const { at, level, message } of events.slice(-40)) console.error(at.toISOString(), level, message);
   for (const worker of rig.workers.slice(-3))
