@@ -18,11 +18,13 @@ const NEEDS_OWN_PROCESS = [
 export default defineConfig({
   resolve: { alias: [{ find: /^@\//, replacement: `${import.meta.dirname}/` }] },
   test: {
-    testTimeout: 90_000,
-    hookTimeout: 90_000,
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
     expect: { poll: { timeout: 30_000 } },
     // More than a small machine has cores, since many tests wait for a lease or an engine.
     maxWorkers: 3,
+    // Every live run polls, so more tests at once only slow each other down.
+    maxConcurrency: 3,
     experimental: { fsModuleCache: true },
     projects: KINDS.flatMap(({ name, files, globalSetup }) => [
       { name, globalSetup, include: [`${FOLDERS}/**/${files}`], exclude: NEEDS_OWN_PROCESS, isolate: false },

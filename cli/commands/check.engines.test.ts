@@ -34,7 +34,7 @@ describe.concurrent('check', () => {
     expect(status).toBe(1);
   });
 
-  test('prints the SQL that live sync needs, and --fix runs it', async () => {
+  test('prints the SQL that makes live sync immediate, and --fix runs it', async () => {
     const chapters = { name: 'chapters', kind: 'count' as const, table: 'chapters', match: { id: 'book_id' } };
     const args = ['check', await library.write(library.pipeline({ fields: [chapters] })), '--mode', 'live'];
     const identity = async () =>
@@ -42,19 +42,19 @@ describe.concurrent('check', () => {
 
     const before = await library.run(args);
     expect(before.stdout).toMatch(/ALTER TABLE .*chapters"? REPLICA IDENTITY FULL;/i);
-    expect([before.status, await identity()]).toEqual([1, 'd']);
+    expect([before.status, await identity()]).toEqual([0, 'd']);
     const after = await library.run([...args, '--fix']);
     expect([after.status, await identity()]).toEqual([0, 'f']);
   });
 
-  test('says that an incremental run needs a cursor', async () => {
+  test('says that an incremental run cannot follow a cursor of text', async () => {
     const { status, stderr } = await library.run([
       'check',
-      await library.write(library.pipeline()),
+      await library.write(library.pipeline({ cursor: 'title' })),
       '--mode',
       'incremental',
     ]);
-    expect(stderr).toMatch(/✗.*cursor/);
+    expect(stderr).toMatch(/✗.*title is of type text/);
     expect(status).toBe(1);
   });
 });

@@ -26,13 +26,15 @@ describe.concurrent('allColumns', () => {
     expect(await scene.engine.indexes(scene.name)).toEqual([]);
   });
 
-  test('keeps its columns in an automatic rebuild; one that is asked for takes new ones, but no secret', async () => {
+  test('keeps its columns in a pass and in an automatic rebuild; one that is asked for takes new ones, but no secret', async () => {
     const scene = await itemsScene(rig, sql, mirror);
     const run = await scene.live();
     await scene.query(
       "alter table items rename notes to remarks; alter table items add reset_token text default 'x', add colour text default 'red'",
     );
     await scene.query('vacuum full items');
+    await eventually(scene.generations).toMatchObject([{ passedAt: expect.any(Date), passReason: null }]);
+    await scene.engine.dropAll(scene.name);
     await eventually(async () => (await scene.log(run)).filter((line) => line.includes('now serves')).length).toEqual(
       2,
     );
@@ -131,7 +133,7 @@ describe.concurrent('an incremental run', () => {
     const scene = await itemsScene(rig, sql, { cursor: 'at' });
     await scene.run('incremental');
     await scene.query(`update items set name = 'changed', at = ${written} where id = 2`);
-    expect(await scene.run('incremental')).toMatchObject({ targets: [{ written: 2 }] });
+    expect(await scene.run('incremental')).toMatchObject({ targets: [{ read: 2, written: 1 }] });
     await expectIndexed(scene, ALL_ITEMS);
   });
 });

@@ -19,8 +19,29 @@ function run(id: number, mode: RunMode, status: RunStatus, rest: Partial<RunFact
 const live = (id: number, status: RunStatus = 'running', rest?: Partial<RunFacts>) =>
   run(id, 'live', status, { phase: 'following', finishedAt: null, ...rest });
 
-function loadedBy(runId: number, currentAt = minute(runId * 10)) {
-  return { indexes: [{ name: 'books', entryNames: ['books'], rebuildReason: null, warnings: [], runId, currentAt }] };
+function loadedBy(runId: number, currentAt = minute(runId * 10), rest = {}) {
+  const unpatrolled = {
+    createdAt: currentAt,
+    passReason: null,
+    comparison: null,
+    progress: null,
+    unfollowed: [],
+    settingsDrift: [],
+  };
+  return {
+    indexes: [
+      {
+        name: 'books',
+        entryNames: ['books'],
+        rebuildReason: null,
+        warnings: [],
+        runId,
+        currentAt,
+        ...unpatrolled,
+        ...rest,
+      },
+    ],
+  };
 }
 
 function facts(runs: RunFacts[], rest: Partial<HealthFacts> = {}): HealthFacts {
@@ -110,4 +131,33 @@ test('no check of live sync is green without a recent measure', () => {
   expect(statuses(sampled(0, 0, minute(90)))).toEqual(['unknown', 'unknown']);
   const slot = { measuredAt: minute(100), retainedBytes: 2 ** 31 };
   expect(statuses({ ...sampled(0, 56, minute(90)), slot })).toEqual(['unknown', 'warning']);
+});
+
+test('freshness stops at the last pass where a part is not followed, and where a pass is owed', () => {
+  const following = [live(1, 'running', { deliveredUpTo: minute(99) })];
+  const fresh = (index) => freshAt(facts(following, loadedBy(1, minute(10), index)));
+  const unfollowed = [{ entry: 'books', reason: 'It is a view.' }];
+  expect([
+    fresh({ passedAt: minute(50) }),
+    fresh({ unfollowed }),
+    fresh({ unfollowed, passedAt: minute(50) }),
+    fresh({ passOwedSince: minute(70) }),
+  ]).toEqual([99, 10, 50, 70].map(minute));
+});
+
+test('a read-back that is long overdue warns and alerts, unless it is under way', () => {
+  const drift = (index) => {
+    const given = facts([live(1)], {
+      now: minute(300),
+      ...loadedBy(1, minute(10), { countedAt: minute(300), ...index }),
+    });
+    return [
+      healthChecks(given).find(({ name }) => name === 'drift').status,
+      alertConditions(given, DEFAULT_THRESHOLDS).drift,
+    ];
+  };
+  const compared = (at) => ({ comparison: { at: minute(at).toISOString(), documents: 3, differed: 0 } });
+  expect(drift(compared(200))).toEqual(['ok', 'well']);
+  expect(drift(compared(100))).toEqual(['warning', { wrong: expect.stringContaining('has not compared books') }]);
+  expect(drift({ ...compared(100), progress: { at: minute(299).toISOString() } })).toEqual(['ok', 'well']);
 });

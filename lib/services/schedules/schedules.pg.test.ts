@@ -128,7 +128,7 @@ test('a twin that is stored already is pointed out, and can be switched off', as
   expect(await api.editor.call(updateSchedule, off)).toMatchObject({ enabled: false, warning: null });
 });
 
-test('an incremental schedule with no cursor is refused, and one that loses its cursor warns', async () => {
+test('an incremental schedule with no key is refused, and one that loses its key warns', async () => {
   const { id, params, definition } = await addPipelineWithHistory(api.store);
   const save = (...entries: Partial<IndexEntry>[]) => {
     const indexes = entries.map((entry) => ({ ...definition.indexes[0]!, ...entry }));
@@ -136,19 +136,20 @@ test('an incremental schedule with no cursor is refused, and one that loses its 
   };
   const warning = async () => (await api.viewer.call(listSchedules, { params })).items[0]!.warning?.message;
   const body = { mode: 'incremental', cron: LEAP_DAY } as const;
-  const never = 'The schedule for Incremental never runs: books has no cursor.';
+  const never = 'The schedule for Incremental never runs: books has no key.';
+  await save({ key: [] });
   expect(await api.editor.refusal(createSchedule, { params, body })).toMatchObject({ status: 422, message: never });
 
-  await save({ cursor: 'at' }, { name: 'drafts', enabled: false });
+  await save({}, { name: 'drafts', key: [], enabled: false });
   const schedule = await api.editor.call(createSchedule, { params, body });
   expect(schedule.warning).toBeNull();
-  await save({ cursor: 'at' }, { name: 'drafts' });
-  expect(await warning()).toBe('The schedule for Incremental never runs for every index: drafts has no cursor.');
+  await save({}, { name: 'drafts', key: [] });
+  expect(await warning()).toBe('The schedule for Incremental never runs for every index: drafts has no key.');
   await save({ cursor: 'at', key: [] });
   expect(await warning()).toBe('The schedule for Incremental never runs: books has no key.');
   await save({ enabled: false });
   expect(await warning()).toBe('The schedule for Incremental never runs: the pipeline has no enabled index.');
-  await save({});
+  await save({ key: [] });
   expect(await warning()).toBe(never);
   expect(await checkOf({ params })).toMatchObject({ status: 'warning', message: never });
 

@@ -42,5 +42,14 @@ test.each<[string, object]>([
   const { columns, ...flags } = await analyzeSql(sql);
   const { columns: names, ...set } = expected as { columns: string[] };
   expect(columns.toSorted()).toEqual(names.toSorted());
-  expect(flags).toEqual({ readsOtherTables: false, volatile: false, ...set });
+  expect(flags).toMatchObject({ readsOtherTables: false, volatile: false, ...set });
+});
+
+test.each([
+  ['ends_at > now()', [{ column: 'ends_at', word: 'now' }], false],
+  ['ends_at is null or current_date <= t.ends_at', [{ column: 'ends_at', word: 'today' }], false],
+  ["ends_at > now() - interval '1 day'", [], true],
+  ['ends_at > now() and random() < 0.5', [{ column: 'ends_at', word: 'now' }], true],
+])('%j compares these columns with the clock', async (sql, clocks, volatile) => {
+  expect(await analyzeSql(sql)).toMatchObject({ clocks, volatile });
 });

@@ -70,7 +70,7 @@ export async function runIncremental(job: Job, lane: Lane): Promise<void> {
   const cursors = await readCursors(parts);
   const began = (await readPatrolState(db, current.id))!;
   const walk: Walk = {
-    ...{ channel, began, atOnce: RANGES_AT_ONCE, besideChanges: false },
+    ...{ channel, began, atOnce: RANGES_AT_ONCE },
     onStep: async () => undefined,
     onExpect: (part, documents) => expectDocuments(db, scopeOf(lane, part), documents),
     onCompared: (part, read) => addCounts(db, scopeOf(lane, part), { read }),

@@ -8,7 +8,6 @@ import { compareWithLedger, countLedger, readLedger, touchedAt } from '@/lib/sto
 import { addPending, pendingAmong } from '@/lib/store/generations/pending-keys';
 import { hasRejections, noteRejectedHashes, readRejectedKeys } from '@/lib/store/generations/rejections';
 import { addCounts } from '@/lib/store/runs/progress';
-import { awaitCapture } from '../deliver/beside-live';
 import { deleteStrays, type Channel } from '../deliver/channel';
 import { cutParts } from '../deliver/read-groups';
 import { rejectionScope } from '../deliver/rejections';
@@ -28,8 +27,8 @@ export interface Walk {
   began: PatrolState;
   /** How many ranges are read side by side. */
   atOnce: number;
-  /** Live changes may be on their way, and must not be taken for faults. */
-  besideChanges: boolean;
+  /** Under live sync: returns once the changes so far are pending, so that none is taken for a fault. */
+  awaitChanges?(): Promise<void>;
   /** After each query, with the share of the work that is done. It may wait, to keep to a budget. */
   onStep(share: number, ranges: number): Promise<void>;
   onExpect?(part: Part, documents: number): Promise<void>;
@@ -78,8 +77,7 @@ export async function checkHashes(job: Job, walk: Walk, part: Part, hashes: Hash
   const anyRejected = await hasRejections(job.db, scope);
   if (differing.length === 0 && !anyRejected) return known;
 
-  // A change that the log shows must be pending as a change, before it can be taken for a fault.
-  if (walk.besideChanges && differing.length > 0) await awaitCapture(job);
+  if (differing.length > 0) await walk.awaitChanges?.();
   await job.db.transaction(async (tx) => {
     // A rejected document never equals the ledger, so it is tried again only when it has changed.
     const rejected = anyRejected ? await noteRejectedHashes(tx, scope, hashes) : new Map<Key, boolean>();
@@ -165,9 +163,9 @@ async function* findGone(job: Job, walk: Walk, parts: Part[]): AsyncIterable<Gon
       const existing = await part.feed.existing(asked);
       const respelt = difference([...existing], asked);
       let gone = own.filter(({ key }) => !existing.has(key));
-      if (gone.length > 0 && job.run.mode === 'live') {
+      if (gone.length > 0 && walk.awaitChanges) {
         // Deletes that the log shows are no loss. They are pending by now, or else have left the ledger.
-        await awaitCapture(job);
+        await walk.awaitChanges();
         const pending = await pendingAmong(
           job.db,
           generation.id,

@@ -14,6 +14,7 @@ import {
   type Generation,
   type PatrolState,
 } from '@/lib/store/generations/generations';
+import { awaitCapture } from '../deliver/beside-live';
 import { openChannel } from '../deliver/channel';
 import { reviewGeneration } from '../generation/review';
 import { awaitLog } from '../modes/live/capture';
@@ -101,7 +102,8 @@ export async function patrol(job: Job, live: Live, lane: Lane, generation: Gener
   let failed: { error: unknown; passMarks: number; until: number } | undefined;
   async function walk(inner: Job): Promise<void> {
     const duty = nextDuty(state, every);
-    if (!duty) return job.enter(lane, 'following');
+    if (!duty?.urgent) await job.enter(lane, 'following');
+    if (!duty) return;
     if (failed?.passMarks === state.passMarks && Date.now() < failed.until) throw failed.error;
     if (duty.urgent) {
       await job.enter(lane, 'comparing');
@@ -147,7 +149,13 @@ export async function patrol(job: Job, live: Live, lane: Lane, generation: Gener
       }
       workedSince = performance.now();
     }
-    return { channel, began, atOnce: urgent ? URGENT_RANGES : 1, besideChanges: true, onStep };
+    async function awaitChanges(): Promise<void> {
+      const startedAt = performance.now();
+      await awaitCapture(inner);
+      // Waiting is not work.
+      workedSince += performance.now() - startedAt;
+    }
+    return { channel, began, atOnce: urgent ? URGENT_RANGES : 1, awaitChanges, onStep };
   }
 
   try {

@@ -70,7 +70,7 @@ export async function readBack(job: Job, walk: Walk): Promise<Pick<Generation, '
     let wrong: Suspect[] = suspects.filter(
       ({ id, key }) => !rejected.has(key) && !(touched.get(id)! >= began.now.getTime()),
     );
-    if (walk.besideChanges && proven < PROVEN_FAULTS && wrong.length > 0) {
+    if (walk.awaitChanges && proven < PROVEN_FAULTS && wrong.length > 0) {
       wrong = (await recheck(job, channel, part, wrong, undeliveredBy(job, generation))).findings;
       proven += wrong.length;
     }

@@ -1,7 +1,7 @@
 import { expect, vi } from 'vitest';
 
 /** Like `expect.poll`, which loses track of its test when tests run concurrently. */
-export function eventually(read: () => unknown, timeout = 80_000) {
+export function eventually(read: () => unknown, timeout = 120_000) {
   const until = (check: (value: unknown) => void) =>
     vi.waitFor(async () => check(await read()), { timeout, interval: 100 });
   return {

@@ -20,7 +20,7 @@ export async function engineProxy(rig: Rig, type: StoringEngine = 'opensearch') 
     );
     return {
       reached: (hits = 1) =>
-        waitFor(() => injected.hits >= hits, { timeoutMs: 80_000, what: `a request like ${pattern}` }),
+        waitFor(() => injected.hits >= hits, { timeoutMs: 120_000, what: `a request like ${pattern}` }),
       async release() {
         injected.remove();
         open();

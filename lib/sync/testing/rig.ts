@@ -1,8 +1,11 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { eq } from 'drizzle-orm';
 import { afterAll, aroundEach, beforeAll } from 'vitest';
 import { testEngine, type StoringEngine, type TestEngine } from '@/lib/destinations/testing/engines';
 import { TIMINGS } from '@/lib/model/runs/timings';
 import { findUnfinishedRun, requestCancel } from '@/lib/store/runs/control';
+import { runEvents, runs } from '@/lib/store/schema/runs';
+import type { Db } from '@/lib/store/store';
 import { createTestStore, type TestStore } from '@/lib/store/testing';
 import type { WorkerOptions } from '@/worker/presence';
 import { startWorker, type Worker } from '@/worker/start-worker';
@@ -85,14 +88,27 @@ export function useRig({ worker = true, env = {}, timings = {} } = {}): Rig {
     if (worker) await rig.startWorker({ env, timings: { ...TEST_TIMINGS, ...timings } });
   });
   // A live run that was left going would poll for the rest of the file, and slow every later test.
-  aroundEach(async (runTest) => {
+  aroundEach(async (runTest, { task }) => {
     const pipelineIds: string[] = [];
     await scenesOfTest.run(pipelineIds, runTest);
     for (const id of pipelineIds) {
+      if (task.result?.state === 'fail') await printLogs(rig.store.db, id);
       const live = await findUnfinishedRun(rig.store.db, id, 'live');
       if (live) await requestCancel(rig.store.db, live.id);
     }
   });
   afterAll(() => rig.close(), 180_000);
   return rig;
+}
+
+async function printLogs(db: Db, pipelineId: string) {
+  const events = await db
+    .select()
+    .from(runEvents)
+    .innerJoin(runs, eq(runs.id, runEvents.runId))
+    .where(eq(runs.pipelineId, pipelineId))
+    .orderBy(runEvents.id);
+  console.error(
+    events.map(({ run_events: { runId, at, message } }) => `#${runId} ${at.toISOString()} ${message}`).join('\n'),
+  );
 }

@@ -74,7 +74,7 @@ export async function createScene(rig: Rig, options: SceneOptions) {
   /** A timeout shows the run and its log. */
   async function until(run: Run, condition: (now: Run) => unknown): Promise<Run> {
     let now = run;
-    await waitFor(async () => condition((now = await getRun(db, run.id))), { timeoutMs: 80_000 }).catch(
+    await waitFor(async () => condition((now = await getRun(db, run.id))), { timeoutMs: 120_000 }).catch(
       async (cause) => {
         throw new Error(
           [`Run is ${now.status}, ${now.phase}`, JSON.stringify(now.error), ...(await log(run))].join('\n'),

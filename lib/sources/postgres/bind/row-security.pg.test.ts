@@ -74,7 +74,7 @@ test.each(CALLED)('a policy behind %s fails the check and the first read', async
 test('with "apply" none of them is a problem', async () => {
   for (const [, entry] of [...PLANNED, ...CALLED]) {
     const codes = (await check(reader.under('apply'), entry)).map(({ code }) => code);
-    expect(codes.filter((code) => code !== 'sql_reads_tables')).toEqual([]);
+    expect(codes.filter((code) => !['sql_reads_tables', 'sql_calls_function'].includes(code))).toEqual([]);
   }
 });
 

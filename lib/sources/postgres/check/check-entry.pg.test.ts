@@ -142,7 +142,11 @@ test.each<[object, string, string]>([
     'unnests',
   ],
   [{ kind: 'sql', sql: '(select 1 from log)', type: 'long' }, 'warning sql_reads_tables fields[0].sql', 'relation'],
-  [{ kind: 'sql', sql: 'made < now()', type: 'boolean' }, 'warning sql_volatile fields[0].sql', 'when searching'],
+  [
+    { kind: 'sql', sql: "made + interval '1 day' < now()", type: 'boolean' },
+    'warning sql_volatile fields[0].sql',
+    'plain comparison',
+  ],
 ])('the field %j gives %s', async (field, finding, fix) => {
   expect(await db.findings(books(field))).toEqual([finding]);
   expect((await db.check(books(field)))[0]!.remedy).toContain(fix);
@@ -154,11 +158,7 @@ test.each<[Partial<IndexEntry>, string, string]>([
     'error invalid_filter filters[0].value',
     '"size" as size',
   ],
-  [
-    { filters: [{ column: 'made', op: 'gte', value: 'today' }] },
-    'warning sql_volatile filters[0].value',
-    'when searching',
-  ],
+  [{ filters: [{ raw: 'made >= current_date - 7' }] }, 'warning sql_volatile filters[0].raw', 'plain comparison'],
   [{ softDelete: { column: 'status' } }, 'error always_deleted softDelete', '"when"'],
   [{ allColumns: true, exclude: ['pasword'] }, 'error exclude_unknown exclude[0]', 'spelling'],
   [{ table: 'links', key: ['author_id', 'book_id'] }, 'warning key_not_indexed key', '(book_id, author_id)'],

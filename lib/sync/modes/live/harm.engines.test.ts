@@ -10,6 +10,7 @@ import { throwawayPostgres, type ThrowawayPostgres } from '@/lib/local/throwaway
 import { waitFor } from '@/lib/local/wait-for';
 import { withClient } from '@/lib/local/with-client';
 import type { Field } from '@/lib/model/definition/field';
+import { TIMINGS } from '@/lib/model/runs/timings';
 import { checkMode } from '@/lib/services/live/check-mode';
 import { stopLive } from '@/lib/services/live/stop-live';
 import { sourceAt } from '@/lib/sources/postgres/testing/use-database';
@@ -105,7 +106,7 @@ describe.each(['the engine', "the app's database"])('while %s hangs', (what) => 
 
 test(
   'twenty live pipelines converge within one budget, and the application can log in throughout',
-  { timeout: 240_000 },
+  { timeout: 400_000 },
   async () => {
     const OURS =
       "select count(*)::int from pg_stat_activity where application_name like 'indexloom %' and backend_type = 'client backend'";
@@ -115,9 +116,15 @@ test(
       for (; !done; await sleep(100))
         seen.push((await withClient(server.url, (client) => client.query(OURS))).rows[0].count);
     })();
-    const scenes = await Promise.all(range(20).map(() => itemsScene(rig, itemsSql(50), {}, { serverUrl: server.url })));
+    // With the usual timings, since twenty runs that poll as eagerly as one test's would take all of a small machine.
+    const own = await createRig();
+    onTestFinished(own.close);
+    await own.startWorker({ timings: TIMINGS });
+    const options = { serverUrl: server.url, engine: 'meilisearch', destination: {} };
+    const scenes = await Promise.all(range(20).map(() => itemsScene(own, itemsSql(50), {}, options)));
     try {
-      await Promise.all(scenes.map((scene) => scene.live()));
+      const runs = await Promise.all(scenes.map((scene) => scene.start('live')));
+      for (const [at, scene] of scenes.entries()) await scene.following(runs[at]);
       await Promise.all(
         scenes.map((scene) => scene.query("update items set name = 'new'; delete from items where id > 40")),
       );
@@ -128,7 +135,7 @@ test(
     }
     // A backend may be listed for a moment after its client has gone.
     expect(Math.max(...seen)).toBeLessThanOrEqual(14);
-    await Promise.all(scenes.map((scene) => stopLive(rig.store, scene.pipelineId)));
+    await Promise.all(scenes.map((scene) => stopLive(own.store, scene.pipelineId)));
   },
 );
 

@@ -261,7 +261,7 @@ describe.concurrent("the app's database", () => {
     expect((await scene.log(run)).join()).not.toContain('rebuilt');
   });
 
-  test('finds that someone has read its slot further than it knows, and rebuilds', async () => {
+  test('finds that someone has read its slot further than it knows, and reads the index back', async () => {
     const rig = await ownRig();
     const worker = await rig.startWorker();
     const scene = await itemsScene(rig, itemsSql(200));

@@ -139,8 +139,8 @@ async function attach(
     await assertMayLoad(job, lane, planned.existing, true);
     await guardBacklog(job, openChannel(job, lane, generation, parts));
   }
-  await stopDelivery();
   const fingerprint = await live.log.admit(feedsOf(parts), { lenient: isOwn });
+  await stopDelivery();
   const change = { runId: run.id, fingerprint, ...(!isOwn && run.options.allowShrink && { loss: 'allowed' as const }) };
   await whileHeld(db, run, async (tx) => {
     await amendGeneration(tx, run, generation.id, change);

@@ -5,6 +5,7 @@ import { withClient } from '@/lib/local/with-client';
 import { checkMode } from '@/lib/services/live/check-mode';
 import { stopLive } from '@/lib/services/live/stop-live';
 import { BOOKS_SQL, booksScene, expectIndexed } from '@/lib/sync/testing/books';
+import { eventually } from '@/lib/sync/testing/eventually';
 import { ALL_ITEMS, ID, itemsScene, itemsSql } from '@/lib/sync/testing/items';
 import { useRig } from '@/lib/sync/testing/rig';
 import type { Scene } from '@/lib/sync/testing/scene';
@@ -22,22 +23,22 @@ function check(scene: Scene, { fix = false, url = scene.database.url } = {}) {
 const failures = async (...args: Parameters<typeof check>) =>
   (await check(...args)).filter(({ status }) => status === 'failed');
 
+const warnings = async (...args: Parameters<typeof check>) =>
+  (await check(...args)).filter(({ status, name }) => status === 'warning' && /^(Table|Replica identity) /.test(name));
+
 describe.concurrent('preflight', () => {
-  test('refuses to start without the replica identities, changes them only when asked, and then passes', async () => {
+  test('advises the replica identities, and changes them only when asked', async () => {
     const scene = await booksScene(rig, { sql: BOOKS_SQL });
-    expect((await failures(scene)).map(({ sql }) => sql)).toEqual([
+    expect((await warnings(scene)).map(({ sql }) => sql)).toEqual([
       'alter table only "public"."chapters" replica identity full;',
       'alter table only "public"."notes" replica identity full;',
     ]);
-    expect(await scene.run('live')).toMatchObject({ status: 'failed', error: { code: 'preflight' } });
-    expect(
-      await scene.query(
-        "select relname from pg_class where relreplident = 'f' union select pubname from pg_publication",
-      ),
-    ).toEqual([]);
-
-    expect(await failures(scene, { fix: true })).toEqual([]);
     await scene.live();
+    expect(await scene.query("select relname from pg_class where relreplident = 'f'")).toEqual([]);
+    await eventually(scene.generations).toMatchObject([{ unfollowed: { length: 2 } }]);
+
+    expect(await warnings(scene, { fix: true })).toEqual([]);
+    await eventually(scene.generations).toMatchObject([{ unfollowed: [], passReason: null }]);
     await scene.query('delete from notes');
     await expectIndexed(scene);
   });
@@ -63,7 +64,7 @@ describe.concurrent('preflight', () => {
       'leaf has no replica identity',
     ],
   ])('names %s', async (_, sql, message) => {
-    expect(await failures(await itemsScene(rig, sql, { key: ['id'] }))).toMatchObject([
+    expect(await warnings(await itemsScene(rig, sql, { key: ['id'] }))).toMatchObject([
       { message: expect.stringContaining(message) },
     ]);
   });

@@ -10,7 +10,7 @@ import { useRig } from '@/lib/sync/testing/rig';
 
 const rig = useRig();
 
-describe.concurrent('what the log cannot express is noticed, and rebuilt', () => {
+describe.concurrent('what the log cannot express is noticed, and mended', () => {
   test('TRUNCATE of a child, and of the root with an insert in one transaction', async () => {
     const scene = await booksScene(rig);
     await scene.query("insert into books (id, title) select i, 'Many' from generate_series(4, 150) i");

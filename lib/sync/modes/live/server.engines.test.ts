@@ -107,7 +107,7 @@ test('a commit that waits for a synchronous standby ends up in the index', async
   await stopLive(rig.store, scene.pipelineId);
 });
 
-test('a slot that is invalidated while no worker runs is announced, and the index is rebuilt', async () => {
+test('a slot that is invalidated while no worker runs is announced, and the index is mended', async () => {
   const idle = await createRig(await createTestStore(server.url));
   const worker = await idle.startWorker();
   const scene = await itemsScene(idle, itemsSql(3), {}, { serverUrl: server.url });
