@@ -72,6 +72,8 @@ export interface EngineDefinition {
   nameRule(name: string): string | undefined;
   plan(target: IndexTarget, existing?: ExistingIndex): IndexPlan;
   diff(derived: JsonObject, existing: JsonObject): MappingDifference[];
+  /** Whether it gives a document back as the very text that it was sent, so that most need no `normalize`. */
+  keepsText?: true;
   /** Whether a difference at this path is from something that the mapping sets. By default every one is. */
   owns?(derived: JsonObject, path: string): boolean;
   /** True when the engine changes documents as it stores them, so that only their ids can be compared. */

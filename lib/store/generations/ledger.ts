@@ -4,11 +4,13 @@
 import { and, count, eq, inArray, sql, type SQL } from 'drizzle-orm';
 import type { Key } from '@/lib/model/documents/document';
 import type { WriteCause } from '@/lib/model/runs/patrol';
+import type { Hashed } from '@/lib/sources/feed';
 import { generations, ledger } from '../schema/generations';
 import { APP_SCHEMA } from '../schema/namespace';
 import { textArray } from '../sql';
 import type { Db } from '../store';
 
+const UNIQUE_VIOLATION = '23505';
 const SWEPT_AT_ONCE = 10_000;
 
 /**
@@ -82,6 +84,28 @@ export async function beginWrites<Write extends Recorded>(
 /** Records what the engine has confirmed. With no hash, it says only that the document may be there. */
 export async function recordWrites(db: Db, scope: LedgerScope, documents: Recorded[]): Promise<void> {
   if (documents.length > 0) await db.execute(upsert(scope, sql`hash`, rowsOf(documents)));
+}
+
+/** The same for a load, whose documents are nearly always new. A plain insert takes half the time. */
+export async function recordLoaded(db: Db, scope: LedgerScope, documents: Hashed[]): Promise<void> {
+  if (documents.length === 0) return;
+  // A key is JSON, so it has no line break, and neither list needs escaping.
+  const lines = (column: 'key' | 'hash'): SQL =>
+    sql`string_to_array(${documents.map((one) => one[column]).join('\n')}, chr(10))`;
+  const insert = sql`
+    insert into ${ledger} (generation_id, run_id, entry, cause, document_id, key, hash)
+    select ${scope.generationId}, ${scope.runId}, ${scope.entry}, 'load', unnest(${textArray(documents.map(({ id }) => id))}),
+      unnest(${lines('key')}), unnest(${lines('hash')}::uuid[])`;
+  await db
+    .transaction((savepoint) => savepoint.execute(insert))
+    .catch((error: Error & { cause?: { code?: string } }) => {
+      if (error.cause?.code !== UNIQUE_VIOLATION) throw error;
+      return recordWrites(
+        db,
+        scope,
+        documents.map((document) => ({ ...document, cause: 'load' })),
+      );
+    });
 }
 
 /** Records documents that a read-back found to be right, but for those that have been touched since it began. */

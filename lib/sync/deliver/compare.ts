@@ -41,8 +41,11 @@ export async function compare(job: Job, comparison: Comparison): Promise<void> {
   const { lane, target, parts, contents } = comparison;
   // By attempt, so that a worker which has lost the run cannot disturb its successor's comparison.
   const scope = { runId: job.run.id, scope: JSON.stringify([lane.destination, lane.indexName, job.run.attempt]) };
-  const hashOf = (body: () => string): string =>
-    contents ? hash('sha256', lane.engine.normalize(body()), 'base64').slice(0, 22) : '';
+  const { keepsText, normalize } = lane.engine;
+  function hashOf(body: string | Uint8Array): string {
+    if (!contents) return '';
+    return hash('md5', keepsText ? body : normalize(typeof body === 'string' ? body : textOf(body)), 'base64');
+  }
 
   await clearComparison(job.db, scope);
   try {
@@ -56,7 +59,7 @@ export async function compare(job: Job, comparison: Comparison): Promise<void> {
     try {
       for await (const page of lane.writer.scan(target, job.brake.stopping)) {
         counts.before += page.length;
-        const found = page.map(({ id, body }) => ({ id, hash: hashOf(() => body) }));
+        const found = page.map(({ id, body }) => ({ id, hash: hashOf(body) }));
         await storing;
         (storing = noteIndexed(job.db, scope, found)).catch(() => undefined);
         await comparison.onStep?.(Math.min(counts.before / expected, 1) / 2, steps.length);
@@ -68,7 +71,7 @@ export async function compare(job: Job, comparison: Comparison): Promise<void> {
     await eachInTurn(job, steps, comparison.atOnce, async (inner, { part, range }) => {
       for await (const group of readGroups(inner, part, range)) {
         const differing = await noteBuilt(job.db, scope, part.name, [
-          ...group.documents.map(({ id, key, body }) => ({ id, key, hash: hashOf(() => textOf(body)) })),
+          ...group.documents.map(({ id, key, body }) => ({ id, key, hash: hashOf(body) })),
           ...group.rejected.map(({ id, key }) => ({ id: id || key, key, hash: contents ? 'rejected' : '' })),
         ]);
         counts.after += group.documents.length + group.rejected.length;

@@ -3,9 +3,10 @@ import type { BuiltDocument, Rejection } from '@/lib/model/documents/document';
 import { isKeyless } from '@/lib/model/engines/key-rule';
 import { IndexloomError } from '@/lib/model/errors';
 import { countOf, formatCount } from '@/lib/model/format';
+import type { Hashed } from '@/lib/sources/feed';
 import { hashed } from '@/lib/sources/hash';
 import { markUnsure, transition, type Generation } from '@/lib/store/generations/generations';
-import { recordWrites, type Recorded } from '@/lib/store/generations/ledger';
+import { recordLoaded } from '@/lib/store/generations/ledger';
 import {
   checkpointRange,
   claimRange,
@@ -104,7 +105,7 @@ async function loadRange(job: Job, channel: Channel, range: Range): Promise<void
           sent.map(({ key }) => key),
         );
       if (!done && !isKeyless(part.feed.entry))
-        await recordWrites(tx, ledgerScope(channel, part), confirmed(rejections));
+        await recordLoaded(tx, ledgerScope(channel, part), confirmed(rejections));
       await saveRejections(tx, channel, part, rejections);
       const counts = { read: written + rejected, written, rejected, ...effort };
       await addCounts(tx, { ...scopeOf(lane, part), attempt: null }, counts);
@@ -112,11 +113,9 @@ async function loadRange(job: Job, channel: Channel, range: Range): Promise<void
     });
   }
 
-  function confirmed(rejections: Rejection[]): Recorded[] {
+  function confirmed(rejections: Rejection[]): Hashed[] {
     const refused = new Set(rejections.map(({ id }) => id));
-    return sent.flatMap((document) =>
-      refused.has(document.id) ? [] : { ...hashed(document, part.encoding), cause: 'load' },
-    );
+    return sent.filter(({ id }) => !refused.has(id)).map((document) => hashed(document, part.encoding));
   }
 
   const renewal = setInterval(() => void renewRange(job.db, range, leaseMs).catch(() => undefined), leaseMs / 4);

@@ -29,6 +29,7 @@ export const opensearch: EngineDefinition = {
   nameRule,
   plan,
   diff: diffMappings,
+  keepsText: true,
   altersDocuments,
   concerns: ({ names }, field) =>
     ['mappings', ...field.flatMap((name) => ['properties', name])].every((name, at) => name === names[at]),

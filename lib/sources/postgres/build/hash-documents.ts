@@ -25,12 +25,12 @@ export async function* hashDocuments(
   const names = [...bound.entry.key.map((_, at) => `k${at}`), ...(encoding.id.from === 'field' ? ['id'] : [])].join(
     ', ',
   );
-  const sql = `select ${names}, sha256(convert_to(document, 'UTF8'))
+  const sql = `select ${names}, md5(convert_to(document, 'UTF8'))
     from (${compiledQuery(bound, encoding).sql({ after, upTo })}) _built (${names}, document)`;
   const identify = rowIdentifier(bound, encoding);
   const decode = (columns: (Buffer | null)[]): Hashed => {
     const { key, id } = identify(columns);
-    return { key, id, hash: columns.at(-1)!.toString('hex', 0, 16) };
+    return { key, id, hash: columns.at(-1)!.toString() };
   };
   try {
     for await (const batch of copyRows(source, { sql, decode, timeoutMs: TIMEOUT_MS, signal })) {
