@@ -112,7 +112,7 @@ function verdictOf({ id, mode, status, counts, startedAt, finishedAt, idleMs, pi
 }
 
 /** Quotes a name for a command that people will paste. */
-export function shellWord(text: string): string {
+function shellWord(text: string): string {
   const quoted = /^[\w./-]+$/.test(text) ? text : shellQuote(text);
   return text.startsWith('-') ? `-- ${quoted}` : quoted;
 }

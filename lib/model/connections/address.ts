@@ -74,7 +74,7 @@ export function parseHttpUrl(text: string): Address | undefined {
 }
 
 /** An HTTP URL whose scheme may be left out. */
-export function parseEngineHost(text: string): Address | undefined {
+function parseEngineHost(text: string): Address | undefined {
   const address = parse(text);
   if (!address || !/^(https?:\/\/)?$/i.test(address.scheme)) return undefined;
   // To HTTP's parser a backslash is a slash, which would end the host inside the password.

@@ -36,12 +36,7 @@ export function overridesChangedByRename(from: string, to: string, env: Environm
 }
 
 /** A reference always reads its variable; a literal, or nothing, gives way to the override variable. Empty is absent. */
-export function resolveSetting(
-  name: string,
-  key: string,
-  setting: Setting | undefined,
-  env: Environment,
-): string | undefined {
+function resolveSetting(name: string, key: string, setting: Setting | undefined, env: Environment): string | undefined {
   const value = typeof setting === 'object' ? variable(env, setting.env) : (override({ name, env }, key) ?? setting);
   if (typeof setting === 'object' && value === undefined) {
     throw new IndexloomError('unset_variable', `${setting.env} is not set, and "${name}" takes its ${key} from it`, {

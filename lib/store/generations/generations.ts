@@ -241,7 +241,7 @@ export async function readPatrolState(db: Db, id: number): Promise<PatrolState |
 }
 
 /**
- * Records a complete pass or read-back that began in the state `began`. It settles what was owed then, unless the
+ * Records a complete pass or read-back that began in the state `began`. It clears what was owed then, unless the
  * generation has been marked again since.
  */
 export function recordPass(db: Db, lease: Lease, began: PatrolState, change: Amendment = {}): Promise<void> {

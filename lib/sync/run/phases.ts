@@ -20,7 +20,7 @@ const ORDER: RunPhase[] = [
 ];
 
 /** A run is as far as its slowest lane. It never steps back, but for live sync as it begins a rebuild. */
-export function overallPhase(lanes: RunPhase[], shown: RunPhase, live: boolean): RunPhase {
+function overallPhase(lanes: RunPhase[], shown: RunPhase, live: boolean): RunPhase {
   const busy = lanes.filter((phase) => phase !== 'following');
   let slowest = minBy(lanes, (phase) => ORDER.indexOf(phase)) ?? shown;
   if (slowest === 'preparing' && busy.some((phase) => ORDER.indexOf(phase) >= ORDER.indexOf('loading')))

@@ -37,7 +37,7 @@ export async function watchesOf(source: Database, entries: BoundEntry[], publica
 }
 
 /** For each table, every column whose change can change a document. It may name too many, and never too few. */
-export async function columnsRead(bound: BoundEntry): Promise<Map<SourceTable, Set<string>>> {
+async function columnsRead(bound: BoundEntry): Promise<Map<SourceTable, Set<string>>> {
   const read = new Map<SourceTable, Set<string>>();
   for (const use of usesOf(bound.entry)) {
     const table = bound.table(use.table);
