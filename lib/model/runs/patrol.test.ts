@@ -29,6 +29,12 @@ test.each([
     100,
     { ...readBack, urgent: true },
   ],
+  [
+    'passes have kept a read-back waiting',
+    { passReason: 'why', sinceReadBackMs: 200 },
+    100,
+    { ...readBack, urgent: true },
+  ],
   ['the patrol is off', { believed: false, unfollowed: view, sincePassMs: 99 }, 0, undefined],
   ['it is off, and a pass is owed', { passReason: 'why' }, 0, { ...pass, urgent: true }],
 ])('the next duty when %s', (_, facts, readBackMs, expected) => {

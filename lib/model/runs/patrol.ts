@@ -69,7 +69,9 @@ export interface Duty {
 /** `readBackMs` is zero when the patrol is off. What the index is known to need is done even then. */
 export function nextDuty(facts: PatrolFacts, every: { readBackMs: number; passMs: number }): Duty | undefined {
   const { passReason, believed, unfollowed } = facts;
-  if (passReason) return { walk: believed ? 'pass' : 'read-back', urgent: true };
+  // Owed passes interrupt a read-back, so one that is long overdue takes the place of the next of them.
+  const isOverdue = every.readBackMs > 0 && facts.sinceReadBackMs >= 2 * every.readBackMs;
+  if (passReason) return { walk: believed && !isOverdue ? 'pass' : 'read-back', urgent: true };
   if (every.readBackMs === 0) return undefined;
   if (!believed || facts.sinceReadBackMs >= every.readBackMs) return { walk: 'read-back', urgent: false };
   if (unfollowed.length === 0 || facts.sincePassMs < every.passMs) return undefined;

@@ -1,7 +1,7 @@
 // The ledger says what the engine holds for a generation. Its one rule: a hash is erased before its document is sent,
 // and written again only when the engine has confirmed it. So after a crash or a lost reply it may know too little, and
 // never says anything untrue. Statements that lock several rows take them in the order of their ids.
-import { and, count, eq, inArray, sql, type SQL } from 'drizzle-orm';
+import { and, count, eq, inArray, isNull, sql, type SQL } from 'drizzle-orm';
 import type { Key } from '@/lib/model/documents/document';
 import type { WriteCause } from '@/lib/model/runs/patrol';
 import type { Hashed } from '@/lib/sources/feed';
@@ -116,6 +116,23 @@ export async function recordFound(db: Db, scope: LedgerScope, documents: Recorde
   );
 }
 
+/** Records that the engine holds something under these ids, where the ledger knew nothing of them. */
+export async function recordPresent(db: Db, scope: LedgerScope, documents: Omit<Recorded, 'hash'>[]): Promise<void> {
+  if (documents.length > 0) await db.execute(sql`${upsert(scope, sql`null::uuid`, rowsOf(documents))} where false`);
+}
+
+/** Forgets the documents that a read-back found in the index and that no row stood for. */
+export async function forgetFoundExtras(db: Db, generationId: number): Promise<void> {
+  await db
+    .delete(ledger)
+    .where(and(eq(ledger.generationId, generationId), eq(ledger.cause, 'found'), isNull(ledger.hash)));
+}
+
+/** For a rebuild in place: what its predecessor wrote is still in the index, and is now its own to write or delete. */
+export async function inheritLedger(db: Db, from: number, to: number): Promise<void> {
+  await db.update(ledger).set({ generationId: to, hash: null }).where(eq(ledger.generationId, from));
+}
+
 function hasId(generationId: number, ids: string[]): SQL {
   return sql`ctid = any(array(
     select locked.ctid from (select distinct id collate "C" as id from unnest(${textArray(ids)}) id order by 1) given,
@@ -154,12 +171,10 @@ export async function touchedAt(db: Db, generationId: number, ids: string[]): Pr
   return new Map(rows.map(({ id, ms }) => [id, ms]));
 }
 
-/** The engine should hold at least `confirmed` documents of this generation, and at most `all`. */
-export async function countLedger(
-  db: Db,
-  generationId: number,
-  entries?: string[],
-): Promise<Record<'confirmed' | 'all', number>> {
+/** The engine should hold at least `confirmed` documents of a generation, and at most `all`. */
+export type LedgerCounts = Record<'confirmed' | 'all', number>;
+
+export async function countLedger(db: Db, generationId: number, entries?: string[]): Promise<LedgerCounts> {
   const [counts] = await db
     .select({ confirmed: count(ledger.hash), all: count() })
     .from(ledger)

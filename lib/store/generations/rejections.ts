@@ -3,7 +3,7 @@ import { and, gt, ne, sql, type SQL } from 'drizzle-orm';
 import { chunk, uniqBy } from 'es-toolkit';
 import type { Key, Rejection } from '@/lib/model/documents/document';
 import { rejections } from '../schema/runs';
-import { hashOf, NOW, textArray } from '../sql';
+import { bigintArray, hashOf, NOW, textArray } from '../sql';
 import type { Db } from '../store';
 
 /** Enough to see what is wrong, without a table of huge documents filling the app's database. */
@@ -87,21 +87,27 @@ export async function hasRejections(db: Db, scope: RejectionScope): Promise<bool
   return (await db.select({ id: rejections.id }).from(rejections).where(inScope(scope)).limit(1)).length > 0;
 }
 
-/** For each of these documents that is rejected: whether it has changed since a pass last saw it. */
-export async function noteRejectedHashes(
+/** Those of the documents that are rejected, and whether each has changed since a pass last saw it. */
+export async function findRejected(
   db: Db,
   scope: RejectionScope,
   seen: { key: Key; hash: string }[],
-): Promise<Map<Key, boolean>> {
+): Promise<SeenRejection[]> {
   const [keys, hashes] = [textArray(seen.map(({ key }) => key)), textArray(seen.map(({ hash }) => hash))];
-  const { rows } = await db.execute<{ key: Key; changed: boolean }>(sql`
-    with found as (
-      select listed.id, seen.key, seen.hash, listed.hash is distinct from seen.hash as changed
-      from unnest(${keys}, ${hashes}::uuid[]) seen (key, hash),
-        lateral (select id, hash from ${rejections} where ${inScope(scope)} and key_hash = ${hashOf(sql`seen.key`)} offset 0) listed
-    ), noted as (update ${rejections} listed set hash = found.hash from found where listed.id = found.id and changed)
-    select key, changed from found`);
-  return new Map(rows.map(({ key, changed }) => [key, changed]));
+  const { rows } = await db.execute<SeenRejection>(sql`
+    select listed.id::float8, seen.key, seen.hash, listed.hash is distinct from seen.hash as changed
+    from unnest(${keys}, ${hashes}::uuid[]) seen (key, hash),
+      lateral (select id, hash from ${rejections} where ${inScope(scope)} and key_hash = ${hashOf(sql`seen.key`)} offset 0) listed`);
+  return rows;
+}
+
+export type SeenRejection = { id: number; key: Key; hash: string; changed: boolean };
+
+export async function noteRejectedHashes(db: Db, seen: SeenRejection[]): Promise<void> {
+  if (seen.length === 0) return;
+  const [ids, hashes] = [bigintArray(seen.map(({ id }) => id)), textArray(seen.map(({ hash }) => hash))];
+  await db.execute(sql`
+    update ${rejections} listed set hash = seen.hash from unnest(${ids}, ${hashes}::uuid[]) seen (id, hash) where listed.id = seen.id`);
 }
 
 export async function* readRejectedKeys(db: Db, scope: RejectionScope, pageSize: number): AsyncIterable<Key[]> {

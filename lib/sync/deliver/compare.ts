@@ -1,12 +1,13 @@
 import { hash } from 'node:crypto';
 import { sumBy } from 'es-toolkit';
 import type { WriteTarget } from '@/lib/destinations/writer';
+import { touchedAt } from '@/lib/store/generations/ledger';
 import { clearComparison, noteBuilt, noteIndexed, readMismatches, type Mismatch } from '@/lib/store/runs/comparisons';
 import { addCounts } from '@/lib/store/runs/progress';
 import type { Part } from '../generation/bind';
 import { eachInTurn, type Job } from '../run/job';
 import { scopeOf, type Lane } from '../run/lane';
-import { deleteStrays, type Channel } from './channel';
+import { deleteStrays, isShared, type Channel } from './channel';
 import { cutParts, readGroups, type Group } from './read-groups';
 
 const PAGE_SIZE = 250;
@@ -96,7 +97,8 @@ export async function sweepExtras(job: Job, channel: Channel): Promise<void> {
     ...{ lane, target, parts, contents: false, atOnce: 1 },
     async onMismatches(page) {
       const extras = page.filter(({ key }) => key === null).map(({ documentId }) => documentId);
-      await addCounts(job.db, scopeOf(lane, parts[0]!), { deleted: await deleteStrays(job, channel, extras) });
+      const own = isShared(lane) ? [...(await touchedAt(job.db, channel.generation.id, extras)).keys()] : extras;
+      await addCounts(job.db, scopeOf(lane, parts[0]!), { deleted: await deleteStrays(job, channel, own) });
     },
   });
 }

@@ -50,8 +50,7 @@ interface Tally {
   rejected: Rejection[];
   /** Every operation that may have reached the engine, and then those that it confirmed. */
   attempted: Recorded[];
-  written: Recorded[];
-  deleted: string[];
+  confirmed: Recorded[];
 }
 
 /** Makes the index agree with the source on these keys: what can be built is written, and the rest is deleted. */
@@ -60,7 +59,7 @@ async function deliverPart(job: Job, channel: Channel, part: Part, batch: Batch)
   const keys = batch.keys.map(({ key }) => key);
   const causes = new Map(batch.keys.map(({ key, cause }) => [key, cause]));
   const counts = { written: 0, deleted: 0, skipped: 0, mended: 0, read: 0, bytes: 0, sourceMs: 0, engineMs: 0 };
-  const tally: Tally = { counts, rejected: [], attempted: [], written: [], deleted: [] };
+  const tally: Tally = { counts, rejected: [], attempted: [], confirmed: [] };
   // A batch run has counted as read what it compared.
   const isCounted = (key: Key): boolean =>
     job.run.mode === 'repair'
@@ -89,8 +88,7 @@ async function deliverPart(job: Job, channel: Channel, part: Part, batch: Batch)
       ({ hash }) => hash !== undefined,
     );
     tally.rejected.push(...rejected);
-    if (!batch.repeat) tally.written.push(...written.map((write) => omit(write, ['operation'])));
-    tally.deleted.push(...deleted.map(({ id }) => id));
+    tally.confirmed.push(...[...written, ...deleted].map((write) => omit(write, ['operation'])));
 
     const skipped = difference(writes, needed).filter(({ hash }) => hash);
     const mends = (some: Recorded[]): number =>
@@ -135,8 +133,10 @@ async function deliverPart(job: Job, channel: Channel, part: Part, batch: Batch)
     const [delivered, blocked] = partition(batch.keys, ({ key }) => done.has(key) || (!error && !batch.deletesOnly));
     await whileHeld(job.db, job.run, async (tx) => {
       await removeDelivered(tx, generation.id, delivered, batch.repeat);
-      await recordWrites(tx, ledgerScope(channel, part), tally.written);
-      if (!batch.repeat) await recordDeletes(tx, generation.id, tally.deleted);
+      // Deletes are among these, so that one statement locks all the rows, in order.
+      if (!batch.repeat) await recordWrites(tx, ledgerScope(channel, part), tally.confirmed);
+      const deleted = tally.confirmed.filter(({ hash }) => !hash).map(({ id }) => id);
+      if (!batch.repeat) await recordDeletes(tx, generation.id, deleted);
       await saveRejections(tx, channel, part, rejected);
       await clearRejections(tx, rejectionScope(lane, part), right, job.run.mode === 'live' ? generation.id : undefined);
       await addCounts(tx, scopeOf(lane, part), { ...counts, rejected: fresh.length, read });

@@ -5,8 +5,10 @@ import type { ExistingIndex } from '@/lib/model/engines/definition';
 import { isKeyless } from '@/lib/model/engines/key-rule';
 import { beginGeneration, generationsOfIndex, transition, type Generation } from '@/lib/store/generations/generations';
 import { markIndexWritten } from '@/lib/store/generations/index-owners';
+import { inheritLedger } from '@/lib/store/generations/ledger';
 import { insertRanges } from '@/lib/store/generations/ranges';
 import { expectDocuments, resetCounts } from '@/lib/store/runs/progress';
+import { isShared } from '../deliver/channel';
 import { cutParts } from '../deliver/read-groups';
 import { callEngine } from '../run/call-engine';
 import { secretsOf } from '../run/host';
@@ -65,6 +67,7 @@ export async function prepareGeneration(
   };
   const replaced = earlier.filter((old) => !staged || old.state !== 'current');
   const generation = await beginGeneration(job.db, job.run, values, replaced);
+  if (sweep && serving && isShared(lane)) await inheritLedger(job.db, serving.id, generation.id);
   if (job.run.mode !== 'live') await resetCounts(job.db, lane);
   await hooks.follow?.(generation, parts);
   const cursors = await readCursors(parts);

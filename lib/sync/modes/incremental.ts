@@ -1,6 +1,6 @@
 import { partition } from 'es-toolkit';
 import { patrolMs } from '@/lib/model/definition/pipeline';
-import { nextDuty, type Unfollowed } from '@/lib/model/runs/patrol';
+import type { Unfollowed } from '@/lib/model/runs/patrol';
 import { assertPassed } from '@/lib/model/runs/preflight';
 import { continues, sameSource } from '@/lib/sources/feed';
 import {
@@ -21,7 +21,7 @@ import { loadIndex } from '../generation/rebuild';
 import { reviewGeneration } from '../generation/review';
 import { compareCounts, recordLook } from '../patrol/look';
 import { pass, removeGone, type Walk } from '../patrol/pass';
-import { checkDoubts, walkFor } from '../patrol/read-back';
+import { checkDoubts, dutyOf, walkFor } from '../patrol/read-back';
 import type { Job } from '../run/job';
 import { describeLane, scopeOf, type Lane } from '../run/lane';
 
@@ -87,7 +87,7 @@ export async function runIncremental(job: Job, lane: Lane): Promise<void> {
     }) => goesOn && names.length > 0 && names.every((name) => name in last),
   );
   const duty =
-    nextDuty({ ...began, unfollowed: [] }, { readBackMs, passMs: 0 }) ??
+    dutyOf(lane, { ...began, unfollowed: [] }, { readBackMs, passMs: 0 }) ??
     (!began.believed
       ? ({ walk: 'read-back', urgent: true } as const)
       : byCursor.length === 0

@@ -4,11 +4,11 @@ import { STORING_ENGINES } from '@/lib/destinations/testing/engines';
 import { WRITES } from '@/lib/destinations/testing/fault-proxy';
 import { dropReply, refuse } from '@/lib/destinations/testing/faults';
 import { sweepLedger } from '@/lib/store/generations/ledger';
-import { pauseRun, resumeRun, unpauseRun } from '@/lib/store/runs/control';
+import { pauseRun, requestRebuild, resumeRun, unpauseRun } from '@/lib/store/runs/control';
 import { generations, ledger, ranges } from '@/lib/store/schema/generations';
 import { expectIndexed, PROMPT } from '../testing/books';
 import { eventually } from '../testing/eventually';
-import { ALL_ITEMS, itemsScene, itemsSql } from '../testing/items';
+import { ALL_ITEMS, ID, itemsScene, itemsSql } from '../testing/items';
 import { engineProxy } from '../testing/proxy';
 import { createRig, EAGER_PATROL, useRig } from '../testing/rig';
 import { expectSlotToCatchUp } from '../testing/slot';
@@ -75,19 +75,44 @@ describe.concurrent('the ledger', () => {
     await eventually(() => counts(scene, run)).toMatchObject({ written: 5, skipped: 5 });
   });
 
-  test('never has the patrol delete what others wrote to an index that it appends to', async () => {
+  test('never has the patrol or a rebuild delete what others wrote to an index that it appends to', async () => {
     const scene = await itemsScene(
       rig,
       itemsSql(3),
       {},
       { destination: { ...PROMPT, dataMode: 'append' }, patrolSeconds: 1 },
     );
-    await scene.live();
+    const run = await scene.live();
     await scene.engine.call('PUT', `/${scene.index()}/_doc/77?refresh=true`, { id: 77, name: 'theirs' });
     await eventually(scene.generations).toMatchObject([{ strangers: 1, comparison: { differed: 0 } }]);
     await scene.query("truncate items; insert into items values (2, 'only')");
     await scene.engine.call('DELETE', `/${scene.index()}/_doc/2?refresh=true`).catch(() => undefined);
     await expectIndexed(scene, "select * from items union select 77, 'theirs' order by id");
+
+    await requestRebuild(rig.store.db, run.id);
+    await scene.following(run);
+    await expectIndexed(scene, "select * from items union select 77, 'theirs' order by id");
+  });
+
+  test('gains the earlier version of a rejected document, which then goes with its row', async () => {
+    const scene = await itemsScene(
+      rig,
+      `${itemsSql(2)} update items set name = '1';`,
+      { fields: [ID, { name: 'name', type: 'integer' }] },
+      { onError: 'skip' },
+    );
+    await scene.run('incremental');
+    await scene.query("update items set name = 'many' where id = 2");
+    await scene.run('incremental');
+    const [{ id }] = await scene.generations();
+    await rig.store.db.delete(ledger).where(eq(ledger.generationId, id));
+    await scene.run('incremental');
+    expect(await scene.ledger()).toEqual([
+      { id: '1', hash: expect.any(String) },
+      { id: '2', hash: null },
+    ]);
+    await scene.query('delete from items where id = 2');
+    expect(await scene.run('incremental')).toMatchObject({ targets: [{ deleted: 1 }] });
   });
 
   test('has no stray row after a range is loaded twice, nor after its generation is dropped', async () => {

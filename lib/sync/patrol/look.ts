@@ -11,7 +11,7 @@ import {
   readPatrolState,
   type Generation,
 } from '@/lib/store/generations/generations';
-import { countLedger } from '@/lib/store/generations/ledger';
+import { countLedger, type LedgerCounts } from '@/lib/store/generations/ledger';
 import { isShared } from '../deliver/channel';
 import { callEngine, inspectIndex } from '../run/call-engine';
 import type { Job } from '../run/job';
@@ -19,7 +19,7 @@ import { describeLane, type Lane } from '../run/lane';
 
 export const COUNT_DIFFERS = "The engine's count of documents is not what was written.";
 /** Under steady writes the two counts are taken at different moments, so only a difference that lasts means anything. */
-const COUNTS_IN_A_ROW = 3;
+const RECOUNTS = 3;
 
 type Index = Pick<Generation, 'plan'>;
 
@@ -101,18 +101,25 @@ export async function compareCounts(
   existing: ExistingIndex,
 ): Promise<void> {
   const state = await readPatrolState(job.db, generation.id);
-  if (!state?.believed || state.passReason || !lane.engine.confirms(lane.target.destination)) return;
-  const excessOf = async ({ documents }: ExistingIndex): Promise<number> => {
-    const { confirmed, all } = await countLedger(job.db, generation.id);
-    return documents - state.strangers - clamp(documents - state.strangers, confirmed, all);
+  // After a mere restart of the app's database, live sync does not wait for its slow read-back to notice a loss.
+  const hasLedger = job.run.mode === 'live' ? state?.ledgerStamp : state?.believed;
+  if (!state || !hasLedger || state.passReason || !lane.engine.confirms(lane.target.destination)) return;
+  const count = (): Promise<LedgerCounts> => countLedger(job.db, generation.id);
+  const excessOver = ({ documents }: ExistingIndex, counts: LedgerCounts[]): number => {
+    const own = documents - state.strangers;
+    return (
+      own - clamp(own, Math.min(...counts.map(({ confirmed }) => confirmed)), Math.max(...counts.map(({ all }) => all)))
+    );
   };
-  const excess = await excessOf(existing);
-  if (excess === 0) return;
-  for (let looks = 1; looks < COUNTS_IN_A_ROW && job.run.mode === 'live'; looks += 1) {
-    await pause(job.timings.recountMs, job.brake.stopping);
-    const again = await inspectIndex(job, lane);
-    if (!again || Math.sign(await excessOf(again)) !== Math.sign(excess)) return;
+  let excess = excessOver(existing, [await count()]);
+  for (let looks = 0; excess !== 0 && looks < RECOUNTS && job.run.mode === 'live'; looks += 1) {
+    if (looks > 0) await pause(job.timings.recountMs, job.brake.stopping);
+    // Between two counts of the ledger, since steady inserts would otherwise always leave the engine behind.
+    const [before, again, after] = [await count(), await inspectIndex(job, lane), await count()];
+    const found = again ? excessOver(again, [before, after]) : 0;
+    excess = looks === 0 || Math.sign(found) === Math.sign(excess) ? found : 0;
   }
+  if (excess === 0) return;
   if (excess > 0 && isShared(lane))
     await amendGeneration(job.db, job.run, generation.id, { strangers: state.strangers + excess });
   else await markForPass(job.db, isGeneration(generation.id), COUNT_DIFFERS, { distrust: true });

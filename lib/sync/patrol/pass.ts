@@ -1,14 +1,20 @@
 // A pass has the source give the hash of every document, and makes pending what the ledger has otherwise. It needs no
 // log, no cursor and no read of the engine, so it is right for any view, function or clock.
-import { difference, partition } from 'es-toolkit';
+import { difference, differenceBy, partition } from 'es-toolkit';
 import type { Key } from '@/lib/model/documents/document';
 import type { Hashed } from '@/lib/sources/feed';
 import { isGeneration, readPatrolState, type PatrolState } from '@/lib/store/generations/generations';
-import { compareWithLedger, countLedger, readLedger, touchedAt } from '@/lib/store/generations/ledger';
+import {
+  compareWithLedger,
+  countLedger,
+  forgetFoundExtras,
+  readLedger,
+  touchedAt,
+} from '@/lib/store/generations/ledger';
 import { addPending, pendingAmong } from '@/lib/store/generations/pending-keys';
-import { hasRejections, noteRejectedHashes, readRejectedKeys } from '@/lib/store/generations/rejections';
+import { findRejected, hasRejections, noteRejectedHashes, readRejectedKeys } from '@/lib/store/generations/rejections';
 import { addCounts } from '@/lib/store/runs/progress';
-import { deleteStrays, type Channel } from '../deliver/channel';
+import { deleteStrays, isShared, type Channel } from '../deliver/channel';
 import { cutParts } from '../deliver/read-groups';
 import { rejectionScope } from '../deliver/rejections';
 import type { Part } from '../generation/bind';
@@ -56,7 +62,7 @@ export async function pass(job: Job, walk: Walk, parts = walk.channel.parts): Pr
       seen += some.length;
       job.throttle.spend(some.length);
       const found = await checkHashes(inner, walk, part, some);
-      known += found;
+      known += found.known;
     };
     for await (const some of part.feed.hashes(part.encoding, range, inner.brake.aborted)) {
       if (hashes.push(...some) >= KEYS_AT_ONCE) await check();
@@ -67,27 +73,63 @@ export async function pass(job: Job, walk: Walk, parts = walk.channel.parts): Pr
   await removeGone(job, walk, parts, { seen, allKnown: known === listed.all });
 }
 
-/** Makes pending those that the ledger has otherwise. Gives how many of them it knew before the walk. */
-export async function checkHashes(job: Job, walk: Walk, part: Part, hashes: Hashed[]): Promise<number> {
-  if (hashes.length === 0) return 0;
+/**
+ * Makes pending those that the ledger has otherwise. Gives the ones that were not on their way already, and how many
+ * of the documents the ledger knew before the walk.
+ */
+export async function checkHashes(
+  job: Job,
+  walk: Walk,
+  part: Part,
+  hashes: Hashed[],
+): Promise<{ found: Hashed[]; known: number }> {
+  if (hashes.length === 0) return { found: [], known: 0 };
   const { lane, generation } = walk.channel;
   const { differing, known } = await compareWithLedger(job.db, generation.id, hashes, walk.began.now);
   await walk.onCompared?.(part, hashes.length);
   const scope = rejectionScope(lane, part);
-  const anyRejected = await hasRejections(job.db, scope);
-  if (differing.length === 0 && !anyRejected) return known;
+  // A rejected document never equals the ledger, so it is tried again only when it has changed.
+  const rejected = (await hasRejections(job.db, scope)) ? await findRejected(job.db, scope, hashes) : [];
+  const retried = rejected.filter(({ changed }) => changed);
+  const stale = differenceBy(differing, rejected, ({ key }) => key);
 
-  if (differing.length > 0) await walk.awaitChanges?.();
-  await job.db.transaction(async (tx) => {
-    // A rejected document never equals the ledger, so it is tried again only when it has changed.
-    const rejected = anyRejected ? await noteRejectedHashes(tx, scope, hashes) : new Map<Key, boolean>();
-    const keys = [
-      ...differing.map(({ key }) => key).filter((key) => !rejected.has(key)),
-      ...[...rejected.keys()].filter((key) => rejected.get(key)),
-    ];
-    await addPending(tx, isGeneration(generation.id), part.name, keys, mendOf(walk));
-  });
-  return known;
+  if (stale.length > 0) await walk.awaitChanges?.();
+  const found = await withoutOnTheirWay(job, walk, part, stale);
+  await addPending(
+    job.db,
+    isGeneration(generation.id),
+    part.name,
+    [...stale, ...retried].map(({ key }) => key),
+    mendOf(walk),
+  );
+  await noteRejectedHashes(job.db, retried);
+  return { found, known };
+}
+
+/** Leaves out the documents that are pending, or that have been sent since the walk began. */
+export async function withoutOnTheirWay<Document extends { id: string; key: Key }>(
+  job: Job,
+  { channel, began }: Walk,
+  part: Part,
+  documents: Document[],
+): Promise<Document[]> {
+  if (documents.length === 0) return [];
+  const { id } = channel.generation;
+  // In this order, since a key is touched in the ledger before it stops being pending.
+  const pending = await pendingAmong(
+    job.db,
+    id,
+    part.name,
+    documents.map(({ key }) => key),
+  );
+  const touched = await touchedAt(
+    job.db,
+    id,
+    documents.map((document) => document.id),
+  );
+  return documents.filter(
+    (document) => !pending.has(document.key) && (touched.get(document.id) ?? 0) < began.now.getTime(),
+  );
 }
 
 export function mendOf({ began }: Walk): { cause: 'comparison'; changedAt?: Date } {
@@ -123,6 +165,8 @@ export async function removeGone(
     }
   }
   if (allKnown) return 0;
+  // The index may have become shared since they were found.
+  if (isShared(lane)) await forgetFoundExtras(job.db, generation.id);
 
   const kept: Gone[] = [];
   let lost = 0;

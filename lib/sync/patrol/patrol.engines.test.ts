@@ -72,6 +72,15 @@ describe.concurrent('what the log cannot show', () => {
     await expectNoRebuild();
   });
 
+  test('a value that differs on every build is kept up by read-backs too', async () => {
+    const fields = [ID, { name: 'at', kind: 'sql', sql: 'clock_timestamp()::text', type: 'keyword' }];
+    const { scene, counts } = await live(itemsSql(2), { fields }, { patrolSeconds: 1 });
+    await eventually(scene.generations).toMatchObject([
+      { comparison: { documents: 2, differed: 2, unexplained: false } },
+    ]);
+    await eventually(async () => (await counts()).mended >= 4).toEqual(true);
+  });
+
   test('a view and a materialized view are live, beside a table', async () => {
     const sql = `${itemsSql(3)} create view loud as select id, upper(name) as name from items; create materialized view kept as table items;`;
     const indexes = ['items', 'loud', 'kept'].map((table) => ({ ...ITEMS, name: table, table, key: ['id'] }));
@@ -179,6 +188,28 @@ describe.concurrent('what happens in the engine', () => {
       failure: 'well',
       mends: { wrong: expect.stringContaining('mended 4 documents') },
     });
+  });
+
+  test('nothing, while rows are inserted between each count of it and of the ledger', async () => {
+    const proxy = await engineProxy(rig);
+    const { scene, run, counts } = await live(itemsSql(1), {}, { engineUrl: proxy.url });
+    let rows = 1;
+    const counted = proxy.inject(
+      /_count/,
+      async (_, forward) => {
+        const reply = await forward();
+        await scene.query(`insert into items values (${++rows}, 'new')`);
+        await eventually(counts).toMatchObject({ written: rows });
+        return reply;
+      },
+      6,
+    );
+    await eventually(() => counted.hits).toEqual(6);
+    await expectIndexed(
+      scene,
+      "select id, name from items where id = 1 union select generate_series(2, 7), 'new' order by 1",
+    );
+    expect((await scene.log(run)).join()).not.toContain('will be compared');
   });
 
   test('a document is edited and another added, which leaves the count as it was', async () => {

@@ -2,7 +2,7 @@
 import { pause } from '@/lib/destinations/with-retries';
 import { patrolMs } from '@/lib/model/definition/pipeline';
 import { toReport } from '@/lib/model/errors';
-import { nextDuty, type Duty } from '@/lib/model/runs/patrol';
+import type { Duty } from '@/lib/model/runs/patrol';
 import {
   amendGeneration,
   INDEX_DELETED,
@@ -25,7 +25,7 @@ import type { Lane } from '../run/lane';
 import { followClocks } from './clocks';
 import { compareCounts, recordLook } from './look';
 import type { Walk } from './pass';
-import { checkDoubts, walkFor } from './read-back';
+import { checkDoubts, dutyOf, walkFor } from './read-back';
 
 /** How many ranges an urgent walk reads side by side. Delivery shares the run's connections. */
 const URGENT_RANGES = 2;
@@ -46,9 +46,11 @@ export async function patrol(job: Job, live: Live, lane: Lane, generation: Gener
   const every = { readBackMs: patrolMs(job.pipeline), passMs: timings.passMs };
   const isOn = every.readBackMs > 0 && lane.engine.stores;
 
+  /** A view that is refreshed again and again would otherwise never let a pass reach its end. */
+  let inUrgentWalk = false;
   async function read(): Promise<PatrolState> {
     const now = await readPatrolState(db, id);
-    if (!now || now.rebuildReason || follower.catalogChange) throw new Relieved();
+    if (!now || now.rebuildReason || (follower.catalogChange && !inUrgentWalk)) throw new Relieved();
     return now;
   }
   let state: PatrolState;
@@ -101,23 +103,26 @@ export async function patrol(job: Job, live: Live, lane: Lane, generation: Gener
   /** A walk that failed has read much, so the next waits for news of the index, or else for a while. */
   let failed: { error: unknown; passMarks: number; until: number } | undefined;
   async function walk(inner: Job): Promise<void> {
-    const duty = nextDuty(state, every);
+    const duty = dutyOf(lane, state, every);
     if (!duty?.urgent) await job.enter(lane, 'following');
     if (!duty) return;
-    if (failed?.passMarks === state.passMarks && Date.now() < failed.until) throw failed.error;
+    if (failed?.passMarks === state.passMarks && state.loss !== 'allowed' && Date.now() < failed.until)
+      throw failed.error;
     if (duty.urgent) {
       await job.enter(lane, 'comparing');
       await awaitLog(inner, live, lane);
     }
     const began = (state = await read());
-    const due = nextDuty(began, every);
+    const due = dutyOf(lane, began, every);
     if (!due || due.urgent !== duty.urgent) return;
     const startedAt = Date.now();
     try {
-      await walkFor(inner, due, pacedWalk(inner, due, began));
+      inUrgentWalk = due.urgent;
+      await walkFor(inner, due, pacedWalk(inner, due, began)).finally(() => (inUrgentWalk = false));
       state = await read();
     } catch (error) {
       if (error instanceof Overtaken) return;
+      if (error instanceof Relieved) throw error;
       inner.brake.stopping.throwIfAborted();
       const isHeld = toReport(error).code === 'shrink';
       // The mark keeps a consent alive until it is used.

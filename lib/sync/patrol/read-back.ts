@@ -1,9 +1,10 @@
 import { chunk, intersectionBy, partition, pick } from 'es-toolkit';
-import type { Duty } from '@/lib/model/runs/patrol';
+import { nextDuty, type Duty, type PatrolFacts } from '@/lib/model/runs/patrol';
 import { hashed } from '@/lib/sources/hash';
 import { advanceDoubts, readDueDoubts } from '@/lib/store/generations/doubts';
 import { recordPass, type Generation } from '@/lib/store/generations/generations';
-import { countLedger, recordFound, recordWrites, touchedAt } from '@/lib/store/generations/ledger';
+import { countLedger, recordFound, recordPresent, touchedAt } from '@/lib/store/generations/ledger';
+import { pendingAmong } from '@/lib/store/generations/pending-keys';
 import { rejectedAmong } from '@/lib/store/generations/rejections';
 import { undeliveredBy } from '../deliver/beside-live';
 import { isShared, ledgerScope, READ_BACK, rewrite, type Channel } from '../deliver/channel';
@@ -13,8 +14,9 @@ import { rejectionScope } from '../deliver/rejections';
 import type { Part } from '../generation/bind';
 import { callEngine, inspectIndex } from '../run/call-engine';
 import type { Job } from '../run/job';
+import type { Lane } from '../run/lane';
 import { COUNT_DIFFERS } from './look';
-import { checkHashes, mendOf, pass, removeGone, type Walk } from './pass';
+import { checkHashes, mendOf, pass, removeGone, withoutOnTheirWay, type Walk } from './pass';
 
 /** Once this many suspects have each proved wrong on a second look, the rest are taken to be wrong too. */
 const PROVEN_FAULTS = 250;
@@ -29,7 +31,11 @@ export async function readBack(job: Job, walk: Walk): Promise<Pick<Generation, '
   const { lane, generation, target, parts } = channel;
   const contents = await readsBackAsSent(job, channel);
   const listed = await countLedger(job.db, generation.id);
-  let [documents, known, differed, proven, strangers] = [0, 0, 0, 0, 0];
+  // Where only ids can be compared, a ledger that may have been restored cannot be checked, so all is written again.
+  const wasOnlyRestarted = job.run.mode === 'live' && began.ledgerStamp !== null;
+  const rewritesAll = !contents && !began.believed && began.passReason !== COUNT_DIFFERS && !wasOnlyRestarted;
+  // `unseen` changed in the source; `damaged` are otherwise in the engine than the ledger said.
+  let [documents, known, unseen, damaged, strangers] = [0, 0, 0, 0, 0];
 
   /** Ids that the index has and the source does not give. They go into the ledger, where `removeGone` finds them. */
   async function noteExtras(part: Part, extras: Suspect[]): Promise<void> {
@@ -53,66 +59,80 @@ export async function readBack(job: Job, walk: Walk): Promise<Pick<Generation, '
         key,
         cause: 'found' as const,
       }));
-      await recordWrites(job.db, ledgerScope(channel, part), found);
+      await recordPresent(job.db, ledgerScope(channel, part), found);
     }
   }
 
   /** Documents that the source gives, and that the index lacks or has otherwise. */
-  async function mend(part: Part, suspects: Required<Suspect>[]): Promise<void> {
-    const keys = suspects.map(({ key }) => key);
-    const touched = await touchedAt(
+  async function mend(part: Part, suspects: Required<Suspect>[], indexed: Set<string>): Promise<void> {
+    const rejected = await rejectedAmong(
+      job.db,
+      rejectionScope(lane, part),
+      suspects.map(({ key }) => key),
+    );
+    const [refused, buildable] = partition(suspects, ({ key }) => rejected.has(key));
+    // The earlier version of a rejected document counts, and must go with its row.
+    const staying = refused
+      .filter(({ id }) => indexed.has(id))
+      .map((one) => ({ ...one, cause: 'comparison' as const }));
+    await recordPresent(job.db, ledgerScope(channel, part), staying);
+
+    const still = await withoutOnTheirWay(job, walk, part, buildable);
+    const isUnproven = walk.awaitChanges && damaged < PROVEN_FAULTS && still.length > 0;
+    const wrong = isUnproven
+      ? (await recheck(job, channel, part, still, undeliveredBy(job, generation))).findings
+      : still;
+    damaged += wrong.length;
+    // One that is pending could be skipped as unchanged.
+    const pending = await pendingAmong(
       job.db,
       generation.id,
-      suspects.map(({ id }) => id),
+      part.name,
+      buildable.map(({ key }) => key),
     );
-    const rejected = await rejectedAmong(job.db, rejectionScope(lane, part), keys);
-    // What has been sent since the walk began was newer than what the walk read.
-    let wrong: Suspect[] = suspects.filter(
-      ({ id, key }) => !rejected.has(key) && !(touched.get(id)! >= began.now.getTime()),
-    );
-    if (walk.awaitChanges && proven < PROVEN_FAULTS && wrong.length > 0) {
-      wrong = (await recheck(job, channel, part, wrong, undeliveredBy(job, generation))).findings;
-      proven += wrong.length;
-    }
-    differed += wrong.length;
-    await rewrite(job, generation, part.name, wrong as Required<Suspect>[], mendOf(walk));
+    const again = [...(wrong as Required<Suspect>[]), ...buildable.filter(({ key }) => pending.has(key))];
+    await rewrite(job, generation, part.name, again, mendOf(walk));
   }
 
   await compare(job, {
     ...{ lane, target, parts, contents },
     ...pick(walk, ['atOnce', 'onStep', 'onExpect']),
     async onRead(part, group, differing) {
-      const [right, wrong] = partition(
-        group.documents.map((built) => hashed(built, part.encoding)),
-        ({ id }) => !differing.has(id),
-      );
+      const hashes = [...group.documents, ...group.rejected].map((built) => hashed(built, part.encoding));
+      const right = hashes.slice(0, group.documents.length).filter(({ id }) => !differing.has(id));
       const found = right.map((one) => ({ ...one, cause: 'found' as const }));
       if (!began.believed && contents) await recordFound(job.db, ledgerScope(channel, part), found, began.now);
-      documents += group.documents.length + group.rejected.length;
-      await walk.onCompared?.(part, wrong.length);
-      const inLedger = await checkHashes(job, walk, part, [
-        ...right,
-        ...group.rejected.map((built) => hashed(built, part.encoding)),
-      ]);
-      known += inLedger;
+      if (rewritesAll) await rewrite(job, generation, part.name, right, mendOf(walk));
+      const checked = await checkHashes(job, walk, part, hashes);
+      documents += hashes.length;
+      known += checked.known;
+      unseen += checked.found.filter(({ id }) => !contents || differing.has(id)).length;
     },
     async onMismatches(page) {
+      const indexed = new Set(
+        page.filter(({ indexedHash }) => indexedHash !== null).map(({ documentId }) => documentId),
+      );
       const built = new Set(page.filter(({ key }) => key !== null).map(({ documentId }) => documentId));
       for (const [part, suspects] of await suspectsOf(parts, page)) {
         const [present, extras] = partition(suspects, ({ id }) => built.has(id));
-        if (present.length > 0) await mend(part, present as Required<Suspect>[]);
+        if (present.length > 0) await mend(part, present as Required<Suspect>[], indexed);
         if (extras.length > 0) await noteExtras(part, extras);
       }
     },
   });
   const allKnown = known === listed.all && (await countLedger(job.db, generation.id)).all === known;
-  differed += await removeGone(job, walk, parts, { seen: documents, allKnown });
+  damaged += await removeGone(job, walk, parts, { seen: documents, allKnown });
 
   const expected =
     began.unfollowed.length > 0 || job.run.mode !== 'live' || ![null, COUNT_DIFFERS].includes(began.passReason);
   return {
     strangers,
-    comparison: { at: began.now.toISOString(), documents, differed, unexplained: differed > 0 && !expected },
+    comparison: {
+      at: began.now.toISOString(),
+      documents,
+      differed: unseen + damaged,
+      unexplained: damaged > 0 && !expected,
+    },
   };
 }
 
@@ -144,7 +164,12 @@ async function readsBackAsSent(job: Job, { lane, generation }: Channel): Promise
   return !lane.engine.altersDocuments?.(generation.plan, (await inspectIndex(job, lane))?.mapping ?? {});
 }
 
-/** Does a duty, and records it. A destination that keeps nothing has only its ledger to go by. */
+/** A destination that keeps nothing is never read back, so there a pass stands in for that. */
+export function dutyOf({ engine }: Lane, state: PatrolFacts, every: Parameters<typeof nextDuty>[1]): Duty | undefined {
+  return nextDuty(engine.stores ? state : { ...state, sinceReadBackMs: state.sincePassMs }, every);
+}
+
+/** Does a duty, and records it. */
 export async function walkFor(job: Job, { walk: kind, entries }: Duty, walk: Walk): Promise<void> {
   const { lane, parts } = walk.channel;
   if (kind === 'read-back' && lane.engine.stores)
