@@ -17,7 +17,7 @@ export const dropRequest: Fault = () => 'drop';
 /** The engine does the work, and the caller never hears of it. */
 export const dropReply: Fault = async (_, forward) => {
   await forward();
-  return 'drop';
+  return 'drop' as const;
 };
 
 /** The request reaches the engine late, even when its caller has given up by then. */
