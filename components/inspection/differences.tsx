@@ -17,17 +17,29 @@ function valueColumn(header: string, side: 'source' | 'indexed', className: stri
   };
 }
 
-const COLUMNS: Column<Difference>[] = [
-  { header: 'Field', className: 'font-mono text-xs', cell: ({ path }) => path },
-  valueColumn('In the source', 'source', 'bg-success-soft'),
-  valueColumn('In the index', 'indexed', 'bg-danger-soft'),
-];
+function columnsOf(subject: string, wanted: string, found: string): Column<Difference>[] {
+  return [
+    { header: subject, className: 'font-mono text-xs', cell: ({ path }) => path },
+    valueColumn(wanted, 'source', 'bg-success-soft'),
+    valueColumn(found, 'indexed', 'bg-danger-soft'),
+  ];
+}
 
-export function Differences({ differences }: { differences: Difference[] }): ReactNode {
+const COLUMNS = {
+  document: columnsOf('Field', 'In the source', 'In the index'),
+  settings: columnsOf('Setting', 'In the mapping', 'In the engine'),
+};
+
+interface DifferencesProps {
+  differences: Difference[];
+  of?: keyof typeof COLUMNS;
+}
+
+export function Differences({ differences, of = 'document' }: DifferencesProps): ReactNode {
   if (differences.length === 0) return null;
   return (
     <div className="overflow-hidden rounded-md border">
-      <Table aria-label="Differences" columns={COLUMNS} rows={differences} rowKey={({ path }) => path} />
+      <Table aria-label="Differences" columns={COLUMNS[of]} rows={differences} rowKey={({ path }) => path} />
     </div>
   );
 }

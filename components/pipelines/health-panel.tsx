@@ -1,6 +1,7 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { ActivityCard } from '@/components/charts/activity-card';
+import { ProofCard } from '@/components/proof/proof-card';
 import { liveStats } from '@/components/runs/live-stats';
 import { Card } from '@/components/ui/card';
 import { Stats, type Stat } from '@/components/ui/stats';
@@ -15,6 +16,11 @@ import { TimelineCard } from './timeline-card';
 /** Only checks of the source share a name. Others' words hold changing figures, which must not remount the row. */
 export function rowKey({ name, message }: Check): string {
   return name === 'source' ? `${name} ${message}` : name;
+}
+
+/** The proof lists every part that passes follow, with its remedy. */
+function briefly(check: Check): Check {
+  return check.name === 'patrol' && check.status === 'ok' ? { ...check, remedy: undefined, sql: undefined } : check;
 }
 
 export function HealthPanel({ status }: { status: PipelineStatus & { indexes: IndexView[] } }): ReactNode {
@@ -42,13 +48,14 @@ export function HealthPanel({ status }: { status: PipelineStatus & { indexes: In
   ];
   return (
     <>
+      <ProofCard status={status} />
       <Stats stats={stats} />
       <div className="grid items-start gap-4 lg:grid-cols-5">
         <div className="min-w-0 space-y-4 lg:col-span-2">
           <Card title="Health checks" flush>
             <ul className="divide-y">
               {checks.map((check) => (
-                <CheckRow key={rowKey(check)} pipelineId={id} check={check} />
+                <CheckRow key={rowKey(check)} pipelineId={id} check={briefly(check)} />
               ))}
             </ul>
           </Card>

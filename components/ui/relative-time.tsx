@@ -12,15 +12,23 @@ const UNITS = [
   ['second', 1],
 ] as const;
 
-const relative = new Intl.RelativeTimeFormat('en', { style: 'narrow' });
+const narrow = new Intl.RelativeTimeFormat('en', { style: 'narrow' });
+const spelledOut = new Intl.RelativeTimeFormat('en');
 const exact = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'long' });
 
-function inWords(seconds: number): string {
+function inWords(seconds: number, relative: Intl.RelativeTimeFormat): string {
   const unit = UNITS.find(([, size]) => Math.abs(seconds) >= size);
   return unit && Math.abs(seconds) >= 5 ? relative.format(Math.trunc(seconds / unit[1]), unit[0]) : 'just now';
 }
 
-export function RelativeTime({ time, className }: { time: string | Date; className?: string }): ReactNode {
+interface RelativeTimeProps {
+  time: string | Date;
+  /** For a sentence: "12 minutes ago" in place of "12m ago". */
+  long?: boolean;
+  className?: string;
+}
+
+export function RelativeTime({ time, long, className }: RelativeTimeProps): ReactNode {
   const date = new Date(time);
   return (
     <time
@@ -29,7 +37,7 @@ export function RelativeTime({ time, className }: { time: string | Date; classNa
       title={exact.format(date)}
       className={cn('whitespace-nowrap tabular-nums', className)}
     >
-      {inWords((date.getTime() - useNow()) / 1000)}
+      {inWords((date.getTime() - useNow()) / 1000, long ? spelledOut : narrow)}
     </time>
   );
 }
