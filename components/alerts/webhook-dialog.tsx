@@ -68,6 +68,9 @@ export function WebhookDialog({ webhook, onCreated, onClose }: WebhookDialogProp
             onChange={() => change({ kinds: xor(draft.kinds, [kind]) })}
           />
         ))}
+        <p className="w-full text-xs text-muted">
+          A mend is unexplained when the patrol corrects a document that no change in the source accounts for.
+        </p>
       </fieldset>
       <div className="grid gap-4 sm:grid-cols-2">
         {THRESHOLDS.map(({ key, kind, label }) => (

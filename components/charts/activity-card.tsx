@@ -6,7 +6,6 @@ import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useApiQuery } from '@/components/api/hooks';
 import { Card } from '@/components/ui/card';
-import { cn } from '@/components/ui/cn';
 import { QueryState } from '@/components/ui/query-state';
 import { Select } from '@/components/ui/select';
 import { Skeleton } from '@/components/ui/skeleton';
@@ -25,12 +24,13 @@ const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 /** In seconds. Half of each is round too. */
 const LAG_TOPS = [1, 2, 10, 30, 60, 120, 600, 1200, 3600, 7200, 21_600, 86_400];
 
-const THROUGHPUT: Measure = {
-  key: 'documents',
-  title: 'Throughput',
-  format: (value) => countOf(value, 'document'),
-  formatTick: compact.format,
-};
+function documentCount(key: Measure['key'], title: string): Measure {
+  return { key, title, counted: true, format: (value) => countOf(value, 'document'), formatTick: compact.format };
+}
+
+const THROUGHPUT = documentCount('documents', 'Throughput');
+/** Drawn only for a period that has some. */
+const LEDGER_MEASURES = [documentCount('skipped', 'Skipped as unchanged'), documentCount('mended', 'Mended')];
 
 const LIVE_MEASURES: Measure[] = [
   {
@@ -49,7 +49,7 @@ const LIVE_MEASURES: Measure[] = [
   },
 ];
 
-/** Without a pipeline, the throughput of all. With one, the measures of live sync too, where it has any. */
+/** Without a pipeline, the throughput of all. With one, the measures of live sync and the ledger too, where it has any. */
 export function ActivityCard({ pipelineId }: { pipelineId?: string }): ReactNode {
   const [window, setWindow] = useQueryState('window', parseAsStringLiteral(SAMPLE_WINDOWS).withDefault('1h'));
   const refetchInterval = Math.max(3000, WINDOWS[window].stepSeconds * 50);
@@ -73,9 +73,10 @@ export function ActivityCard({ pipelineId }: { pipelineId?: string }): ReactNode
       <QueryState query={query} loading={<Skeleton rows={6} />}>
         {({ items, stepSeconds }) => {
           const live = pipelineId !== undefined && items.some((point) => point.lagMs !== null);
+          const ledger = LEDGER_MEASURES.filter(({ key }) => pipelineId && items.some((point) => point[key]));
           return (
-            <div className={cn('grid gap-px bg-line', live && 'sm:grid-cols-2')}>
-              {[THROUGHPUT, ...(live ? LIVE_MEASURES : [])].map((measure) => (
+            <div className="grid gap-px bg-line sm:grid-cols-2">
+              {[THROUGHPUT, ...(live ? LIVE_MEASURES : []), ...ledger].map((measure) => (
                 <Figure key={measure.key} measure={measure} points={items} stepSeconds={stepSeconds} />
               ))}
             </div>
@@ -97,9 +98,9 @@ function Figure({
 }): ReactNode {
   const values = points.map((point) => point[measure.key] ?? 0);
   const total = sumBy(values, (value) => value);
-  const counted = measure === THROUGHPUT;
+  const { counted } = measure;
   return (
-    <figure className="min-w-0 bg-surface p-4 pb-3">
+    <figure className="min-w-0 bg-surface p-4 pb-3 sm:last:odd:col-span-2">
       <figcaption className="mb-1 flex flex-wrap justify-between gap-x-3 text-xs">
         <span className="font-medium">
           {measure.title}

@@ -9,6 +9,8 @@ const DAY_MS = 86_400_000;
 export interface Measure {
   key: Exclude<keyof SamplePoint, 'at'>;
   title: string;
+  /** A count for each step, and not a level. */
+  counted?: boolean;
   format(value: number): string;
   /** For the axis, where there is less room. */
   formatTick?(value: number): string;
@@ -18,7 +20,7 @@ export interface Measure {
 
 /** Counts are bars, and levels are a line. A step with no sample is a gap, never a zero. */
 export function TimeChart({ points, measure }: { points: SamplePoint[]; measure: Measure }): ReactNode {
-  const { key, title, format, formatTick = format, top } = measure;
+  const { key, title, counted, format, formatTick = format, top } = measure;
   const spansDays = Date.parse(points.at(-1)?.at ?? '') - Date.parse(points[0]?.at ?? '') > DAY_MS;
   const clock = new Intl.DateTimeFormat('en', {
     weekday: spansDays ? 'short' : undefined,
@@ -65,7 +67,7 @@ export function TimeChart({ points, measure }: { points: SamplePoint[]; measure:
           )
         }
       />
-      {key === 'documents' ? (
+      {counted ? (
         <Bar {...series} radius={[2, 2, 0, 0]} minPointSize={(value) => (value ? 2 : 0)} />
       ) : (
         <Area

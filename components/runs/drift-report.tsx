@@ -16,6 +16,7 @@ import { ShowMore } from '@/components/ui/show-more';
 import { listDrift, type RunView } from '@/lib/model/api/runs';
 import { countOf, formatCount } from '@/lib/model/format';
 import { DRIFT_KINDS } from '@/lib/model/runs/run';
+import { findingsOf } from './run-figures';
 import { useStartRun } from './use-start-run';
 
 const KIND_LABELS = { missing: 'Missing', stale: 'Stale', extra: 'Extra', settings: 'Settings' };
@@ -29,7 +30,9 @@ export function DriftReport({ run }: { run: RunView }): ReactNode {
     { refetchInterval: !run.finishedAt && 3000 },
   );
   const start = useStartRun();
-  const found = kind ? counts[kind] : counts.missing + counts.stale + counts.extra;
+  const found = kind ? counts[kind] : findingsOf(counts);
+  const settings = !kind || kind === 'settings' ? counts.settings : 0;
+  const documents = found - settings;
   const listed = query.data?.length ?? 0;
 
   const actions = (
@@ -55,7 +58,15 @@ export function DriftReport({ run }: { run: RunView }): ReactNode {
       )}
     </>
   );
-  const description = `${countOf(found, 'document')} differed from a fresh build.${listed > 0 && listed < found ? ` Here are the first ${formatCount(listed)}.` : ''}`;
+  const description = [
+    kind !== 'settings' &&
+      (documents > 0 || settings === 0) &&
+      `${countOf(documents, 'document')} differed from a fresh build.`,
+    (kind === 'settings' || settings > 0) && `${countOf(settings, 'setting')} had been changed in the engine.`,
+    listed > 0 && listed < found && `Here are the first ${formatCount(listed)}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
   return (
     <Card title="Drift" description={description} actions={actions} flush>
       <QueryState query={query} empty={<EmptyState title="None of this kind is listed" />}>
@@ -69,13 +80,16 @@ export function DriftReport({ run }: { run: RunView }): ReactNode {
                   <span className="mr-auto text-xs text-muted">
                     {finding.entry} → {finding.destination}
                   </span>
-                  {finding.key && (
+                  {finding.key && finding.kind !== 'settings' && (
                     <Link className="link text-xs" href={traceHref(pipelineId, { ...finding, key: finding.key })}>
                       Trace
                     </Link>
                   )}
                 </p>
-                <Differences differences={finding.differences} />
+                <Differences
+                  of={finding.kind === 'settings' ? 'settings' : 'document'}
+                  differences={finding.differences}
+                />
               </li>
             ))}
           </ul>

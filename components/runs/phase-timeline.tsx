@@ -25,6 +25,9 @@ const STILL_TO_COME: Record<RunMode, RunPhase[]> = {
   repair: ['repairing'],
 };
 
+/** Live sync makes a pass that it owes on the way to following, and then goes back to that. */
+const ORDER: RunPhase[] = [...RUN_PHASES.filter((phase) => phase !== 'following'), 'following'];
+
 /** The phases since the run was last queued, with the time spent in each. */
 export function PhaseTimeline({ run }: { run: RunDetail }): ReactNode {
   const entered = run.phases.slice(
@@ -39,8 +42,8 @@ export function PhaseTimeline({ run }: { run: RunDetail }): ReactNode {
   });
   const cutShort = run.status === 'failed' || run.status === 'cancelled';
   const complete = run.finishedAt !== null && !cutShort;
-  const reached = RUN_PHASES.indexOf(run.phase);
-  const shown = RUN_PHASES.filter(
+  const reached = ORDER.indexOf(run.phase);
+  const shown = ORDER.filter(
     (phase, position) =>
       phase === run.phase ||
       spans.some((span) => span.phase === phase) ||

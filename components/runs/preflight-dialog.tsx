@@ -20,11 +20,13 @@ const WORST_FIRST = ['failed', 'warning', 'ok'];
 const WORDS = {
   live: {
     title: 'Start live sync',
-    description: 'It loads every document, then follows the changes through a replication slot in the source.',
+    description:
+      'It loads each index, or brings one that is already built up to date, then follows the changes through a replication slot in the source.',
   },
   incremental: {
     title: 'Start an incremental run',
-    description: 'It writes the rows whose cursor has advanced. The first one is a full load.',
+    description:
+      'It writes only the documents that have changed. A cursor makes that quicker, and is not needed. The first run is a full load.',
   },
 };
 
@@ -61,7 +63,7 @@ export function PreflightDialog({ pipelineId, mode, version, onClose }: Prefligh
       )}
       <Button
         variant="primary"
-        disabled={!ready}
+        disabled={!ready || fix.isPending}
         loading={start.isPending}
         onClick={() => start.mutate({ pipelineId, mode, version }, { onSuccess: onClose })}
       >

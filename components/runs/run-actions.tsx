@@ -114,12 +114,15 @@ function StopDialog({ id, pipelineId, backlog, onClose }: StopDialogProps): Reac
         {backlog > 0 && (
           <li>
             {countOf(backlog, 'changed document has', 'changed documents have')} not been delivered, and will be out of
-            date until a repair or a load.
+            date until live sync starts again, or another run writes to the index.
           </li>
         )}
         <li>In the engine, the indexes stay as they are, and stop following the source.</li>
       </ul>
-      <p className="text-muted">Starting again takes a new load. To hold delivery for a while, pause instead.</p>
+      <p className="text-muted">
+        Starting again compares the source with what was written, and sends only what differs. To hold delivery for a
+        while, pause instead.
+      </p>
       {stop.isError && <p>Live sync has not been stopped, and carries on.</p>}
       {(stop.isError || force) && (
         <Checkbox

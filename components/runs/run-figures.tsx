@@ -25,15 +25,21 @@ export function compares({ mode, options }: Pick<RunView, 'mode' | 'options'>): 
   return mode === 'verify' || (mode === 'repair' && !options.rejectedOnly);
 }
 
+/** All that a verify or a repair found, in documents and in settings. */
+export function findingsOf({ missing, stale, extra, settings }: RunView['counts']): number {
+  return missing + stale + extra + settings;
+}
+
 /** How much of its reading a working run has done, where that can be told. */
-export function shareRead({ status, phase, counts: { expected, read } }: RunView): number | undefined {
-  const reading = status === 'running' && (phase === 'loading' || phase === 'comparing');
+export function shareRead({ mode, status, phase, counts: { expected, read } }: RunView): number | undefined {
+  // The counts of live sync cover its whole life, so they say nothing of a pass.
+  const reading = status === 'running' && (phase === 'loading' || (phase === 'comparing' && mode !== 'live'));
   return reading && expected ? Math.min(1, read / expected) : undefined;
 }
 
 /** What a run did, in a few words. */
 export function RunResult({ run }: { run: RunView }): ReactNode {
-  const { read, written, rejected, deleted, missing, stale, extra } = run.counts;
+  const { read, written, rejected, deleted, missing, stale, extra, settings, skipped, mended } = run.counts;
   const share = shareRead(run);
   if (run.error) {
     return (
@@ -52,8 +58,17 @@ export function RunResult({ run }: { run: RunView }): ReactNode {
   }
   if (!run.startedAt) return null;
   const parts = compares(run)
-    ? [`${formatCount(read)} compared`, countOf(missing + stale + extra, 'difference')]
-    : [`${formatCount(written)} written`, deleted > 0 && `${formatCount(deleted)} deleted`];
+    ? [
+        `${formatCount(read)} compared`,
+        countOf(missing + stale + extra, 'difference'),
+        settings > 0 && countOf(settings, 'changed setting'),
+      ]
+    : [
+        `${formatCount(written)} written`,
+        skipped > 0 && `${formatCount(skipped)} skipped`,
+        deleted > 0 && `${formatCount(deleted)} deleted`,
+        mended > 0 && `${formatCount(mended)} mended`,
+      ];
   return (
     <span className="tabular-nums">
       {parts.filter(Boolean).join(' · ')}

@@ -63,7 +63,9 @@ function WayOut({ run, error }: { run: RunDetail; error: ErrorReport }): ReactNo
   const [confirming, setConfirming] = useState(false);
   const repairs = run.mode === 'repair';
   const allowable = run.resumable || repairs || (run.live !== null && !run.outdated);
-  const label = repairs || run.mode === 'incremental' ? 'Remove them anyway' : 'Swap anyway';
+  // Live sync may be held at a pass or at a rebuild, and either way documents are removed.
+  const swaps = run.mode === 'full';
+  const label = swaps ? 'Swap anyway' : 'Remove them anyway';
 
   function allow(): void {
     const { id, pipelineId, mode, options, newestVersion: version } = run;
@@ -90,7 +92,7 @@ function WayOut({ run, error }: { run: RunDetail; error: ErrorReport }): ReactNo
       )}
       <ConfirmDialog
         open={confirming}
-        title={label === 'Swap anyway' ? 'Swap in the smaller index?' : 'Remove these documents?'}
+        title={swaps ? 'Swap in the smaller index?' : 'Remove these documents?'}
         confirmLabel={label}
         danger
         onClose={() => setConfirming(false)}

@@ -45,7 +45,11 @@ export function RunProgress({ run }: { run: RunDetail }): ReactNode {
   );
 }
 
-function writeStats({ counts: { read, written, rejected, deleted }, targets }: RunDetail): Stat[] {
+function unlessZero(label: string, count: number, hint: string): Stat[] {
+  return count > 0 ? [{ label, value: formatCount(count), hint }] : [];
+}
+
+function writeStats({ counts: { read, written, skipped, rejected, deleted, mended }, targets }: RunDetail): Stat[] {
   const confirmed = targets.every((target) => target.confirmed);
   const bytes = sumBy(targets, (target) => target.bytes);
   return [
@@ -55,12 +59,14 @@ function writeStats({ counts: { read, written, rejected, deleted }, targets }: R
       value: formatCount(written),
       hint: confirmed ? 'Confirmed by the engine' : 'Not confirmed',
     },
+    ...unlessZero('Skipped', skipped, 'Already in the engine'),
     { label: 'Rejected', value: formatCount(rejected), tone: rejected > 0 && 'warning' },
     { label: 'Deleted', value: formatCount(deleted) },
+    ...unlessZero('Mended', mended, 'Of those written or deleted'),
   ];
 }
 
-function driftStats({ mode, counts: { read, written, deleted, missing, stale, extra } }: RunDetail): Stat[] {
+function driftStats({ mode, counts: { read, written, deleted, missing, stale, extra, settings } }: RunDetail): Stat[] {
   const finding = (label: string, count: number, hint: string): Stat => ({
     label,
     value: formatCount(count),
@@ -72,6 +78,7 @@ function driftStats({ mode, counts: { read, written, deleted, missing, stale, ex
     finding('Missing', missing, 'Not in the index'),
     finding('Stale', stale, 'With other values'),
     finding('Extra', extra, 'Not in the source'),
+    ...(settings > 0 ? [finding('Settings', settings, 'Changed in the engine')] : []),
     ...(mode === 'repair'
       ? [{ label: 'Mended', value: formatCount(written + deleted), hint: 'Written or deleted' }]
       : []),

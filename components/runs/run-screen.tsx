@@ -13,6 +13,7 @@ import { getRun, type RunDetail } from '@/lib/model/api/runs';
 import { runTitle } from '@/lib/model/monitoring/run-modes';
 import { DriftReport } from './drift-report';
 import { RunActions } from './run-actions';
+import { findingsOf } from './run-figures';
 import { RunLog } from './run-log';
 import { RunNotices } from './run-notices';
 import { RunProgress } from './run-progress';
@@ -60,7 +61,7 @@ function RunMeta({ run }: { run: RunDetail }): ReactNode {
 }
 
 function RunBody({ run, showRows }: { run: RunDetail; showRows: boolean }): ReactNode {
-  const { rejected, missing, stale, extra } = run.counts;
+  const { rejected } = run.counts;
   return (
     <>
       <RunNotices run={run} />
@@ -68,7 +69,7 @@ function RunBody({ run, showRows }: { run: RunDetail; showRows: boolean }): Reac
       <RunTargets run={run} />
       {/* Lists stop refreshing when the run ends, so its end mounts them afresh for one last look. */}
       <div key={run.finishedAt} className="contents">
-        {showRows && missing + stale + extra > 0 && <DriftReport run={run} />}
+        {showRows && findingsOf(run.counts) > 0 && <DriftReport run={run} />}
         {(rejected > 0 || run.error?.code === 'document_rejected') && (
           <RejectionInbox pipelineId={run.pipelineId} runId={run.id} />
         )}

@@ -5,7 +5,7 @@ import { Table, type Column } from '@/components/ui/table';
 import type { RunDetail } from '@/lib/model/api/runs';
 import { formatCount, formatDuration } from '@/lib/model/format';
 import { PHASE_LABELS } from './phase-timeline';
-import { compares } from './run-figures';
+import { compares, findingsOf } from './run-figures';
 import { StatusBadge, type STATUSES } from './run-status';
 
 type Target = RunDetail['targets'][number];
@@ -15,9 +15,10 @@ function countColumn(header: string, key: keyof RunDetail['counts'], wide = true
 }
 
 /** An index that got to its end is told apart as its run is, by what it left undone. */
-function outcomeOf({ status, rejected, missing, stale, extra }: Target, { mode }: RunDetail): keyof typeof STATUSES {
+function outcomeOf(target: Target, { mode }: RunDetail): keyof typeof STATUSES {
+  const { status, rejected } = target;
   if (status !== 'succeeded') return status;
-  if (mode === 'verify') return missing + stale + extra > 0 ? 'drift' : status;
+  if (mode === 'verify') return findingsOf(target) > 0 ? 'drift' : status;
   return rejected > 0 ? 'rejections' : status;
 }
 
@@ -44,18 +45,21 @@ const indexColumns = (run: RunDetail): Column<Target>[] => [
   },
 ];
 
-const WRITE_COLUMNS = [
+const writeColumns = ({ skipped, mended }: RunDetail['counts']): Column<Target>[] => [
   countColumn('Read', 'read'),
   countColumn('Written', 'written', false),
+  ...(skipped > 0 ? [countColumn('Skipped', 'skipped')] : []),
   countColumn('Rejected', 'rejected'),
   countColumn('Deleted', 'deleted'),
+  ...(mended > 0 ? [countColumn('Mended', 'mended')] : []),
 ];
 
-const DRIFT_COLUMNS = [
+const driftColumns = ({ settings }: RunDetail['counts']): Column<Target>[] => [
   countColumn('Compared', 'read', false),
   countColumn('Missing', 'missing'),
   countColumn('Stale', 'stale'),
   countColumn('Extra', 'extra'),
+  ...(settings > 0 ? [countColumn('Settings', 'settings')] : []),
 ];
 
 const TIME_COLUMN: Column<Target> = {
@@ -71,7 +75,10 @@ export function RunTargets({ run }: { run: RunDetail }): ReactNode {
     <Card title="Indexes" flush>
       <Table
         aria-label="Progress by index"
-        columns={[...indexColumns(run), ...(compares(run) ? DRIFT_COLUMNS : [...WRITE_COLUMNS, TIME_COLUMN])]}
+        columns={[
+          ...indexColumns(run),
+          ...(compares(run) ? driftColumns(run.counts) : [...writeColumns(run.counts), TIME_COLUMN]),
+        ]}
         rows={run.targets}
         rowKey={({ destination, entry }) => JSON.stringify([destination, entry])}
       />

@@ -14,7 +14,7 @@ export function Stats({ stats }: { stats: Stat[] }): ReactNode {
   return (
     <dl className="flex flex-wrap gap-px overflow-hidden rounded-lg border bg-line shadow-card">
       {stats.map(({ label, value, hint, tone }) => (
-        <div key={label} data-stat={label} className="min-w-0 flex-1 basis-36 bg-surface px-4 py-3">
+        <div key={label} data-stat={label} className="min-w-0 flex-1 basis-30 bg-surface px-4 py-3">
           <dt className="text-xs text-muted">{label}</dt>
           <dd className={cn('truncate text-xl/8 font-semibold tracking-tight tabular-nums', tone && TONE_TEXT[tone])}>
             {value}
