@@ -13,7 +13,14 @@ import type { Problem } from '@/lib/model/errors';
 import { DraftNotices } from './draft-notices';
 import { EditorHeader } from './editor-header';
 import { draftKey, newEditorId, ownDraft } from './state/draft';
-import { ActionsContext, actionsFor, EditorContext, SettledContext, type Editor } from './state/editor-context';
+import {
+  ActionsContext,
+  actionsFor,
+  EditorContext,
+  SettledContext,
+  SourceCheckContext,
+  type Editor,
+} from './state/editor-context';
 import { cleanDraft, needsSaving, reduceSession, startSession, type Session } from './state/session';
 import { linkedPath, useLinkedField } from './state/url-state';
 import { useKeptDraft } from './state/use-kept-draft';
@@ -85,13 +92,15 @@ function OpenEditor({ newest, deleted, stored }: OpenEditorProps): ReactNode {
   const source = settled.pipeline === draft.pipeline || findings.source === 'unchecked' ? findings.source : 'checking';
   return (
     <EditorContext value={editor}>
-      <SettledContext value={settled}>
-        <ActionsContext value={actions}>
-          <EditorHeader history={session.history} source={source} newest={newest} />
-          {!readOnly && <DraftNotices place={{ key, editorId }} draft={draft} newest={newest} deleted={deleted} />}
-          <Workspace />
-        </ActionsContext>
-      </SettledContext>
+      <SourceCheckContext value={source}>
+        <SettledContext value={settled}>
+          <ActionsContext value={actions}>
+            <EditorHeader history={session.history} source={source} newest={newest} />
+            {!readOnly && <DraftNotices place={{ key, editorId }} draft={draft} newest={newest} deleted={deleted} />}
+            <Workspace />
+          </ActionsContext>
+        </SettledContext>
+      </SourceCheckContext>
     </EditorContext>
   );
 }

@@ -78,7 +78,13 @@ export function IndexInspector({ entry, path }: { entry: IndexEntry; path: Path 
             options={columns}
           />
           <TextSetting label="Key delimiter" path={at('keyDelimiter')} placeholder="_" />
-          <ColumnSetting label="Cursor" hint="For incremental runs." unset="None" path={at('cursor')} table={table} />
+          <ColumnSetting
+            label="Cursor"
+            hint="Optional. It speeds up incremental runs."
+            unset="None"
+            path={at('cursor')}
+            table={table}
+          />
           {(entry.cursor || entry.lookBack !== undefined) && (
             <NumberSetting label="Look-back" hint="Seconds, or units of a number." path={at('lookBack')} />
           )}

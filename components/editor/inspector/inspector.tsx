@@ -11,6 +11,8 @@ import { ProblemList } from '../problem-list';
 import { useActions, useEditor } from '../state/editor-context';
 import { KINDS } from '../wording';
 import { FieldInspector } from './field-inspector';
+import { UNFOLLOWED_CODES } from './freshness';
+import { FreshnessLine } from './freshness-line';
 import { IndexInspector } from './index-inspector';
 
 /** Everything about the selected field, or about the index when that is selected. */
@@ -18,6 +20,10 @@ export function Inspector({ beside }: { beside: boolean }): ReactNode {
   const { pipeline, entry, selected, problems, readOnly } = useEditor();
   const { edit, select } = useActions();
   const field = fieldAt(pipeline, selected);
+  const showsFreshness = field !== undefined && !readOnly;
+  const listed = problems.filter(
+    ({ path, code }) => samePath(ownerOf(path), selected) && !(showsFreshness && UNFOLLOWED_CODES.includes(code)),
+  );
   // It closes, so that a double click cannot remove the next field too.
   const remove = (): void =>
     edit((current) => ({ ...removeField(current, selected), path: parentOf(selected) }), { inspect: false });
@@ -52,8 +58,9 @@ export function Inspector({ beside }: { beside: boolean }): ReactNode {
       </div>
       {/* Below the controls, so that a problem which comes while one is typing moves nothing. */}
       <div className="max-h-[45%] shrink-0 overflow-y-auto border-t pb-3 empty:hidden">
-        <ProblemList problems={problems.filter(({ path }) => samePath(ownerOf(path), selected))} />
+        <ProblemList problems={listed} />
       </div>
+      {showsFreshness && <FreshnessLine path={selected} />}
     </section>
   );
 }

@@ -70,7 +70,7 @@ export function JoinEditor({ path, relation, near }: JoinEditorProps): ReactNode
                 <TablePicker label={label} value={table} onChange={(next) => void changeTable(placed, next)} />
               </Labelled>
               <ColumnSetting
-                label="Cursor, for incremental runs"
+                label="Cursor, to speed up incremental runs"
                 unset="None"
                 path={[...hopPath, 'cursor']}
                 table={table}

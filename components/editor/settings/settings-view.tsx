@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { Menu, MenuItem } from '@/components/ui/menu';
 import { DEFAULT_MAX_RETAINED_WAL_MB } from '@/lib/model/definition/pipeline';
+import { DEFAULT_PATROL_SECONDS } from '@/lib/model/runs/patrol';
 import { ChoiceSetting } from '../form/choice-setting';
 import { Grid, Section } from '../form/section';
 import { NumberSetting, TextSetting } from '../form/text-setting';
@@ -60,6 +61,12 @@ export function SettingsView(): ReactNode {
               label="Most WAL to retain, in MB"
               path={['maxRetainedWalMb']}
               placeholder={String(DEFAULT_MAX_RETAINED_WAL_MB)}
+            />
+            <NumberSetting
+              label="Seconds between patrols"
+              hint="Each compares every document. 0 turns the patrol off."
+              path={['patrolSeconds']}
+              placeholder={DEFAULT_PATROL_SECONDS}
             />
           </Grid>
         </Section>

@@ -6,6 +6,7 @@ import type { Edited } from '@/lib/model/edits/fields';
 import { followPaths } from '@/lib/model/edits/parts';
 import type { Path, Problem } from '@/lib/model/errors';
 import type { Action, Change, Draft, EditOptions, Session } from './session';
+import type { Findings } from './use-problems';
 
 export interface KnownConnection {
   id: string;
@@ -51,6 +52,8 @@ export function actionsFor(dispatch: Dispatch<Action>, readOnly: boolean): Actio
 export const EditorContext = createContext<Editor | null>(null);
 /** The same as of the last pause in typing, for what is too costly to follow each keystroke. */
 export const SettledContext = createContext<Editor | null>(null);
+/** Apart from the draft, since it changes twice after each edit and few views show it. */
+export const SourceCheckContext = createContext<Findings['source']>('unchecked');
 export const ActionsContext = createContext<Actions | null>(null);
 
 function provided<Value>(value: Value | null): Value {
