@@ -13,6 +13,18 @@ import { Notice } from '../ui/notice';
 /** Slots that hold WAL in a source for no pipeline. Each stands here until it is dropped or forgotten. */
 export function LeftoverSlots(): ReactNode {
   const query = useApiQuery(listLeftoverSlots, {}, { refetchInterval: 10_000 });
+  const retry = (
+    <Button size="sm" onClick={() => void query.refetch()}>
+      Try again
+    </Button>
+  );
+  if (query.error) {
+    return (
+      <Notice tone="warning" title="Whether any replication slot is left over could not be read." actions={retry}>
+        <p>{query.error.message}</p>
+      </Notice>
+    );
+  }
   return query.data?.items.map((leftover) => <LeftoverNotice key={leftover.id} leftover={leftover} />);
 }
 
