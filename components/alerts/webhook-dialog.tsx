@@ -58,7 +58,7 @@ export function WebhookDialog({ webhook, onCreated, onClose }: WebhookDialogProp
           onChange={(event) => change({ url: event.target.value })}
         />
       </FormField>
-      <fieldset className="flex flex-wrap gap-x-5 gap-y-1.5">
+      <fieldset className="grid grid-cols-2 gap-x-3 gap-y-1.5 sm:grid-cols-3">
         <legend className="mb-1.5 text-xs font-medium">Alert on these, and on their recovery</legend>
         {ALERT_KINDS.map((kind) => (
           <Checkbox
@@ -68,7 +68,7 @@ export function WebhookDialog({ webhook, onCreated, onClose }: WebhookDialogProp
             onChange={() => change({ kinds: xor(draft.kinds, [kind]) })}
           />
         ))}
-        <p className="w-full text-xs text-muted">
+        <p className="col-span-full text-xs text-muted">
           A mend is unexplained when the patrol corrects a document that no change in the source accounts for.
         </p>
       </fieldset>

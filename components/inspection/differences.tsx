@@ -5,7 +5,7 @@ import type { Difference } from '@/lib/model/runs/run';
 function valueColumn(header: string, side: 'source' | 'indexed', className: string): Column<Difference> {
   return {
     header,
-    className: 'w-2/5 font-mono text-xs',
+    className: 'w-1/3 font-mono text-xs',
     cell: (difference) =>
       difference[side] === undefined ? (
         <span className="font-sans text-muted italic">absent</span>

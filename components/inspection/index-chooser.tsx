@@ -34,7 +34,9 @@ export function IndexChooser({ pipelineId, indexes, onChange, children }: IndexC
     );
   const position = Math.max(
     0,
-    choices.findIndex(({ destination, entry }) => destination === params.destination && entry.name === params.entry),
+    choices.findIndex(
+      ({ destination, entry }) => destination === (params.destination ?? destination) && entry.name === params.entry,
+    ),
   );
   const chosen = choices[position];
   if (!chosen) {

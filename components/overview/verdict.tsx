@@ -21,7 +21,7 @@ function judge(pipelines: PipelineStatus[]): [tone: Tone, headline: string, deta
     return ['danger', `${countOf(count('failing'), 'pipeline is', 'pipelines are')} failing`, healthy];
   if (count('attention'))
     return ['warning', `${countOf(count('attention'), 'pipeline needs', 'pipelines need')} attention`, healthy];
-  if (count('healthy')) return ['success', 'Nothing needs attention', healthy];
+  if (count('healthy')) return ['success', 'No pipeline needs attention', healthy];
   if (count('loading'))
     return ['accent', 'The first load is under way', 'The index can be searched as soon as it ends.'];
   return ['neutral', 'Nothing has been loaded yet', 'Open a pipeline and run it to build its first index.'];

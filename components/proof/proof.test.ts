@@ -28,8 +28,12 @@ it('is green only for a healthy pipeline that is owed nothing', () => {
 });
 
 it('does not say "all" of documents that came after the comparison, or that were never counted', () => {
-  expect(said([index({ documents: 1200 })])).toBe('success: 1,200 documents. 1,000 compared 10:00; none differed.');
-  expect(said([index({ documents: null })])).toBe('success: ? 1,000 compared 10:00; none differed.');
+  expect(said([index({ documents: 1200 })])).toBe(
+    'success: 1,200 documents. The source had 1,000 when compared 10:00; none differed.',
+  );
+  expect(said([index({ documents: null })])).toBe(
+    'success: ? The source had 1,000 when compared 10:00; none differed.',
+  );
 });
 
 it('gives the oldest comparison of several, and none while an index lacks one', () => {

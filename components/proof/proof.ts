@@ -47,7 +47,8 @@ export function proofOf({ indexes: all, checks, health }: ProofFacts): Proof {
     tone: owed || unexplained ? 'warning' : health === 'healthy' ? 'success' : 'neutral',
     count,
     claim: {
-      before: `${counted && compared === documents ? 'All' : formatCount(compared)} compared `,
+      before:
+        counted && compared === documents ? 'All compared ' : `The source had ${formatCount(compared)} when compared `,
       at: oldest(comparisons.map(({ at }) => at)),
       after: `; ${outcome}.`,
     },

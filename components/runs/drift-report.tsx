@@ -76,7 +76,9 @@ export function DriftReport({ run }: { run: RunView }): ReactNode {
               <li key={finding.id} className="space-y-2 px-4 py-2.5">
                 <p className="flex flex-wrap items-center gap-x-3 gap-y-1 wrap-anywhere">
                   <Badge tone="warning">{KIND_LABELS[finding.kind]}</Badge>
-                  <span className="font-mono text-xs font-medium">{finding.documentId}</span>
+                  {finding.kind !== 'settings' && (
+                    <span className="font-mono text-xs font-medium">{finding.documentId}</span>
+                  )}
                   <span className="mr-auto text-xs text-muted">
                     {finding.entry} → {finding.destination}
                   </span>

@@ -35,12 +35,8 @@ export function RunProgress({ run }: { run: RunDetail }): ReactNode {
           </div>
         )}
       </Card>
-      <Stats
-        stats={[
-          ...(compares(run) ? driftStats(run) : writeStats(run)),
-          ...(run.live ? liveStats(run.live) : [timeStat(run)]),
-        ]}
-      />
+      <Stats stats={[...(compares(run) ? driftStats(run) : writeStats(run)), ...(run.live ? [] : [timeStat(run)])]} />
+      {run.live && <Stats stats={liveStats(run.live)} />}
     </>
   );
 }

@@ -21,7 +21,7 @@ const OPTIONS: Record<OptionKey, Option> = {
     hint: 'Lets a swap replace an index that this pipeline did not write.',
     control: false,
   },
-  maxShrink: { label: 'Largest shrink', hint: 'Of a swapped index, 0 to 1.', control: 'number' },
+  maxShrink: { label: 'Largest shrink', hint: 'In a swap or a pass, 0 to 1.', control: 'number' },
   batchSize: { label: 'Documents per batch', control: 'number' },
   maxBatchBytes: { label: 'Bytes per batch', control: 'number' },
   flushIntervalMs: { label: 'Flush after (ms)', control: 'number' },
