@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { getPipeline, savePipeline } from '@/lib/model/api/pipelines';
+import { deletePipeline, duplicatePipeline, getPipeline, savePipeline } from '@/lib/model/api/pipelines';
 import { listRuns } from '@/lib/model/api/runs';
 import type { Field } from '@/lib/model/definition/field';
 import { expectAccessible } from './support/axe';
@@ -149,6 +149,23 @@ test('a version saved elsewhere is noticed, merged, and never run unseen', async
   await button('Save and run').click();
   await expect(runStatus(page)).toHaveText('Succeeded');
   expect((await api(listRuns, { query: { pipelineId: id } })).items).toMatchObject([{ version: 4 }]);
+});
+
+test("a latitude that reads text is marked, and so is another pipeline's index", async ({ page, api, addPipeline }) => {
+  const { button, field, inspector, pick, tab, textbox } = editorOn(page);
+  const place: Field = { name: 'place', kind: 'geo', lat: 'lat', lon: 'lon' };
+  const { id, name } = await addPipeline({ ...WANTED, indexes: booksWith(ID, place) });
+  const copy = await api(duplicatePipeline, { params: { id }, body: { name: `${name} copy` } });
+  await page.goto(`/pipelines/${copy.id}/edit`);
+  await field('place').click();
+  await pick('Latitude', 'title');
+  await expect(button('1 problem')).toBeVisible();
+  await expect(inspector.getByText(/"title" is text.* as a latitude/)).toBeVisible();
+  await tab('Settings').click();
+  await textbox('Index prefix').fill(name);
+  await button('2 problems').click();
+  await expect(page.getByRole('menu')).toContainText(`${name}_books`);
+  await api(deletePipeline, { params: { id: copy.id } });
 });
 
 for (const engine of ['opensearch', 'typesense'] as const) {

@@ -26,14 +26,16 @@ test('live sync is started, follows a review, pauses, takes a new version, is re
       [body],
     );
 
-  await test.step('preflight refuses until a click has set the replica identities', async () => {
+  await test.step('preflight warns of the replica identities, and a click sets them', async () => {
     await page.goto(`/pipelines/${id}`);
     await button(page, 'More ways to run').click();
     await page.getByRole('menuitem', { name: /^Live sync/ }).click();
     await expect(dialog).toContainText('alter table only "public"."reviews" replica identity full;');
-    await expect(button(dialog, 'Start live sync')).toBeDisabled();
+    await expect(dialog).toContainText('warning: ');
+    await expect(button(dialog, 'Start live sync')).toBeEnabled();
     await expectAccessible(page);
     await dialog.getByRole('button', { name: /^Fix / }).click();
+    await expect(dialog).not.toContainText('replica identity full;');
     await button(dialog, 'Start live sync').click();
     await expect(page.locator('[aria-current=step]')).toContainText('Following changes', { timeout: 90_000 });
     await expect(figure(page, 'Written')).toHaveText(String(ids.length));

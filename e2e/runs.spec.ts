@@ -116,7 +116,7 @@ test('a list that cannot be read says so, and never looks empty', async ({ page 
     await goTo(page, section);
     await expect(page.getByRole('heading', { name: section, level: 1 })).toBeVisible();
     await expect(page.getByRole('main').getByRole('alert')).toContainText(failure.message);
-    await expect(page.getByText(/No (runs|pipelines) yet|Nothing needs attention/)).toHaveCount(0);
+    await expect(page.getByText(/No (runs|pipelines) yet|No pipeline needs attention/)).toHaveCount(0);
   }
   await page.unrouteAll();
   await expect(page.getByText(failure.message)).toHaveCount(0);

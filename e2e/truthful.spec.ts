@@ -41,7 +41,7 @@ test('nothing stays green once it cannot be read, or has been deleted', async ({
   const name = `${original.name}_copy`;
   const { id } = await api(duplicatePipeline, { params: { id: original.id }, body: { name } });
   await load(api, id);
-  const green = page.getByText(/^(Healthy|Succeeded|Nothing needs attention)$/);
+  const green = page.getByText(/^(Healthy|Succeeded|No pipeline needs attention)$/);
   const failure = { code: 'store_unavailable', message: 'The database is away.' };
   for (const path of ['/', `/pipelines/${id}`]) {
     await page.goto(path);
@@ -64,7 +64,7 @@ test('nothing stays green once it cannot be read, or has been deleted', async ({
 
 test('a double click saves one schedule, which says when it can no longer run', async ({ page, api, addPipeline }) => {
   const wanted = { sql: itemsSql(1), engine: 'meilisearch' } as const;
-  const { id, definition } = await addPipeline({ ...wanted, indexes: [{ ...ITEMS, cursor: 'id' }] });
+  const { id, definition } = await addPipeline({ ...wanted, indexes: [ITEMS] });
   await page.goto(`/pipelines/${id}?tab=schedules`);
   await button(page, 'Add a schedule').click();
   await choose(page, 'Mode', 'Incremental');
@@ -75,10 +75,22 @@ test('a double click saves one schedule, which says when it can no longer run', 
 
   await api(savePipeline, {
     params: { id },
-    body: { baseVersion: 1, definition: { ...definition, indexes: [ITEMS] } },
+    body: { baseVersion: 1, definition: { ...definition, indexes: [{ ...ITEMS, key: [] }] } },
   });
-  await expect(schedules).toHaveText([/never runs: items has no cursor/]);
+  await expect(schedules).toHaveText([/never runs: items has no key/]);
   await expectAccessible(page);
+});
+
+test('the Overview says when it cannot tell whether a slot is left over', async ({ page, addPipeline }) => {
+  await addPipeline({ sql: itemsSql(1), engine: 'meilisearch', indexes: [ITEMS] });
+  const error = { code: 'internal', message: 'The database is away.' };
+  await page.route('**/api/v1/leftover-slots', (route) => route.fulfill({ status: 500, json: { error } }));
+  await page.goto('/');
+  const notice = page.getByRole('status').filter({ hasText: 'replication slot is left over could not be read' });
+  await expect(notice).toBeVisible();
+  await page.unrouteAll();
+  await button(notice, 'Try again').click();
+  await expect(notice).toBeHidden();
 });
 
 test('the import tab keeps its text after Convert', async ({ page }) => {
