@@ -5,7 +5,7 @@ import { sendAlerts } from '@/lib/services/alerts/send-alerts';
 import { checkReadiness } from '@/lib/services/check-readiness';
 import { pruneHistory } from '@/lib/services/history/prune-history';
 import { fireDueSchedules } from '@/lib/services/schedules/fire-due-schedules';
-import { watchSlots } from '@/lib/sources/postgres/slots/watch-slots';
+import { watchSlots } from '@/lib/sources/open-source';
 import { forgetOldDoubts } from '@/lib/store/generations/doubts';
 import { sweepLedger } from '@/lib/store/generations/ledger';
 import { deleteAbandonedPipelines } from '@/lib/store/pipelines/unsaved-pipelines';

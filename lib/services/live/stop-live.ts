@@ -1,5 +1,5 @@
 import { pause } from '@/lib/destinations/with-retries';
-import { assertReleasable } from '@/lib/sources/postgres/slots/release-stream';
+import { assertReleasable } from '@/lib/sources/open-source';
 import { findStream } from '@/lib/store/generations/streams';
 import { findUnfinishedRun, getRun, requestCancel, withdrawCancel } from '@/lib/store/runs/control';
 import type { Store } from '@/lib/store/store';

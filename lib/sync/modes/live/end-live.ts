@@ -1,7 +1,7 @@
 import { eq } from 'drizzle-orm';
 import { backoffMs, pause } from '@/lib/destinations/with-retries';
 import { toReport } from '@/lib/model/errors';
-import { releaseStream } from '@/lib/sources/postgres/slots/release-stream';
+import { releaseStream } from '@/lib/sources/open-source';
 import { closeGenerationsOfRun, generationsOfRun } from '@/lib/store/generations/generations';
 import { findStream } from '@/lib/store/generations/streams';
 import { findUnfinishedRun, type Run } from '@/lib/store/runs/control';
