@@ -24,7 +24,9 @@ const LAYERS = {
 };
 
 /** Not even for types. */
-const NO_POSTGRES = [{ regex: '^(@/lib/sources/postgres/|pg$)', message: 'Reach a source through lib/sources/feed.ts.' }];
+const NO_POSTGRES = [
+  { regex: '^(@/lib/sources/postgres/|pg$)', message: 'Reach a source through lib/sources/feed.ts.' },
+];
 /** @type {Record<string, typeof NO_POSTGRES>} */
 const FORBIDDEN = { 'lib/sync': NO_POSTGRES, worker: NO_POSTGRES };
 
