@@ -30,7 +30,8 @@ export const meilisearch: EngineDefinition = {
   stores: true,
   adoptsIds: true,
   optionKeys: ['primaryKey', 'gzip', 'waitForTasks', 'taskTimeoutMs'],
-  batchDefaults: { batchSize: 10_000, maxBatchBytes: 10_000_000, flushIntervalMs: 0, concurrency: 8 },
+  // Meilisearch merges queued tasks, so more at once is faster, but each holds about 30 MB of the worker until it is done.
+  batchDefaults: { batchSize: 10_000, maxBatchBytes: 10_000_000, flushIntervalMs: 0, concurrency: 5 },
   foldName: (name) => name,
   nameRule: (name) =>
     /^[A-Za-z0-9_-]+$/.test(name) && name.length <= MAX_NAME_LENGTH
