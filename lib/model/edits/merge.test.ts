@@ -141,6 +141,19 @@ describe('merging two edits', () => {
     );
     expect(merged.comments).toEqual([on(theirs, 'stock', '# daily'), on(theirs, 'about.cost', '# net')]);
   });
+
+  it.each([
+    ['price', 'price'],
+    ['tags.rank', 'tags'],
+  ])('names a new comment on %s as a clash with the removal of %s, but not an old one', (commented, removed) => {
+    const comments: Comment[] = [{ path: at(BASE, commented), position: 'above', text: '# net' }];
+    const [mine, theirs] = [{ pipeline: BASE, comments }, plain(edited([remove(removed)]))];
+    expect(mergePipelines(plain(BASE), mine, theirs)).toMatchObject({
+      ...mine,
+      clashes: [{ subject: `books: ${removed}`, about: 'removal' }],
+    });
+    expect(mergePipelines(mine, mine, theirs)).toEqual({ ...theirs, clashes: [] });
+  });
 });
 
 /** A field's identity here owes nothing to the merge: every column is read once, and a new one starts like the old. */

@@ -1,10 +1,10 @@
 /** A three-way merge. Every edit of either side is in the result, or is named as a clash. */
-import { groupBy, isEqual, omit, uniqBy } from 'es-toolkit';
+import { groupBy, isEqual, mapValues, omit, uniqBy } from 'es-toolkit';
 import type { Comment, Written } from '../definition/comments';
 import { columnOf, fieldSchema, isColumnField, isParent, type Field } from '../definition/field';
 import { entryName, type IndexEntry, type Pipeline } from '../definition/pipeline';
 import type { Path } from '../errors';
-import { setAt, valueAt } from './at-path';
+import { setAt, startsWith, valueAt } from './at-path';
 import { named, unusedName } from './fields';
 import { mergeKeys, type ChooseValue, type Keys } from './merge-keys';
 import { mergeOrder } from './merge-order';
@@ -52,9 +52,9 @@ const FIELD_REFERENCES: Path[] = [
 
 /** Puts my edits of `base` on top of theirs. At a clash mine stands, unless `yielded` has its id. */
 export function mergePipelines(base: Written, mine: Written, theirs: Written, yielded: string[] = []): Merged {
-  const merge = new Merge(base.pipeline, mine.pipeline, theirs.pipeline, yielded);
+  const merge = new Merge({ base, mine, theirs }, yielded);
   const pipeline = merge.build();
-  const comments = merge.comments(pipeline, base, mine, theirs);
+  const comments = merge.comments(pipeline);
   return { pipeline, comments, clashes: uniqBy(merge.clashes, ({ id }) => id) };
 }
 
@@ -95,12 +95,10 @@ class Merge {
   private readonly built = new Map<Item, Keys>();
 
   constructor(
-    base: Pipeline,
-    mine: Pipeline,
-    theirs: Pipeline,
+    private readonly written: Record<Side | 'base', Written>,
     private readonly yielded: string[],
   ) {
-    const roots = { base: partsOf(base), mine: partsOf(mine), theirs: partsOf(theirs) };
+    const roots = mapValues(written, ({ pipeline }) => partsOf(pipeline));
     this.root = this.link('base', roots.base);
     for (const part of descendantsOf(roots.base)) this.link('base', part);
     for (const side of SIDES) {
@@ -126,7 +124,8 @@ class Merge {
   }
 
   /** Each side's comments go to where their parts ended up, and are merged like keys. */
-  comments(pipeline: Pipeline, ...sides: [Written, Written, Written]): Comment[] {
+  comments(pipeline: Pipeline): Comment[] {
+    const sides = [this.written.base, this.written.mine, this.written.theirs];
     const [base = {}, mine = {}, theirs = {}] = sides.map(({ pipeline: from, comments }) => {
       const follow = followPaths(comments.length > 0 ? from : pipeline, pipeline);
       const placed = comments.flatMap((comment) => {
@@ -217,9 +216,19 @@ class Merge {
     const { base, [side]: part } = item;
     if (!base || !part || this.of(base.parent) !== this.of(part.parent)) return true;
     if (!isEqual(keysOf(base), keysOf(part))) return true;
+    // A new comment would go with the part, and nobody would be told.
+    const known = this.commentsOn('base', base);
+    if (this.commentsOn(side, part).some((text) => !known.includes(text))) return true;
     const going = part.children.map((child) => this.of(child)).filter((child) => !child.mine || !child.theirs);
     const before = base.children.map((child) => this.of(child)).filter((child) => going.includes(child));
     return going.some((child, at) => child !== before[at] || this.edited(child, side));
+  }
+
+  /** A part's own comments, without those of the parts in it. */
+  private commentsOn(side: Side | 'base', part: Part): string[] {
+    return this.written[side].comments
+      .filter(({ path }) => startsWith(path, part.path) && !part.children.some((child) => startsWith(path, child.path)))
+      .map(({ text }) => text);
   }
 
   private parentFor(item: Item): Item {
