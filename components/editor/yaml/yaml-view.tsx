@@ -11,7 +11,7 @@ import { YamlBox } from './yaml-box';
 
 /** The same mapping as text. Whatever reads as a pipeline is applied at once; the rest waits, with its errors. */
 export function YamlView(): ReactNode {
-  const { pipeline, comments, problems, yaml, readOnly } = useEditor();
+  const { pipeline, comments, problems, saved, yaml, readOnly } = useEditor();
   const { dispatch } = useActions();
   const [typed, setTyped] = useState<{ text: string; parsed: Parsed<Pipeline> }>();
 
@@ -25,9 +25,18 @@ export function YamlView(): ReactNode {
     [parsed, problems, behind],
   );
 
+  // The box has an undo of its own, which knows nothing of versions and would take back what a merge brought.
+  // So once the version is another, text that was not typed here gets a new box. A save keeps the box and its cursor.
+  const [box, setBox] = useState({ key: 0, version: saved.version, text });
+  if (box.text !== text) {
+    const replaced = box.version !== saved.version;
+    setBox(replaced ? { key: box.key + 1, version: saved.version, text } : { ...box, text });
+  }
+
   function change(next: string): void {
     const result = parsePipeline(next);
     setTyped({ text: next, parsed: result });
+    setBox({ ...box, text: next });
     dispatch({
       type: 'typeYaml',
       text: next,
@@ -38,7 +47,14 @@ export function YamlView(): ReactNode {
   const overruled = [...new Set(yaml?.overruled)];
   return (
     <div className="flex min-h-0 flex-1 flex-col" onBlur={() => dispatch({ type: 'endTyping' })}>
-      <YamlBox label="Pipeline as YAML" value={text} onChange={change} problems={located} readOnly={readOnly} />
+      <YamlBox
+        key={box.key}
+        label="Pipeline as YAML"
+        value={text}
+        onChange={change}
+        problems={located}
+        readOnly={readOnly}
+      />
       {(behind || overruled.length > 0) && (
         <div role="status" className="flex shrink-0 items-center gap-2 border-t bg-accent-soft px-4 py-2 text-xs">
           <p className="min-w-0 flex-1 wrap-anywhere">
