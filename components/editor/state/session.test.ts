@@ -108,6 +108,11 @@ describe('a newer version', () => {
     ]);
   });
 
+  it('can be undone when it holds the edits of this draft', () => {
+    const saved = { ...V1, version: 2, definition: after(rename).pipeline };
+    expect(after(rename, { type: 'follow', saved }, UNDO)).toMatchObject({ saved, pipeline: V1.definition });
+  });
+
   it('leaves what was undone to Redo', () => {
     expect(after(rename, UNDO, { type: 'follow', saved: V2 }, { type: 'redo' }).pipeline).toEqual(
       after(rename).pipeline,

@@ -168,6 +168,9 @@ export function reduceSession(session: Session, action: Action): Session {
       return { ...session, history: next };
     }
     case 'follow': {
+      // It holds just these edits, as after a save whose answer was lost, so Undo should work as after any save.
+      if (needsSaving(present) && !needsSaving(present, action.saved))
+        return reduceSession(session, { type: 'saved', saved: action.saved, over: present.saved.version });
       const step = { ...cleanDraft(action.saved), path: selectedIn(present, action.saved.definition) };
       return { inspecting, history: { ...history, present: step, subject: undefined } };
     }

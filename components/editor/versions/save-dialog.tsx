@@ -1,5 +1,5 @@
 import { useQueryClient } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { useEffect, useEffectEvent, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { apiKey, useApiMutation } from '@/components/api/hooks';
 import { Button } from '@/components/ui/button';
@@ -12,7 +12,7 @@ import { getPipeline, savePipeline, type PipelineView } from '@/lib/model/api/pi
 import { toReport } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import { useEditor } from '../state/editor-context';
-import { writtenOf } from '../state/session';
+import { sameWritten, writtenOf } from '../state/session';
 import { Conflict } from './conflict';
 import { DefinitionDiff, RebuildNotice } from './definition-diff';
 import { useAdoptSaved } from './use-adopt-saved';
@@ -49,6 +49,18 @@ export function SaveDialog({ thenRun, newest, note, onNote, onClose }: SaveDialo
   const conflicted =
     !save.isPending && (newest.version > saved.version || (isConflict(save.error) && newest.version !== saved.version));
   const [before, after] = [writtenOf(saved), { pipeline, comments }];
+
+  // A save can arrive although its answer does not. The editor then finds the version, and the error is untrue.
+  const nothingLeft = !save.isPending && !save.isSuccess && sameWritten(before, after);
+  const finish = useEffectEvent(() => {
+    if (save.isError) onNote('');
+    toast(`Nothing is left to save: this is version ${saved.version}`, { id: 'version' });
+    onClose(false);
+  });
+  useEffect(() => {
+    if (nothingLeft) finish();
+  }, [nothingLeft]);
+
   const errors = problems.filter(({ severity }) => severity === 'error');
   const footer = (
     <>
