@@ -9,6 +9,8 @@ import type {
   UseQueryOptions,
   UseQueryResult,
 } from '@tanstack/react-query';
+import { isEqual } from 'es-toolkit';
+import { useRef } from 'react';
 import type { Endpoint, Reply } from '@/lib/model/api/endpoint';
 import { IndexloomError, PassingError } from '@/lib/model/errors';
 import { callApi, type Arguments } from './call-api';
@@ -98,12 +100,25 @@ export function useApiMutation<E extends Endpoint>(
   { refresh = true, ...options }: UseMutationOptions<Reply<E>, Error, Arguments<E>> & { refresh?: boolean } = {},
 ): UseMutationResult<Reply<E>, Error, Arguments<E>> {
   const client = useQueryClient();
-  return useMutation({
+  const sending = useRef<Arguments<E>>(undefined);
+  const mutation = useMutation<Reply<E>, Error, Arguments<E>>({
     ...options,
     mutationFn: async (values) => {
-      const reply = await callApi(endpoint, values);
+      const reply = await callApi(endpoint, values).finally(() => {
+        if (sending.current === values) sending.current = undefined;
+      });
       if (refresh) void client.invalidateQueries({ queryKey: ['GET'] });
       return reply;
     },
   });
+  return {
+    ...mutation,
+    mutate(...request) {
+      const [values] = request;
+      // The second click of a double click can come before the button is drawn as busy.
+      if (isEqual(sending.current, values)) return;
+      sending.current = values;
+      mutation.mutate(...request);
+    },
+  };
 }
