@@ -1,9 +1,11 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { pick, sortBy, uniqBy } from 'es-toolkit';
+import { keepPreviousData, useQuery, useQueryClient } from '@tanstack/react-query';
+import { isEqual, pick, sortBy, uniqBy } from 'es-toolkit';
 import { useMemo } from 'react';
 import { callApi } from '@/components/api/call-api';
+import { apiKey } from '@/components/api/hooks';
 import { useDebounced } from '@/components/ui/use-debounced';
-import { checkMapping } from '@/lib/model/api/mappings';
+import { getTable } from '@/lib/model/api/catalog';
+import { checkMapping, previewMapping } from '@/lib/model/api/mappings';
 import { checkIndexNames } from '@/lib/model/api/pipelines';
 import type { Pipeline } from '@/lib/model/definition/pipeline';
 import { valueAt } from '@/lib/model/edits/at-path';
@@ -16,6 +18,9 @@ import type { WaitingBox } from './session';
 
 export const WAITING_YAML = 'waiting_yaml';
 export const WAITING_BOX = 'waiting_box';
+
+/** A migration can break a mapping, or mend it, while nobody types. */
+const RECHECK_MS = 15_000;
 
 export interface Findings {
   problems: Problem[];
@@ -50,11 +55,20 @@ export function useProblems(
     const indexes = definition.indexes.map((entry) => pick(entry, ['name', 'index', 'schema', 'table', 'enabled']));
     return [JSON.stringify(definition), { ...definition, indexes }];
   }, [definition]);
-  const options = { enabled: !readOnly, placeholderData: keepPreviousData, gcTime: 0 };
+  const client = useQueryClient();
+  const options = { enabled: !readOnly, placeholderData: keepPreviousData, gcTime: 0, refetchInterval: RECHECK_MS };
   const check = useQuery({
     queryKey: ['check', text],
     queryKeyHashFn: () => text,
-    queryFn: async ({ signal }) => ({ definition, ...(await callApi(checkMapping, { body: { definition } }, signal)) }),
+    async queryFn({ signal }) {
+      const { problems } = await callApi(checkMapping, { body: { definition } }, signal);
+      const earlier = client.getQueryCache().get<Pick<Findings, 'problems'>>(text)?.state.data;
+      // Another answer about the same mapping means that the source has changed under the side panes too.
+      if (earlier && !isEqual(earlier.problems, problems)) {
+        for (const queryKey of [apiKey(getTable), apiKey(previewMapping)]) void client.invalidateQueries({ queryKey });
+      }
+      return { definition, problems };
+    },
     ...options,
   });
   const names = useQuery({
