@@ -1,9 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import { uniqueName } from '@/lib/local/testing';
 import { createConnection } from '@/lib/model/api/connections';
+import { exportFile } from '@/lib/model/api/files';
+import { getPipeline, savePipeline } from '@/lib/model/api/pipelines';
 import { fixturePath, LIBRARY_SQL } from '@/lib/model/import/testing/fixtures';
 import { expectAccessible } from './support/axe';
-import { expect, test } from './support/test';
+import { LIBRARY } from './support/editor';
+import { button, test } from './support/operating';
+import { expect } from './support/test';
 
 test("PGSync's schema is converted and applied, and its export applies again", async ({ page, api, createSource }) => {
   const name = uniqueName('library');
@@ -68,4 +72,21 @@ test("PGSync's schema is converted and applied, and its export applies again", a
   await expectAccessible(page);
   await apply.click();
   await expect(page.getByText(`Applied: ${name}_2 is at version 1`)).toBeVisible();
+});
+
+test('a file is not applied over a version that its plan did not show', async ({ page, api, addPipeline }) => {
+  const indexes = [{ table: 'tags', fields: [{ name: 'id', type: 'integer' as const }] }];
+  const { id, name, definition } = await addPipeline({ sql: LIBRARY, engine: 'meilisearch', indexes });
+  const exported = await api(exportFile, { params: { id } });
+  await page.goto('/pipelines/import');
+  await page.getByLabel('Text of the pipeline file').fill(exported.replace('type: integer', 'type: long'));
+  await expect(page.getByText('from version 1')).toBeVisible();
+  await api(savePipeline, { params: { id }, body: { baseVersion: 1, definition: { ...definition, onError: 'skip' } } });
+
+  await button(page, 'Apply').click();
+  await expect(page.getByText('Nothing was applied')).toBeVisible();
+  await expect(page.getByRole('list', { name: 'Changes' })).toContainText('onError');
+  expect(await api(getPipeline, { params: { id } })).toMatchObject({ version: 2 });
+  await button(page, 'Apply').click();
+  await expect(page.getByText(`Applied: ${name} is at version 3`)).toBeVisible();
 });

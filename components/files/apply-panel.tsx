@@ -1,5 +1,6 @@
 'use client';
 import { keepPreviousData } from '@tanstack/react-query';
+import { isEqual } from 'es-toolkit';
 import { FileText } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useMemo, useState, type ReactNode } from 'react';
@@ -59,6 +60,19 @@ export function ApplyPanel({ text, notes, onChange }: ApplyPanelProps): ReactNod
   const asked = [settled, ...consequences].join('\n');
   const consented = consentedTo === asked;
 
+  // The plan on show may be old, and the file would then take back a version that it does not mention.
+  const [checking, setChecking] = useState(false);
+  async function applyIfUnchanged(): Promise<void> {
+    setChecking(true);
+    const { data, isSuccess } = await plan.refetch();
+    setChecking(false);
+    if (!isSuccess) return;
+    if (isEqual(data, plan.data)) return apply.mutate({ body: { text, changeConnections: consented } });
+    toast.warning('Nothing was applied', {
+      description: 'What the file would change is different now. Read it again.',
+    });
+  }
+
   function outcome(): ReactNode {
     if (isEmpty) {
       return (
@@ -105,8 +119,8 @@ export function ApplyPanel({ text, notes, onChange }: ApplyPanelProps): ReactNod
               variant="primary"
               size="sm"
               disabled={!isShown || changesNothing(plan.data) || (consequences.length > 0 && !consented)}
-              loading={apply.isPending || apply.isSuccess}
-              onClick={() => apply.mutate({ body: { text, changeConnections: consented } })}
+              loading={checking || apply.isPending || apply.isSuccess}
+              onClick={() => void applyIfUnchanged()}
             >
               Apply
             </Button>
