@@ -17,14 +17,18 @@ const WALKS = {
   'read-back': 'The patrol is reading it back',
 };
 
+const WAITING_WALKS = { pass: 'A pass waits for a worker', 'read-back': 'Reading it back waits for a worker' };
+
 interface FindingsProps {
   pipelineId: string;
   index: IndexView;
   label: string;
+  /** No worker holds live sync, so its progress stands still. */
+  unattended: boolean;
 }
 
 /** What the patrol is doing to one index, and what it has to say of it. Nothing, when all is well. */
-export function IndexFindings({ pipelineId, index, label }: FindingsProps): ReactNode {
+export function IndexFindings({ pipelineId, index, label, unattended }: FindingsProps): ReactNode {
   const { progress, passReason, comparison, settingsDrift, unfollowed } = index;
   const unexplained = comparison?.unexplained ? comparison.differed : 0;
   if (!progress && !passReason && unexplained + settingsDrift.length + unfollowed.length === 0) return null;
@@ -40,7 +44,8 @@ export function IndexFindings({ pipelineId, index, label }: FindingsProps): Reac
       {progress && (
         <div className="space-y-1.5">
           <p className="text-xs text-muted tabular-nums">
-            {WALKS[progress.walk]}: {formatCount(progress.done)} of {countOf(progress.ranges, 'key range')}.
+            {(unattended ? WAITING_WALKS : WALKS)[progress.walk]}: {formatCount(progress.done)} of{' '}
+            {countOf(progress.ranges, 'key range')}.
           </p>
           <RangeStrip progress={progress} label={`Key ranges compared in ${label}`} />
         </div>
@@ -57,7 +62,10 @@ export function IndexFindings({ pipelineId, index, label }: FindingsProps): Reac
   );
 }
 
-function SettingsDrift({ pipelineId, index: { settingsDrift, entries } }: Omit<FindingsProps, 'label'>): ReactNode {
+function SettingsDrift({
+  pipelineId,
+  index: { settingsDrift, entries },
+}: Pick<FindingsProps, 'pipelineId' | 'index'>): ReactNode {
   const canEdit = useCan('editor');
   const start = useStartRun();
   const differences = settingsDrift.map(({ path, derived, existing }) => ({

@@ -20,6 +20,7 @@ export function ProofCard({ status }: { status: PipelineStatus & { indexes: Inde
   const kept = indexes.filter(({ searchable }) => searchable);
   const countedAt = count && oldest(kept.map((index) => index.countedAt));
   const comparable = kept.some(({ entries }) => entries.some(({ key }) => key.length > 0));
+  const unattended = status.checks.some((check) => check.name === 'worker' && check.status === 'failing');
   return (
     <section aria-label="Proof" className="divide-y rounded-lg border bg-surface shadow-card">
       <div className="flex gap-2.5 px-4 py-3 [&>svg]:mt-1">
@@ -59,6 +60,7 @@ export function ProofCard({ status }: { status: PipelineStatus & { indexes: Inde
           key={JSON.stringify([index.destination, index.name])}
           pipelineId={pipelineId}
           index={index}
+          unattended={unattended}
           label={status.destinations.length > 1 ? `${index.name} in ${index.destination}` : index.name}
         />
       ))}

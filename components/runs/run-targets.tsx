@@ -37,10 +37,12 @@ const indexColumns = (run: RunDetail): Column<Target>[] => [
   {
     header: 'Status',
     cell: (target) =>
-      target.status === 'running' ? (
+      target.status === 'running' && !run.unattended ? (
         <Badge tone="accent">{PHASE_LABELS[target.phase]}</Badge>
       ) : (
-        <StatusBadge run={{ status: outcomeOf(target, run) }} />
+        <StatusBadge
+          run={{ status: outcomeOf(target, run), unattended: run.unattended && target.status === 'running' }}
+        />
       ),
   },
 ];
