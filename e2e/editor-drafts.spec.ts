@@ -199,6 +199,66 @@ for (const engine of ['opensearch', 'typesense'] as const) {
   });
 }
 
+test('undo in the YAML does not take back what a merge brought', async ({ page, api, addPipeline }) => {
+  const { button, textbox } = editorOn(page);
+  const { id, definition } = await addPipeline(WANTED);
+  const yaml = textbox('Pipeline as YAML');
+  await page.goto(`/pipelines/${id}/edit?view=yaml`);
+  await yaml.getByText('name: price').click();
+  await page.keyboard.press('End');
+  await page.keyboard.insertText(' # net of tax');
+  await api(savePipeline, { params: { id }, body: { baseVersion: 1, definition: { ...definition, onError: 'skip' } } });
+  await button('Compare and merge').click();
+  await button('Put my changes on top').click();
+  await expect(yaml).toContainText('onError: skip');
+
+  await yaml.press('ControlOrMeta+z');
+  await expect(yaml).toContainText('onError: skip');
+  await button('Undo').click();
+  await expect(yaml).not.toContainText('onError: skip');
+  await button('Redo').click();
+  await expect(yaml).toContainText('onError: skip');
+  await yaml.press('ControlOrMeta+z');
+  await expect(yaml).toContainText('onError: skip');
+  await expect(yaml).toContainText('# net of tax');
+});
+
+test('a save whose answer is lost ends as saved, and a double click restores once', async ({ page, addPipeline }) => {
+  const { button, dialog, field } = editorOn(page);
+  const { id } = await addPipeline(WANTED);
+  await page.goto(`/pipelines/${id}/edit`);
+  await rename(page, 'title', 'heading');
+  await page.route(`**/api/v1/pipelines/${id}`, async (route) => {
+    if (route.request().method() === 'GET') return route.continue();
+    await route.fetch();
+    await route.abort();
+  });
+  await button('Save').click();
+  await button('Save version 2').click();
+  await expect(page.getByText('Nothing is left to save: this is version 2')).toBeVisible();
+  await expect(dialog).toBeHidden();
+
+  await rename(page, 'price', 'cost');
+  await button('History').click();
+  await dialog.getByRole('button', { name: /^Version 1/ }).click();
+  await button('Restore version 1').dblclick();
+  await expect(page.getByText('Restored version 1 as version 3')).toBeVisible();
+  await button('Undo').click();
+  await expect(field('cost')).toBeVisible();
+});
+
+test('a column that is renamed in the source shows without an edit', async ({ page, addPipeline }) => {
+  const { button, region } = editorOn(page);
+  const { id, source } = await addPipeline(WANTED);
+  await page.goto(`/pipelines/${id}/edit`);
+  await expect(page.getByText('No problems')).toBeVisible();
+  await expect(region('Preview')).toContainText('Tides');
+  await source.query('alter table books rename price to cost');
+  await expect(button('1 problem')).toBeVisible();
+  await expect(region('Preview')).toContainText('has no column "price"');
+  await expect(region('Tables')).toContainText('cost');
+});
+
 test('a tree of 2,000 fields draws only the rows in view', async ({ page, addPipeline }) => {
   const { button, field, pick, textbox } = editorOn(page);
   const fields = Array.from({ length: 1999 }, (_, at): Field => ({
