@@ -37,7 +37,8 @@ export function HistoryDialog({ unsaved, onClose }: { unsaved: boolean; onClose(
   const footer = !readOnly && (
     <>
       <p className="mr-auto text-xs text-muted">
-        Restoring saves a new version.{unsaved && ' It replaces your unsaved edits; Undo brings them back.'}
+        Restoring saves a new version.
+        {unsaved && ' It replaces your unsaved edits; Undo brings them back until you leave the editor.'}
       </p>
       <Button
         variant="primary"
