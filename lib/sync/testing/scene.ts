@@ -72,16 +72,14 @@ export async function createScene(rig: Rig, options: SceneOptions) {
     );
 
   /** A timeout shows the run and its log. */
-  async function until(run: Run, condition: (now: Run) => unknown): Promise<Run> {
+  async function until(run: Run, condition: (now: Run) => unknown, timeoutMs = 120_000): Promise<Run> {
     let now = run;
-    await waitFor(async () => condition((now = await getRun(db, run.id))), { timeoutMs: 120_000 }).catch(
-      async (cause) => {
-        throw new Error(
-          [`Run is ${now.status}, ${now.phase}`, JSON.stringify(now.error), ...(await log(run))].join('\n'),
-          { cause },
-        );
-      },
-    );
+    await waitFor(async () => condition((now = await getRun(db, run.id))), { timeoutMs }).catch(async (cause) => {
+      throw new Error(
+        [`Run is ${now.status}, ${now.phase}`, JSON.stringify(now.error), ...(await log(run))].join('\n'),
+        { cause },
+      );
+    });
     return now;
   }
   const finished = async (run: Run) => ({
@@ -90,15 +88,19 @@ export async function createScene(rig: Rig, options: SceneOptions) {
   });
 
   /** Every index has been loaded, and no rebuild is owed. */
-  const following = (run: Run) =>
-    until(run, async (now) => {
-      if (now.status !== 'running' || now.phase !== 'following') return false;
-      const [built, targets] = [await generationsOfRun(db, run.id), await readTargets(db, run.id)];
-      const settled = built.every(
-        ({ state, rebuildReason, passReason }) => state === 'current' && !rebuildReason && !passReason,
-      );
-      return settled && targets.every((target) => target.phase === 'following');
-    });
+  const following = (run: Run, timeoutMs?: number) =>
+    until(
+      run,
+      async (now) => {
+        if (now.status !== 'running' || now.phase !== 'following') return false;
+        const [built, targets] = [await generationsOfRun(db, run.id), await readTargets(db, run.id)];
+        const settled = built.every(
+          ({ state, rebuildReason, passReason }) => state === 'current' && !rebuildReason && !passReason,
+        );
+        return settled && targets.every((target) => target.phase === 'following');
+      },
+      timeoutMs,
+    );
 
   return {
     name,

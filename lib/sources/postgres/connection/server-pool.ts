@@ -10,6 +10,8 @@ const URGENT_SHARE = 0.25;
 const REST_MS = 50;
 /** Unless that login has waited this long. */
 const PATIENCE_MS = 500;
+/** A login costs far more than a query. With more databases than connections, each query would otherwise pay for one. */
+const MIN_LIFE_MS = 1500;
 /** How long a count of the server's free connections is believed. */
 const COUNT_LIFE_MS = 5000;
 
@@ -63,6 +65,7 @@ export class ServerPool {
   private idle: Idle[] = [];
   private waiting: Waiter[] = [];
   private readonly borrowers = new Set<Borrower>();
+  private readonly openedAt = new WeakMap<Client, number>();
   private room = { connections: 0, until: 0 };
 
   constructor(private readonly budget: number) {}
@@ -111,6 +114,7 @@ export class ServerPool {
     try {
       if (replace) await endClient(replace);
       const { client, spare } = await borrower.connect();
+      this.openedAt.set(client, Date.now());
       const others = this.established();
       this.allow(others + 1 + spare);
       if (spare >= 0) return (kept = client);
@@ -159,7 +163,7 @@ export class ServerPool {
     // Without a recent count, one connection at a time is opened, and finds out.
     const room = Date.now() < this.room.until ? this.room.connections : this.established() + 1;
     if (this.busy + this.idle.length < clamp(room, 1, this.budget)) return {};
-    const [oldest] = this.idle;
+    const oldest = this.idle.find(({ client }) => Date.now() - (this.openedAt.get(client) ?? 0) >= MIN_LIFE_MS);
     if (!oldest || (Date.now() - oldest.since < REST_MS && Date.now() - since < PATIENCE_MS)) return undefined;
     return { replace: this.takeIdle((idle) => idle === oldest)[0] };
   }

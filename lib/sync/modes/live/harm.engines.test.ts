@@ -106,7 +106,7 @@ describe.each(['the engine', "the app's database"])('while %s hangs', (what) => 
 
 test(
   'twenty live pipelines converge within one budget, and the application can log in throughout',
-  { timeout: 400_000 },
+  { timeout: 600_000 },
   async () => {
     const OURS =
       "select count(*)::int from pg_stat_activity where application_name like 'indexloom %' and backend_type = 'client backend'";
@@ -124,7 +124,7 @@ test(
     const scenes = await Promise.all(range(20).map(() => itemsScene(own, itemsSql(50), {}, options)));
     try {
       const runs = await Promise.all(scenes.map((scene) => scene.start('live')));
-      for (const [at, scene] of scenes.entries()) await scene.following(runs[at]);
+      for (const [at, scene] of scenes.entries()) await scene.following(runs[at], 300_000);
       await Promise.all(
         scenes.map((scene) => scene.query("update items set name = 'new'; delete from items where id > 40")),
       );
