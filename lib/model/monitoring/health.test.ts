@@ -121,6 +121,14 @@ test('a comparison says nothing of an index that was rebuilt after it', () => {
   expect(drift(loadedBy(4))).toMatchObject({ status: 'unknown', message: 'Rebuilt since the last comparison.' });
 });
 
+test('with no worker, the last sample does not pass for the lag', () => {
+  const given = facts([live(1, 'running', { unattended: true })], sampled(0, 0, minute(99.5)));
+  expect(healthChecks(given).find(({ name }) => name === 'lag')).toMatchObject({
+    status: 'unknown',
+    message: 'The index is 30 s behind the source.',
+  });
+});
+
 test('no check of live sync is green without a recent measure', () => {
   const statuses = (rest?: Partial<HealthFacts>) =>
     healthChecks(facts([live(1)], rest)).flatMap(({ name, status }) =>

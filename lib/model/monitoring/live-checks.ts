@@ -17,12 +17,13 @@ export interface LiveMeasures {
 type Measured = Pick<HealthFacts, 'sample' | 'slot' | 'now'>;
 
 /** The newest measures of live sync. Once sampling stops, lag goes on growing with the clock. */
-export function liveMeasures(facts: Measured): LiveMeasures {
+export function liveMeasures(facts: Measured, run?: Pick<RunFacts, 'unattended'>): LiveMeasures {
   const retainedWalBytes = retainedWal(facts)?.bytes ?? null;
   if (!facts.sample) return { lagMs: null, backlog: null, retainedWalBytes };
   const { at, lagMs, backlog } = facts.sample;
   const silentMs = facts.now.getTime() - at.getTime();
-  return { lagMs: silentMs > SAMPLE_LIFE_MS ? (lagMs ?? 0) + silentMs : lagMs, backlog, retainedWalBytes };
+  const hasStopped = run?.unattended || silentMs > SAMPLE_LIFE_MS;
+  return { lagMs: hasStopped ? (lagMs ?? 0) + silentMs : lagMs, backlog, retainedWalBytes };
 }
 
 /** By the run or by the watch on the slots, whichever looked last. */
@@ -35,7 +36,8 @@ function retainedWal({ sample, slot }: Measured): { bytes: number; at: Date } | 
 }
 
 export function liveChecks(facts: HealthFacts): (Check | undefined)[] {
-  const [live, wal, { lagMs }] = [liveRun(facts), retainedWal(facts), liveMeasures(facts)];
+  const [live, wal] = [liveRun(facts), retainedWal(facts)];
+  const { lagMs } = liveMeasures(facts, live);
   /** Good news is worth nothing once it is old. */
   const observed = (check: Check | undefined, at: Date | undefined): Check | undefined => {
     const isRecent = at && facts.now.getTime() - at.getTime() <= SAMPLE_LIFE_MS;
@@ -46,7 +48,7 @@ export function liveChecks(facts: HealthFacts): (Check | undefined)[] {
   const lag = lagMs === null || facts.indexes.length === 0 ? undefined : lagCheck(lagMs, DEFAULT_THRESHOLDS.lagSeconds);
   return [
     live ? observed(deliveryCheck(live), facts.sample?.at) : undeliveredCheck(facts),
-    live && observed(lag, facts.sample?.at),
+    live && observed(live.unattended && lag?.status === 'ok' ? { ...lag, status: 'unknown' } : lag, facts.sample?.at),
     wal && observed(walCheck(wal.bytes, DEFAULT_THRESHOLDS.walMegabytes), wal.at),
   ];
 }

@@ -49,6 +49,6 @@ export function statusOf({ actor }: Context, facts: PipelineFacts): Status {
     destinations: definition.destinations.map((destination) => destination.connection),
     health: overallHealth(facts, checks),
     freshAt: freshAt(facts),
-    live: live ? { runId: live.id, status: live.status, ...liveMeasures(facts) } : null,
+    live: live ? { runId: live.id, status: live.status, ...liveMeasures(facts, live) } : null,
   };
 }

@@ -1,5 +1,5 @@
 import { and, eq, ne } from 'drizzle-orm';
-import { attempt, attemptAsync, uniq } from 'es-toolkit';
+import { attempt, attemptAsync, uniq, uniqBy } from 'es-toolkit';
 import { openWriter } from '@/lib/destinations/open-writer';
 import { resolveConnection } from '@/lib/model/connections/resolve';
 import type { Pipeline } from '@/lib/model/definition/pipeline';
@@ -56,7 +56,8 @@ export async function checkIndexNames(context: Context, id: string, definition: 
       problems.push(warningAt(index.path, 'index_mapped_twice', message, 'Give the index another name or prefix.'));
     }
   }
-  return problems;
+  // Two destinations may give the same name.
+  return uniqBy(problems, ({ path, message }) => `${path.join('.')} ${message}`);
 }
 
 /** Two connections may lead to one server. One that cannot be resolved has no address, and other checks name it. */

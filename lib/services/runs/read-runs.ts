@@ -53,7 +53,7 @@ export async function getRun(context: Context, id: number): Promise<RunSummary &
     resumable: (await whyNotResumable(db, run)) === undefined,
     documentsPerSecond: run.unattended ? null : rateOf(samples),
     live: isLive
-      ? liveMeasures({ sample: samples[0], slot: await findStream(db, run.pipelineId), now: new Date() })
+      ? liveMeasures({ sample: samples[0], slot: await findStream(db, run.pipelineId), now: new Date() }, run)
       : null,
     phases: await readPhases(db, id),
     targets: targets.map((target) => visibleTo(context, target)),

@@ -119,6 +119,7 @@ export async function patrol(job: Job, live: Live, lane: Lane, generation: Gener
     try {
       inUrgentWalk = due.urgent;
       await walkFor(inner, due, pacedWalk(inner, due, began)).finally(() => (inUrgentWalk = false));
+      if (!due.urgent) await rest(inner, began);
       state = await read();
     } catch (error) {
       if (error instanceof Overtaken) return;
@@ -138,6 +139,13 @@ export async function patrol(job: Job, live: Live, lane: Lane, generation: Gener
     }
   }
 
+  async function rest(inner: Job, began: PatrolState): Promise<void> {
+    while (live.budget.owedMs() > 0) {
+      if (state.passMarks !== began.passMarks) throw new Overtaken();
+      await pause(Math.min(live.budget.owedMs(), timings.rebuildPollMs), inner.brake.stopping);
+    }
+  }
+
   function pacedWalk(inner: Job, { walk: kind, urgent }: Duty, began: PatrolState): Walk {
     let [workedSince, shownAt] = [performance.now(), Date.now()];
     async function onStep(share: number, ranges: number): Promise<void> {
@@ -148,10 +156,8 @@ export async function patrol(job: Job, live: Live, lane: Lane, generation: Gener
         const progress = { walk: kind, done: Math.floor(share * ranges), ranges, at: new Date().toISOString() };
         await amendGeneration(db, run, id, { progress });
       }
-      while (!urgent && live.budget.owedMs() > 0) {
-        if (state.passMarks !== began.passMarks) throw new Overtaken();
-        await pause(Math.min(live.budget.owedMs(), timings.rebuildPollMs), inner.brake.stopping);
-      }
+      // The last rest comes after the walk, so that its outcome does not wait.
+      if (!urgent && share < 1) await rest(inner, began);
       workedSince = performance.now();
     }
     async function awaitChanges(): Promise<void> {
