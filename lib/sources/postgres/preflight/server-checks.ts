@@ -107,7 +107,8 @@ function checkRetention({ keepSize }: Server): PreflightCheck {
     name,
     'max_slot_wal_keep_size is unset, so while no Indexloom process runs to apply maxRetainedWalMb, the slot holds WAL without limit.',
     {
-      remedy: 'Set a limit that the disk can spare. Past it the slot is lost, and a pass over the source makes up for it.',
+      remedy:
+        'Set a limit that the disk can spare. Past it the slot is lost, and a pass over the source makes up for it.',
       sql: "alter system set max_slot_wal_keep_size = '20GB';\nselect pg_reload_conf();",
     },
   );
