@@ -28,7 +28,8 @@ import type { Scene } from '@/lib/sync/testing/scene';
 
 let server: ThrowawayPostgres;
 beforeAll(async () => void (server = await throwawayPostgres({ max_connections: 100 })));
-afterAll(() => server.stop());
+let stopShared = async () => {};
+afterAll(() => Promise.all([server.stop(), stopShared()]));
 const rig = useRig();
 
 /** The first and last rows are small, so that no sample foresees the 40 MB between them. */
@@ -108,19 +109,22 @@ test(
   'twenty live pipelines converge within one budget, and the application can log in throughout',
   { timeout: 600_000 },
   async () => {
+    // A server that no earlier test has used, so that only these twenty count against the budget.
+    const shared = await throwawayPostgres({ max_connections: 100 });
+    stopShared = () => shared.stop();
     const OURS =
       "select count(*)::int from pg_stat_activity where application_name like 'indexloom %' and backend_type = 'client backend'";
     const seen: number[] = [];
     let done = false;
     const logins = (async () => {
       for (; !done; await sleep(100))
-        seen.push((await withClient(server.url, (client) => client.query(OURS))).rows[0].count);
+        seen.push((await withClient(shared.url, (client) => client.query(OURS))).rows[0].count);
     })();
     // With the usual timings, since twenty runs that poll as eagerly as one test's would take all of a small machine.
     const own = await createRig();
     onTestFinished(own.close);
     await own.startWorker({ timings: TIMINGS });
-    const options = { serverUrl: server.url, engine: 'meilisearch', destination: {} };
+    const options = { serverUrl: shared.url, engine: 'meilisearch', destination: {} };
     const scenes = await Promise.all(range(20).map(() => itemsScene(own, itemsSql(50), {}, options)));
     try {
       const runs = await Promise.all(scenes.map((scene) => scene.start('live')));
