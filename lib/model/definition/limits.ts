@@ -19,4 +19,11 @@ export const LIMITS = {
   nameLength: 255,
   sqlLength: 10_000,
   listValues: 10_000,
+  synonymGroups: 10_000,
+  synonymsInGroup: 50,
+  rankFields: 8,
+  /** Per index entry. */
+  searchTests: 200,
+  queryLength: 1000,
+  topHits: 100,
 } as const;

@@ -6,6 +6,7 @@ import { fieldSchema } from './field';
 import { LIMITS } from './limits';
 import { exactName, jsonObject, label } from './primitives';
 import { filtersSchema, tableOf } from './relation';
+import { releaseSchema, searchKeys } from './search';
 
 const onError = z.enum(['stop', 'skip']);
 export type OnError = z.infer<typeof onError>;
@@ -42,6 +43,7 @@ export const indexSchema = z.strictObject({
   onError: onError.optional(),
   enabled: z.boolean().optional(),
   fields: z.array(fieldSchema).optional(),
+  ...searchKeys,
 });
 /** One entry of a pipeline's `indexes`. Schemas fill in no defaults, so what is stored is what was written. */
 export type IndexEntry = z.infer<typeof indexSchema>;
@@ -57,6 +59,7 @@ export const pipelineSchema = z.strictObject({
   /** Everything is read back and compared at most this often. Zero turns the patrol off. */
   patrolSeconds: z.int32().min(0).optional(),
   maxRetainedWalMb: z.int32().positive().optional(),
+  release: releaseSchema.optional(),
   destinations: z.array(destinationSchema).max(LIMITS.destinations),
   indexes: z.array(indexSchema).min(1).max(LIMITS.indexes),
 });
@@ -81,8 +84,8 @@ export function errorPolicy(pipeline: Pipeline, entry: IndexEntry): OnError {
   return entry.onError ?? pipeline.onError ?? 'stop';
 }
 
-/** Keys that steer how a run reads, and leave its documents as they are. */
-export const RUN_KEYS: (keyof IndexEntry)[] = ['onError', 'cursor', 'lookBack'];
+/** Keys that steer a run, and leave its index as it is. */
+export const RUN_KEYS: (keyof IndexEntry)[] = ['onError', 'cursor', 'lookBack', 'tests'];
 
 /** The entry and those that share its index, in the file's order. It counts even when it is disabled. */
 export function sharingIndex({ indexes }: Pipeline, entry: IndexEntry): IndexEntry[] {
