@@ -52,7 +52,7 @@ async function follow(bench: Workbench, { url }: EngineAddress, defer: Defer, se
 
 type Searched = Following & { engine: EngineAddress };
 
-async function followIntoOpenSearch(bench: Workbench, defer: Defer, setUp?: string): Promise<Searched> {
+export async function followIntoOpenSearch(bench: Workbench, defer: Defer, setUp?: string): Promise<Searched> {
   const engine = await bench.startOpenSearch();
   const following = await follow(bench, engine, defer, setUp);
   defer(() => dropOpenSearchIndexes(engine, following.index));

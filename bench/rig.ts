@@ -61,8 +61,10 @@ export async function createRig(
     startRun: async (mode) =>
       (await createRun(store.db, { pipelineId, mode, trigger: 'manual', startedBy: 'bench' })).run,
     async apply({ id }, change) {
-      await savePipeline(store.db, { id: pipelineId, definition: { ...definition, ...change }, author: 'bench' });
-      await applyVersion(store.db, id);
+      await store.db.transaction(async (tx) => {
+        await savePipeline(tx, { id: pipelineId, definition: { ...definition, ...change }, author: 'bench' });
+        await applyVersion(tx, id);
+      });
     },
 
     async waitForRun({ id }, condition) {

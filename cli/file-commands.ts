@@ -68,6 +68,44 @@ export function registerFileCommands(program: Command): void {
     .action(lazily(async () => (await import('./commands/apply')).apply));
 
   program
+    .command('diff')
+    .description('Show what a file would do to the documents that serve, and what that would cost')
+    .argument(...FILE)
+    .option('--all', 'compare every row, and not a sample')
+    .option('--json', 'print the changes as JSON')
+    .action(lazily(async () => (await import('./commands/diff')).diff));
+
+  program
+    .command('test')
+    .description("Run a file's search tests on the indexes that serve")
+    .argument(...FILE)
+    .option('--json', 'print the results as JSON')
+    .action(lazily(async () => (await import('./commands/search-tests')).test));
+
+  const releaseCommand = (name: string, description: string): Command =>
+    program
+      .command(name)
+      .description(description)
+      .argument('<pipeline>', 'its name, or its file')
+      .option('--index <name>', "only this entry's index");
+  releaseCommand('promote', 'Serve a held release').action(
+    lazily(async () => (await import('./commands/release')).promote),
+  );
+  releaseCommand('discard', 'Drop a held release or, where there is none, the previous index').action(
+    lazily(async () => (await import('./commands/release')).discard),
+  );
+  releaseCommand('rollback', 'Take back the last release, with no rebuild')
+    .option('--to <version>', 'go back to this version, if it is still kept', parseCount)
+    .action(lazily(async () => (await import('./commands/release')).rollback));
+
+  program
+    .command('types')
+    .description("Print a TypeScript type for each entry's documents, as the engine gives them back")
+    .argument(...FILE)
+    .option('--destination <connection>', 'may be left out when the file has only one')
+    .action(lazily(async () => (await import('./commands/types')).types));
+
+  program
     .command('export')
     .description('Print a saved pipeline as a file, with references in place of its secrets')
     .argument('<name>', "the pipeline's name")

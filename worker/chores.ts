@@ -10,6 +10,7 @@ import { forgetOldDoubts } from '@/lib/store/generations/doubts';
 import { sweepLedger } from '@/lib/store/generations/ledger';
 import { deleteAbandonedPipelines } from '@/lib/store/pipelines/unsaved-pipelines';
 import { offerRanges, offerRuns } from '@/lib/store/runs/queue';
+import { dropAbandoned } from '@/lib/sync/generation/drop';
 import type { Host } from '@/lib/sync/run/host';
 import { warn } from './log';
 
@@ -37,6 +38,7 @@ const CHORES: Chore[] = [
     everyMs: ({ choreMs }) => 10 * choreMs,
     perform: ({ store: { db }, stopping }) => sweepLedger(db, stopping),
   },
+  { name: 'drop old indexes', everyMs: ({ choreMs }) => 10 * choreMs, perform: dropAbandoned },
   { name: 'forget old doubts', everyMs: () => 3_600_000, perform: ({ store: { db } }) => forgetOldDoubts(db) },
   { name: 'forget unsaved files', everyMs: () => 60_000, perform: ({ store: { db } }) => deleteAbandonedPipelines(db) },
   { name: 'prune the history', everyMs: () => 3_600_000, perform: ({ store }) => pruneHistory(store) },

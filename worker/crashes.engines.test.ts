@@ -1,6 +1,6 @@
 import { eq } from 'drizzle-orm';
 import { afterEach, beforeAll, expect, test } from 'vitest';
-import { WRITES } from '@/lib/destinations/testing/fault-proxy';
+import { WRITES, type Fault } from '@/lib/destinations/testing/fault-proxy';
 import { holdReply, holdRequest } from '@/lib/destinations/testing/faults';
 import { builtCommand } from '@/lib/local/testing';
 import { launch, type Launched } from '@/lib/local/testing/app';
@@ -12,6 +12,7 @@ import { workers } from '@/lib/store/schema/runs';
 import { TEST_SECRET } from '@/lib/store/testing';
 import { expectIndexed } from '@/lib/sync/testing/books';
 import { eventually } from '@/lib/sync/testing/eventually';
+import { FILMS, filmsScene, LOUD } from '@/lib/sync/testing/films';
 import { ALL_ITEMS, itemsScene, itemsSql } from '@/lib/sync/testing/items';
 import { engineProxy } from '@/lib/sync/testing/proxy';
 import { TEST_LEASE_MS, useRig } from '@/lib/sync/testing/rig';
@@ -27,11 +28,11 @@ afterEach(async () => {
   await rig.store.db.delete(workers);
 });
 
-async function startWorkers(count: number) {
+async function startWorkers(count: number, leaseMs = TEST_LEASE_MS) {
   const env = {
     INDEXLOOM_DATABASE_URL: rig.store.url,
     INDEXLOOM_SECRET: TEST_SECRET,
-    INDEXLOOM_LEASE_MS: String(TEST_LEASE_MS),
+    INDEXLOOM_LEASE_MS: String(leaseMs),
   };
   const started = Array.from({ length: count }, () => launch(command, ['worker'], env));
   processes.push(...started);
@@ -135,3 +136,51 @@ test('a live run survives SIGTERM, kill -9 and a worker that freezes and wakes, 
   expect((await scene.log(run)).filter((line) => line === 'Loading.')).toHaveLength(1);
   await stopLive(rig.store, scene.pipelineId);
 }, 180_000);
+
+test('kill -9 at each step of a promotion and a rollback leaves one index serving, and no orphan', async () => {
+  const [first, second] = [await engineProxy(rig), await engineProxy(rig, 'meilisearch')];
+  const scene = await filmsScene(rig, { engineUrl: first.url });
+  const meilisearch = await rig.engine('meilisearch');
+  rig.later(() => meilisearch.dropAll(scene.name));
+  const connection = await scene.connect('_other', meilisearch.connection(second.url));
+  await scene.save({ destinations: [...scene.definition.destinations, { connection }] });
+  await startWorkers(2, 2000);
+  await scene.run();
+  // An earlier previous index, for the promotion to drop.
+  await scene.save({ indexes: [{ ...FILMS, fields: [...FILMS.fields!, { name: 'views', type: 'integer' }] }] });
+  await scene.run();
+  await scene.save({ indexes: [LOUD], release: { approval: 'manual' } });
+  await scene.run();
+
+  const SWAP = /^POST \/(_aliases|swap-indexes)/;
+  const neverSent =
+    (until: Promise<unknown>): Fault =>
+    () =>
+      until.then(() => 'drop' as const);
+  // Before the swap is decided, before the engine has it, before the worker hears of it, and once it is recorded.
+  const steps = [
+    [neverSent, /^GET .*__loom_/],
+    [neverSent, SWAP],
+    [holdReply, SWAP],
+    [neverSent, /^POST .*\/_?search/],
+  ] as const;
+  for (const [ask, title, states] of [
+    [scene.promote, 'DINOSAUR 1', ['current 4', 'current 4', 'previous 3', 'previous 3']],
+    [scene.rollBack, 'Dinosaur 1', ['current 3', 'current 3', 'previous 4', 'previous 4']],
+  ] as const) {
+    const holds = steps.map(([how, pattern]) => [first.hold(how, pattern), second.hold(how, pattern)]);
+    const run = await ask();
+    for (const both of holds) {
+      await Promise.all(both.map((held) => held.reached()));
+      await (await holderOf(run)).stop('SIGKILL');
+      await Promise.all([...both.map((held) => held.release()), startWorkers(1, 2000)]);
+      for (const engine of [scene.engine, meilisearch]) expect(await engine.count(scene.index())).toBe(120);
+    }
+    expect(await scene.finished(run)).toMatchObject({ status: 'succeeded' });
+    expect(await scene.states()).toEqual(states);
+    for (const engine of [scene.engine, meilisearch]) {
+      expect(await engine.documents(scene.index())).toContainEqual(expect.objectContaining({ id: 1, title }));
+      expect(await engine.indexes(scene.name)).toHaveLength(2);
+    }
+  }
+}, 300_000);

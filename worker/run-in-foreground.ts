@@ -14,6 +14,7 @@ import {
   type Run,
 } from '@/lib/store/runs/control';
 import { claimRun } from '@/lib/store/runs/lifecycle';
+import { dropAbandoned } from '@/lib/sync/generation/drop';
 import { executeRun } from '@/lib/sync/run/execute-run';
 import type { Host } from '@/lib/sync/run/host';
 import { joinWorkers, type WorkerOptions } from './presence';
@@ -54,7 +55,9 @@ export async function runInForeground(request: ForegroundRun): Promise<Run> {
     }
     run = await getRun(db, run.id);
   }
-  // There may be no worker to do it.
+  // There may be no worker to do these.
+  if (!request.signal.aborted && request.mode !== 'verify')
+    await dropAbandoned({ store: request.store, env: process.env });
   await sweepLedger(db, request.signal);
   return run;
 }

@@ -7,6 +7,7 @@ test('both indexes equal the source after writes through a round of faults', { t
     seed: 1,
     faults: [
       'freeze a worker briefly',
+      'roll back',
       'cut off an engine',
       'tamper with the engines',
       'crash the source',

@@ -7,13 +7,16 @@ import type { Launched } from '@/lib/local/testing/app';
 import type { TestDatabase } from '@/lib/local/testing/test-database';
 import { waitFor } from '@/lib/local/wait-for';
 import { TIMINGS } from '@/lib/model/runs/timings';
+import { commandContext } from '@/lib/services/context';
+import { rollBack } from '@/lib/services/releases/control-release';
 import type { Random } from '@/lib/sources/postgres/testing/random';
+import { generationsOfRun } from '@/lib/store/generations/generations';
 import { requestRebuild, type Run } from '@/lib/store/runs/control';
 import { runs, workers } from '@/lib/store/schema/runs';
 import { request } from '../engine-client';
 import type { Rig } from '../rig';
 import type { Engines } from './compare';
-import { ROWS } from './library';
+import { booksOfEdition, ROWS } from './library';
 
 /** Shorter than the default, so that holding a request past it does not take minutes. */
 export const REQUEST_TIMEOUT_MS = 8000;
@@ -113,6 +116,26 @@ async function restoreApp({ appServer, random }: Scene): Promise<void> {
   await restore();
 }
 
+/** Neither of these is waited for, so the next faults meet a load, its gates or a swap. */
+async function release({ rig, run, index, random }: Scene): Promise<void> {
+  const change = { indexes: [booksOfEdition(index, random.int(1, 1e6))] };
+  await waitFor(() => rig.apply(run, change).then(() => true));
+  await sleep(random.int(0, 8_000));
+}
+
+async function takeBack(scene: Scene): Promise<void> {
+  const { store } = scene.rig;
+  const hasPrevious = async (): Promise<boolean> =>
+    (await generationsOfRun(store.db, scene.run.id)).some(({ state }) => state === 'previous');
+  if (!(await hasPrevious().catch(() => false))) await release(scene);
+  // It is refused while an index is being swapped, or there is no previous one yet.
+  await waitFor(() => rollBack(commandContext(store), scene.run.pipelineId, {}), {
+    timeoutMs: 180_000,
+    intervalMs: 500,
+    what: 'a rollback',
+  });
+}
+
 export const FAULTS = {
   'kill a worker': (scene) => replaceWorker(scene, 'SIGKILL'),
   'stop a worker': (scene) => replaceWorker(scene, 'SIGTERM'),
@@ -129,6 +152,8 @@ export const FAULTS = {
   'empty an engine': emptyAnEngine,
   'drop the slot': dropSlot,
   'restore the app database': restoreApp,
+  release,
+  'roll back': takeBack,
 } satisfies Record<string, (scene: Scene) => Promise<void>>;
 
 export type FaultName = keyof typeof FAULTS;

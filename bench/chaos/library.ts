@@ -30,7 +30,7 @@ export const SCHEMA = `
   alter table notes replica identity full;
   analyze`;
 
-export const BOOKS: IndexEntry = {
+const BOOKS: IndexEntry = {
   name: 'books',
   table: 'books',
   filters: [{ column: 'draft', op: 'eq', value: false }],
@@ -68,6 +68,11 @@ export const BOOKS: IndexEntry = {
     },
   ],
 };
+
+/** Each release gives every document the next edition, so that it shows which version serves. */
+export function booksOfEdition(index: string, edition: number): IndexEntry {
+  return { ...BOOKS, index, fields: [{ name: 'edition', kind: 'constant', value: edition }, ...BOOKS.fields!] };
+}
 
 export const EXPECTED_DOCUMENTS = `
   select id, title,

@@ -2,7 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { chunk } from 'es-toolkit';
 import { startFaultProxy } from '@/lib/destinations/testing/fault-proxy';
 import { createTestDatabase, startTcpProxy, throwawayPostgres, uniqueName, waitFor } from '@/lib/local/testing';
+import type { FieldOf } from '@/lib/model/definition/field';
 import { createRandom } from '@/lib/sources/postgres/testing/random';
+import { loadVersion } from '@/lib/store/pipelines/pipelines';
 import { getRun } from '@/lib/store/runs/control';
 import { runEvents } from '@/lib/store/schema/runs';
 import { withCleanUp, type Defer } from '../clean-up';
@@ -10,7 +12,7 @@ import { dropMeilisearchIndexes, dropOpenSearchIndexes } from '../engine-client'
 import { createRig, isFollowing } from '../rig';
 import { wrongDocuments, type Engines, type WrongDocument } from './compare';
 import { FAULTS, REQUEST_TIMEOUT_MS, startRebuild, type FaultName, type Scene } from './faults';
-import { BOOKS, EXPECTED_DOCUMENTS, SCHEMA } from './library';
+import { booksOfEdition, EXPECTED_DOCUMENTS, SCHEMA } from './library';
 import { writeUntil } from './writes';
 
 const FAULTS_PER_ROUND = 10;
@@ -81,7 +83,7 @@ async function setStage({ seed, engines }: ChaosOptions, defer: Defer): Promise<
         { connection: 'opensearch', replicas: 0, batchSize: 250, requestTimeoutMs: REQUEST_TIMEOUT_MS },
         { connection: 'meilisearch', batchSize: 1_000, requestTimeoutMs: REQUEST_TIMEOUT_MS },
       ],
-      indexes: [{ ...BOOKS, index }],
+      indexes: [booksOfEdition(index, 0)],
     },
     {
       library: { type: 'postgres', url: source.url },
@@ -124,7 +126,10 @@ async function playRound(stage: Scene, faults: FaultName[], number: number, opti
   const transactions = await writing;
 
   const startedAt = Date.now();
-  const expected = await waitFor(() => stage.source.query<{ id: number }>(EXPECTED_DOCUMENTS));
+  const { definition } = await waitFor(() => loadVersion(stage.rig.store.db, stage.run.pipelineId));
+  const edition = (definition.indexes[0]!.fields![0] as FieldOf<'constant'>).value;
+  const rows = await waitFor(() => stage.source.query<{ id: number }>(EXPECTED_DOCUMENTS));
+  const expected = rows.map((row) => ({ ...row, edition }));
   const compare = (): Promise<WrongDocument[]> => wrongDocuments(expected, options.engines, stage.index);
   const hasConverged = async (): Promise<boolean> =>
     isFollowing(await getRun(stage.rig.store.db, stage.run.id)) && (await compare()).length === 0;

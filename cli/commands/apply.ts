@@ -11,6 +11,7 @@ import { requirePipelineFile } from '@/lib/model/file/parse';
 import { commandContext } from '@/lib/services/context';
 import { applyFile } from '@/lib/services/files/apply-file';
 import { EXIT, type ExitStatus } from '../exit-status';
+import { describeChanges } from '../output/changes';
 import { printProblems } from '../output/print-error';
 import { emit, emitJson, printable } from '../output/terminal';
 import { readText } from '../read-text';
@@ -48,6 +49,7 @@ function describe(applied: Applied): string[] {
     ...consequences,
     ...(dryRun && consequences.length > 0 ? ['Applying it needs --change-connections.'] : []),
     ...unset,
+    ...describeChanges({ indexes: applied.documents ?? [], costs: applied.costs.filter(({ exists }) => exists) }),
     describeRebuild(applied),
     dryRun ? 'This was a dry run: nothing was saved.' : `Saved: ${current}`,
   ];

@@ -1,25 +1,19 @@
-import { existsSync } from 'node:fs';
-import { requirePipelineFile } from '@/lib/model/file/parse';
 import { RUN_MODES } from '@/lib/model/runs/run';
 import { commandContext } from '@/lib/services/context';
 import { stopLive } from '@/lib/services/live/stop-live';
 import { listLeftoverSlots } from '@/lib/services/monitoring/leftover-slots';
 import { cancelRun } from '@/lib/services/runs/control-run';
 import { findStream } from '@/lib/store/generations/streams';
-import { findPipeline } from '@/lib/store/pipelines/pipelines';
 import { findUnfinishedRun } from '@/lib/store/runs/control';
 import { EXIT, type ExitStatus } from '../exit-status';
 import { say } from '../output/terminal';
-import { pipelineNamed } from '../pipeline-named';
-import { readText } from '../read-text';
+import { pipelineOrFile } from '../pipeline-named';
 import { withStore } from '../with-store';
 
 export function stop(nameOrPath: string, { force }: { force?: boolean }): Promise<ExitStatus> {
   return withStore('stop', async (store) => {
     const { db } = store;
-    const isFile = !(await findPipeline(db, nameOrPath)) && (nameOrPath === '-' || existsSync(nameOrPath));
-    const name = isFile ? requirePipelineFile(await readText(nameOrPath)).value.pipeline.name : nameOrPath;
-    const pipeline = await pipelineNamed(db, name);
+    const pipeline = await pipelineOrFile(db, nameOrPath);
     const stream = await findStream(db, pipeline.id);
 
     const found = await Promise.all(RUN_MODES.map((mode) => findUnfinishedRun(db, pipeline.id, mode)));

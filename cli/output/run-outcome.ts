@@ -1,4 +1,4 @@
-import { uniqBy } from 'es-toolkit';
+import { compact, uniqBy } from 'es-toolkit';
 import { z } from 'zod';
 import { rejectionSchema } from '@/lib/model/api/rejections';
 import * as api from '@/lib/model/api/runs';
@@ -9,6 +9,7 @@ import { countOf, formatCount, formatDuration, shellQuote } from '@/lib/model/fo
 import type { Context } from '@/lib/services/context';
 import { listRejections } from '@/lib/services/rejections/list-rejections';
 import { getRun, listDrift } from '@/lib/services/runs/read-runs';
+import { generationsOfPipeline } from '@/lib/store/generations/generations';
 import { EXIT, type ExitStatus } from '../exit-status';
 import { printReport } from './print-error';
 import { printRejection } from './print-rejection';
@@ -18,10 +19,11 @@ import { say, type Tone } from './terminal';
 const LISTED = 100;
 const PRINTED = 20;
 
-/** The run as the API gives it, with its first rejections and findings. */
+/** The run as the API gives it, with its first rejections and findings, and why a release is held. */
 const outcomeSchema = api.getRun.response.extend({
   rejections: z.array(rejectionSchema),
   drift: api.listDrift.response.shape.items,
+  held: z.array(z.string()),
 });
 type Outcome = z.output<typeof outcomeSchema>;
 
@@ -29,11 +31,17 @@ export async function readOutcome(context: Context, runId: number): Promise<Outc
   const run = await getRun(context, runId);
   const rejections = await listRejections(context, run.pipelineId, { runId, limit: LISTED });
   const drift = await listDrift(context, runId, { limit: LISTED });
-  return outcomeSchema.parse({ ...run, rejections: rejections.items, drift: drift.items });
+  const generations = run.status === 'held' ? await generationsOfPipeline(context.store.db, run.pipelineId) : [];
+  const held = generations.flatMap(({ indexName, destination, state, verdict, declined }) => {
+    const reasons = state === 'held' ? verdict!.holds.map(({ message }) => message) : compact([declined?.reason]);
+    return reasons.map((reason) => `${indexName} in ${destination}: ${reason}`);
+  });
+  return outcomeSchema.parse({ ...run, held, rejections: rejections.items, drift: drift.items });
 }
 
 export function statusOf({ status, mode, finishedAt }: Outcome): ExitStatus {
   if (status === 'rejections' || status === 'drift') return EXIT.incomplete;
+  if (status === 'held') return EXIT.held;
   const endedAsMeant = status === 'succeeded' || status === 'stopped' || (mode === 'live' && !finishedAt);
   return endedAsMeant ? EXIT.success : EXIT.failure;
 }
@@ -60,6 +68,7 @@ export function printOutcome(outcome: Outcome, file: ValidFile, path: string): v
   if (drift.length > PRINTED) say('info', "The run's page in the dashboard lists more of the drift.");
 
   for (const target of targets) say(toneOf(target), describeTarget(target, outcome));
+  for (const reason of outcome.held) say('warning', reason);
   const errors = [...targets.map(({ error }) => error), outcome.error].filter((error) => error !== null);
   for (const error of uniqBy(errors, ({ message }) => message)) printReport(forCommandLine(error, file), path);
   console.error(`\n${verdictOf(outcome)}`);
@@ -105,6 +114,8 @@ function verdictOf({ id, mode, status, counts, startedAt, finishedAt, idleMs, pi
   const time = formatDuration(Date.parse(finishedAt) - Date.parse(startedAt ?? finishedAt) - idleMs);
   if (status === 'rejections')
     return `Run ${id} finished in ${time}, with ${countOf(counts.rejected, 'rejected document')}.`;
+  if (status === 'held')
+    return `Run ${id} ended in ${time} with its release held back, so searches are answered as before.\nTo serve a held index all the same: indexloom promote ${shellWord(pipelineName)}`;
   if (status === 'drift') return `Run ${id} found drift in ${time}. To mend it, run again with --mode repair.`;
   return status === 'succeeded'
     ? `Run ${id} succeeded in ${time}.`

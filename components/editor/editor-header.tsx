@@ -12,6 +12,7 @@ import { entryPath, ownerOf } from '@/lib/model/edits/outline';
 import type { Problem } from '@/lib/model/errors';
 import { IndexSwitcher } from './index-switcher';
 import { ProblemsMenu } from './problems-menu';
+import { isAboutSearch } from './search/search-view';
 import { useActions, useEditor } from './state/editor-context';
 import { cleanDraft, needsSaving, type Session } from './state/session';
 import { useUrlState } from './state/url-state';
@@ -37,7 +38,8 @@ export function EditorHeader({ history, source, newest }: EditorHeaderProps): Re
   function show({ path, code }: Pick<Problem, 'path'> & { code?: string }): void {
     const inEntry = path[0] === 'indexes' && path.length > 1;
     if (inEntry) select(ownerOf(path), true);
-    void setUrl({ view: code === WAITING_YAML ? 'yaml' : inEntry ? 'fields' : 'settings', pane: null });
+    const view = !inEntry ? 'settings' : isAboutSearch(path) ? 'search' : 'fields';
+    void setUrl({ view: code === WAITING_YAML ? 'yaml' : view, pane: null });
   }
 
   /** Answers the version that is on the screen afterwards, or false when the screen shows none. */

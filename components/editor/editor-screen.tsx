@@ -7,25 +7,18 @@ import { Page } from '@/components/ui/page-frame';
 import { QueryState } from '@/components/ui/query-state';
 import { listConnections, type ConnectionView } from '@/lib/model/api/connections';
 import type { PipelineView } from '@/lib/model/api/pipelines';
-import { entryName, type IndexEntry } from '@/lib/model/definition/pipeline';
+import { entryName } from '@/lib/model/definition/pipeline';
 import { namesAt } from '@/lib/model/edits/outline';
-import type { Problem } from '@/lib/model/errors';
 import { DraftNotices } from './draft-notices';
 import { EditorHeader } from './editor-header';
 import { draftKey, newEditorId, ownDraft } from './state/draft';
-import {
-  ActionsContext,
-  actionsFor,
-  EditorContext,
-  SettledContext,
-  SourceCheckContext,
-  type Editor,
-} from './state/editor-context';
+import { ActionsContext, actionsFor, EditorContext, SettledContext, SourceCheckContext } from './state/editor-context';
 import { cleanDraft, needsSaving, reduceSession, startSession, type Session } from './state/session';
 import { linkedPath, useLinkedField } from './state/url-state';
+import { useEditorOf } from './state/use-editor-of';
 import { useKeptDraft } from './state/use-kept-draft';
 import { useNewest } from './state/use-newest';
-import { useProblems, waitingProblems } from './state/use-problems';
+import { useProblems } from './state/use-problems';
 import { Workspace } from './workspace';
 
 /** Longer than the gap between two keystrokes of one word. */
@@ -115,19 +108,4 @@ function useAtPauses(session: Session): Session {
     return () => clearTimeout(timer);
   }, [session]);
   return typing ? paused : session;
-}
-
-function useEditorOf(
-  { history: { present }, inspecting, pinnedLevel }: Session,
-  found: Problem[],
-  surroundings: Pick<Editor, 'pipelineId' | 'connections' | 'readOnly'>,
-): Editor {
-  return useMemo(() => {
-    const { path: selected, ...draft } = present;
-    const waiting = waitingProblems(draft.yaml?.waiting ?? false, draft.boxes);
-    const position = Number(selected[1]);
-    const entry = draft.pipeline.indexes[position] as IndexEntry;
-    const problems = waiting.length > 0 ? [...waiting, ...found] : found;
-    return { ...surroundings, ...draft, selected, position, entry, inspecting, pinnedLevel, problems };
-  }, [present, inspecting, pinnedLevel, found, surroundings]);
 }

@@ -8,6 +8,7 @@ import { Skeleton } from '@/components/ui/skeleton';
 import { Tabs } from '@/components/ui/tabs';
 import { Inspector } from './inspector/inspector';
 import { PreviewPane } from './preview/preview-pane';
+import { SearchView } from './search/search-view';
 import { SettingsView } from './settings/settings-view';
 import { EditorContext, Settled, useEditor, useSettled } from './state/editor-context';
 import { useUrlState } from './state/url-state';
@@ -21,7 +22,7 @@ const DiagramView = dynamic(async () => (await import('./diagram/diagram-view'))
 });
 const YamlView = dynamic(async () => (await import('./yaml/yaml-view')).YamlView, { loading: () => <Skeleton /> });
 
-const VIEWS = { fields: FieldsView, diagram: DiagramView, yaml: YamlView, settings: SettingsView };
+const VIEWS = { fields: FieldsView, diagram: DiagramView, yaml: YamlView, search: SearchView, settings: SettingsView };
 const PANES = ['tables', 'design', 'preview'] as const;
 
 /** Made once, so that they render again only for what they read themselves. */
@@ -75,6 +76,7 @@ export const Workspace = memo(function Workspace(): ReactNode {
     { value: 'fields', label: 'Fields' },
     { value: 'diagram', label: 'Diagram' },
     { value: 'yaml', label: <>YAML{waits}</> },
+    { value: 'search', label: 'Search' },
     { value: 'settings', label: 'Settings' },
   ] as const;
   const sidesSwitch = (

@@ -1,6 +1,6 @@
 'use client';
 import { keepPreviousData } from '@tanstack/react-query';
-import { isEqual } from 'es-toolkit';
+import { isEqual, omit } from 'es-toolkit';
 import { FileText } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useMemo, useState, type ReactNode } from 'react';
@@ -67,7 +67,10 @@ export function ApplyPanel({ text, notes, onChange }: ApplyPanelProps): ReactNod
     const { data, isSuccess } = await plan.refetch();
     setChecking(false);
     if (!isSuccess) return;
-    if (isEqual(data, plan.data)) return apply.mutate({ body: { text, changeConnections: consented } });
+    const baseVersion = data.pipeline.version - Number(data.pipeline.action !== 'none');
+    // Rows change all the time, and are no reason to ask again.
+    const isSame = isEqual(omit(data, ['documents', 'costs']), plan.data && omit(plan.data, ['documents', 'costs']));
+    if (isSame) return apply.mutate({ body: { text, changeConnections: consented, baseVersion } });
     toast.warning('Nothing was applied', {
       description: 'What the file would change is different now. Read it again.',
     });

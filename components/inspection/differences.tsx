@@ -1,3 +1,4 @@
+import { at } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { Table, type Column } from '@/components/ui/table';
 import type { Difference } from '@/lib/model/runs/run';
@@ -27,6 +28,7 @@ function columnsOf(subject: string, wanted: string, found: string): Column<Diffe
 
 const COLUMNS = {
   document: columnsOf('Field', 'In the source', 'In the index'),
+  release: at(columnsOf('Field', 'After', 'Now'), [0, 2, 1]),
   settings: columnsOf('Setting', 'In the mapping', 'In the engine'),
 };
 

@@ -65,7 +65,7 @@ export function IndexChooser({ pipelineId, indexes, onChange, children }: IndexC
     onChange?.();
   }
   const picker = (
-    <Select aria-label="Index" className="h-9 md:w-80" value={String(position)} onChange={choose} options={options} />
+    <Select aria-label="Index" className="h-9 md:w-72" value={String(position)} onChange={choose} options={options} />
   );
   return children({ ...chosen, pipelineId, picker });
 }

@@ -84,20 +84,20 @@ function Attention({ pipelines }: { pipelines: PipelineStatus[] }): ReactNode {
   return (
     <Card title="Needs attention" flush>
       <ul className="divide-y">
-        {sortBy(problems, [({ check }) => (check.status === 'failing' ? 0 : 1)]).map(
-          ({ pipeline: { id, name }, check }) => (
-            <CheckRow
-              key={`${id} ${rowKey(check)}`}
-              pipelineId={id}
-              check={check}
-              label={
-                <Link href={`/pipelines/${id}`} prefetch={false} className="hover:underline">
-                  {name}
-                </Link>
-              }
-            />
-          ),
-        )}
+        {sortBy(problems, [
+          ({ check }) => (check.fix?.action === 'release' ? 0 : check.status === 'failing' ? 1 : 2),
+        ]).map(({ pipeline: { id, name }, check }) => (
+          <CheckRow
+            key={`${id} ${rowKey(check)}`}
+            pipelineId={id}
+            check={check}
+            label={
+              <Link href={`/pipelines/${id}`} prefetch={false} className="hover:underline">
+                {name}
+              </Link>
+            }
+          />
+        ))}
       </ul>
     </Card>
   );

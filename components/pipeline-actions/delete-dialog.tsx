@@ -50,7 +50,14 @@ export function DeletePipelineDialog({ pipeline: { id, name }, onClose }: Pipeli
   );
 }
 
-function Consequences({ versions, runs, unfinishedRuns, replication, indexesKept }: PipelineDeletion): ReactNode {
+function Consequences({
+  versions,
+  runs,
+  unfinishedRuns,
+  replication,
+  indexesKept,
+  indexesDropped,
+}: PipelineDeletion): ReactNode {
   return (
     <dl className="grid gap-x-4 gap-y-1 wrap-anywhere sm:grid-cols-[auto_1fr] sm:gap-y-3 [&_code]:font-mono [&_code]:text-xs [&_dt]:font-medium">
       <dt>In Indexloom</dt>
@@ -80,6 +87,8 @@ function Consequences({ versions, runs, unfinishedRuns, replication, indexesKept
             </li>
           ))}
         </ul>
+        {indexesDropped > 0 &&
+          `Deletes ${countOf(indexesDropped, 'held or previous index', 'held or previous indexes')}, which no search reaches.`}
       </dd>
     </dl>
   );

@@ -15,6 +15,8 @@ const NAMES: Record<Check['name'], string> = {
   runs: 'Runs',
   worker: 'Worker',
   mapping: 'Mapping',
+  release: 'Release',
+  search: 'Search',
   delivery: 'Delivery',
   lag: 'Lag',
   wal: 'Retained WAL',
@@ -87,9 +89,14 @@ function FixButton({ pipelineId, fix }: { pipelineId: string; fix: Fix }): React
       return link('Open the run', `/runs/${fix.runId}`);
     case 'rejections':
       return link('Open the inbox', `/pipelines/${pipelineId}?tab=rejections`);
+    case 'release':
+      return canEdit && link('Review it', `/pipelines/${pipelineId}/release`);
+    case 'tests':
+      return canEdit && link('Open the tests', `/pipelines/${pipelineId}?tab=search`);
     case 'run':
-      return button({ verify: 'Verify now', repair: 'Repair now' }[fix.mode as string] ?? 'Load now', () =>
-        start.mutate({ pipelineId, mode: fix.mode }),
+      return button(
+        { verify: 'Verify now', repair: 'Repair now', release: 'Release it' }[fix.mode as string] ?? 'Load now',
+        () => start.mutate({ pipelineId, mode: fix.mode }),
       );
     case 'rebuild':
       return button('Rebuild', () => rebuild.mutate({ pipelineId, index: fix.index }));

@@ -2,7 +2,9 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { ActivityCard } from '@/components/charts/activity-card';
 import { ProofCard } from '@/components/proof/proof-card';
+import { RollbackCard } from '@/components/releases/rollback-card';
 import { liveStats } from '@/components/runs/live-stats';
+import { useCan } from '@/components/shell/use-actor';
 import { Card } from '@/components/ui/card';
 import { Stats, type Stat } from '@/components/ui/stats';
 import type { IndexView, PipelineStatus } from '@/lib/model/api/monitoring';
@@ -25,6 +27,7 @@ function briefly(check: Check): Check {
 
 export function HealthPanel({ status }: { status: PipelineStatus & { indexes: IndexView[] } }): ReactNode {
   const { id, live, rejections, checks, indexes, version, source, destinations } = status;
+  const canEdit = useCan('editor');
   const sync = live ? (
     <Link href={`/runs/${live.runId}`} className="link">
       Live sync #{live.runId}
@@ -59,6 +62,7 @@ export function HealthPanel({ status }: { status: PipelineStatus & { indexes: In
               ))}
             </ul>
           </Card>
+          {canEdit && <RollbackCard pipelineId={id} />}
           <IndexesCard pipelineId={id} indexes={indexes} />
         </div>
         <div className="min-w-0 space-y-4 lg:col-span-3">

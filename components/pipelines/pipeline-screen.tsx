@@ -4,11 +4,11 @@ import Link from 'next/link';
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useApiQuery } from '@/components/api/hooks';
-import { SearchPanel } from '@/components/inspection/search-panel';
 import { TracePanel } from '@/components/inspection/trace-panel';
 import { RejectionInbox } from '@/components/rejections/rejection-inbox';
 import { RunMenu } from '@/components/runs/run-menu';
 import { SchedulesCard } from '@/components/schedules/schedules-card';
+import { SearchPanel } from '@/components/search/search-panel';
 import { useCan } from '@/components/shell/use-actor';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
@@ -83,7 +83,11 @@ function PipelineTabs({
   const rejected = <>Rejected {rejections > 0 && <Badge tone="warning">{formatCount(rejections)}</Badge>}</>;
   const health = { value: 'health', label: 'Health', panel: <HealthPanel status={status} /> };
   const ofRows = [
-    { value: 'search', label: 'Search', panel: <SearchPanel pipelineId={pipelineId} indexes={indexes} /> },
+    {
+      value: 'search',
+      label: 'Search',
+      panel: <SearchPanel pipelineId={pipelineId} indexes={indexes} liveRunId={status.live?.runId} />,
+    },
     { value: 'trace', label: 'Trace a key', panel: <TracePanel pipelineId={pipelineId} indexes={indexes} /> },
   ];
   const tabs = [

@@ -1,5 +1,5 @@
 'use client';
-import { GitCommitVertical } from 'lucide-react';
+import { CirclePause, GitCommitVertical, PackageCheck, Trash2, Undo2, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useApiPages } from '@/components/api/hooks';
 import { RunResult } from '@/components/runs/run-figures';
@@ -10,9 +10,10 @@ import { cn } from '@/components/ui/cn';
 import { QueryState } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { ShowMore } from '@/components/ui/show-more';
-import { TONE_TEXT } from '@/components/ui/tone';
+import { TONE_TEXT, type Tone } from '@/components/ui/tone';
 import { listTimeline } from '@/lib/model/api/monitoring';
 import type { RunView } from '@/lib/model/api/runs';
+import type { ReleaseAction } from '@/lib/model/runs/release';
 
 export function TimelineCard({ pipelineId }: { pipelineId: string }): ReactNode {
   const query = useApiPages(
@@ -28,6 +29,8 @@ export function TimelineCard({ pipelineId }: { pipelineId: string }): ReactNode 
             {entries.map((entry) =>
               entry.kind === 'run' ? (
                 <RunEntry key={`run ${entry.run.id}`} run={entry.run} />
+              ) : entry.kind === 'release' ? (
+                <ReleaseEntry key={`${entry.at} ${entry.message}`} {...entry} />
               ) : (
                 <Entry
                   key={entry.version}
@@ -44,6 +47,38 @@ export function TimelineCard({ pipelineId }: { pipelineId: string }): ReactNode 
       </QueryState>
       <ShowMore query={query} label="Show earlier" />
     </Card>
+  );
+}
+
+const STEPS: Record<ReleaseAction, [title: string, icon: LucideIcon, tone: Tone]> = {
+  hold: ['Release held', CirclePause, 'warning'],
+  promote: ['Promoted', PackageCheck, 'success'],
+  tune: ['Settings released', PackageCheck, 'success'],
+  undo: ['Settings taken back', Undo2, 'warning'],
+  discard: ['Discarded', Trash2, 'neutral'],
+  rollback: ['Rolled back', Undo2, 'accent'],
+};
+
+function ReleaseEntry({
+  action,
+  message,
+  by,
+  at,
+}: {
+  action: ReleaseAction;
+  message: string;
+  by: string;
+  at: string;
+}): ReactNode {
+  const [title, Icon, tone] = STEPS[action];
+  return (
+    <Entry
+      icon={<Icon className={TONE_TEXT[tone]} />}
+      title={<span className="font-medium">{title}</span>}
+      detail={message}
+      by={by}
+      at={at}
+    />
   );
 }
 

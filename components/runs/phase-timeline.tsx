@@ -19,6 +19,7 @@ export const PHASE_LABELS: Record<RunPhase, string> = {
 
 const STILL_TO_COME: Record<RunMode, RunPhase[]> = {
   full: ['preparing', 'loading', 'waiting', 'swapping'],
+  release: ['preparing'],
   incremental: ['preparing', 'loading'],
   live: ['preparing', 'loading', 'waiting', 'swapping', 'following'],
   verify: ['comparing'],

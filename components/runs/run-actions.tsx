@@ -25,7 +25,7 @@ function FinishedActions({ run }: { run: RunDetail }): ReactNode {
     mode === 'live' ? setChecking(true) : start.mutate({ pipelineId, mode, index: options.index });
   return (
     <>
-      {!options.rejectedOnly && (
+      {!options.rejectedOnly && !options.requested && (
         <Button loading={start.isPending} onClick={again}>
           <RotateCw /> Run again
         </Button>

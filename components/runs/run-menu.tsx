@@ -18,6 +18,7 @@ const ICONS: Record<RunMode, ReactNode> = {
   live: <Radio />,
   verify: <GitCompareArrows />,
   repair: <Wrench />,
+  release: <Upload />,
 };
 
 interface RunMenuProps {
@@ -81,7 +82,7 @@ export function RunMenu({ pipelineId, beforeRun, disabled }: RunMenuProps): Reac
             </MenuItem>
             <MenuItem
               icon={<Upload />}
-              hint="Live sync builds the new index while the old one stays fresh, then swaps."
+              hint="Live sync changes what it must, tests the result, and then serves it."
               onSelect={prepared((version) => apply.mutate({ id: live.runId, version }))}
             >
               Apply the newest version

@@ -2,11 +2,13 @@
 import { uniqBy } from 'es-toolkit';
 import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
+import { useApiQuery } from '@/components/api/hooks';
 import { useCan } from '@/components/shell/use-actor';
 import { Button } from '@/components/ui/button';
 import { ConfirmDialog } from '@/components/ui/confirm-dialog';
 import { ErrorNotice } from '@/components/ui/error-notice';
 import { Notice } from '@/components/ui/notice';
+import { getPipelineStatus } from '@/lib/model/api/monitoring';
 import type { RunDetail } from '@/lib/model/api/runs';
 import type { ErrorReport } from '@/lib/model/errors';
 import { START_A_WORKER } from '@/lib/model/monitoring/health-checks';
@@ -24,6 +26,18 @@ const ELSEWHERE = ['source_blocked', 'source_rewound', 'slot_in_use', 'publicati
 export function RunNotices({ run }: { run: RunDetail }): ReactNode {
   const canEdit = useCan('editor');
   const apply = useApplyVersion();
+  const mayBeHeld = run.live !== null || run.status === 'held';
+  const status = useApiQuery(
+    getPipelineStatus,
+    { params: { id: run.pipelineId } },
+    { enabled: mayBeHeld, refetchInterval: 3000 },
+  ).data;
+  const held = mayBeHeld && status?.checks.find(({ name }) => name === 'release');
+  const review = canEdit && held && held.fix && (
+    <Button size="sm" asChild>
+      <Link href={`/pipelines/${run.pipelineId}/release`}>Review the release</Link>
+    </Button>
+  );
   const reports = [run.error, ...run.targets.map((target) => target.error)].filter((error) => error !== null);
   const applyButton = canEdit && (
     <Button
@@ -44,6 +58,11 @@ export function RunNotices({ run }: { run: RunDetail }): ReactNode {
       {uniqBy(reports, (error) => error.message).map((error) => (
         <ErrorNotice key={error.message} error={error} actions={canEdit && <WayOut run={run} error={error} />} />
       ))}
+      {held && (
+        <Notice tone="warning" title={held.message} actions={review}>
+          {held.remedy && <p>{held.remedy}</p>}
+        </Notice>
+      )}
       {run.status === 'paused' && <Notice tone="warning" title={STATUSES.paused.explanation} />}
       {run.live && run.outdated && (
         <Notice
@@ -51,7 +70,9 @@ export function RunNotices({ run }: { run: RunDetail }): ReactNode {
           title={`Live sync follows version ${run.version}, and there is a newer one.`}
           actions={applyButton}
         >
-          <p>Where the documents change, it builds the new index while the old one stays fresh, then swaps.</p>
+          <p>
+            Where the documents change, it builds the new index while the old one stays fresh, tests it, then swaps.
+          </p>
         </Notice>
       )}
     </>
@@ -64,7 +85,7 @@ function WayOut({ run, error }: { run: RunDetail; error: ErrorReport }): ReactNo
   const repairs = run.mode === 'repair';
   const allowable = run.resumable || repairs || (run.live !== null && !run.outdated);
   // Live sync may be held at a pass or at a rebuild, and either way documents are removed.
-  const swaps = run.mode === 'full';
+  const swaps = run.mode === 'full' || run.mode === 'release';
   const label = swaps ? 'Swap anyway' : 'Remove them anyway';
 
   function allow(): void {

@@ -40,6 +40,7 @@ export const STATUSES: Record<RunStatus | TargetStatus, StatusLook> = {
   succeeded: look('Succeeded', CircleCheck, 'success', 'It finished, and left nothing undone.'),
   rejections: look('With rejections', TriangleAlert, 'warning', 'It finished, but some documents were rejected.'),
   drift: look('Drift found', GitCompareArrows, 'warning', 'The index differs from the source.'),
+  held: look('Held', CirclePause, 'warning', 'Its version does not serve: a gate stopped it.'),
   failed: look('Failed', CircleX, 'danger', 'It ended on an error.'),
   cancelled: look('Cancelled', Ban, 'neutral', 'Someone cancelled it before it finished.'),
   stopped: look('Stopped', CircleStop, 'neutral', 'It was stopped, and writes nothing more.'),

@@ -157,38 +157,52 @@ describe.each(STORING_ENGINES)('%s', (type) => {
     });
   });
 
-  test('a swap shows the new documents at once, and happens once however often it is asked for', async () => {
-    const { stage, upsert, writer, plan, name, titles } = index();
+  test('a swap shows the new documents at once, and happens once however often it is asked for, in both directions', async () => {
+    const { stage, swap, send, upsert, writer, plan, name, titles, scan } = index();
     const first = await stage([upsert(1, { title: 'old' })]);
     expect(await writer.inspect(name)).toBeUndefined();
-    await writer.swap(plan, first.name);
+    await swap(first);
     const second = await stage([upsert(2, { title: 'new' })]);
     expect(await titles()).toEqual(['old']);
-    await writer.swap(plan, second.name);
-    await writer.swap(plan, second.name);
+    const forward = await writer.planSwap(name, second.name);
+    await writer.activate(forward);
+    await writer.activate(forward);
     expect(await titles()).toEqual(['new']);
+
+    const previous = { plan, name: forward.outgoing!, staging: true };
+    await send([upsert(3, { title: 'kept fresh' })], previous);
+    await writer.refresh(previous, NEVER);
+    expect([await titles(), (await scan(previous)).length]).toEqual([['new'], 2]);
+    const back = await writer.planSwap(name, previous.name);
+    await writer.activate(back);
+    await writer.activate(back);
+    await writer.discard(name, back.outgoing!);
+    expect(await titles()).toEqual(['kept fresh', 'old']);
     expect(await servers.engine.indexes(name)).toHaveLength(1);
   });
 
-  test('a swap whose reply is lost leaves the new index live, and drops the old one', async () => {
-    const { create, stage, upsert, writer, plan, name, titles } = index();
+  test('a swap whose reply is lost leaves the new index live, and the old one can be dropped', async () => {
+    const { create, stage, upsert, writer, name, titles } = index();
     await create([upsert(1, { title: 'old' })]);
-    const staging = await stage([upsert(2, { title: 'new' })]);
+    const swap = await writer.planSwap(name, (await stage([upsert(2, { title: 'new' })])).name);
     servers.proxy.inject(new RegExp(`^POST /(_aliases|swap-indexes)|^PUT /aliases/${name}$`), dropReply, 1);
-    await expect(writer.swap(plan, staging.name)).rejects.toMatchObject({ code: 'engine_unreachable' });
-    await writer.swap(plan, staging.name);
+    await expect(writer.activate(swap)).rejects.toMatchObject({ code: 'engine_unreachable' });
+    await writer.activate(swap);
+    await writer.discard(name, swap.outgoing!);
     expect(await titles()).toEqual(['new']);
     expect(await servers.engine.indexes(name)).toHaveLength(1);
   });
 
   test('leftovers are dropped, but not the live index nor those to keep; a lost staging index is not swapped in', async () => {
-    const { create, stage, upsert, send, writer, plan, name, titles } = index();
+    const { create, stage, swap, upsert, send, writer, name, titles } = index();
     await create([upsert(1, { title: 'live' })]);
     const [left, kept] = [await stage([]), await stage([])];
+    const planned = await writer.planSwap(name, left.name);
     await writer.dropLeftovers(name, [kept.name]);
     expect(await servers.engine.indexes(name)).toHaveLength(2);
     await expect(send([upsert(2)], left)).rejects.toMatchObject({ code: 'index_missing' });
-    await expect(writer.swap(plan, left.name)).rejects.toMatchObject({ code: 'index_missing' });
+    await expect(swap(left)).rejects.toMatchObject({ code: 'index_missing' });
+    await expect(writer.activate(planned)).rejects.toMatchObject({ code: 'index_missing' });
     expect(await servers.engine.indexes(kept.name)).toEqual([kept.name]);
     expect(await titles()).toEqual(['live']);
   });

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import type { Swap } from '@/lib/model/engines/definition';
 
 /** The name of one generation's index. The token is hashed, so that every engine accepts it. */
 export function physicalName(name: string, token: string): string {
@@ -17,9 +18,9 @@ export function leftovers(name: string, names: string[], keep: (string | undefin
   );
 }
 
-/** An alias that marks the index which a swap replaces, so that a swap repeated after a crash can still drop it. */
-export function replacedAlias(stagingName: string): string {
-  return `${stagingName}_replaced`;
+/** For an engine with aliases, given the index that the name reaches now. One under the name itself must make way. */
+export function aliasSwap(name: string, incoming: string, live: string | undefined): Swap {
+  return { name, incoming, ...(live !== name && live !== incoming && { outgoing: live }) };
 }
 
 /** Searches that began before an alias moved get this long to end, before their index is dropped. */

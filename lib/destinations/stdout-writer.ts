@@ -41,13 +41,17 @@ export function openStdout({ pretty }: ResolvedConnection<'stdout'>, output: Wri
       return { rejected: [], retry: [] };
     },
     refresh: async () => 0,
-    swap: nothing,
+    tune: nothing,
+    planSwap: async (name, incoming) => ({ name, incoming }),
+    activate: nothing,
+    discard: nothing,
     dropLeftovers: nothing,
     clear: nothing,
     drop: nothing,
     scan: keepsNothing,
     get: async () => keepsNothing(),
     search: async () => keepsNothing(),
+    snippet: keepsNothing,
     close: nothing,
   };
 }

@@ -68,6 +68,8 @@ export function withSecrets(writer: Writer, sources: SecretSources): Writer {
     create: (plan, ...rest) => sending(plan, (revealed) => writer.create(revealed, ...rest)),
     extend: (plan, ...rest) => sending(plan, (revealed) => writer.extend(revealed, ...rest)),
     restoreSettings: (plan, paths) => sending(plan, async (revealed) => writer.restoreSettings?.(revealed, paths)),
+    // Of `from` only the keys matter, so its references are not read.
+    tune: (from, to) => sending(to, (revealed) => writer.tune(from, revealed)),
     createStaging: (plan, ...rest) => sending(plan, (revealed) => writer.createStaging(revealed, ...rest)),
     // An embedder is called as documents arrive, and its refusal may quote the key.
     async write(target, ...rest) {
@@ -80,7 +82,7 @@ export function withSecrets(writer: Writer, sources: SecretSources): Writer {
         ...(result.retryReason !== undefined && { retryReason: hide(result.retryReason) }),
       };
     },
-    search: (plan, ...rest) => hidingSecrets(plan, () => writer.search(plan, ...rest)),
+    search: (target, request) => hidingSecrets(target.plan, () => writer.search(target, request)),
   };
 }
 

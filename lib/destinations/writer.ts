@@ -1,13 +1,14 @@
 import type { ConnectionTest, EngineType } from '@/lib/model/connections/connection';
 import type { JsonObject } from '@/lib/model/definition/primitives';
 import type { BuiltDocument, Key, Rejection } from '@/lib/model/documents/document';
-import type { ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
+import type { ExistingIndex, IndexPlan, Swap } from '@/lib/model/engines/definition';
+import type { Sort } from '@/lib/model/engines/search-settings';
 import type { PassingError } from '@/lib/model/errors';
 
-/** An upsert has a body; a delete has none. */
-export type Operation = BuiltDocument | { key: Key; id: string; body?: undefined };
+/** An upsert has a body; a delete has none. `isNew` says that the index cannot hold the id yet. */
+export type Operation = (BuiltDocument & { isNew?: true }) | { key: Key; id: string; body?: undefined };
 
-/** Where writes go: the plan's own name, or a staging index. */
+/** The plan's own name, or an index beside it: a staging index, a held one or the previous one. */
 export interface WriteTarget {
   plan: IndexPlan;
   name: string;
@@ -41,9 +42,22 @@ export interface IndexedDocument {
 
 export interface SearchRequest {
   query: string;
-  /** Facet values that hits must have, by dotted field name. */
+  /** Values that hits must have one of, by dotted field name. */
   filters?: Record<string, string[]>;
+  /** Both ends are included. */
+  ranges?: { field: string; min?: number; max?: number }[];
+  /** In place of relevance. */
+  sort?: Sort;
   limit: number;
+  /** From 1. */
+  page?: number;
+  /** For a screen: with facets, and with the words that matched. */
+  detailed?: boolean;
+}
+
+export interface Hit extends IndexedDocument {
+  /** The document's own words that the engine matched, by dotted field name. */
+  matches: { field: string; words: string[] }[];
 }
 
 export interface SearchResult {
@@ -51,7 +65,7 @@ export interface SearchResult {
   /** The engine stopped counting, so there may be more. */
   totalIsLowerBound?: boolean;
   tookMs: number;
-  hits: IndexedDocument[];
+  hits: Hit[];
   facets: { field: string; values: { value: string; count: number }[] }[];
   /** The same query as a command, with a variable in place of the key. */
   curl: string;
@@ -73,6 +87,8 @@ export interface Writer {
   extend(plan: IndexPlan, existing: ExistingIndex): Promise<void>;
   /** Sets these paths of a `diff` back to what the plan says, as far as the engine can on an index that serves. */
   restoreSettings?(plan: IndexPlan, paths: string[]): Promise<void>;
+  /** Takes the index that serves from one plan's settings to another's, where its engine `tunes` them. */
+  tune(from: IndexPlan, to: IndexPlan): Promise<void>;
   stagingName(name: string, token: string): string;
   /**
    * Creates a staging index. With `carryOver`, settings of the present index that Indexloom never wrote are
@@ -91,11 +107,12 @@ export interface Writer {
   ): Promise<WriteResult>;
   /** Makes what was written searchable, restores a staging index's settings, and counts the documents. */
   refresh(target: WriteTarget, signal: AbortSignal): Promise<number>;
-  /**
-   * Puts the staging index under the plan's name atomically, then drops what it replaced. It first finds out
-   * whether an earlier attempt took effect, so it swaps once however often it is called.
-   */
-  swap(plan: IndexPlan, stagingName: string): Promise<void>;
+  /** Changes nothing. */
+  planSwap(name: string, incoming: string): Promise<Swap>;
+  /** Makes the swap atomically, and once however often it is called. The outgoing index can be written as a staging one. */
+  activate(swap: Swap): Promise<void>;
+  /** Drops an index that stands beside this name, unless it turns out to be the one that serves. */
+  discard(name: string, beside: string): Promise<void>;
   /** Drops the staging indexes of this name, but for those in `keep` and the one that is live. */
   dropLeftovers(name: string, keep: string[]): Promise<void>;
   clear(name: string): Promise<void>;
@@ -104,7 +121,9 @@ export interface Writer {
   scan(target: WriteTarget, signal: AbortSignal): AsyncIterable<IndexedDocument[]>;
   /** Those of the ids that exist. Confirmed writes are included. */
   get(target: WriteTarget, ids: string[]): Promise<IndexedDocument[]>;
-  search(plan: IndexPlan, request: SearchRequest): Promise<SearchResult>;
+  search(target: WriteTarget, request: SearchRequest): Promise<SearchResult>;
+  /** A JavaScript module that searches as `search` does, with the engine's own client. */
+  snippet(plan: IndexPlan): string;
   /** Ends every request and every wait. What the engine has accepted goes on. */
   close(): Promise<void>;
 }

@@ -61,3 +61,8 @@ export function assertNoErrors(problems: Problem[], code = 'invalid_pipeline'): 
 export function isFinal(error: unknown): boolean {
   return error instanceof IndexloomError && !(error instanceof PassingError);
 }
+
+/** For a `catch` that takes a clear no for an answer. */
+export function unlessFinal(error: unknown): undefined {
+  if (!isFinal(error)) throw error;
+}

@@ -61,7 +61,7 @@ describe.concurrent('a loss that the log did not show is held back', () => {
     const scene = await itemsScene(rig, itemsSql(99));
     await scene.run();
     await scene.save({ indexes: [NOTHING] });
-    expect(await scene.run()).toMatchObject(shrink);
+    expect(await scene.run()).toMatchObject({ status: 'held' });
     await scene.save({ indexes: [ITEMS] });
     await scene.pointAt((await emptyCopy()).url);
     expect(await scene.run()).toMatchObject(shrink);

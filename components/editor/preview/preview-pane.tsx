@@ -4,6 +4,7 @@ import { IconButton } from '@/components/ui/button';
 import { Tabs } from '@/components/ui/tabs';
 import { useEditor } from '../state/editor-context';
 import { useUrlState } from '../state/url-state';
+import { ChangesTab } from './changes-tab';
 import { DocumentTab } from './document-tab';
 import { MappingTab } from './mapping-tab';
 import { RowsTab } from './rows-tab';
@@ -13,6 +14,7 @@ const TABS = [
   { value: 'document', label: 'Document' },
   { value: 'mapping', label: 'Mapping' },
   { value: 'sql', label: 'SQL' },
+  { value: 'changes', label: 'Changes' },
   { value: 'rows', label: 'Check rows' },
 ] as const;
 
@@ -41,12 +43,13 @@ export function PreviewPane(): ReactNode {
           {url.wide ? <ChevronsRight /> : <ChevronsLeft />}
         </IconButton>
       }
-      listClassName="pr-1.5 pl-4"
+      listClassName="gap-1 pr-1.5 pl-4 [&_[role=tablist]]:gap-3"
       panelClassName="flex flex-col"
     >
       {tab === 'document' && <DocumentTab destination={destination} chosen={key} onChoose={setKey} />}
       {tab === 'mapping' && <MappingTab destination={destination} />}
       {tab === 'sql' && <SqlTab destination={destination} />}
+      {tab === 'changes' && <ChangesTab destination={destination} />}
       {tab === 'rows' && (
         <RowsTab
           destination={destination}

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { Menu, MenuItem } from '@/components/ui/menu';
 import { DEFAULT_MAX_RETAINED_WAL_MB } from '@/lib/model/definition/pipeline';
+import { RELEASE_DEFAULTS } from '@/lib/model/definition/search';
 import { DEFAULT_PATROL_SECONDS } from '@/lib/model/runs/patrol';
 import { ChoiceSetting } from '../form/choice-setting';
 import { Grid, Section } from '../form/section';
@@ -12,6 +13,11 @@ import { ProblemList } from '../problem-list';
 import { useActions, useEditor } from '../state/editor-context';
 import { ERROR_POLICIES, ROW_SECURITY } from '../wording';
 import { DestinationCard } from './destination-card';
+
+const APPROVALS = [
+  { value: 'auto', label: 'When the gates pass' },
+  { value: 'manual', label: 'Always by a person' },
+];
 
 export function SettingsView(): ReactNode {
   const { pipeline, connections, problems, readOnly } = useEditor();
@@ -67,6 +73,17 @@ export function SettingsView(): ReactNode {
               hint="Each compares every document. 0 turns the patrol off."
               path={['patrolSeconds']}
               placeholder={DEFAULT_PATROL_SECONDS}
+            />
+          </Grid>
+        </Section>
+        <Section title="Releases" hint="A version that changes an index is tested before it serves.">
+          <Grid>
+            <ChoiceSetting label="Approval" path={['release', 'approval']} options={APPROVALS} fallback="auto" />
+            <NumberSetting
+              label="Hours to keep the previous index"
+              hint="For a rollback. 0 drops it at once."
+              path={['release', 'keepPreviousHours']}
+              placeholder={RELEASE_DEFAULTS.keepPreviousHours}
             />
           </Grid>
         </Section>

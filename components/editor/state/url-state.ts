@@ -7,8 +7,8 @@ import type { Path } from '@/lib/model/errors';
 const LINK = { index: parseAsString, field: parseAsString };
 
 const PARAMETERS = {
-  view: parseAsStringLiteral(['fields', 'diagram', 'yaml', 'settings']).withDefault('fields'),
-  preview: parseAsStringLiteral(['document', 'mapping', 'sql', 'rows']).withDefault('document'),
+  view: parseAsStringLiteral(['fields', 'diagram', 'yaml', 'search', 'settings']).withDefault('fields'),
+  preview: parseAsStringLiteral(['document', 'mapping', 'sql', 'changes', 'rows']).withDefault('document'),
   /** On a narrow screen, the one pane that is shown. */
   pane: parseAsStringLiteral(['tables', 'design', 'preview']).withDefault('design'),
   /** The preview takes the room of the tables pane, and more. */

@@ -1,8 +1,7 @@
 import { structuredPatch } from 'diff';
 import { useMemo, type ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
-import { Notice } from '@/components/ui/notice';
-import { describeChange, entriesToRebuild, pipelineChanges } from '@/lib/model/definition/changes';
+import { describeChange, pipelineChanges } from '@/lib/model/definition/changes';
 import { carryOver, sameComments, type Written } from '@/lib/model/definition/comments';
 import { printPipeline } from '@/lib/model/file/print';
 
@@ -27,17 +26,6 @@ export function ChangeList({ before, after }: DiffProps): ReactNode {
       ))}
       {changes.length > MAX_LISTED && <li className="text-muted">and {changes.length - MAX_LISTED} more</li>}
     </ul>
-  );
-}
-
-export function RebuildNotice({ before, after }: DiffProps): ReactNode {
-  const entries = entriesToRebuild(before.pipeline, after.pipeline);
-  if (entries.length === 0)
-    return <Notice tone="success" title="No rebuild is needed: the documents stay as they are." />;
-  return (
-    <Notice tone="accent" title={`A rebuild is needed: ${entries.join(', ')}`}>
-      <p className="text-xs">An index stays as it is until a full load runs, or live sync applies this version.</p>
-    </Notice>
   );
 }
 

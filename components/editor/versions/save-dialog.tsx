@@ -2,6 +2,7 @@ import { useQueryClient } from '@tanstack/react-query';
 import { useEffect, useEffectEvent, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { apiKey, useApiMutation } from '@/components/api/hooks';
+import { ChangesSummary } from '@/components/releases/changes-report';
 import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { ErrorNotice } from '@/components/ui/error-notice';
@@ -14,7 +15,7 @@ import { countOf } from '@/lib/model/format';
 import { useEditor } from '../state/editor-context';
 import { sameWritten, writtenOf } from '../state/session';
 import { Conflict } from './conflict';
-import { DefinitionDiff, RebuildNotice } from './definition-diff';
+import { DefinitionDiff } from './definition-diff';
 import { useAdoptSaved } from './use-adopt-saved';
 
 interface SaveDialogProps {
@@ -101,7 +102,7 @@ export function SaveDialog({ thenRun, newest, note, onNote, onClose }: SaveDialo
           onChange={(event) => onNote(event.target.value)}
         />
       </FormField>
-      <RebuildNotice before={before} after={after} />
+      <ChangesSummary pipelineId={pipelineId} definition={pipeline} />
       <DefinitionDiff before={before} after={after} />
     </Dialog>
   );

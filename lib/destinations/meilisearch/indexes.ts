@@ -1,8 +1,9 @@
-import { pickBy } from 'es-toolkit';
+import { isEqual, pickBy, union } from 'es-toolkit';
 import type { IndexObject, ResourceResults } from 'meilisearch';
 import type { JsonObject } from '@/lib/model/definition/primitives';
 import type { ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
-import { objectAt } from '@/lib/model/engines/merge-json';
+import { isJsonObject, objectAt } from '@/lib/model/engines/merge-json';
+import { isReference } from '@/lib/model/engines/option-secrets';
 import { PassingError } from '@/lib/model/errors';
 import { onIndex } from '../failures';
 import { leftovers } from '../physical-name';
@@ -17,6 +18,7 @@ export async function inspect(api: MeilisearchApi, name: string): Promise<Existi
   const settings = await onIndex(ENGINE, name, readSettings(api, name));
   return {
     physicalName: name,
+    mark: index.createdAt,
     documents: await count(api, name),
     mapping: { primaryKey: index.primaryKey ?? null, settings },
   };
@@ -71,4 +73,22 @@ export async function dropLeftovers(api: MeilisearchApi, name: string, keep: str
     names.push(...results.map(({ uid }) => uid));
   }
   for (const leftover of leftovers(name, names, keep)) await drop(api, leftover);
+}
+
+export async function tune({ tasks }: MeilisearchApi, from: IndexPlan, to: IndexPlan): Promise<void> {
+  const json = settingsPatch(objectAt(from.mapping, 'settings'), objectAt(to.mapping, 'settings'));
+  if (Object.keys(json).length > 0) await tasks.run(['PATCH', escaped`/indexes/${to.name}/settings`, { json }]);
+}
+
+/** Meilisearch merges a patch into most objects, so a key that has gone must be sent as null. Synonyms it replaces. */
+function settingsPatch(from: JsonObject, to: JsonObject): JsonObject {
+  const changed = union(Object.keys(from), Object.keys(to)).filter((key) => !isEqual(from[key], to[key]));
+  return Object.fromEntries(
+    changed.map((key) => {
+      const [before, after = null] = [from[key], to[key]];
+      const merges = key !== 'synonyms' && isJsonObject(before) && !isReference(before);
+      if (merges && isJsonObject(after)) return [key, { ...after, ...settingsPatch(before, after) }];
+      return [key, after];
+    }),
+  );
 }

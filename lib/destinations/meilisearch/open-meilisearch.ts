@@ -8,11 +8,11 @@ import { escaped } from '../request';
 import { testSteps } from '../test-steps';
 import type { Writer } from '../writer';
 import { connect, type MeilisearchApi } from './api';
-import { clear, count, create, drop, dropLeftovers, inspect, restoreSettings } from './indexes';
+import { clear, count, create, drop, dropLeftovers, inspect, restoreSettings, tune } from './indexes';
 import { get, scan } from './read';
-import { search } from './search';
+import { search, snippet } from './search';
 import { createStaging } from './staging';
-import { swap } from './swap';
+import { activate, planSwap } from './swap';
 import { write } from './write';
 
 /** A test does not wait out a long queue: its index is deleted when the queue gets there. */
@@ -32,17 +32,21 @@ export function openMeilisearch(
     // Documents bring their own fields, and an existing index's settings are never changed.
     extend: async (plan, existing) => void assertCompatible('meilisearch', plan, existing),
     restoreSettings: (plan, paths) => restoreSettings(api, plan, paths),
+    tune: (from, to) => tune(api, from, to),
     stagingName: physicalName,
     createStaging: (...staging) => createStaging(api, ...staging),
     write: (...writing) => write(api, ...writing),
     refresh: ({ name }) => count(api, name),
-    swap: ({ name }, stagingName) => swap(api, name, stagingName),
+    planSwap: (name, incoming) => planSwap(api, name, incoming),
+    activate: (swap) => activate(api, swap),
+    discard: (_, beside) => drop(api, beside),
     dropLeftovers: (name, keep) => dropLeftovers(api, name, keep),
     clear: (name) => clear(api, name),
     drop: (name) => drop(api, name),
     scan: (target, signal) => scan(api, target, signal),
     get: (target, ids) => get(api, target, ids),
-    search: (plan, request) => search(api, plan, request, Boolean(connection.apiKey)),
+    search: (target, request) => search(api, target, request, Boolean(connection.apiKey)),
+    snippet: (plan) => snippet(api, plan),
     close: async () => api.wire.close(),
   };
 }

@@ -118,7 +118,7 @@ test('an index deleted just before a batch arrives is reported missing, and the 
 });
 
 test('settings made in the engine carry over, and flags that were removed do not', async () => {
-  const { create, stage, writer, plan, planWith, name } = index({
+  const { create, stage, swap, plan, planWith, name } = index({
     fields: [{ name: 'title', type: 'text', sortable: true }],
   });
   const settings = () => servers.engine.call('GET', `/indexes/${name}/settings`);
@@ -128,19 +128,19 @@ test('settings made in the engine carry over, and flags that were removed do not
     rankingRules: ['typo'],
   });
   const next = planWith({ fields: [{ name: 'title', type: 'text', facet: true }] });
-  await writer.swap(next, (await stage([], next, { written: plan.mapping })).name);
+  await swap(await stage([], next, { written: plan.mapping }));
   expect(await settings()).toMatchObject({
     synonyms: { shoe: ['boot'] },
     rankingRules: ['typo'],
     sortableAttributes: [],
     filterableAttributes: ['title'],
   });
-  await writer.swap(next, (await stage([], next)).name);
+  await swap(await stage([], next));
   expect(await settings()).toHaveProperty('synonyms', {});
 });
 
 test('a swap is not repeated while it waits in the queue, nor skipped because the live index was made anew', async () => {
-  const { create, stage, upsert, writer, plan, name, titles } = index();
+  const { create, stage, upsert, writer, name, titles } = index();
   const staging = await stage([upsert(1, { title: 'new' })]);
   await create([upsert(2, { title: 'made during the load' })]);
   const busy = index();
@@ -155,8 +155,9 @@ test('a swap is not repeated while it waits in the queue, nor skipped because th
     );
     return dropReply(request, forward);
   });
-  await expect(writer.swap(plan, staging.name)).rejects.toBeInstanceOf(PassingError);
-  await writer.swap(plan, staging.name);
+  const swap = await writer.planSwap(name, staging.name);
+  await expect(writer.activate(swap)).rejects.toBeInstanceOf(PassingError);
+  await writer.activate(swap);
   expect(await titles()).toEqual(['new']);
 });
 
@@ -171,13 +172,14 @@ test('a key with the documented permissions, limited to its indexes, swaps once;
     [`${prefix}*`, 'indexloom_test_*'],
   );
   expect((await limited.test()).ok).toBe(true);
-  const { stage, upsert, plan, titles } = index();
+  const { stage, upsert, name, titles } = index();
   for (const title of ['first', 'second']) {
     const staging = await stage([upsert(1, { title })]);
     servers.proxy.inject(/^POST \/swap-indexes/, dropReply, 1);
-    await expect(limited.swap(plan, staging.name)).rejects.toBeInstanceOf(PassingError);
-    await limited.swap(plan, staging.name);
-    await limited.swap(plan, staging.name);
+    const swap = await limited.planSwap(name, staging.name);
+    await expect(limited.activate(swap)).rejects.toBeInstanceOf(PassingError);
+    await limited.activate(swap);
+    await limited.activate(swap);
     expect(await titles()).toEqual([title]);
   }
 

@@ -1,11 +1,15 @@
 import { randomUUID } from 'node:crypto';
+import { groupBy, without } from 'es-toolkit';
 import { IndexloomError } from '@/lib/model/errors';
 import { EngineUnavailable, indexMissing, onIndex, rejectionOf } from '../failures';
+import { textAt } from '../reading';
 import { escaped, ndjson } from '../request';
 import type { Wire } from '../wire';
 import { statusError } from '../wire-errors';
 import type { Operation, Writer, WriteResult, WriteTarget } from '../writer';
 import { ENGINE, reasonOf, writeAlias, type Cause } from './api';
+import { findCopies } from './read';
+import { isRoutedIndex, takeRouting } from './routing';
 
 /** A single id that is longer than this would fail the whole bulk request. */
 const MAX_ID_BYTES = 512;
@@ -18,19 +22,39 @@ interface BulkReply {
   items?: Partial<Record<'index' | 'delete', { status: number; error?: Cause }>>[];
 }
 
+/** One action of a bulk request. A delete may stand for an upsert, whose copy on another shard it removes. */
+interface Action {
+  operation: Operation;
+  routing?: string;
+  body?: Uint8Array;
+}
+
 export function bulkWriter(wire: Wire): Writer['write'] {
   /** Names that turned out to be no alias: indexes that were there before the pipeline. */
   const concrete = new Set<string>();
   /** Ids for rows without a key. A retry reuses the id, so that it does not add the row twice. */
   const madeUpIds = new WeakMap<Operation, string>();
 
-  function action(operation: Operation): string {
+  function linesOf({ operation, routing, body }: Action): (string | Uint8Array)[] {
     if (operation.id === '' && !madeUpIds.has(operation)) madeUpIds.set(operation, randomUUID());
-    const id = JSON.stringify(operation.id || madeUpIds.get(operation));
-    return operation.body ? `{"index":{"_id":${id}}}` : `{"delete":{"_id":${id}}}`;
+    const address = JSON.stringify({ _id: operation.id || madeUpIds.get(operation), routing });
+    return body ? [`{"index":${address}}`, body] : [`{"delete":${address}}`];
   }
 
-  async function post(target: WriteTarget, operations: Operation[], signal: AbortSignal): Promise<BulkReply> {
+  async function routed(target: WriteTarget, operations: Operation[], signal: AbortSignal): Promise<Action[]> {
+    const ids = operations.filter((operation) => operation.id && !('isNew' in operation)).map(({ id }) => id);
+    const found = await findCopies(wire, target, ids, { withSource: false, signal });
+    const copies = groupBy(found, (copy) => `/${textAt(copy, '_id')}`);
+    return operations.flatMap((operation) => {
+      const routings = copies[`/${operation.id}`]?.map((copy) => textAt(copy, '_routing') || undefined);
+      if (!operation.body) return (routings ?? [undefined]).map((routing) => ({ operation, routing }));
+      const upsert = { operation, ...takeRouting(operation.body) };
+      // The delete goes first, since both values may name the same shard.
+      return [...without(routings ?? [], upsert.routing).map((routing) => ({ operation, routing })), upsert];
+    });
+  }
+
+  async function post(target: WriteTarget, actions: Action[], signal: AbortSignal): Promise<BulkReply> {
     const { ingestPipeline } = target.plan.destination;
     const guarded = target.staging || !concrete.has(target.name);
     if (!guarded) await assertExists(target.name, signal);
@@ -42,9 +66,7 @@ export function bulkWriter(wire: Wire): Writer['write'] {
         ...(ingestPipeline && { pipeline: ingestPipeline }),
       },
       headers: { 'content-type': 'application/x-ndjson' },
-      body: ndjson(
-        operations.flatMap((operation) => (operation.body ? [action(operation), operation.body] : [action(operation)])),
-      ),
+      body: ndjson(actions.flatMap(linesOf)),
       signal,
     });
     if (
@@ -54,26 +76,26 @@ export function bulkWriter(wire: Wire): Writer['write'] {
       return reply;
     if (target.staging || !guarded) throw indexMissing(ENGINE, target.name);
     concrete.add(target.name);
-    return post(target, operations, signal);
+    return post(target, actions, signal);
   }
 
   async function assertExists(name: string, signal: AbortSignal): Promise<void> {
     await onIndex(ENGINE, name, wire.text('HEAD', escaped`/${name}`, { signal }));
   }
 
-  function sortOut({ errors, items }: BulkReply, operations: Operation[], piped: boolean, result: WriteResult): void {
+  function sortOut({ errors, items }: BulkReply, actions: Action[], piped: boolean, result: WriteResult): void {
     const absent = items?.filter((item) => item.delete?.status === 404 && !item.delete.error).length;
     if (absent) result.absent = absent;
     if (errors === false) return;
-    if (items?.length !== operations.length) {
-      const message = `${wire.label} did not answer for each of ${operations.length} documents.`;
+    if (items?.length !== actions.length) {
+      const message = `${wire.label} did not answer for each of ${actions.length} documents.`;
       throw new EngineUnavailable('engine_unavailable', message, 'Check what stands in front of it.', {
         uncertain: true,
       });
     }
-    for (const [position, operation] of operations.entries()) {
+    for (const [position, { operation }] of actions.entries()) {
       const { status = 0, error } = items[position]?.index ?? items[position]?.delete ?? {};
-      if (!error) continue;
+      if (!error || result.retry.at(-1) === operation) continue;
       const [code, reason] = [error.type ?? 'rejected', reasonOf(error)];
       if (status === 401 || status === 403 || NOT_THE_DOCUMENT.test(`${code}: ${reason}`)) {
         throw wholeRequestError({ status, code, message: reason });
@@ -105,7 +127,10 @@ export function bulkWriter(wire: Wire): Writer['write'] {
     });
     if (operations.length === 0) return result;
     const piped = target.plan.destination.ingestPipeline !== undefined;
-    sortOut(await post(target, operations, signal), operations, piped, result);
+    const actions = isRoutedIndex(target)
+      ? await routed(target, operations, signal)
+      : operations.map((operation) => ({ operation, body: operation.body }));
+    sortOut(await post(target, actions, signal), actions, piped, result);
     return result;
   };
 }

@@ -1,7 +1,7 @@
 import type { JsonObject } from '@/lib/model/definition/primitives';
 import type { ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
 import { isJsonObject, objectAt } from '@/lib/model/engines/merge-json';
-import { flatSettings } from '@/lib/model/engines/opensearch/settings';
+import { changedSettings, flatSettings } from '@/lib/model/engines/opensearch/settings';
 import { assertCompatible, unless } from '../failures';
 import { escaped } from '../request';
 import type { Wire } from '../wire';
@@ -56,4 +56,9 @@ export async function restoreSettings(wire: Wire, { name, mapping }: IndexPlan, 
   // One at a time, since a setting that only a new index can take fails its whole request.
   for (const [key, value] of wanted)
     await unless([400], wire.json('PUT', escaped`/${name}/_settings`, { json: { index: { [key]: value } } }));
+}
+
+export async function tune(wire: Wire, from: IndexPlan, to: IndexPlan): Promise<void> {
+  const index = changedSettings(from.mapping, to.mapping);
+  if (Object.keys(index).length > 0) await wire.json('PUT', escaped`/${to.name}/_settings`, { json: { index } });
 }

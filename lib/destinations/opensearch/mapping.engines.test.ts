@@ -57,7 +57,7 @@ test('maps and keyed relations type whatever keys come, and nested rows are matc
       ],
     },
   ];
-  const { create, upsert, send, name, writer, plan } = index({ fields });
+  const { create, upsert, send, name, writer, plan, target } = index({ fields });
   await create([
     upsert('a', {
       sizes: { width: 1 },
@@ -75,11 +75,14 @@ test('maps and keyed relations type whatever keys come, and nested rows are matc
   const both = { bool: { must: [{ term: { 'parts.colour': 'red' } }, { term: { 'parts.stock': 5 } }] } };
   expect(await hits(name, { query: { nested: { path: 'parts', query: both } } })).toEqual(['b']);
 
-  expect(await writer.search(plan, { query: 'blue', limit: 5 })).toMatchObject({ hits: [{ id: 'a' }] });
-  expect(await writer.search(plan, { query: 'ete', filters: { 'parts.colour': ['red'] }, limit: 5 })).toMatchObject({
+  expect(await writer.search(target, { query: 'blue', limit: 5 })).toMatchObject({ hits: [{ id: 'a' }] });
+  expect(await writer.search(target, { query: 'ete', filters: { 'parts.colour': ['red'] }, limit: 5 })).toMatchObject({
     hits: [{ id: 'a' }],
   });
-  expect((await writer.search(plan, { query: '', limit: 0 })).facets[0]?.values[0]).toEqual({ value: 'red', count: 2 });
+  expect((await writer.search(target, { query: '', limit: 0, detailed: true })).facets[0]?.values[0]).toEqual({
+    value: 'red',
+    count: 2,
+  });
   expect(opensearch.diff(plan.mapping, (await writer.inspect(name))!.mapping)).toEqual([]);
   expect((await send([upsert('c', { unmapped: 1 })])).rejected).toMatchObject([
     { code: 'strict_dynamic_mapping_exception' },

@@ -9,11 +9,13 @@ import type { Wire } from '../wire';
 import type { Writer } from '../writer';
 import { connect } from './api';
 import { bulkWriter } from './bulk';
-import { extend, restoreSettings } from './extend';
+import { extend, restoreSettings, tune } from './extend';
 import { clear, createIndex, drop, dropIndex, dropLeftovers, inspect } from './indexes';
+import { snippet } from './query';
 import { get, scan } from './read';
 import { search } from './search';
-import { createStaging, refresh, swap } from './staging';
+import { createStaging, refresh } from './staging';
+import { activate, discard, planSwap } from './swap';
 
 export function openOpenSearch(
   connection: ResolvedConnection<'opensearch'>,
@@ -31,17 +33,21 @@ export function openOpenSearch(
       createIndex(wire, physicalName(name, token), { ...mapping, aliases: { [name]: {} } }),
     extend: (plan, existing) => extend(wire, plan, existing),
     restoreSettings: (plan, paths) => restoreSettings(wire, plan, paths),
+    tune: (from, to) => tune(wire, from, to),
     stagingName: physicalName,
     createStaging: (...staging) => createStaging(wire, ...staging),
     write: bulkWriter(wire),
     refresh: (target) => refresh(wire, target),
-    swap: (plan, stagingName) => swap(wire, plan, stagingName),
+    planSwap: (name, incoming) => planSwap(wire, name, incoming),
+    activate: (swap) => activate(wire, swap),
+    discard: (name, beside) => discard(wire, name, beside),
     dropLeftovers: (name, keep) => dropLeftovers(wire, name, keep),
     clear: (name) => clear(wire, name),
     drop: (name) => drop(wire, name),
-    scan: ({ name }, signal) => scan(wire, name, signal),
-    get: ({ name }, ids) => get(wire, name, ids),
-    search: (plan, request) => search(wire, plan, request, authenticated),
+    scan: (target, signal) => scan(wire, target, signal),
+    get: (target, ids) => get(wire, target, ids),
+    search: (target, request) => search(wire, target, request, authenticated),
+    snippet: (plan) => snippet(wire.address, plan, authenticated),
     close: async () => wire.close(),
   };
 }

@@ -1,14 +1,15 @@
 import type { API } from '@opensearch-project/opensearch';
-import { clamp } from 'es-toolkit';
+import { clamp, groupBy } from 'es-toolkit';
 import { parseExact, printExact, type ExactJson } from '@/lib/model/documents/exact-json';
 import { EngineUnavailable, indexMissing, onIndex } from '../failures';
 import { at, FIRST_PAGE_DOCUMENTS, listAt, MAX_PAGE_DOCUMENTS, PAGE_LENGTH, textAt } from '../reading';
 import { escaped } from '../request';
 import { splitJson } from '../split-json';
 import type { Wire } from '../wire';
-import type { IndexedDocument } from '../writer';
+import type { IndexedDocument, WriteTarget } from '../writer';
 import { ENGINE } from './api';
 import { count } from './indexes';
+import { isRoutedIndex, routesToShards, withRouting } from './routing';
 
 const SCROLL = '10m';
 
@@ -16,24 +17,47 @@ export function documentOf(hit: ExactJson): IndexedDocument {
   return { id: textAt(hit, '_id'), body: printExact(at(hit, '_source')) };
 }
 
-export async function get(wire: Wire, name: string, ids: string[], signal?: AbortSignal): Promise<IndexedDocument[]> {
+export async function get(wire: Wire, target: WriteTarget, ids: string[]): Promise<IndexedDocument[]> {
+  const copies = await findCopies(wire, target, ids);
+  if (!isRoutedIndex(target)) return copies.map(documentOf);
+  return Object.values(groupBy(copies, (copy) => `/${textAt(copy, '_id')}`)).map((same) => {
+    const routings = same.map((copy) => textAt(copy, '_routing'));
+    // Several copies are wrong whatever they hold, so they read as one with a routing that no row has.
+    return withRouting(target, documentOf(same[0]!), routings.join(' and ') || undefined);
+  });
+}
+
+/** Every stored document with one of these ids, as of this moment. */
+export async function findCopies(
+  wire: Wire,
+  target: WriteTarget,
+  ids: string[],
+  { withSource = true, signal }: { withSource?: boolean; signal?: AbortSignal } = {},
+): Promise<ExactJson[]> {
   if (ids.length === 0) return [];
-  const text = await onIndex(ENGINE, name, wire.text('POST', escaped`/${name}/_mget`, { json: { ids }, signal }));
+  const { name } = target;
+  const routes = isRoutedIndex(target) && (await routesToShards(wire, target, signal));
+  const json = routes ? { docs: ids.flatMap((_id) => routes.map((routing) => ({ _id, routing }))) } : { ids };
+  const query = withSource ? {} : { _source: false };
+  const text = await onIndex(ENGINE, name, wire.text('POST', escaped`/${name}/_mget`, { query, json, signal }));
   const results = listAt(parseExact(text), 'docs');
   const failed = results.find((result) => at(result, 'error'));
   if (failed) {
     if (textAt(failed, 'error', 'type') === 'index_not_found_exception') throw indexMissing(ENGINE, name);
     throw unreadable(wire.label, textAt(failed, 'error', 'reason'));
   }
-  return results.filter((result) => at(result, 'found')).map(documentOf);
+  return results.filter((result) => at(result, 'found'));
 }
 
 /** In a search reply, a `_source` lies inside the reply, its `hits`, their list and one hit. */
 const SOURCE_DEPTH = 4;
+const ROUTING = /"_routing"\s*:\s*("(?:[^"\\]|\\.)*")/;
 const LAST_ID = /.*"_id"\s*:\s*("(?:[^"\\]|\\.)*")/s;
 
 /** A scroll's size is fixed by its first documents, so its replies are cut into pages as they arrive. */
-export async function* scan(wire: Wire, name: string, signal: AbortSignal): AsyncGenerator<IndexedDocument[]> {
+export async function* scan(wire: Wire, target: WriteTarget, signal: AbortSignal): AsyncGenerator<IndexedDocument[]> {
+  const { name } = target;
+  const isRouted = isRoutedIndex(target);
   await count(wire, name);
   const path = escaped`/${name}/_search`;
   const sample = await onIndex(ENGINE, name, wire.text('POST', path, { json: { size: FIRST_PAGE_DOCUMENTS }, signal }));
@@ -47,8 +71,11 @@ export async function* scan(wire: Wire, name: string, signal: AbortSignal): Asyn
         for (const { before, object } of pieces) {
           outline += object ? `${before}0` : before;
           const id = LAST_ID.exec(before)?.[1];
-          if (object && id) page.push({ id: JSON.parse(id), body: object });
-          length += object?.length ?? 0;
+          if (!object || !id) continue;
+          const document = { id: JSON.parse(id) as string, body: object };
+          const routing = isRouted ? ROUTING.exec(before.slice(before.lastIndexOf('"_id"')))?.[1] : undefined;
+          page.push(isRouted ? withRouting(target, document, routing && JSON.parse(routing)) : document);
+          length += object.length;
         }
         if (length < 2 * PAGE_LENGTH) continue;
         yield page;

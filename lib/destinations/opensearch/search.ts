@@ -1,43 +1,57 @@
-import { groupBy } from 'es-toolkit';
 import type { JsonObject } from '@/lib/model/definition/primitives';
 import { parseExact, type ExactJson } from '@/lib/model/documents/exact-json';
-import type { IndexPlan } from '@/lib/model/engines/definition';
-import { dottedName, holdsText, searchedLeaves, type PlacedLeaf } from '@/lib/model/engines/index-shape';
-import { isNested, searchName } from '@/lib/model/engines/opensearch/query-fields';
+import { dottedName, type PlacedLeaf } from '@/lib/model/engines/index-shape';
+import { defined } from '@/lib/model/engines/merge-json';
+import { isNested } from '@/lib/model/engines/opensearch/query-fields';
 import { onIndex } from '../failures';
 import { at, listAt, textAt } from '../reading';
 import { escaped } from '../request';
-import { chosenFacets, curlCommand, FACET_VALUES, facetLeaves, leavesOfPlan } from '../search-parts';
+import { curlCommand, FACET_VALUES, markedWords, MARKS, matchesOf, readRequest, type Asked } from '../search-parts';
 import type { Wire } from '../wire';
-import type { SearchRequest, SearchResult } from '../writer';
+import type { Hit, SearchRequest, SearchResult, WriteTarget } from '../writer';
 import { ENGINE } from './api';
+import { exactName, inside, nestedPath, orderOf, textQuery } from './query';
 import { documentOf } from './read';
+
+/** OpenSearch refuses to mark words in a text that is longer than a million characters, unless told where to stop. */
+const MARKING = { pre_tags: [MARKS.start], post_tags: [MARKS.end], max_analyzer_offset: 100_000, fields: { '*': {} } };
 
 export async function search(
   wire: Wire,
-  plan: IndexPlan,
+  { plan, name }: WriteTarget,
   request: SearchRequest,
   authenticated: boolean,
 ): Promise<SearchResult> {
-  const facets = facetLeaves(plan);
-  const filter = chosenFacets(plan, request).map(([facet, values]) =>
-    inside(nestedPath(facet), { terms: { [exactName(facet)]: values } }),
-  );
+  const asked = readRequest(plan, request);
+  const { facets } = asked;
+  const filter = [
+    ...asked.filters.map(([placed, values]) => inside(nestedPath(placed), { terms: { [exactName(placed)]: values } })),
+    ...asked.ranges.map(([placed, { min, max }]) =>
+      inside(nestedPath(placed), { range: { [exactName(placed)]: defined({ gte: min, lte: max }) } }),
+    ),
+  ];
+  const query = textQuery(asked, request.query.trim());
   const body = {
     size: request.limit,
+    from: request.page && (request.page - 1) * request.limit,
     track_total_hits: true,
-    query: { bool: { must: textQuery(plan, request.query.trim()), filter } },
+    query: { bool: { must: query, filter } },
+    sort: orderOf(asked),
     ...(facets.length > 0 && {
       aggs: Object.fromEntries(facets.map((facet, position) => [`facet_${position}`, aggregation(facet)])),
     }),
   };
-  const path = escaped`/${plan.name}/_search`;
-  const reply = parseExact(await onIndex(ENGINE, plan.name, wire.text('POST', path, { json: body })));
+  const json = { ...body, ...(request.detailed && { highlight: { ...MARKING, highlight_query: query } }) };
+  const path = escaped`/${name}/_search`;
+  const reply = parseExact(await onIndex(ENGINE, name, wire.text('POST', path, { json })));
   return {
     total: Number(textAt(reply, 'hits', 'total', 'value')),
     totalIsLowerBound: textAt(reply, 'timed_out') === 'true' || Number(textAt(reply, '_shards', 'failed')) > 0,
     tookMs: Number(textAt(reply, 'took')),
-    hits: listAt(reply, 'hits', 'hits').map(documentOf),
+    hits: listAt(reply, 'hits', 'hits').map((hit) => ({
+      ...documentOf(hit),
+      matches: markedIn(at(hit, 'highlight'), asked),
+    })),
     facets: facets.map((facet, position) => ({
       field: dottedName(facet.leaf),
       values: facetValues(at(reply, 'aggregations', `facet_${position}`)),
@@ -50,32 +64,14 @@ export async function search(
   };
 }
 
-/** Fields under a `nested` relation are reached only by a query of their own. */
-function textQuery(plan: IndexPlan, query: string): JsonObject {
-  if (query === '') return { match_all: {} };
-  const leaves = leavesOfPlan(plan);
-  const flagged = searchedLeaves(leaves);
-  const groups = groupBy(flagged ?? leaves.filter(({ leaf }) => holdsText(leaf)), (leaf) => `/${nestedPath(leaf)}`);
-  const should = Object.entries(flagged ? groups : { '/': [], ...groups }).map(([key, group]) => {
-    const fields = key === '/' && !flagged ? ['*'] : group.map(searchName);
-    return inside(key.slice(1), {
-      simple_query_string: { query, fields, default_operator: 'and', lenient: true, flags: 'WHITESPACE|PHRASE|PREFIX' },
-    });
-  });
-  return { bool: { should } };
-}
-
-function nestedPath({ parents }: PlacedLeaf): string {
-  const nested = parents.findLast((parent) => parent.nested && parent.cardinality === 'many');
-  return nested ? dottedName(nested) : '';
-}
-
-function inside(path: string, query: JsonObject): JsonObject {
-  return path ? { nested: { path, query, ignore_unmapped: true } } : query;
-}
-
-function exactName({ leaf }: PlacedLeaf): string {
-  return `${dottedName(leaf)}${leaf.type === 'text' || leaf.type === 'identifier' ? '.keyword' : ''}`;
+function markedIn(highlight: ExactJson, { leaves }: Asked): Hit['matches'] {
+  const isLeaf = (name: string): boolean => leaves.some(({ leaf }) => dottedName(leaf) === name);
+  return matchesOf(
+    [...(highlight instanceof Map ? highlight : [])].map(([name, texts]) => [
+      isLeaf(name) ? name : name.replace(/\.(text|keyword)$/, ''),
+      markedWords(listAt(texts).map(String)),
+    ]),
+  );
 }
 
 function aggregation(facet: PlacedLeaf): JsonObject {

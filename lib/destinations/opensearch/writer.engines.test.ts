@@ -32,19 +32,19 @@ test('refresh and replicas are off while a staging index fills, and back before 
 });
 
 test('settings and aliases made in the engine carry over, and those that Indexloom no longer writes do not', async () => {
-  const { create, stage, writer, plan, planWith, name } = index({
+  const { create, stage, swap, writer, plan, planWith, name } = index({
     options: { opensearch: { settings: { index: { max_terms_count: 77 } } } },
   });
   await create();
   await servers.engine.call('PUT', `/${name}/_settings`, { max_result_window: 123, refresh_interval: '9s' });
   await servers.engine.call('PUT', `/${(await writer.inspect(name))?.physicalName}/_alias/${name}_mine`);
   const next = planWith({ options: undefined });
-  await writer.swap(next, (await stage([], next, { written: plan.mapping })).name);
+  await swap(await stage([], next, { written: plan.mapping }));
   const carried = await settingsOf(`${name}_mine`);
   expect(carried).toMatchObject({ 'index.max_result_window': '123', 'index.refresh_interval': '9s' });
   expect(carried).not.toHaveProperty(['index.max_terms_count']);
 
-  await writer.swap(next, (await stage([], next)).name);
+  await swap(await stage([], next));
   const recreated = await settingsOf(name);
   expect(recreated).toMatchObject({ 'index.number_of_replicas': '1' });
   expect(Object.keys(recreated).filter((key) => /max_result_window|refresh_interval/.test(key))).toEqual([]);
@@ -60,7 +60,7 @@ test('an index that was there first is extended and written in place, and is rep
 
   const staging = await stage([upsert(2, { title: 'swapped' })], plan, {});
   servers.proxy.reset();
-  await writer.swap(plan, staging.name);
+  await writer.activate(await writer.planSwap(name, staging.name));
   expect(servers.proxy.seen.filter((request) => !request.startsWith('GET'))).toEqual(['POST /_aliases']);
   expect(await titles()).toEqual(['swapped']);
   expect(await servers.engine.indexes(name)).toEqual([staging.name]);

@@ -89,6 +89,13 @@ export function useWriters(type: StoringEngine) {
       return staging;
     }
 
+    /** Puts a staging index in the place of the one that serves, and drops that. */
+    async function swap(staging: WriteTarget) {
+      const planned = await writer.planSwap(name, staging.name);
+      await writer.activate(planned);
+      if (planned.outgoing) await writer.discard(name, planned.outgoing);
+    }
+
     async function scan(of = target) {
       const documents = [];
       for await (const page of writer.scan(of, NEVER)) documents.push(...page);
@@ -97,7 +104,7 @@ export function useWriters(type: StoringEngine) {
 
     const ids = async () => (await scan()).map(({ id }) => id).sort();
     const titles = async () => (await servers.engine.documents(name)).map(({ title }) => title).sort();
-    return { name, writer, plan, planWith, target, retries, send, upsert, create, stage, scan, ids, titles };
+    return { name, writer, plan, planWith, target, retries, send, upsert, create, stage, swap, scan, ids, titles };
   }
 
   return { servers, prefix, open, index };

@@ -1,12 +1,13 @@
 import type { CollectionAliasesResponseSchema, CollectionAliasSchema, CollectionSchema } from 'typesense';
 import type { JsonObject } from '@/lib/model/definition/primitives';
-import type { ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
+import type { ExistingIndex, IndexPlan, Swap } from '@/lib/model/engines/definition';
 import { fieldsByName } from '@/lib/model/engines/typesense/diff';
 import { assertCompatible, indexMissing, onIndex, unless } from '../failures';
-import { leftovers, replacedAlias, SEARCH_GRACE_MS } from '../physical-name';
+import { aliasSwap, leftovers, SEARCH_GRACE_MS } from '../physical-name';
 import { escaped } from '../request';
 import { pause } from '../with-retries';
 import { ENGINE, type Hosts } from './hosts';
+import { dropSynonymSet } from './synonyms';
 
 export async function inspect(hosts: Hosts, name: string): Promise<ExistingIndex | undefined> {
   const found = await unless([404], hosts.json<CollectionSchema>('GET', escaped`/collections/${name}`));
@@ -47,7 +48,8 @@ export async function clear(hosts: Hosts, name: string): Promise<void> {
 
 /** Only for a collection's own name: given an alias, Typesense drops what the alias points at. */
 export async function dropCollection(hosts: Hosts, physicalName: string): Promise<void> {
-  await unless([404], hosts.json('DELETE', escaped`/collections/${physicalName}`));
+  const dropped = await unless([404], hosts.json<JsonObject>('DELETE', escaped`/collections/${physicalName}`));
+  if (dropped) await dropSynonymSet(hosts, dropped);
 }
 
 /** Drops the collection that a name reaches, and the alias, which would outlive it. */
@@ -57,22 +59,29 @@ export async function drop(hosts: Hosts, name: string): Promise<void> {
   await unless([404], hosts.json('DELETE', escaped`/aliases/${name}`));
 }
 
-export async function swap(hosts: Hosts, name: string, stagingName: string): Promise<void> {
-  await requireCollection(hosts, stagingName);
+export async function planSwap(hosts: Hosts, name: string, incoming: string): Promise<Swap> {
+  await requireCollection(hosts, incoming);
+  return aliasSwap(name, incoming, (await inspect(hosts, name))?.physicalName);
+}
+
+export async function activate(hosts: Hosts, { name, incoming }: Swap): Promise<void> {
   const live = (await inspect(hosts, name))?.physicalName;
-  const mark = replacedAlias(stagingName);
-  if (live !== undefined && live !== stagingName) {
-    if (live !== name) await pointAlias(hosts, mark, live);
-    // Every alias of the old collection moves, so that none is left pointing at nothing.
+  if (live === incoming) return;
+  await requireCollection(hosts, incoming);
+  if (live !== undefined) {
+    // Every alias of the old collection moves, so that none is left behind with it.
     const { aliases } = await hosts.json<CollectionAliasesResponseSchema>('GET', '/aliases');
-    const others = aliases.filter((alias) => alias.collection_name === live && ![mark, name].includes(alias.name));
-    for (const alias of others) await pointAlias(hosts, alias.name, stagingName);
+    const others = aliases.filter((alias) => alias.collection_name === live && alias.name !== name);
+    for (const alias of others) await pointAlias(hosts, alias.name, incoming);
     // An alias cannot take the name of a collection, so an adopted one must go first: the one swap with a gap.
     if (live === name) await dropCollection(hosts, name);
   }
-  await pointAlias(hosts, name, stagingName);
-  if (await inspect(hosts, mark)) await pause(SEARCH_GRACE_MS, hosts.current.closed);
-  await drop(hosts, mark);
+  await pointAlias(hosts, name, incoming);
+}
+
+export async function discard(hosts: Hosts, name: string, beside: string): Promise<void> {
+  await pause(SEARCH_GRACE_MS, hosts.current.closed);
+  if ((await inspect(hosts, name))?.physicalName !== beside) await dropCollection(hosts, beside);
 }
 
 export async function dropLeftovers(hosts: Hosts, name: string, keep: string[]): Promise<void> {

@@ -1,30 +1,38 @@
 import type { DebugResponseSchema, HealthResponse } from 'typesense';
 import type { ConnectionTest, ResolvedConnection } from '@/lib/model/connections/connection';
 import type { BatchOptions } from '@/lib/model/engines/batch-options';
+import type { IndexPlan } from '@/lib/model/engines/definition';
+import { tuningOf } from '@/lib/model/engines/search-settings';
 import { unless } from '../failures';
 import { physicalName } from '../physical-name';
 import { testSteps } from '../test-steps';
 import type { Writer } from '../writer';
 import {
+  activate,
   clear,
   createCollection,
+  discard,
   drop,
   dropCollection,
   dropLeftovers,
   extend,
   inspect,
+  planSwap,
   pointAlias,
   requireCollection,
-  swap,
 } from './collections';
 import { get, scan, write } from './documents';
 import { Hosts } from './hosts';
-import { search } from './search';
+import { search, snippet } from './search';
 import { createStaging } from './staging';
+import { writeSynonyms } from './synonyms';
 
 export function openTypesense(connection: ResolvedConnection<'typesense'>, { requestTimeoutMs }: BatchOptions): Writer {
   const hosts = new Hosts(connection.hosts ?? [], connection.apiKey ?? '', requestTimeoutMs);
   const { wires } = hosts;
+  async function addSynonyms(plan: IndexPlan, collection: string): Promise<void> {
+    if (tuningOf(plan.entries).synonyms.length > 0) await writeSynonyms(hosts, plan, collection);
+  }
   return {
     type: 'typesense',
     // The same whichever node answers, and in whatever order they are listed.
@@ -32,22 +40,31 @@ export function openTypesense(connection: ResolvedConnection<'typesense'>, { req
     test: () => test(hosts),
     inspect: (name) => inspect(hosts, name),
     // Behind an alias from the start, so that a later swap only moves it.
-    async create({ name, mapping }, token) {
-      await createCollection(hosts, physicalName(name, token), mapping);
-      await pointAlias(hosts, name, physicalName(name, token));
+    async create(plan, token) {
+      const collection = physicalName(plan.name, token);
+      await createCollection(hosts, collection, plan.mapping);
+      await addSynonyms(plan, collection);
+      await pointAlias(hosts, plan.name, collection);
     },
     extend: (plan, existing) => extend(hosts, plan, existing),
+    tune: async (_, to) => writeSynonyms(hosts, to, (await requireCollection(hosts, to.name)).physicalName),
     stagingName: physicalName,
-    createStaging: (...staging) => createStaging(hosts, ...staging),
+    async createStaging(plan, stagingName, carryOver) {
+      await createStaging(hosts, plan, stagingName, carryOver);
+      await addSynonyms(plan, stagingName);
+    },
     write: ({ name }, operations, signal) => write(hosts, name, operations, signal),
     refresh: async ({ name }) => (await requireCollection(hosts, name)).documents,
-    swap: ({ name }, stagingName) => swap(hosts, name, stagingName),
+    planSwap: (name, incoming) => planSwap(hosts, name, incoming),
+    activate: (swap) => activate(hosts, swap),
+    discard: (name, beside) => discard(hosts, name, beside),
     dropLeftovers: (name, keep) => dropLeftovers(hosts, name, keep),
     clear: (name) => clear(hosts, name),
     drop: (name) => drop(hosts, name),
     scan: ({ name }, signal) => scan(hosts, name, signal),
     get: ({ name }, ids) => get(hosts, name, ids),
-    search: (plan, request) => search(hosts, plan, request),
+    search: (target, request) => search(hosts, target, request),
+    snippet: (plan) => snippet(hosts, plan),
     close: async () => wires.forEach((wire) => wire.close()),
   };
 }

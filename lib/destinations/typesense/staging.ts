@@ -7,6 +7,7 @@ import { escaped } from '../request';
 import type { Writer } from '../writer';
 import { createCollection, inspect } from './collections';
 import type { Hosts } from './hosts';
+import { isOwnRule, linkedSets } from './synonyms';
 
 const CARRIED = ['token_separators', 'symbols_to_index', 'metadata', 'synonym_sets', 'curation_sets'];
 
@@ -18,6 +19,7 @@ export async function createStaging(
   if (!present) return createCollection(hosts, stagingName, plan.mapping);
   const written = carryOver.written ?? {};
   const kept = pickBy(pick(present.mapping, CARRIED), (value, key) => !sameBesidesSecrets(value, written[key]));
+  if (kept.synonym_sets) kept.synonym_sets = linkedSets(present.mapping).filter((set) => !isOwnRule(set));
   const wanted = fieldsByName(plan.mapping);
   const added = carryOver.written
     ? handMadeFields(present.mapping, written).filter(({ name }) => !wanted.has(String(name)))
@@ -47,6 +49,6 @@ async function copyRules(hosts: Hosts, kind: 'synonyms' | 'overrides', from: str
   const rules = hosts.json<Record<string, { id: string }[]>>('GET', escaped`/collections/${from}/${kind}`);
   const reply = await unless([404], rules);
   for (const { id, ...rule } of reply?.[kind] ?? []) {
-    await hosts.text('PUT', escaped`/collections/${to}/${kind}/${id}`, { json: rule });
+    if (!isOwnRule(id)) await hosts.text('PUT', escaped`/collections/${to}/${kind}/${id}`, { json: rule });
   }
 }

@@ -69,7 +69,7 @@ test('an adopted collection is replaced by an alias, with a note, and keeps its 
   expect(planWith({}, await writer.inspect(name)).notes.join()).toContain('searches fail for that moment');
 
   const staging = await stage([upsert(1)], plan, {});
-  await writer.swap(plan, staging.name);
+  await writer.activate(await writer.planSwap(name, staging.name));
   for (const alias of [name, `${name}_mine`]) {
     expect(await call('GET', `/collections/${alias}`)).toMatchObject({
       name: staging.name,

@@ -67,6 +67,19 @@ export const SAMPLE_PIPELINE: Pipeline = {
         { name: 'review_count', kind: 'count', table: 'reviews', match: ofProduct, sortable: true },
         { name: 'rating', kind: 'avg', table: 'reviews', match: ofProduct, column: 'stars', scale: 1, sortable: true },
       ],
+      search: {
+        synonyms: [
+          ['tent', 'shelter'],
+          ['backpack', 'rucksack'],
+        ],
+        stopWords: ['the'],
+        rankBy: [{ field: 'rating', direction: 'desc' }],
+      },
+      tests: [
+        { query: 'rucksack', minHits: 50 },
+        { query: 'yamakaze tent', minHits: 5 },
+        { query: 'hammok', filters: { status: ['in_stock'] }, minHits: 50 },
+      ],
     },
   ],
 };

@@ -1,13 +1,14 @@
-import * as catalog from './catalog';
-import * as mappings from './mappings';
 import * as access from './access';
 import * as alerts from './alerts';
+import * as catalog from './catalog';
 import * as connections from './connections';
 import * as files from './files';
 import * as inspection from './inspection';
+import * as mappings from './mappings';
 import * as monitoring from './monitoring';
 import * as pipelines from './pipelines';
 import * as rejections from './rejections';
+import * as releases from './releases';
 import * as runs from './runs';
 import * as schedules from './schedules';
 import * as session from './session';
@@ -21,6 +22,7 @@ export const AREAS: Record<string, object> = {
   Pipelines: pipelines,
   Files: files,
   Runs: runs,
+  Releases: releases,
   Monitoring: monitoring,
   Inspection: inspection,
   Rejections: rejections,

@@ -4,6 +4,7 @@ import { label } from '../definition/primitives';
 import { problemSchema } from '../errors';
 import { foreignFileSchema, IMPORT_TOOLS, importNoteSchema } from '../import/conversion';
 import { endpoint, uuidParams } from './endpoint';
+import { changesSchema, costSchema } from './releases';
 
 const action = z.enum(['create', 'update', 'none']);
 
@@ -28,7 +29,11 @@ const appliedSchema = z.object({
   changes: z.array(z.object({ change: z.enum(['added', 'removed', 'changed', 'moved']), text: z.string() })),
   before: z.string().describe('The pipeline as YAML; empty when it is new.'),
   after: z.string(),
-  rebuilds: z.array(z.string()).describe('The entries whose indexes must be built again.'),
+  rebuilds: z.array(z.string()).describe('The entries whose indexes must, or may have to, be built again.'),
+  costs: z.array(costSchema).describe('What it takes to bring each index that serves to this version.'),
+  documents: changesSchema.shape.indexes
+    .optional()
+    .describe('In a dry run: what the edit does to a sample of the documents.'),
   liveRunId: z.int().optional().describe('The live run that takes up the new version, and does the rebuilding.'),
   unsetVariables: z.array(z.string()).describe('Those that the file names, and that this process does not have.'),
   warnings: z.array(problemSchema),
@@ -46,6 +51,11 @@ export const applyFile = endpoint({
   body: z.strictObject({
     text: z.string().describe('YAML or JSON.'),
     dryRun: z.boolean().optional(),
+    baseVersion: z
+      .int()
+      .min(0)
+      .optional()
+      .describe('Answers 409 `version_conflict` unless this is the newest version. 0 is none.'),
     changeConnections: z
       .boolean()
       .optional()

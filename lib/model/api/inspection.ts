@@ -9,14 +9,24 @@ import { rejectionSchema } from './rejections';
 const ofIndex = { destination: label, index: label.describe('The name of the index in the engine.') };
 const inspect = { method: 'POST', role: 'editor', params: uuidParams } as const;
 
+export const SIDES = ['serving', 'candidate', 'previous'] as const;
+export type Side = (typeof SIDES)[number];
+
 const searchSchema = z.strictObject({
   ...ofIndex,
+  side: z.enum(SIDES).default('serving').describe('The index that serves, a held release, or the previous index.'),
   query: z.string().max(1000).default(''),
   filters: z
     .array(z.strictObject({ field: z.string().max(1000), value: z.string().max(1000) }))
     .max(50)
     .default([])
-    .describe('Facet values that hits must have.'),
+    .describe('Values of facets or filterable fields that hits must have.'),
+  ranges: z
+    .array(z.strictObject({ field: z.string().max(1000), min: z.number().optional(), max: z.number().optional() }))
+    .max(50)
+    .default([]),
+  sort: z.strictObject({ field: z.string().max(1000), direction: z.enum(['asc', 'desc']) }).optional(),
+  page: z.int().min(1).max(100).default(1),
   limit: z.int().min(1).max(100).default(10),
 });
 export type IndexSearch = z.output<typeof searchSchema>;
@@ -33,7 +43,11 @@ export const searchIndex = endpoint({
     hits: z.array(
       z.object({
         id: z.string(),
-        key: z.array(z.string()).nullable().describe('The source key, where the id shows it.'),
+        key: z.array(z.string()).nullable().describe('The source key, where it is known.'),
+        entry: z.string().nullable(),
+        matches: z
+          .array(z.object({ field: z.string(), words: z.array(z.string()) }))
+          .describe('The words that the engine matched.'),
         body: z.string().describe('JSON text.'),
       }),
     ),
@@ -41,6 +55,19 @@ export const searchIndex = endpoint({
       z.object({ field: z.string(), values: z.array(z.object({ value: z.string(), count: z.number() })) }),
     ),
     curl: z.string(),
+  }),
+});
+
+export const describeIndex = endpoint({
+  ...inspect,
+  path: '/pipelines/{id}/usage',
+  summary: "Get the type of an index's documents, a query for its engine's client, and what searches can sort by",
+  body: z.strictObject(ofIndex),
+  response: z.object({
+    types: z.string().describe('TypeScript.'),
+    snippet: z.string().describe('A JavaScript module.'),
+    sortable: z.array(z.string()),
+    ranged: z.array(z.string()).describe('The numbers that can be filtered by a range.'),
   }),
 });
 

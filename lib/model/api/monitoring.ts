@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { checkSchema, HEALTHS } from '../monitoring/health';
 import { SAMPLE_WINDOWS } from '../monitoring/sample-window';
 import { comparisonSchema, progressSchema, settingDriftSchema, unfollowedSchema } from '../runs/patrol';
+import { RELEASE_ACTIONS } from '../runs/release';
 import { RUN_STATUSES } from '../runs/run';
 import { endpoint, timestamp, uuidParams } from './endpoint';
 import { pageOf, pageQuery } from './page';
@@ -84,7 +85,7 @@ export const getPipelineStatus = endpoint({
 export const listTimeline = endpoint({
   ...read,
   path: '/pipelines/{id}/timeline',
-  summary: "List a pipeline's runs and edits together, newest first",
+  summary: "List a pipeline's runs, edits and releases together, newest first",
   params: uuidParams,
   query: pageQuery.extend({
     cursor: z
@@ -102,6 +103,13 @@ export const listTimeline = endpoint({
         version: z.int(),
         author: z.string(),
         note: z.string().nullable(),
+      }),
+      z.object({
+        kind: z.literal('release'),
+        at: timestamp,
+        action: z.enum(RELEASE_ACTIONS),
+        by: z.string(),
+        message: z.string(),
       }),
     ]),
   ),

@@ -43,6 +43,7 @@ const deletionSchema = z.object({
     .nullable()
     .describe('What live sync has made in the source.'),
   indexesKept: z.array(z.object({ destination: z.string(), index: z.string() })),
+  indexesDropped: z.int().describe('Held releases and previous indexes, which no search reaches.'),
 });
 export type PipelineDeletion = z.infer<typeof deletionSchema>;
 

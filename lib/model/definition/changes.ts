@@ -1,4 +1,4 @@
-import { isEqual, isPlainObject, union } from 'es-toolkit';
+import { isEqual, isPlainObject, mapKeys, union } from 'es-toolkit';
 import { hideSecrets } from '../engines/option-secrets';
 import { INDEX_SHAPING_KEYS } from './destination';
 import { columnOf, isColumnField, isParent, kindOf, type Field } from './field';
@@ -107,8 +107,8 @@ function unlessEmpty(key: string, value: unknown): unknown {
 }
 
 /** Defaults are written out, so that stating one is no change. */
-function plainEntry({ fields, name, schema = 'public', enabled = true, ...entry }: IndexEntry): object {
-  return { ...entry, schema, enabled };
+function plainEntry({ fields, name, schema = 'public', enabled = true, search = {}, ...entry }: IndexEntry): object {
+  return { ...entry, schema, enabled, ...mapKeys(search, (_, key) => `search.${key}`) };
 }
 
 function plainField(field: Field): object {

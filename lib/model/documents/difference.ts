@@ -8,10 +8,10 @@ const MAX_DIFFERENCES = 100;
 type Side = ExactJson | undefined;
 
 /** The values that differ between two documents, at paths such as `reviews[2].stars`. Key order does not count. */
-export function differences(sourceJson: string, indexedJson: string): Difference[] {
+export function differences(sourceJson: string, indexedJson: string, limit = MAX_DIFFERENCES): Difference[] {
   const found: Difference[] = [];
   for (const difference of compare(parseExact(sourceJson), parseExact(indexedJson), '')) {
-    if (found.push(difference) === MAX_DIFFERENCES) break;
+    if (found.push(difference) === limit) break;
   }
   return found;
 }

@@ -20,9 +20,22 @@ export interface IndexTarget {
 export interface ExistingIndex {
   /** Where the documents are: the target of the alias, or the name itself. */
   physicalName: string;
+  /** See `Swap`. */
+  mark?: string;
   documents: number;
   /** In the same form as a derived mapping. */
   mapping: JsonObject;
+}
+
+/** One change of the index that a name reaches. It is recorded before it is made, so that any worker can finish it. */
+export interface Swap {
+  name: string;
+  /** Where the index that is to serve stands now. */
+  incoming: string;
+  /** Where the one that it replaces stands afterwards. Absent when there is none, or the swap itself must drop it. */
+  outgoing?: string;
+  /** Tells the incoming index under either name, for an engine that swaps by exchanging names. */
+  mark?: string;
 }
 
 export interface IndexPlan extends IndexTarget {
@@ -63,6 +76,8 @@ export interface EngineDefinition {
   stores: boolean;
   /** Whether an existing index decides which field is the id, so that even a preview must ask the engine. */
   adoptsIds?: true;
+  /** Whether it takes an entry's `routing`. */
+  routes?: true;
   /** The destination keys that only this engine reads. */
   optionKeys: (keyof Destination)[];
   batchDefaults: BatchDefaults;
@@ -72,6 +87,12 @@ export interface EngineDefinition {
   nameRule(name: string): string | undefined;
   plan(target: IndexTarget, existing?: ExistingIndex): IndexPlan;
   diff(derived: JsonObject, existing: JsonObject): MappingDifference[];
+  /** Whether an index can go from one derived mapping to another while it serves, keeping its documents. */
+  tunes(from: JsonObject, to: JsonObject): boolean;
+  /** The mapping that takes that step back. It has what was set in the engine where only `to` says anything. */
+  beforeTuning?(from: JsonObject, to: JsonObject, existing: JsonObject): JsonObject;
+  /** What else decides the answers of its searches, and is not in its mapping. */
+  outsideMapping?(plan: IndexPlan): unknown;
   /** Whether it gives a document back as the very text that it was sent, so that most need no `normalize`. */
   keepsText?: true;
   /** Whether a difference at this path is from something that the mapping sets. By default every one is. */

@@ -16,6 +16,7 @@ export function destinationProblems(pipeline: Pipeline, position: number, naming
   return uniqBy(
     [
       ...foreignKeys(engine, destination, ['destinations', position]),
+      ...cannotHold(pipeline, engine, destination),
       ...problems.map((problem) => ({ ...problem, path: ['indexes', ...problem.path] })),
       ...targets.flatMap((target) => planProblems(engine.plan(target), pipeline.indexes, position)),
     ],
@@ -43,4 +44,14 @@ function foreignKeys(engine: EngineDefinition, destination: Destination, path: P
           return warningAt([...path, key], 'foreign_option', message, `Remove \`${key}\`.`);
         }),
     );
+}
+
+function cannotHold(
+  { release }: Pipeline,
+  engine: EngineDefinition,
+  { connection, dataMode = 'swap' }: Destination,
+): Problem[] {
+  if (release?.approval !== 'manual' || dataMode === 'swap' || !engine.stores) return [];
+  const message = `"${connection}" is loaded in place, so a change reaches it without waiting for approval.`;
+  return [warningAt(['release', 'approval'], 'cannot_hold', message, 'Set its `dataMode` to `swap`.')];
 }

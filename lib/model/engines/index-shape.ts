@@ -1,4 +1,5 @@
-import { shapeOf, type LeafShape, type ObjectShape, type Shape } from '../definition/shape';
+import { storedShapes } from '../definition/routing';
+import type { LeafShape, ObjectShape, Shape } from '../definition/shape';
 import type { Problem } from '../errors';
 import { errorAt } from '../problem';
 import type { MappedEntry } from './definition';
@@ -10,7 +11,7 @@ export function dottedName(shape: Shape): string {
 /** The shape of an index's documents: its entries' shapes, merged. Paths start at the entry's position. */
 export function indexShape(entries: MappedEntry[]): { shapes: Shape[]; problems: Problem[] } {
   const problems: Problem[] = [];
-  const [first = [], ...others] = entries.map((entry, position) => shapeOf(entry.fields ?? [], [], [position]));
+  const [first = [], ...others] = entries.map((entry, position) => storedShapes(entry, [position]));
   return { shapes: others.reduce((merged, next) => mergeShapes(merged, next, problems), first), problems };
 }
 
@@ -89,4 +90,8 @@ export function searchedLeaves(leaves: PlacedLeaf[]): PlacedLeaf[] | undefined {
 
 export function holdsText({ type, values }: LeafShape): boolean {
   return ['text', 'identifier', 'keyword', 'enum', 'uuid'].includes(type === 'map' ? (values ?? 'keyword') : type);
+}
+
+export function leavesOfIndex({ entries }: { entries: MappedEntry[] }): PlacedLeaf[] {
+  return placedLeaves(indexShape(entries).shapes);
 }

@@ -23,6 +23,7 @@ export const stdout: EngineDefinition = {
     problems: indexShape(target.entries).problems,
   }),
   diff: () => [],
+  tunes: () => true,
   concerns: () => false,
   confirms: () => true,
   normalize: (document) => canonicalJson(document),

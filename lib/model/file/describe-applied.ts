@@ -23,10 +23,14 @@ export function listChanges({ pipeline, connections, changes, liveRunId }: Appli
   return [...listed, ...changes, ...(liveRunId === undefined ? [] : [live])];
 }
 
-export function describeRebuild({ pipeline, rebuilds, liveRunId }: Applied): string {
+export function describeRebuild({ pipeline, rebuilds, costs, liveRunId }: Applied): string {
   const names = rebuilds.join(', ');
-  if (rebuilds.length === 0) return 'No rebuild is needed.';
+  const tunes = liveRunId === undefined && costs.some(({ work }) => work === 'settings');
+  if (rebuilds.length === 0)
+    return `No rebuild is needed.${tunes ? ' A release run changes the settings in place.' : ''}`;
   if (pipeline.action === 'create') return `The first run builds ${names}.`;
+  if (costs.some(({ work }) => work === 'pass') && !costs.some(({ work }) => work === 'rebuild'))
+    return `${liveRunId === undefined ? 'A release run' : 'Live sync'} rebuilds ${names} only if a document changes.`;
   return liveRunId === undefined
     ? `A rebuild is needed: start a full run to rebuild ${names}.`
     : `A rebuild follows: live sync (run ${liveRunId}) rebuilds ${names}.`;

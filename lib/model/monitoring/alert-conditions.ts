@@ -12,6 +12,7 @@ export const RECOVERY_MESSAGES: Record<AlertKind, string> = {
   rejections: 'Recovered: no document is rejected any more.',
   drift: 'Recovered: the drift has been mended.',
   mends: 'Recovered: the last comparison found nothing unexplained.',
+  release: 'Recovered: no release is held back.',
   lag: 'Recovered: lag is back under the threshold.',
   wal: 'Recovered: retained WAL is back under the threshold.',
 };
@@ -53,6 +54,7 @@ export function alertConditions(facts: HealthFacts, thresholds: Thresholds): Rec
           wrong: `The patrol mended ${countOf(mended.comparison!.differed, 'document')} in ${mended.name} that no change in the source explains. Something else may be writing to it.`,
         }
       : 'well',
+    release: named('release'),
     lag: measured(facts.indexes.length > 0 ? lagMs : null, thresholds.lagSeconds, lagCheck),
     wal: measured(retainedWalBytes, thresholds.walMegabytes, walCheck),
   };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { label } from '../definition/primitives';
 
-export const ALERT_KINDS = ['failure', 'rejections', 'drift', 'mends', 'lag', 'wal'] as const;
+export const ALERT_KINDS = ['failure', 'rejections', 'drift', 'mends', 'release', 'lag', 'wal'] as const;
 export type AlertKind = (typeof ALERT_KINDS)[number];
 
 export const ALERT_LABELS: Record<AlertKind, string> = {
@@ -9,6 +9,7 @@ export const ALERT_LABELS: Record<AlertKind, string> = {
   rejections: 'Rejected documents',
   drift: 'Drift',
   mends: 'Unexplained mends',
+  release: 'Held release',
   lag: 'Lag',
   wal: 'Retained WAL',
 };

@@ -4,6 +4,7 @@ import { countOf } from '../format';
 import { liveRun, type Check, type Fix, type HealthFacts } from './health';
 import { liveChecks } from './live-checks';
 import { patrolChecks } from './patrol-checks';
+import { isKeptBack, releaseChecks } from './release-checks';
 import { COMPARING, MODES, runTitle } from './run-modes';
 import { scheduleObstacle } from './schedule-obstacle';
 import { freshAt, standingFailure } from './standing-outcomes';
@@ -18,6 +19,7 @@ export const START_A_WORKER = 'Start one with "indexloom worker". It takes up wa
 /** Every check that applies to a pipeline. */
 export function healthChecks(facts: HealthFacts): Check[] {
   return [
+    ...releaseChecks(facts),
     indexCheck(facts),
     runsCheck(facts),
     workerCheck(facts),
@@ -108,13 +110,14 @@ function mappingCheck(facts: HealthFacts): Check | undefined {
   const name = 'mapping';
   if (indexes.length === 0) return undefined;
   if (outdatedEntries.length === 0) return { name, status: 'ok', message: `The documents match version ${version}.` };
+  if (isKeptBack(facts)) return undefined;
   const others = outdatedEntries.length > 1 ? ` and ${countOf(outdatedEntries.length - 1, 'other')}` : '';
   const message = `Version ${version} is not yet in the index for ${outdatedEntries[0]}${others}.`;
   const live = liveRun(facts);
   if (facts.runs.some((run) => !run.finishedAt && run.version === version && !COMPARING.includes(run.mode))) {
     return { name, status: 'unknown', message, remedy: 'A run is applying it.' };
   }
-  const fix: Fix = live ? { action: 'apply', runId: live.id } : { action: 'run', mode: 'full' };
+  const fix: Fix = live ? { action: 'apply', runId: live.id } : { action: 'run', mode: 'release' };
   return { name, status: 'warning', message, fix };
 }
 

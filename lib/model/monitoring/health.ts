@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Pipeline } from '../definition/pipeline';
 import type { ErrorReport, Problem } from '../errors';
 import type { ComparisonResult, PatrolProgress, SettingDrift, Unfollowed } from '../runs/patrol';
+import type { Declined, TestRun, Verdict } from '../runs/release';
 import { RUN_MODES, type RunMode, type RunOptions, type RunPhase, type RunStatus } from '../runs/run';
 
 /** What one click can do about a check. */
@@ -9,7 +10,7 @@ const fixSchema = z.discriminatedUnion('action', [
   z.object({ action: z.literal('run'), mode: z.enum(RUN_MODES) }),
   z.object({ action: z.literal('rebuild'), index: z.string().optional() }),
   z.object({ action: z.enum(['open', 'resume', 'apply']), runId: z.number() }),
-  z.object({ action: z.literal('rejections') }),
+  z.object({ action: z.enum(['rejections', 'release', 'tests']) }),
 ]);
 export type Fix = z.infer<typeof fixSchema>;
 
@@ -19,6 +20,8 @@ export const checkSchema = z.object({
     'runs',
     'worker',
     'mapping',
+    'release',
+    'search',
     'delivery',
     'lag',
     'wal',
@@ -80,6 +83,9 @@ export interface IndexFacts {
   comparison: ComparisonResult | null;
   progress: PatrolProgress | null;
   settingsDrift: SettingDrift[];
+  destination: string;
+  tests: TestRun | null;
+  declined: Declined | null;
 }
 
 /** All that health is judged from. */
@@ -89,6 +95,7 @@ export interface HealthFacts {
   runs: RunFacts[];
   /** The indexes that searches reach. */
   indexes: IndexFacts[];
+  held: { indexName: string; destination: string; version: number; verdict: Verdict | null }[];
   /** Entries whose indexes were not built from what the newest version says of them. */
   outdatedEntries: string[];
   version: number;

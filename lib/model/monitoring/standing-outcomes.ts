@@ -3,11 +3,12 @@ import type { RunMode, RunStatus } from '../runs/run';
 import { liveRun, type HealthFacts, type IndexFacts, type RunFacts } from './health';
 
 /** The statuses of a batch run that got to its end. */
-export const COMPLETED_STATUSES: RunStatus[] = ['succeeded', 'rejections', 'drift'];
+export const COMPLETED_STATUSES: RunStatus[] = ['succeeded', 'rejections', 'drift', 'held'];
 
 /** For each mode, the modes whose later success makes its failure history. */
 const MADE_GOOD_BY: Record<RunMode, RunMode[]> = {
-  full: ['full', 'live'],
+  full: ['full', 'live', 'release'],
+  release: ['release', 'full', 'incremental', 'live'],
   live: ['live', 'full'],
   incremental: ['incremental', 'repair', 'full', 'live'],
   verify: ['verify', 'repair', 'full', 'live'],
@@ -44,9 +45,11 @@ export function standingDrift(facts: HealthFacts): RunFacts | undefined {
 export function freshAt(facts: HealthFacts): Date | null {
   if (facts.indexes.length === 0) return null;
   const moments = facts.runs
-    .filter((run) => didItsJob(facts, run) && run.status !== 'drift' && isWhole(run))
+    .filter((run) => didItsJob(facts, run) && isWhole(run) && readsEverything(run))
     .flatMap((run) => run.deliveredUpTo ?? run.startedAt ?? []);
-  const reached = maxBy(moments, Number);
+  // An index that was promoted or rolled back had a pass first.
+  const passed = Math.min(...facts.indexes.map(({ passedAt }) => Number(passedAt)));
+  const reached = maxBy([...moments, ...(passed > 0 && !liveRun(facts) ? [new Date(passed)] : [])], Number);
   // What neither the log nor a cursor shows is as old as the last pass, or as the last comparison by a repair.
   const unseen = facts.indexes.flatMap(({ unfollowed, passedAt, createdAt, comparison, passOwedSince }) => [
     ...(unfollowed.length > 0
@@ -63,6 +66,11 @@ function didItsJob({ indexes }: HealthFacts, { id, mode, status }: RunFacts): bo
   return COMPLETED_STATUSES.includes(status);
 }
 
+/** Whether a run that did its job left the indexes that serve as fresh as its start. */
+function readsEverything({ mode, status }: RunFacts): boolean {
+  return status !== 'drift' && mode !== 'release' && !(mode === 'full' && status === 'held');
+}
+
 function isWhole({ options }: RunFacts): boolean {
   return options.index === undefined && !options.rejectedOnly;
 }
@@ -74,6 +82,8 @@ function successors(facts: HealthFacts, run: RunFacts, modes: RunMode[]): RunFac
       modes.includes(other.mode) &&
       didItsJob(facts, other) &&
       (other.mode === 'live' ? other.id > run.id : endOf(other) > endOf(run)) &&
+      // A release run makes good a load that failed only by moving on from its version.
+      !(run.mode === 'full' && other.mode === 'release' && other.version === run.version) &&
       (!other.options.rejectedOnly || run.options.rejectedOnly),
   );
 }

@@ -1,11 +1,23 @@
 import { z } from 'zod';
 
-export const RUN_MODES = ['full', 'incremental', 'live', 'verify', 'repair'] as const;
+export const RUN_MODES = ['full', 'incremental', 'live', 'verify', 'repair', 'release'] as const;
 export type RunMode = (typeof RUN_MODES)[number];
+
+/** The batch runs that bring indexes to their version. Nothing works beside one of them. */
+export const LOADING_MODES: RunMode[] = ['full', 'incremental', 'release'];
 
 /** `degraded` and `paused` are live runs that still capture changes but do not deliver all of them. */
 export const UNFINISHED_STATUSES = ['queued', 'running', 'degraded', 'paused'] as const;
-export const FINISHED_STATUSES = ['succeeded', 'rejections', 'drift', 'failed', 'cancelled', 'stopped'] as const;
+/** A `held` run did its work, but its version does not serve: a gate stopped it. */
+export const FINISHED_STATUSES = [
+  'succeeded',
+  'rejections',
+  'drift',
+  'held',
+  'failed',
+  'cancelled',
+  'stopped',
+] as const;
 export const RUN_STATUSES = [...UNFINISHED_STATUSES, ...FINISHED_STATUSES] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
 
@@ -41,6 +53,10 @@ export const runOptionsSchema = z.strictObject({
   rejectedOnly: z.boolean().optional(),
   /** With `rejectedOnly`: only these rejections. */
   rejectionIds: z.array(z.int()).max(1000).optional(),
+  /** For a release run: carry out a promotion or a rollback, and build nothing. */
+  requested: z.enum(['promote', 'rollback']).optional(),
+  /** For live sync: how many of those it has been asked for. A change makes its worker look. */
+  requests: z.int().optional(),
 });
 export type RunOptions = z.infer<typeof runOptionsSchema>;
 

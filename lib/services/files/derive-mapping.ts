@@ -1,5 +1,7 @@
+import { uniqBy } from 'es-toolkit';
 import type { Destination } from '@/lib/model/definition/destination';
-import { sharingIndex, type IndexEntry, type Pipeline } from '@/lib/model/definition/pipeline';
+import { enabledEntries, sharingIndex, type IndexEntry, type Pipeline } from '@/lib/model/definition/pipeline';
+import { documentTypes, typeNameOf } from '@/lib/model/documents/document-type';
 import type { IndexPlan, MappedEntry } from '@/lib/model/engines/definition';
 import { hideSecrets } from '@/lib/model/engines/option-secrets';
 import { namingOf, type Connections } from './connections';
@@ -31,4 +33,23 @@ export async function deriveMapping(
   const plan = { ...planned, mapping: hideSecrets(planned.mapping) };
   if (!isUnset || entry.index) return plan;
   return { ...plan, notes: [...plan.notes, `${indexPrefix.env} is not set, so the index's name lacks its prefix.`] };
+}
+
+/** One type for each entry. Names that would be the same are numbered. */
+export async function deriveTypes(
+  pipeline: Pipeline,
+  connections: Connections,
+  destination: Destination,
+): Promise<string> {
+  const taken = new Set<string>();
+  function nameOf(entry: IndexEntry): string {
+    let name = typeNameOf(entry);
+    for (let nth = 2; taken.has(name); nth += 1) name = `${typeNameOf(entry)}${nth}`;
+    taken.add(name);
+    return name;
+  }
+  const types: string[] = [];
+  for (const entry of uniqBy(enabledEntries(pipeline), (one) => sharingIndex(pipeline, one)[0]))
+    types.push(documentTypes(await deriveMapping(pipeline, connections, { entry, destination }), nameOf));
+  return types.join('\n');
 }

@@ -3,6 +3,7 @@ import type { Applied } from '@/lib/model/api/files';
 import { describeChange, entriesToRebuild, pipelineChanges } from '@/lib/model/definition/changes';
 import { enabledEntries, entryName, type Pipeline } from '@/lib/model/definition/pipeline';
 import { secretsOfEntry } from '@/lib/model/engines/option-secrets';
+import { mayRebuild } from '@/lib/model/engines/work';
 import { assertNoErrors, IndexloomError } from '@/lib/model/errors';
 import { listConsequences } from '@/lib/model/file/describe-applied';
 import type { ValidFile } from '@/lib/model/file/parse';
@@ -12,16 +13,17 @@ import { listConnections, type StoredConnection } from '@/lib/store/connections/
 import { findPipeline, loadVersion } from '@/lib/store/pipelines/pipelines';
 import { atomically, requireRole, type Context } from '../context';
 import { savePipeline } from '../pipelines/save-pipeline';
+import { costsOf } from '../releases/costs';
 import { applyConnection } from './apply-connection';
 import { connectionNames, validateWith } from './connections';
 
-export type SavedFile = Omit<Applied, 'dryRun'> & { pipeline: { id: string } };
+export type SavedFile = Omit<Applied, 'dryRun'> & { pipeline: { id: string }; definition: Pipeline };
 
 /** Saves all of a file or none of it. Connections and the pipeline are matched by name. */
 export function saveFile(
   caller: Context,
   { value: file, locate }: ValidFile,
-  { changeConnections = false } = {},
+  { changeConnections = false, baseVersion }: { changeConnections?: boolean; baseVersion?: number } = {},
 ): Promise<SavedFile> {
   requireRole(caller, 'editor');
   return atomically(caller, async (context) => {
@@ -41,6 +43,12 @@ export function saveFile(
     }
     if (!changeConnections) assertNoConsequences(listConsequences({ connections }));
     const existing = await findPipeline(db, file.pipeline.name);
+    if (existing && baseVersion !== undefined && existing.version !== baseVersion) {
+      const message = `Version ${existing.version} of "${existing.name}" has been saved meanwhile, so nothing was applied.`;
+      throw new IndexloomError('version_conflict', message, {
+        remedy: 'Look at what the file changes now, then apply it.',
+      });
+    }
     const before = existing && (await loadVersion(db, existing.id)).definition;
     // The saved definition, unlike the file's, holds no secret.
     const { id, version, changed, definition } = await savePipeline(context, {
@@ -51,7 +59,17 @@ export function saveFile(
 
     const moved = connections.some(({ name, moved }) => moved && connectionNames(definition).includes(name));
     const changes = before ? pipelineChanges(before, definition) : [];
+    const costs = (await costsOf(db, id, definition, new Map([...stored, ...declared]))).map((cost) =>
+      moved ? { ...cost, work: 'rebuild' as const } : cost,
+    );
+    const edited = before && !moved ? entriesToRebuild(before, definition) : enabledEntries(definition).map(entryName);
+    const isSpared = (entry: string): boolean => {
+      const own = costs.filter(({ entries }) => entries.includes(entry));
+      return own.length > 0 && !own.some(({ work }) => mayRebuild(work));
+    };
     return {
+      definition,
+      costs,
       pipeline: { id, name: definition.name, version, action: !existing ? 'create' : changed ? 'update' : 'none' },
       connections: connections.map(({ moved, ...change }) => change),
       changes: changes.map((change) => ({
@@ -60,7 +78,7 @@ export function saveFile(
       })),
       before: before ? printPipeline(before) : '',
       after: printPipeline(definition),
-      rebuilds: before && !moved ? entriesToRebuild(before, definition) : enabledEntries(definition).map(entryName),
+      rebuilds: edited.filter((entry) => !isSpared(entry)),
       unsetVariables: unsetVariables(definition, await listConnections(db)),
       warnings: problems,
     };

@@ -1,29 +1,41 @@
 import { openWriter } from '@/lib/destinations/open-writer';
 import type { Writer } from '@/lib/destinations/writer';
-import type { IndexPlan } from '@/lib/model/engines/definition';
+import type { Side } from '@/lib/model/api/inspection';
 import { engineOf } from '@/lib/model/engines/engine-of';
 import { IndexloomError } from '@/lib/model/errors';
 import { findConnection, loadConnection } from '@/lib/store/connections/connections';
-import { currentIndexes, readPlan, type CurrentIndex } from '@/lib/store/monitoring/current-indexes';
+import { generationsOfIndex, type Generation } from '@/lib/store/generations/generations';
+import { currentIndexes } from '@/lib/store/monitoring/current-indexes';
 import type { Store } from '@/lib/store/store';
+import { writeTargetOf } from '@/lib/sync/deliver/channel';
+import type { Searchable } from '@/lib/sync/generation/search-tests';
 
-export interface OpenIndex {
-  generation: CurrentIndex;
-  plan: IndexPlan;
+export interface OpenIndex extends Searchable {
+  generation: Generation;
   writer: Writer;
 }
+
+const STATES = { serving: 'current', candidate: 'held', previous: 'previous' };
 
 /** Opens an index for as long as `work` takes. Only one that the pipeline has built can be named. */
 export async function withIndex<Result>(
   store: Store,
-  { pipelineId, destination, index }: { pipelineId: string; destination: string; index: string },
+  {
+    pipelineId,
+    destination,
+    index,
+    side = 'serving',
+  }: { pipelineId: string; destination: string; index: string; side?: Side },
   work: (index: OpenIndex) => Promise<Result>,
 ): Promise<Result> {
-  const built = await currentIndexes(store.db, [pipelineId]);
-  const generation = built.findLast((other) => other.destination === destination && other.indexName === index);
-  const plan = generation && (await readPlan(store.db, generation.id));
+  const owned = (await currentIndexes(store.db, [pipelineId])).findLast(
+    (one) => one.destination === destination && one.indexName === index,
+  );
+  const generation = owned && (await generationsOfIndex(store.db, owned)).find(({ state }) => state === STATES[side]);
   const stored = await findConnection(store.db, destination);
-  if (!generation || !plan || !stored) {
+  if (owned && !generation)
+    throw new IndexloomError('not_found', `"${index}" in "${destination}" has no ${side} index any more.`);
+  if (!generation || !stored) {
     throw new IndexloomError('not_found', `This pipeline has built no index "${index}" in "${destination}".`, {
       remedy: 'Run a full load first.',
     });
@@ -34,7 +46,8 @@ export async function withIndex<Result>(
   }
   const writer = openWriter(connection);
   try {
-    return await work({ generation, plan, writer });
+    const search: Searchable['search'] = (request) => writer.search(writeTargetOf(generation), request);
+    return await work({ db: store.db, generationId: generation.id, plan: generation.plan, search, generation, writer });
   } finally {
     await writer.close();
   }

@@ -3,7 +3,7 @@ import { and, eq, isNull, or } from 'drizzle-orm';
 import { pick } from 'es-toolkit';
 import type { PipelineDeletion } from '@/lib/model/api/pipelines';
 import { IndexloomError } from '@/lib/model/errors';
-import { generationsOfPipeline } from '@/lib/store/generations/generations';
+import { generationsOfPipeline, isAside } from '@/lib/store/generations/generations';
 import { findStream } from '@/lib/store/generations/streams';
 import { getPipeline } from '@/lib/store/pipelines/pipelines';
 import { requestCancel } from '@/lib/store/runs/control';
@@ -11,7 +11,7 @@ import { generations } from '@/lib/store/schema/generations';
 import { pipelines } from '@/lib/store/schema/pipelines';
 import { runs } from '@/lib/store/schema/runs';
 import type { Db, Store } from '@/lib/store/store';
-import { dropStaging } from '@/lib/sync/generation/drop-staging';
+import { dropGenerations } from '@/lib/sync/generation/drop';
 import { closeAlerts } from '../alerts/evaluate-alerts';
 import { atomically, audit, requireRole, type Context } from '../context';
 import { stopLive } from '../live/stop-live';
@@ -48,10 +48,10 @@ async function cancelRuns(db: Db, pipelineId: string): Promise<void> {
   while ((await unfinishedRuns(db, pipelineId)).length > 0 && Date.now() < deadline) await sleep(STOP_POLL_MS);
 }
 
-/** A load that did not finish keeps its staging index, to resume. Gives those that an engine would not drop. */
+/** Staging indexes, held releases and previous indexes. Gives those that an engine would not drop. */
 async function dropStagingIndexes(store: Store, pipelineId: string): Promise<PipelineDeletion['indexesKept']> {
   if ((await unfinishedRuns(store.db, pipelineId)).length > 0) return [];
-  const kept = await dropStaging({ store, env: process.env }, await generationsOfPipeline(store.db, pipelineId));
+  const kept = await dropGenerations({ store, env: process.env }, await generationsOfPipeline(store.db, pipelineId));
   return kept.map(({ destination, stagingName }) => ({ destination, index: stagingName! }));
 }
 
@@ -73,6 +73,7 @@ export async function previewDeletion(context: Context, id: string): Promise<Pip
     runs: await db.$count(runs, eq(runs.pipelineId, id)),
     unfinishedRuns: await unfinishedRuns(db, id),
     replication: stream ? pick(stream, ['slot', 'publication']) : null,
+    indexesDropped: await db.$count(generations, and(eq(generations.pipelineId, id), isAside)),
     indexesKept: await db
       .selectDistinct({ destination: generations.destination, index: generations.indexName })
       .from(generations)

@@ -1,10 +1,8 @@
-import { and, eq, getTableColumns, inArray, isNotNull, isNull, lt, ne, sql, type SQL } from 'drizzle-orm';
+import { and, eq, inArray, isNotNull, isNull, ne, notInArray, sql, type SQL } from 'drizzle-orm';
 import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
-import { intersectionBy, omit } from 'es-toolkit';
 import { entryName } from '@/lib/model/definition/pipeline';
 import { countOf } from '@/lib/model/format';
 import { Interruption } from '@/lib/model/runs/interruption';
-import type { PatrolFacts } from '@/lib/model/runs/patrol';
 import type { GenerationState, Successor } from '@/lib/sync/generation/lifecycle';
 import { whileHeld, type Lease } from '../runs/lifecycle';
 import { logEvent } from '../runs/log';
@@ -13,6 +11,7 @@ import { rejections } from '../schema/runs';
 import { fromNow, NOW } from '../sql';
 import type { Db } from '../store';
 import { LEDGER_STAMP } from './ledger';
+import { markForPass, REBUILD_REQUESTED } from './marks';
 
 export type Generation = typeof generations.$inferSelect;
 
@@ -30,6 +29,9 @@ export function isGeneration(id: number): SQL {
 export function ofRun(runId: number): SQL {
   return eq(generations.runId, runId);
 }
+
+/** Kept beside the index that serves, where no search reaches it. */
+export const isAside = inArray(generations.state, ['held', 'previous', 'dropping']);
 
 export function generationsOfPipeline(db: Db, pipelineId: string): Promise<Generation[]> {
   return db.select().from(generations).where(eq(generations.pipelineId, pipelineId)).orderBy(generations.id);
@@ -69,7 +71,7 @@ export function beginGeneration(
   });
 }
 
-type Amendment = Partial<
+export type Amendment = Partial<
   Pick<
     Generation,
     | 'runId'
@@ -86,6 +88,13 @@ type Amendment = Partial<
     | 'strangers'
     | 'keptSettings'
     | 'settingsDrift'
+    | 'verdict'
+    | 'request'
+    | 'swap'
+    | 'tuning'
+    | 'declined'
+    | 'tests'
+    | 'loadMs'
   >
 >;
 
@@ -108,7 +117,7 @@ export function transition<From extends GenerationState>(
       .where(and(isGeneration(id), eq(generations.state, from)))
       .for('no key update');
     if (!generation) throw new Interruption('restart');
-    const serving = to === 'current' ? await replacePredecessors(tx, generation) : {};
+    const serving = to === 'current' ? await replaceOthers(tx, generation) : {};
     await tx
       .update(generations)
       .set({ ...change, ...serving, state: to })
@@ -116,22 +125,68 @@ export function transition<From extends GenerationState>(
   });
 }
 
-/** Forgets the generations before this one, and what they rejected. Gives what changes as it begins to serve. */
-async function replacePredecessors(tx: Db, generation: Generation): Promise<PgUpdateSetSource<typeof generations>> {
-  const { id, pipelineId, destination, plan, loss, rebuildReason, passReason } = generation;
-  await tx.delete(generations).where(and(ofIndex(generation), lt(generations.id, id)));
-  await tx
-    .delete(rejections)
-    .where(
-      and(
-        eq(rejections.pipelineId, pipelineId),
-        eq(rejections.destination, destination),
-        inArray(rejections.entry, plan.entries.map(entryName)),
-        lt(rejections.generationId, id),
-      ),
-    );
+/** Deals with the index's other generations, and with what they rejected. Gives what changes as this one begins to serve. */
+async function replaceOthers(tx: Db, generation: Generation): Promise<PgUpdateSetSource<typeof generations>> {
+  const { id, pipelineId, destination, plan, loss, rebuildReason, passReason, swap, request } = generation;
+  const ofState = (...states: GenerationState[]): SQL =>
+    and(ofIndex(generation), ne(generations.id, id), inArray(generations.state, states))!;
+  // A rebuild of the same mapping leaves the previous index as it is.
+  await abandonGenerations(
+    tx,
+    ofState('preparing', 'loading', 'loaded', 'held', ...(swap?.isRelease ? ['previous' as const] : [])),
+  );
+  if (swap?.keepMs) {
+    const aside = {
+      stagingName: swap.outgoing,
+      keepUntil: fromNow(swap.keepMs),
+      replacedBy: request?.restoredAs ?? generation.version,
+    };
+    const cleared = { request: null, declined: null, tunedFrom: null, tests: null, progress: null };
+    const rebuildReason = sql`nullif(rebuild_reason, ${REBUILD_REQUESTED})`;
+    await tx
+      .update(generations)
+      .set({ ...aside, ...cleared, rebuildReason, state: 'previous' })
+      .where(ofState('current'));
+  } else await tx.delete(generations).where(ofState('current'));
+
+  const ofEntries = and(
+    eq(rejections.pipelineId, pipelineId),
+    eq(rejections.destination, destination),
+    inArray(rejections.entry, plan.entries.map(entryName)),
+  );
+  const { rowCount } = await tx.delete(rejections).where(and(ofEntries, ne(rejections.generationId, id)));
+  if (rowCount) await tx.update(generations).set({ hasRejected: true }).where(ofState('previous'));
+  if (generation.hasRejected) await markForPass(tx, isGeneration(id), 'It rejected documents while it did not serve.');
   // A TRUNCATE during its load still excuses the pass that it calls for. A consent is used up.
-  return { currentAt: NOW, loss: (rebuildReason ?? passReason) && loss === 'logged' ? loss : null };
+  const excuse = (rebuildReason ?? passReason) && loss === 'logged' ? loss : null;
+  return { currentAt: NOW, loss: excuse, request: null, keepUntil: null, replacedBy: null, hasRejected: false };
+}
+
+/**
+ * Gives up those of the generations that do not serve. It needs no lease: a run that was at work on one finds its state
+ * changed, and a write to an index that has been dropped fails. Any process can then drop them.
+ */
+export async function abandonGenerations(db: Db, which: SQL | undefined): Promise<Generation[]> {
+  const unused = and(which, notInArray(generations.state, ['current', 'swapping', 'dropping']));
+  await db.delete(generations).where(and(unused, isNull(generations.stagingName)));
+  return db.update(generations).set({ state: 'dropping', request: null }).where(unused).returning();
+}
+
+/** Moves the generation that serves to a version whose documents it already has. */
+export async function adoptVersion(
+  db: Db,
+  lease: Lease,
+  id: number,
+  change: Amendment &
+    Partial<Pick<Generation, 'plan' | 'version' | 'tunedFrom' | 'replacedBy' | 'rebuildReason' | 'columns'>>,
+): Promise<void> {
+  const settled = { tuning: null, declined: null, request: null };
+  await whileHeld(db, lease, (tx) =>
+    tx
+      .update(generations)
+      .set({ ...change, ...settled })
+      .where(isGeneration(id)),
+  );
 }
 
 export async function amendGeneration(db: Db, lease: Lease, id: number, change: Amendment): Promise<void> {
@@ -147,7 +202,7 @@ export async function renameDestination(db: Db, pipelineId: string, from: string
   const named = and(
     eq(generations.pipelineId, pipelineId),
     eq(generations.destination, from),
-    eq(generations.state, 'current'),
+    inArray(generations.state, ['current', 'held', 'previous', 'dropping']),
   );
   for (const { id, plan } of await db.select().from(generations).where(named)) {
     const destination = { ...plan.destination, connection: to };
@@ -163,140 +218,10 @@ export async function renameDestination(db: Db, pipelineId: string, from: string
   await db.update(rejections).set({ destination: to }).where(rejectedBy(from));
 }
 
-// The marks below need no lease: whoever sets one, it can only cause work to be done again.
-
-export const INDEX_DELETED = 'The index was deleted from the engine.';
-export const REBUILD_REQUESTED = 'A rebuild was requested.';
-
-/**
- * The first reason stands, and is announced in the run's log. Only a newer generation is free of the mark.
- * Freshness stops at `staleSince`, which is null for a generation that lacks nothing.
- */
-export async function markForRebuild(
-  db: Db,
-  id: number,
-  reason: string,
-  staleSince: Date | null = new Date(),
-): Promise<void> {
-  if (staleSince) {
-    await db
-      .update(generations)
-      .set({ staleSince })
-      .where(and(eq(generations.id, id), isNull(generations.staleSince)));
-  }
-  const [marked] = await db
-    .update(generations)
-    .set({ rebuildReason: reason })
-    .where(and(eq(generations.id, id), isNull(generations.rebuildReason)))
-    .returning({ runId: generations.runId, indexName: generations.indexName });
-  if (marked) await logEvent(db, marked.runId, 'warning', `${marked.indexName} will be rebuilt. ${reason}`);
-}
-
-/**
- * Says that something has happened which the log could not show, and which a pass will find. `staleSince` makes the
- * wait count as lag. With `distrust` the ledger is no longer believed either, so the pass becomes a read-back.
- */
-export async function markForPass(
-  db: Db,
-  which: SQL,
-  reason: string,
-  { staleSince, distrust }: { staleSince?: Date; distrust?: boolean } = {},
-): Promise<void> {
-  const unmarked = await db
-    .select({ id: generations.id })
-    .from(generations)
-    .where(and(which, isNull(generations.passReason)));
-  const marked = await db
-    .update(generations)
-    .set({
-      passReason: sql`coalesce(pass_reason, ${reason})`,
-      passOwedSince: sql`least(pass_owed_since, ${staleSince ?? null}::timestamptz, now())`,
-      passMarks: sql`pass_marks + 1`,
-      staleSince: sql`least(stale_since, ${staleSince ?? null}::timestamptz)`,
-      ...(distrust && { ledgerStamp: null }),
-    })
-    .where(which)
-    .returning({ id: generations.id, runId: generations.runId, indexName: generations.indexName });
-  for (const { runId, indexName } of intersectionBy(marked, unmarked, ({ id }) => id))
-    await logEvent(db, runId, 'warning', `${indexName} will be compared with the source. ${reason}`);
-}
-
-export type PatrolState = Omit<Generation, 'plan'> & PatrolFacts & { now: Date; stamp: string };
-
-/** Times are the app database's own. */
-export async function readPatrolState(db: Db, id: number): Promise<PatrolState | undefined> {
-  const since = (moment: SQL): SQL<number> => sql<number>`extract(epoch from now() - ${moment})::float8 * 1000`;
-  const [state] = await db
-    .select({
-      ...omit(getTableColumns(generations), ['plan']),
-      now: sql`now()`.mapWith(generations.createdAt),
-      stamp: LEDGER_STAMP,
-      believed: sql<boolean>`coalesce(ledger_stamp = ${LEDGER_STAMP}, false)`,
-      sincePassMs: since(sql`coalesce(passed_at, created_at)`),
-      sinceReadBackMs: since(sql`greatest((comparison ->> 'at')::timestamptz, current_at, created_at)`),
-    })
-    .from(generations)
-    .where(isGeneration(id));
-  return state;
-}
-
-/**
- * Records a complete pass or read-back that began in the state `began`. It clears what was owed then, unless the
- * generation has been marked again since.
- */
-export function recordPass(db: Db, lease: Lease, began: PatrolState, change: Amendment = {}): Promise<void> {
-  return whileHeld(db, lease, async (tx) => {
-    await tx
-      .update(generations)
-      .set({ ...change, passedAt: began.now, progress: null })
-      .where(isGeneration(began.id));
-    const paid = { passReason: null, passOwedSince: null, staleSince: null, loss: null };
-    await tx
-      .update(generations)
-      .set({ ledgerStamp: began.stamp, ...(began.passReason && paid) })
-      .where(
-        and(isGeneration(began.id), eq(generations.passMarks, began.passMarks), isNull(generations.rebuildReason)),
-      );
-  });
-}
-
-/** In place of any earlier reason, since a rebuild that was asked for may take new columns. */
-export async function markAsRequested(db: Db, which: SQL | undefined): Promise<void> {
-  const marked = await db.update(generations).set({ rebuildReason: REBUILD_REQUESTED }).where(which).returning();
-  for (const { runId, indexName } of marked)
-    await logEvent(db, runId, 'warning', `${indexName} will be rebuilt. ${REBUILD_REQUESTED}`);
-}
-
-/** Gives or withdraws a user's consent to these generations, or their successors, becoming much smaller. */
-export async function setConsent(db: Db, which: SQL, allowed: boolean): Promise<void> {
-  await db
-    .update(generations)
-    .set({ loss: allowed ? 'allowed' : null })
-    .where(and(which, allowed ? undefined : eq(generations.loss, 'allowed')));
-}
-
-export async function isMarked(db: Db, id: number): Promise<boolean> {
-  return (await db.$count(generations, and(eq(generations.id, id), isNull(generations.rebuildReason)))) === 0;
-}
-
-/** Records that a write may still land, for up to `ms` from now. */
-export async function markUnsure(db: Db, id: number, ms: number): Promise<void> {
-  await db
-    .update(generations)
-    .set({ unsureUntil: sql`greatest(${generations.unsureUntil}, ${fromNow(ms)})` })
-    .where(eq(generations.id, id));
-}
-
-export async function isUnsure(db: Db, id: number): Promise<boolean> {
-  return (await db.$count(generations, and(eq(generations.id, id), sql`${generations.unsureUntil} > now()`))) > 0;
-}
-
-/** Call once the run has finished. It leaves the indexes that serve, with the keys that they are still owed. */
+/** Call once the run has finished. It leaves the indexes that are complete, with the keys that they are still owed. */
 export async function closeGenerationsOfRun(db: Db, runId: number): Promise<void> {
-  await db
-    .delete(generations)
-    .where(and(ofRun(runId), ne(generations.state, 'current'), ne(generations.state, 'swapping')));
-  const own = sql`${pendingKeys.generationId} in (select id from ${generations} where ${ofRun(runId)})`;
+  await db.delete(generations).where(and(ofRun(runId), inArray(generations.state, ['preparing', 'loading', 'loaded'])));
+  const own = sql`${pendingKeys.generationId} in (select id from ${generations} where ${ofRun(runId)} and not ${isAside})`;
   await db.delete(pendingKeys).where(and(own, isNotNull(pendingKeys.repeatAt)));
   const owed = await db.$count(pendingKeys, own);
   if (owed === 0) return;

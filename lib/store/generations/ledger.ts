@@ -230,3 +230,16 @@ export async function sweepLedger(db: Db, signal?: AbortSignal): Promise<void> {
     }
   }
 }
+
+/** The source key and the entry behind each of the ids that the ledger has. */
+export async function keysOfIds(
+  db: Db,
+  generationId: number,
+  ids: string[],
+): Promise<Map<string, { key: Key; entry: string }>> {
+  const { rows } = await db.execute<{ id: string; key: Key; entry: string }>(sql`
+    select id, key, entry from unnest(${textArray(ids)}) given (id),
+      lateral (select key, entry from ${ledger} where generation_id = ${generationId} and document_id = given.id offset 0) known
+    where key <> ''`);
+  return new Map(rows.map(({ id, ...known }) => [id, known]));
+}

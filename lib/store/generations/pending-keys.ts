@@ -5,6 +5,7 @@ import { generations, pendingKeys } from '../schema/generations';
 import { rejections } from '../schema/runs';
 import { bigintArray, hashOf, textArray } from '../sql';
 import type { Db } from '../store';
+import { isAside } from './generations';
 
 // Every statement that locks several rows takes them in the order (generation, entry, hash), so none deadlock.
 
@@ -145,6 +146,6 @@ export async function readBacklog(db: Db, which: SQL, upTo?: number): Promise<{ 
         min(changed_at) filter (where state = 'current'),
         (select min(stale_since) from ${generations} where ${which} and state = 'current'))) * 1000 as lag
     from ${pendingKeys} join ${generations} on ${generations.id} = generation_id
-    where ${which} and repeat_at is null ${upTo === undefined ? sql`` : sql`and position <= ${upTo}`}`);
+    where ${which} and not ${isAside} and repeat_at is null ${upTo === undefined ? sql`` : sql`and position <= ${upTo}`}`);
   return { backlog: Number(rows[0]?.backlog), lagMs: Math.max(0, Math.round(Number(rows[0]?.lag ?? 0))) };
 }

@@ -4,6 +4,7 @@ import { outdatedEntries } from '@/lib/model/definition/rebuilds';
 import type { HealthFacts, RunFacts } from '@/lib/model/monitoring/health';
 import { COMPLETED_STATUSES } from '@/lib/model/monitoring/standing-outcomes';
 import { RUN_MODES } from '@/lib/model/runs/run';
+import { heldReleases } from '../generations/releases';
 import { versionsOf } from '../pipelines/pipelines';
 import { isSaved } from '../pipelines/unsaved-pipelines';
 import type { Run } from '../runs/control';
@@ -87,6 +88,7 @@ export async function readHealthFacts(db: Db, pipelineId?: string): Promise<Pipe
   const slots = byPipeline(
     await db.select(pick(getTableColumns(streams), ['pipelineId', 'measuredAt', 'retainedBytes'])).from(streams),
   );
+  const held = byPipeline(await heldReleases(db, ids));
   const undelivered = byPipeline(await countUndelivered(db, built));
   const rejected = byPipeline(
     await db
@@ -108,6 +110,7 @@ export async function readHealthFacts(db: Db, pipelineId?: string): Promise<Pipe
       runs: telling(id),
       recentRuns: recent(id),
       indexes: current,
+      held: held(id),
       outdatedEntries: outdatedEntries(saved, current, versions(id)),
       slot: slots(id)[0],
       undelivered: undelivered(id)[0]?.count ?? 0,

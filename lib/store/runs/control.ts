@@ -1,7 +1,8 @@
 import { and, eq, gt, inArray, isNull, ne, sql } from 'drizzle-orm';
 import { IndexloomError } from '@/lib/model/errors';
-import type { RunMode, RunOptions } from '@/lib/model/runs/run';
-import { markAsRequested, ofRun, setConsent } from '../generations/generations';
+import { LOADING_MODES, type RunMode, type RunOptions } from '@/lib/model/runs/run';
+import { ofRun } from '../generations/generations';
+import { markAsRequested, setConsent } from '../generations/marks';
 import { retryPending } from '../generations/pending-keys';
 import { getPipeline } from '../pipelines/pipelines';
 import { generations } from '../schema/generations';
@@ -18,8 +19,6 @@ export interface NewRun extends Pick<Run, 'pipelineId' | 'mode' | 'trigger' | 's
   foreground?: boolean;
 }
 
-const LOADING_MODES: RunMode[] = ['full', 'incremental'];
-
 export async function getRun(db: Db, id: number): Promise<Run> {
   const [run] = await db.select().from(runs).where(eq(runs.id, id));
   if (!run) throw new IndexloomError('not_found', `There is no run ${id}.`);
@@ -34,6 +33,11 @@ export async function findUnfinishedRun(db: Db, pipelineId: string, mode: RunMod
   return run;
 }
 
+/** Its `indexloom run` was interrupted, and no worker will take it. */
+export function awaitsItsCommand({ foreground, workerId }: Run): boolean {
+  return foreground && !workerId;
+}
+
 /** Queues a run of the newest version. While one of that mode is unfinished, that one is the answer. */
 export function createRun(db: Db, wanted: NewRun): Promise<{ run: Run; created: boolean }> {
   return db.transaction(async (tx) => {
@@ -42,7 +46,7 @@ export function createRun(db: Db, wanted: NewRun): Promise<{ run: Run; created: 
     const unfinished = await findUnfinishedRun(tx, wanted.pipelineId, wanted.mode);
     if (unfinished) {
       // A run whose command was interrupted would otherwise wait for that command for ever.
-      const abandoned = unfinished.foreground && !unfinished.workerId && wanted.trigger === 'manual';
+      const abandoned = awaitsItsCommand(unfinished) && wanted.trigger === 'manual';
       return { run: abandoned ? await update(tx, unfinished.id, { foreground: false }) : unfinished, created: false };
     }
     const [run] = (await tx
@@ -122,6 +126,12 @@ export async function applyVersion(db: Db, id: number, { allowShrink }: RunOptio
   return update(db, id, { version, options: { ...run.options, allowShrink } });
 }
 
+/** Has a live run's worker look for what it has been asked to promote or roll back. */
+export async function announceRequest(db: Db, id: number): Promise<Run> {
+  const { options } = await requireLive(db, id);
+  return update(db, id, { options: { ...options, requests: (options.requests ?? 0) + 1 } });
+}
+
 /** Has a live run build the index of one entry again, or all of its indexes. */
 export async function requestRebuild(db: Db, id: number, entry?: string): Promise<void> {
   await requireLive(db, id);
@@ -138,7 +148,7 @@ export async function retryRejections(
   const live = await findUnfinishedRun(db, request.pipelineId, 'live');
   if (!live)
     return (await createRun(db, { ...request, mode: 'repair', options: { rejectedOnly: true, rejectionIds } })).run;
-  await retryPending(db, eq(generations.runId, live.id), rejectionIds);
+  await retryPending(db, ofRun(live.id), rejectionIds);
   return live;
 }
 
@@ -158,9 +168,9 @@ async function requireLive(db: Db, id: number): Promise<Run> {
   throw new IndexloomError('conflict', `Run ${id} is not a live run that is still going.`);
 }
 
-async function refuseBesideLive(db: Db, { pipelineId, mode }: NewRun): Promise<void> {
+async function refuseBesideLive(db: Db, { pipelineId, mode, options }: NewRun): Promise<void> {
   const live = LOADING_MODES.includes(mode) && (await findUnfinishedRun(db, pipelineId, 'live'));
-  if (!live) return;
+  if (!live || (options?.requested && awaitsItsCommand(live))) return;
   throw new IndexloomError('conflict', `Live sync (run ${live.id}) is writing this pipeline's indexes.`, {
     remedy: 'Rebuild an index from the live run, or stop live sync first.',
   });

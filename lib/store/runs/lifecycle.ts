@@ -2,7 +2,7 @@ import { and, eq, inArray, isNotNull, isNull, or, sql, type SQL } from 'drizzle-
 import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
 import type { ErrorReport } from '@/lib/model/errors';
 import { Interruption } from '@/lib/model/runs/interruption';
-import { FINISHED_STATUSES, UNFINISHED_STATUSES, type RunStatus } from '@/lib/model/runs/run';
+import { FINISHED_STATUSES, LOADING_MODES, UNFINISHED_STATUSES, type RunStatus } from '@/lib/model/runs/run';
 import { getPipeline } from '../pipelines/pipelines';
 import { comparisons, runs, runTargets } from '../schema/runs';
 import { NOW } from '../sql';
@@ -81,7 +81,7 @@ export function claimRun(db: Db, id: number, worker: { id: string; foreground: b
       .where(and(eq(runs.pipelineId, pipelineId), isNull(runs.finishedAt), sql`worker_id is not null and id <> ${id}`));
     // Only verify and repair can work beside live sync, and nothing beside a load.
     const modes = [mode, ...others.map((other) => other.mode)];
-    const loads = modes.includes('full') || modes.includes('incremental');
+    const loads = modes.some((one) => LOADING_MODES.includes(one));
     if (loads && others.length > 0) return undefined;
 
     const free = and(

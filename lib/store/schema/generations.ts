@@ -13,7 +13,8 @@ import {
   uniqueIndex,
   uuid,
 } from 'drizzle-orm/pg-core';
-import type { IndexPlan } from '@/lib/model/engines/definition';
+import type { JsonObject } from '@/lib/model/definition/primitives';
+import type { IndexPlan, Swap } from '@/lib/model/engines/definition';
 import type { Problem } from '@/lib/model/errors';
 import {
   PENDING_CAUSES,
@@ -23,6 +24,7 @@ import {
   type SettingDrift,
   type Unfollowed,
 } from '@/lib/model/runs/patrol';
+import type { Declined, ReleaseRequest, TestRun, Verdict } from '@/lib/model/runs/release';
 import type { CursorValues, Origin } from '@/lib/sources/feed';
 import type { Survey } from '@/lib/sources/postgres/connection/survey-server';
 import { app, moment, now } from './namespace';
@@ -58,10 +60,12 @@ export const generations = app.table(
     indexName: text().notNull(),
     /** Unique across installs, for naming physical indexes. */
     token: text().notNull(),
-    /** Null when the load writes to the index in place. */
+    /** Where it stands while it does not serve. Null when the load writes to the index in place. */
     stagingName: text(),
     /** Changes only by `transition`. See lib/sync/generation/lifecycle.ts. */
-    state: text({ enum: ['preparing', 'loading', 'loaded', 'swapping', 'current'] }).notNull(),
+    state: text({
+      enum: ['preparing', 'loading', 'loaded', 'held', 'swapping', 'current', 'previous', 'dropping'],
+    }).notNull(),
     /** A rebuild in place, which must also delete the documents that it did not write. */
     sweep: boolean().notNull().default(false),
     /** Fixed when the load starts, so that every worker builds the same documents. */
@@ -103,6 +107,24 @@ export const generations = app.table(
     fingerprint: text(),
     /** How far each cursor column has been read, and each column that is compared with the clock. */
     cursors: json().$type<CursorValues>(),
+    /** What the gates said of it, or of the settings that it was last given. */
+    verdict: json().$type<Verdict>(),
+    request: json().$type<ReleaseRequest>(),
+    /** Written before the engine is asked. `keepMs` is how long the outgoing index stays as the previous one. */
+    swap: json().$type<Swap & { keepMs: number; isRelease: boolean }>(),
+    /** Likewise for settings that are being changed in place: the mapping that is sent, and the one that undoes it. */
+    tuning: json().$type<{ mapping: JsonObject; undo: JsonObject }>(),
+    /** The version before its settings were last changed in place. */
+    tunedFrom: integer(),
+    /** The version that replaced it, or those settings. A rollback takes back the highest. */
+    replacedBy: integer(),
+    keepUntil: moment(),
+    /** Rejections are listed only for what serves, so a pass must find its own again if it comes to serve. */
+    hasRejected: boolean().notNull().default(false),
+    declined: json().$type<Declined>(),
+    /** The last run of its search tests while it served. */
+    tests: json().$type<TestRun>(),
+    loadMs: bigint({ mode: 'number' }),
     createdAt: now(),
     currentAt: moment(),
   },

@@ -4,8 +4,9 @@ import { isFinal } from '@/lib/model/errors';
 import { Interruption } from '@/lib/model/runs/interruption';
 import type { PendingCause } from '@/lib/model/runs/patrol';
 import { recordDoubts } from '@/lib/store/generations/doubts';
-import { generationsOfIndex, isGeneration, markUnsure, type Generation } from '@/lib/store/generations/generations';
+import { generationsOfIndex, isGeneration, type Generation } from '@/lib/store/generations/generations';
 import { recordDeletes, recordWrites, type LedgerScope } from '@/lib/store/generations/ledger';
+import { markUnsure } from '@/lib/store/generations/marks';
 import { addPending } from '@/lib/store/generations/pending-keys';
 import { whileHeld } from '@/lib/store/runs/lifecycle';
 import type { Part } from '../generation/bind';
@@ -26,13 +27,14 @@ export interface Channel {
   send(entry: string, operations: Operation[]): Promise<Sent>;
 }
 
+export function writeTargetOf({ state, stagingName, indexName, plan }: Generation): WriteTarget {
+  const beside = state === 'current' ? null : stagingName;
+  return { plan, name: beside ?? indexName, staging: beside !== null };
+}
+
 export function openChannel(job: Job, lane: Lane, generation: Generation, parts: Part[]): Channel {
-  const stagingName = generation.state === 'current' ? null : generation.stagingName;
-  const target = {
-    plan: { ...generation.plan, destination: { ...lane.target.destination, maxRetries: retriesOf(job, lane) } },
-    name: stagingName ?? lane.indexName,
-    staging: stagingName !== null,
-  };
+  const destination = { ...lane.target.destination, maxRetries: retriesOf(job, lane) };
+  const target = writeTargetOf({ ...generation, plan: { ...generation.plan, destination } });
   const watch = watchCalls(job, lane, 'A write');
   const sender = createSender({
     writer: lane.writer,

@@ -4,11 +4,13 @@ import type { Key, Rejection } from '@/lib/model/documents/document';
 import { IndexloomError } from '@/lib/model/errors';
 import { documentHash } from '@/lib/sources/hash';
 import { beginWrites, recordDeletes, recordWrites, type Recorded } from '@/lib/store/generations/ledger';
+import { markRejectedAside } from '@/lib/store/generations/marks';
 import { removeDelivered, type PendingKey } from '@/lib/store/generations/pending-keys';
 import { clearRejections, rejectedAmong } from '@/lib/store/generations/rejections';
 import { whileHeld } from '@/lib/store/runs/lifecycle';
 import { addCounts, type Counts } from '@/lib/store/runs/progress';
 import { idFollowsKey, type Part } from '../generation/bind';
+import { standsBy } from '../generation/lifecycle';
 import type { Job } from '../run/job';
 import { scopeOf } from '../run/lane';
 import { isShared, ledgerScope, lostLease, requeueLateWrites, type Channel } from './channel';
@@ -128,7 +130,9 @@ async function deliverPart(job: Job, channel: Channel, part: Part, batch: Batch)
         : new Set();
     const fresh = refusedKeys.filter((key) => !counted.has(key));
     const read = counts.read + fresh.filter((key) => !isCounted(key)).length;
-    const error = stopError(job, part, rejected);
+    // No search reaches a generation that stands by, so the run's counts and its list of rejections are not about it.
+    const serves = !standsBy(generation);
+    const error = serves ? stopError(job, part, rejected) : undefined;
     const done = new Set(right);
     const [delivered, blocked] = partition(batch.keys, ({ key }) => done.has(key) || (!error && !batch.deletesOnly));
     await whileHeld(job.db, job.run, async (tx) => {
@@ -137,6 +141,7 @@ async function deliverPart(job: Job, channel: Channel, part: Part, batch: Batch)
       if (!batch.repeat) await recordWrites(tx, ledgerScope(channel, part), tally.confirmed);
       const deleted = tally.confirmed.filter(({ hash }) => !hash).map(({ id }) => id);
       if (!batch.repeat) await recordDeletes(tx, generation.id, deleted);
+      if (!serves) return rejected.length > 0 ? markRejectedAside(tx, generation.id) : undefined;
       await saveRejections(tx, channel, part, rejected);
       await clearRejections(tx, rejectionScope(lane, part), right, job.run.mode === 'live' ? generation.id : undefined);
       await addCounts(tx, scopeOf(lane, part), { ...counts, rejected: fresh.length, read });

@@ -35,7 +35,7 @@ export async function suspectsOf(parts: Part[], page: Mismatch[]): Promise<[Part
 }
 
 /** The key that a document id may stand for. A hashed id gives none, and the caller must check the guess. */
-function keyOfId(id: string, rule: IdRule, { key = [], keyDelimiter = '_' }: IndexEntry): Key | undefined {
+export function keyOfId(id: string, rule: IdRule, { key = [], keyDelimiter = '_' }: IndexEntry): Key | undefined {
   if (rule.from !== 'key') return rule.from === 'field' ? toKey([id]) : undefined;
   const prefixed = rule.prefix !== undefined;
   const parts = id.startsWith('k--')

@@ -1,19 +1,22 @@
-import { chunk, sumBy } from 'es-toolkit';
+import { chunk, sumBy, union } from 'es-toolkit';
 import type { ExistingIndex } from '@/lib/model/engines/definition';
 import { loadRefusal } from '@/lib/model/engines/load-refusal';
 import { IndexloomError } from '@/lib/model/errors';
 import { countOf, formatCount } from '@/lib/model/format';
+import { describeFailures, judgeProbes, type Hold, type Probe, type Verdict } from '@/lib/model/runs/release';
 import { holdsBack } from '@/lib/model/runs/removal-guard';
 import { sameSource } from '@/lib/sources/feed';
 import { isGeneration, type Generation } from '@/lib/store/generations/generations';
 import { claimIndex } from '@/lib/store/generations/index-owners';
 import { readBacklog, readPending } from '@/lib/store/generations/pending-keys';
+import type { Run } from '@/lib/store/runs/control';
 import { READ_BACK, type Channel } from '../deliver/channel';
 import { findDeletes } from '../deliver/deliver-batch';
 import { cutParts } from '../deliver/read-groups';
 import { callEngine, inspectIndex } from '../run/call-engine';
 import type { Job } from '../run/job';
 import { describeLane, type Lane } from '../run/lane';
+import { countHits, runTests, wordsOf, type Searchable } from './search-tests';
 
 // What must hold before an index is filled, replaced or made to lose documents.
 
@@ -41,26 +44,95 @@ interface Loss {
 }
 
 /** Throws in place of losing much of an index, unless the log showed why or a user has agreed. */
-export async function guardRemoval(job: Job, lane: Lane, { serving, remapped, ...counts }: Loss): Promise<void> {
+export async function guardRemoval(job: Job, lane: Lane, loss: Loss): Promise<void> {
+  const cause = await whyHeldBack(job, lane, loss);
+  if (!cause) return;
+  throw new IndexloomError(
+    'shrink',
+    `${describeLane(lane)} ${describeShrink(loss)}, so it was left as it is. ${cause}`,
+    {
+      remedy: 'If that is meant, allow it on the run, or with --allow-shrink.',
+    },
+  );
+}
+
+function describeShrink({ before, after }: Pick<Loss, 'before' | 'after'>): string {
+  return `would shrink from ${countOf(before, 'document')} to ${formatCount(after)}`;
+}
+
+/** Live sync goes on for months, so there a consent is kept with the generation that it was given for. */
+export function allowsLoss({ run }: Job, serving: Loss['serving']): boolean {
+  return isFollowed(run, serving) ? serving?.loss === 'allowed' : run.options.allowShrink === true;
+}
+
+function isFollowed(run: Run, serving: Loss['serving']): boolean {
+  return run.mode === 'live' && serving?.runId === run.id;
+}
+
+/** The likely cause of a loss that must be held back. */
+async function whyHeldBack(job: Job, lane: Lane, { serving, remapped, ...counts }: Loss): Promise<string | undefined> {
   const removal = { ...counts, maxShrink: lane.settings.maxShrink };
-  if (!holdsBack({ ...removal, changed: true })) return;
-  // Live sync goes on for months, so there a consent is kept with the generation that it was given for.
-  const followed = job.run.mode === 'live' && serving?.runId === job.run.id;
-  if (followed ? serving.loss === 'allowed' : job.run.options.allowShrink) return;
+  if (!holdsBack({ ...removal, changed: true }) || allowsLoss(job, serving)) return undefined;
   const moved = !serving?.origin || !sameSource(serving.origin, await job.source.origin());
   const changed = moved || remapped;
-  if ((followed && serving.loss === 'logged' && !changed) || !holdsBack({ ...removal, changed })) return;
+  const isLogged = isFollowed(job.run, serving) && serving?.loss === 'logged';
+  if ((isLogged && !changed) || !holdsBack({ ...removal, changed })) return undefined;
+  if (moved && serving?.origin) return 'The source is not the database that filled the index.';
+  return changed ? 'That is usually a mistaken filter.' : 'The source has that many fewer rows to give.';
+}
 
-  const cause =
-    moved && serving?.origin
-      ? 'The source is not the database that filled the index.'
-      : changed
-        ? 'That is usually a mistaken filter.'
-        : 'The source has that many fewer rows to give.';
-  const message = `${describeLane(lane)} would shrink from ${countOf(counts.before, 'document')} to ${formatCount(counts.after)}, so it was left as it is. ${cause}`;
-  throw new IndexloomError('shrink', message, {
-    remedy: 'If that is meant, allow it on the run, or with --allow-shrink.',
-  });
+export function needsApproval({ pipeline }: Job): boolean {
+  return pipeline.release?.approval === 'manual';
+}
+
+/** What the index that serves answers now, for its successor to be held against. */
+export interface Baseline {
+  serving: Generation;
+  documents: number;
+  probes: Pick<Probe, 'query' | 'before'>[];
+}
+
+export async function takeBaseline(
+  index: Searchable,
+  serving: Generation,
+  documents: number,
+  words: string[] = [],
+): Promise<Baseline> {
+  const queries = ['', ...union(words, await wordsOf(index))];
+  const counts = await countHits(index, queries);
+  return { serving, documents, probes: queries.map((query, at) => ({ query, before: counts[at]!.total })) };
+}
+
+/** Takes a release, or new settings, through every gate. */
+export async function judge(
+  job: Job,
+  lane: Lane,
+  baseline: Baseline,
+  candidate: Searchable,
+  after: number,
+): Promise<Verdict> {
+  const documents = { before: baseline.documents, after };
+  const counts = await countHits(
+    candidate,
+    baseline.probes.map(({ query }) => query),
+  );
+  const probes = baseline.probes.map((probe, at) => ({
+    ...probe,
+    after: counts[at]!.total,
+    capped: counts[at]!.capped,
+  }));
+  const tests = await runTests(candidate, lane.target.entries);
+  const cause = await whyHeldBack(job, lane, { ...documents, serving: baseline.serving, remapped: true });
+  const messages = {
+    tests: describeFailures(tests),
+    guard: cause && `The index ${describeShrink(documents)}. ${cause}`,
+    probes: judgeProbes(probes, documents, lane.settings.maxShrink),
+    approval: needsApproval(job) ? 'Every release of this pipeline waits for approval.' : undefined,
+  };
+  const holds = Object.entries(messages).flatMap(([gate, message]) =>
+    message ? { gate: gate as Hold['gate'], message } : [],
+  );
+  return { at: new Date().toISOString(), version: job.run.version, holds, documents, tests, probes };
 }
 
 const PAGE_KEYS = 1000;

@@ -21,14 +21,28 @@ test.each([
   ['a load with no key is complete', [of('loaded', { plan: { entries: [{ table: 'log', key: [] }] } })], 'publish', 0],
   ['the mapping changed at the gates', [earlier, of('loaded', { fits: false })], 'prepare'],
   ['any run decided on a swap', [earlier, of('swapping', { runId: 6, fits: false, rebuildReason: 'why' })], 'swap', 1],
+  ['its release is held', [earlier, of('held', { runId: 6 })], 'wait', 1],
+  ['a held release is of another mapping', [earlier, of('held', { fits: false })], 'prepare'],
+  ['its version was turned down', [of('current', { fits: false, declined: { version: 3 } })], 'wait', 0],
+  ['an earlier version was turned down', [of('current', { fits: false, declined: { version: 2 } })], 'prepare'],
+  ['a rollback left a later index beside it', [of('current'), of('previous', { fits: false })], 'serve', 0],
+  ['only the previous index fits', [of('current', { fits: false }), of('previous')], 'prepare'],
 ])('when %s', (_, generations, step, position?) => {
-  expect(nextStep(generations, RUN, ({ fits }) => fits)).toEqual({ step, generation: generations[position] });
+  expect(nextStep(generations, { id: RUN, version: 3, mode: 'live' }, ({ fits }) => fits)).toEqual({
+    step,
+    generation: generations[position],
+  });
 });
 
-test('every state leads to current, and nothing leads out of it', () => {
+test('a full run loads, whatever an earlier one left waiting', () => {
+  const waiting = [of('current', { runId: 5, declined: { version: 3 } }), of('held', { runId: 6 })];
+  expect(nextStep(waiting, { id: RUN, version: 3, mode: 'full' }, () => true)).toEqual({ step: 'prepare' });
+});
+
+test('every state but the last leads to current, and nothing leads out of it', () => {
   const reaches = (state, seen = []) =>
     state === 'current' || TRANSITIONS[state].some((next) => !seen.includes(next) && reaches(next, [...seen, state]));
-  expect(Object.keys(TRANSITIONS).filter((state) => !reaches(state))).toEqual([]);
+  expect(Object.keys(TRANSITIONS).filter((state) => !reaches(state))).toEqual(['dropping']);
   expect(TRANSITIONS.current).toEqual([]);
 });
 

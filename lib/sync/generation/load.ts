@@ -1,12 +1,14 @@
 import { pause } from '@/lib/destinations/with-retries';
+import { isRouted } from '@/lib/model/definition/routing';
 import type { BuiltDocument, Rejection } from '@/lib/model/documents/document';
 import { isKeyless } from '@/lib/model/engines/key-rule';
 import { IndexloomError } from '@/lib/model/errors';
 import { countOf, formatCount } from '@/lib/model/format';
 import type { Hashed } from '@/lib/sources/feed';
 import { hashed } from '@/lib/sources/hash';
-import { markUnsure, transition, type Generation } from '@/lib/store/generations/generations';
+import { transition, type Generation } from '@/lib/store/generations/generations';
 import { recordLoaded } from '@/lib/store/generations/ledger';
+import { markUnsure } from '@/lib/store/generations/marks';
 import {
   checkpointRange,
   claimRange,
@@ -50,7 +52,9 @@ export async function loadGeneration(job: Job, channel: Channel): Promise<void> 
   }
   await job.enter(lane, 'waiting');
   await checkCount(job, channel);
-  await transition(job.db, job.run, generation.id, 'loading', 'loaded');
+  await transition(job.db, job.run, generation.id, 'loading', 'loaded', {
+    loadMs: Date.now() - generation.createdAt.getTime(),
+  });
 }
 
 /** Loads ranges until none is free to take. `helping` is for a worker that does not hold the run. */
@@ -91,6 +95,8 @@ async function loadRange(job: Job, channel: Channel, range: Range): Promise<void
   const progress = { written: 0, rejected: 0 };
   let counted: typeof progress = range;
   let sent: BuiltDocument[] = [];
+  // It spares a routed index the search for earlier copies.
+  const isFirst = isRouted(part.feed.entry) && range.attempt === 1 && startsEmpty(lane, generation);
 
   // The run's counts move by the difference from this range's last checkpoint, so a second attempt counts nothing twice.
   async function checkpoint(done: boolean, effort: Counts = {}, rejections: Rejection[] = []): Promise<boolean> {
@@ -123,7 +129,10 @@ async function loadRange(job: Job, channel: Channel, range: Range): Promise<void
     if (range.attempt > 1) await markUnsure(job.db, generation.id, lateWriteMs(job, lane));
     for await (const group of readGroups(job, part, selection, Math.max(lane.settings.flushIntervalMs, MIN_FLUSH_MS))) {
       sent = group.documents;
-      const { rejected: refused, engineMs } = await channel.send(part.name, sent);
+      const { rejected: refused, engineMs } = await channel.send(
+        part.name,
+        isFirst ? sent.map((one) => ({ ...one, isNew: true })) : sent,
+      );
       const rejected = [...group.rejected, ...refused];
       progress.written += group.documents.length - refused.length;
       progress.rejected += rejected.length;

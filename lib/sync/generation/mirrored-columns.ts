@@ -1,7 +1,8 @@
 import { difference, omit, union, uniqBy } from 'es-toolkit';
 import { entryName, type IndexEntry } from '@/lib/model/definition/pipeline';
 import type { NumberedColumns } from '@/lib/sources/feed';
-import { generationsOfIndex, REBUILD_REQUESTED, type Generation } from '@/lib/store/generations/generations';
+import { generationsOfIndex, type Generation } from '@/lib/store/generations/generations';
+import { REBUILD_REQUESTED } from '@/lib/store/generations/marks';
 import type { Job } from '../run/job';
 import type { Lane } from '../run/lane';
 import { holderOf } from './lifecycle';

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { pick, sumBy } from 'es-toolkit';
+import { difference, pick, sumBy } from 'es-toolkit';
 import { revealSecrets } from '@/lib/destinations/with-secrets';
 import type { ExistingIndex } from '@/lib/model/engines/definition';
 import { isKeyless } from '@/lib/model/engines/key-rule';
@@ -16,7 +16,7 @@ import type { Job } from '../run/job';
 import { describeLane, scopeOf, type Lane } from '../run/lane';
 import { feedsOf, planLane, readCursors, type Part } from './bind';
 import { assertMayLoad, guardRemoval } from './gates';
-import { holderOf } from './lifecycle';
+import { currentOf, holderOf, standsBy } from './lifecycle';
 import { columnsToRemember } from './mirrored-columns';
 import type { LoadHooks } from './rebuild';
 import { reviewMapping } from './review';
@@ -65,13 +65,14 @@ export async function prepareGeneration(
     loss: sweep ? serving?.loss : null,
     ...{ token, sweep, plan, fingerprint, origin, columns, warnings },
   };
-  const replaced = earlier.filter((old) => !staged || old.state !== 'current');
-  const generation = await beginGeneration(job.db, job.run, values, replaced);
+  const kept = earlier.filter(({ state }) => staged && (state === 'current' || state === 'previous'));
+  const generation = await beginGeneration(job.db, job.run, values, difference(earlier, kept));
   if (sweep && serving && isShared(lane)) await inheritLedger(job.db, serving.id, generation.id);
   if (job.run.mode !== 'live') await resetCounts(job.db, lane);
   await hooks.follow?.(generation, parts);
+  await hooks.awaitLog?.();
   const cursors = await readCursors(parts);
-  await prepareIndex(job, lane, generation, { existing, replaced: earlier.find((old) => old.state === 'current') });
+  await prepareIndex(job, lane, generation, { existing, kept, replaced: currentOf(earlier) });
 
   await job.db.transaction(async (tx) => {
     await transition(tx, job.run, generation.id, 'preparing', 'loading', { cursors });
@@ -100,14 +101,19 @@ async function prepareIndex(
   job: Job,
   lane: Lane,
   { plan, stagingName, token, sweep }: Generation,
-  { existing, replaced }: { existing?: ExistingIndex; replaced?: Generation },
+  { existing, kept, replaced }: { existing?: ExistingIndex; kept: Generation[]; replaced?: Generation },
 ): Promise<void> {
   if (!lane.engine.stores) return;
   const { writer, indexName, settings } = lane;
   const call = (step: () => Promise<void>): Promise<void> => callEngine(job, lane, step);
   const recreate = settings.schemaMode === 'recreate';
 
-  await call(() => writer.dropLeftovers(indexName, []));
+  await call(() =>
+    writer.dropLeftovers(
+      indexName,
+      kept.filter(standsBy).map((previous) => previous.stagingName!),
+    ),
+  );
   if (stagingName) {
     return call(() =>
       writer.createStaging(plan, stagingName, recreate ? undefined : { written: replaced?.plan.mapping }),

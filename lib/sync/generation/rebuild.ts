@@ -9,7 +9,7 @@ import { bindPlan, type Part } from './bind';
 import { nextStep } from './lifecycle';
 import { loadGeneration } from './load';
 import { prepareGeneration } from './prepare';
-import { finishSwaps, publishGeneration } from './publish';
+import { finishInterrupted, publishGeneration } from './publish';
 
 /** What a mode adds to a load. A full run adds nothing. */
 export interface LoadHooks {
@@ -17,17 +17,19 @@ export interface LoadHooks {
   admit?(parts: Part[]): Promise<string | undefined>;
   /** The generation exists, and no row has been read for it yet. */
   follow?(generation: Generation, parts: Part[]): Promise<void>;
-  /** The generation being replaced must take no more writes once this resolves. */
+  /** Returns once whatever a query cannot yet see is certain to come through the log. */
+  awaitLog?(): Promise<void>;
+  /** No generation of the index may take writes from anyone else once this resolves. */
   retire?(): Promise<void>;
 }
 
 /**
- * Takes the lane's index through the lifecycle, until a generation of this run serves it. Called again after any
+ * Takes the lane's index through the lifecycle, until a generation of this run serves it or is held. Called again after any
  * interruption, it goes on where it stopped. It is all that a full run does.
  */
 export async function loadIndex(job: Job, lane: Lane, hooks: LoadHooks = {}): Promise<void> {
-  const next = nextStep(await finishSwaps(job, lane), job.run.id, lane.fits);
-  if (next.step === 'serve') return;
+  const next = nextStep(await finishInterrupted(job, lane), job.run, lane.fits);
+  if (next.step === 'serve' || next.step === 'wait') return;
   const resumed = next.step !== 'prepare' && (await isIntact(job, lane, next.generation)) ? next.generation : undefined;
   if (resumed) await logOnce(job, 'info', `${describeLane(lane)} goes on from its checkpoints.`);
   const { generation, parts } = resumed

@@ -3,25 +3,23 @@ import { patrolMs } from '@/lib/model/definition/pipeline';
 import type { Unfollowed } from '@/lib/model/runs/patrol';
 import { assertPassed } from '@/lib/model/runs/preflight';
 import { continues, sameSource } from '@/lib/sources/feed';
-import {
-  amendGeneration,
-  currentGeneration,
-  isGeneration,
-  readPatrolState,
-  type Generation,
-} from '@/lib/store/generations/generations';
+import { amendGeneration, currentGeneration, isGeneration, type Generation } from '@/lib/store/generations/generations';
+import { readPatrolState } from '@/lib/store/generations/marks';
 import { addPending } from '@/lib/store/generations/pending-keys';
 import { addCounts, countRestAsSkipped, expectDocuments } from '@/lib/store/runs/progress';
 import { openChannel, refreshAndCount } from '../deliver/channel';
 import { deliverBacklog } from '../deliver/deliver';
 import { rejectUnreadable } from '../deliver/rejections';
-import { assertFollowable, feedsOf, planLane, plansAgree, readCursors, type Part } from '../generation/bind';
-import { finishSwaps } from '../generation/publish';
+import { assertFollowable, bindPlan, feedsOf, planLane, plansAgree, readCursors, type Part } from '../generation/bind';
+import { currentOf, nextStep } from '../generation/lifecycle';
 import { loadIndex } from '../generation/rebuild';
+import { advanceRelease } from '../generation/release';
 import { reviewGeneration } from '../generation/review';
+import { testServing } from '../generation/search-tests';
 import { compareCounts, recordLook } from '../patrol/look';
 import { pass, removeGone, type Walk } from '../patrol/pass';
 import { checkDoubts, dutyOf, walkFor } from '../patrol/read-back';
+import { inspectIndex } from '../run/call-engine';
 import type { Job } from '../run/job';
 import { describeLane, scopeOf, type Lane } from '../run/lane';
 
@@ -32,8 +30,14 @@ const RANGES_AT_ONCE = 3;
 export async function runIncremental(job: Job, lane: Lane): Promise<void> {
   const { db, run } = job;
   await job.enter(lane, 'preparing');
-  const current = (await finishSwaps(job, lane)).find(({ state }) => state === 'current');
-  const planned = await planLane(job, lane);
+  const generations = await advanceRelease(job, lane);
+  const current = currentOf(generations);
+  // While a release waits, the index that serves is kept fresh by its own mapping.
+  const waits = nextStep(generations, run, lane.fits).step === 'wait';
+  const planned =
+    waits && current
+      ? { plan: current.plan, parts: await bindPlan(job.source, current.plan), existing: await inspectIndex(job, lane) }
+      : await planLane(job, lane);
   for (const part of planned.parts) {
     assertFollowable(part, 'an incremental run');
     assertPassed(part.feed.cursors.check());
@@ -43,7 +47,7 @@ export async function runIncremental(job: Job, lane: Lane): Promise<void> {
   const origin = await job.source.origin();
   const usable =
     current &&
-    lane.fits(current) &&
+    (waits || lane.fits(current)) &&
     !current.rebuildReason &&
     (existing || !lane.engine.stores) &&
     plansAgree(current.plan, planned.plan);
@@ -52,7 +56,10 @@ export async function runIncremental(job: Job, lane: Lane): Promise<void> {
     await job.log('info', `${describeLane(lane)} has no earlier load ${lack} to go on from, so it is loaded in full.`);
     await loadIndex(job, lane);
     const loaded = await currentGeneration(db, lane);
-    return loaded && amendGeneration(db, run, loaded.id, { unfollowed: await unfollowedByCursors(planned.parts) });
+    if (loaded?.runId === run.id)
+      return amendGeneration(db, run, loaded.id, { unfollowed: await unfollowedByCursors(planned.parts) });
+    // The load is held, and the index that serves has yet to be brought up to date.
+    return waits ? undefined : runIncremental(job, lane);
   }
 
   await reviewGeneration(job, lane, current);
@@ -104,10 +111,12 @@ export async function runIncremental(job: Job, lane: Lane): Promise<void> {
 
   const delivered = await deliverBacklog(job, channel);
   await countRestAsSkipped(db, lane);
-  if (!delivered) return;
-  await job.enter(lane, 'waiting');
-  const documents = await refreshAndCount(job, channel);
-  if (documents !== undefined) await amendGeneration(db, run, current.id, { documents, countedAt: new Date() });
+  if (delivered) {
+    await job.enter(lane, 'waiting');
+    const documents = await refreshAndCount(job, channel);
+    if (documents !== undefined) await amendGeneration(db, run, current.id, { documents, countedAt: new Date() });
+  }
+  await testServing(job, lane, current);
 }
 
 /** Makes pending the rows whose cursor has advanced, or whose time has come. */

@@ -3,7 +3,7 @@
 import { difference, differenceBy, partition } from 'es-toolkit';
 import type { Key } from '@/lib/model/documents/document';
 import type { Hashed } from '@/lib/sources/feed';
-import { isGeneration, readPatrolState, type PatrolState } from '@/lib/store/generations/generations';
+import { isGeneration } from '@/lib/store/generations/generations';
 import {
   compareWithLedger,
   countLedger,
@@ -11,6 +11,7 @@ import {
   readLedger,
   touchedAt,
 } from '@/lib/store/generations/ledger';
+import { readPatrolState, type PatrolState } from '@/lib/store/generations/marks';
 import { addPending, pendingAmong } from '@/lib/store/generations/pending-keys';
 import { findRejected, hasRejections, noteRejectedHashes, readRejectedKeys } from '@/lib/store/generations/rejections';
 import { addCounts } from '@/lib/store/runs/progress';
@@ -19,6 +20,7 @@ import { cutParts } from '../deliver/read-groups';
 import { rejectionScope } from '../deliver/rejections';
 import type { Part } from '../generation/bind';
 import { guardRemoval } from '../generation/gates';
+import { standsBy } from '../generation/lifecycle';
 import { eachInTurn, type Job } from '../run/job';
 import { scopeOf } from '../run/lane';
 
@@ -89,12 +91,13 @@ export async function checkHashes(
   await walk.onCompared?.(part, hashes.length);
   const scope = rejectionScope(lane, part);
   // A rejected document never equals the ledger, so it is tried again only when it has changed.
-  const rejected = (await hasRejections(job.db, scope)) ? await findRejected(job.db, scope, hashes) : [];
+  const rejected =
+    !standsBy(generation) && (await hasRejections(job.db, scope)) ? await findRejected(job.db, scope, hashes) : [];
   const retried = rejected.filter(({ changed }) => changed);
   const stale = differenceBy(differing, rejected, ({ key }) => key);
 
   if (stale.length > 0) await walk.awaitChanges?.();
-  const found = await withoutOnTheirWay(job, walk, part, stale);
+  const found = await withoutOnTheirWay(job, generation.id, walk.began.now, part, stale);
   await addPending(
     job.db,
     isGeneration(generation.id),
@@ -106,15 +109,15 @@ export async function checkHashes(
   return { found, known };
 }
 
-/** Leaves out the documents that are pending, or that have been sent since the walk began. */
+/** Leaves out the documents that are pending for the generation, or that have been sent since that moment. */
 export async function withoutOnTheirWay<Document extends { id: string; key: Key }>(
   job: Job,
-  { channel, began }: Walk,
+  id: number,
+  since: Date,
   part: Part,
   documents: Document[],
 ): Promise<Document[]> {
   if (documents.length === 0) return [];
-  const { id } = channel.generation;
   // In this order, since a key is touched in the ledger before it stops being pending.
   const pending = await pendingAmong(
     job.db,
@@ -128,7 +131,7 @@ export async function withoutOnTheirWay<Document extends { id: string; key: Key 
     documents.map((document) => document.id),
   );
   return documents.filter(
-    (document) => !pending.has(document.key) && (touched.get(document.id) ?? 0) < began.now.getTime(),
+    (document) => !pending.has(document.key) && (touched.get(document.id) ?? 0) < since.getTime(),
   );
 }
 

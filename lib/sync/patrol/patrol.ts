@@ -3,27 +3,26 @@ import { pause } from '@/lib/destinations/with-retries';
 import { patrolMs } from '@/lib/model/definition/pipeline';
 import { toReport } from '@/lib/model/errors';
 import type { Duty } from '@/lib/model/runs/patrol';
+import { amendGeneration, isGeneration, type Generation } from '@/lib/store/generations/generations';
 import {
-  amendGeneration,
   INDEX_DELETED,
-  isGeneration,
   markForPass,
   markForRebuild,
   readPatrolState,
   setConsent,
-  type Generation,
   type PatrolState,
-} from '@/lib/store/generations/generations';
+} from '@/lib/store/generations/marks';
 import { awaitCapture } from '../deliver/beside-live';
 import { openChannel } from '../deliver/channel';
 import { reviewGeneration } from '../generation/review';
+import { testServing } from '../generation/search-tests';
 import { awaitLog } from '../modes/live/capture';
 import type { Live } from '../modes/live/run-live';
 import { inspectIndex } from '../run/call-engine';
 import { together, type Job } from '../run/job';
 import type { Lane } from '../run/lane';
 import { followClocks } from './clocks';
-import { compareCounts, recordLook } from './look';
+import { compareCounts, reassertSwap, recordLook } from './look';
 import type { Walk } from './pass';
 import { checkDoubts, dutyOf, walkFor } from './read-back';
 
@@ -92,8 +91,10 @@ export async function patrol(job: Job, live: Live, lane: Lane, generation: Gener
     if (!isOn) return;
     if (Date.now() >= countAt) {
       const startedAt = Date.now();
+      await reassertSwap(inner, lane, generation, existing);
       await recordLook(inner, lane, generation, existing);
       await compareCounts(inner, lane, generation, existing);
+      await testServing(inner, lane, generation);
       countAt = Math.max(startedAt + timings.countMs, Date.now());
     }
     await checkDoubts(inner, channel);

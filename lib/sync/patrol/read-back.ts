@@ -1,12 +1,14 @@
 import { chunk, intersectionBy, partition, pick } from 'es-toolkit';
+import { Interruption } from '@/lib/model/runs/interruption';
 import { nextDuty, type Duty, type PatrolFacts } from '@/lib/model/runs/patrol';
 import { hashed } from '@/lib/sources/hash';
 import { advanceDoubts, readDueDoubts } from '@/lib/store/generations/doubts';
-import { recordPass, type Generation } from '@/lib/store/generations/generations';
+import type { Generation } from '@/lib/store/generations/generations';
 import { countLedger, recordFound, recordPresent, touchedAt } from '@/lib/store/generations/ledger';
+import { readPatrolState, recordPass } from '@/lib/store/generations/marks';
 import { pendingAmong } from '@/lib/store/generations/pending-keys';
 import { rejectedAmong } from '@/lib/store/generations/rejections';
-import { undeliveredBy } from '../deliver/beside-live';
+import { awaitCapture, undeliveredBy } from '../deliver/beside-live';
 import { isShared, ledgerScope, READ_BACK, rewrite, type Channel } from '../deliver/channel';
 import { compare } from '../deliver/compare';
 import { recheck, suspectsOf, type Suspect } from '../deliver/recheck';
@@ -77,7 +79,7 @@ export async function readBack(job: Job, walk: Walk): Promise<Pick<Generation, '
       .map((one) => ({ ...one, cause: 'comparison' as const }));
     await recordPresent(job.db, ledgerScope(channel, part), staying);
 
-    const still = await withoutOnTheirWay(job, walk, part, buildable);
+    const still = await withoutOnTheirWay(job, generation.id, began.now, part, buildable);
     const isUnproven = walk.awaitChanges && damaged < PROVEN_FAULTS && still.length > 0;
     const wrong = isUnproven
       ? (await recheck(job, channel, part, still, undeliveredBy(job, generation))).findings
@@ -180,4 +182,13 @@ export async function walkFor(job: Job, { walk: kind, entries }: Duty, walk: Wal
     parts.filter(({ name }) => entries?.includes(name) ?? true),
   );
   await recordPass(job.db, job.run, walk.began);
+}
+
+/** A whole pass at full speed, or a read-back if the ledger is not believed. What it finds is left pending. */
+export async function walkAtOnce(job: Job, channel: Channel): Promise<void> {
+  const began = await readPatrolState(job.db, channel.generation.id);
+  if (!began) throw new Interruption('restart');
+  const awaitChanges = job.run.mode === 'live' ? () => awaitCapture(job) : undefined;
+  const walk = { channel, began, atOnce: 2, awaitChanges, onStep: async () => undefined };
+  await walkFor(job, { walk: began.believed ? 'pass' : 'read-back', urgent: true }, walk);
 }

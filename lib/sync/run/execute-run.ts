@@ -15,6 +15,7 @@ import { loadIndex } from '../generation/rebuild';
 import { runIncremental } from '../modes/incremental';
 import { endUnlessNeeded } from '../modes/live/end-live';
 import { runLive } from '../modes/live/run-live';
+import { runRelease } from '../modes/release';
 import { runRepair } from '../modes/verify/run-repair';
 import { runVerify } from '../modes/verify/run-verify';
 import { Brake } from './brake';
@@ -28,6 +29,7 @@ const MODES: Record<RunMode, (job: Job, inherited: boolean) => Promise<Outcome>>
   incremental: (job) => runLanes(job, runIncremental),
   verify: (job) => runLanes(job, runVerify),
   repair: (job) => runLanes(job, runRepair),
+  release: (job) => runLanes(job, runRelease),
   live: runLive,
 };
 

@@ -2,15 +2,16 @@ import { uniq } from 'es-toolkit';
 import pLimit from 'p-limit';
 import { awaitRetry } from '@/lib/destinations/with-retries';
 import { PassingError, toReport, type ErrorReport } from '@/lib/model/errors';
-import { DRIFT_KINDS } from '@/lib/model/runs/run';
+import { DRIFT_KINDS, LOADING_MODES } from '@/lib/model/runs/run';
 import { SOURCE_REPLACED } from '@/lib/sources/feed';
+import { abandonGenerations, generationsOfPipeline, isGeneration } from '@/lib/store/generations/generations';
 import { keepOnlyIndexes } from '@/lib/store/generations/index-owners';
 import { whileHeld, type Outcome } from '@/lib/store/runs/lifecycle';
 import { logFailure } from '@/lib/store/runs/log';
 import { declareTargets, readTargets, takeSample, updateTargets } from '@/lib/store/runs/progress';
 import { noticeRetry } from './call-engine';
 import { together, type Job } from './job';
-import { chosenLanes, describeLane, type Lane } from './lane';
+import { chosenLanes, describeLane, laneOf, type Lane } from './lane';
 import { rethrowUnlessOwn } from './troubles';
 
 /** Per destination, so that a pipeline of many tables stays in bounded memory, and a slow engine delays no other. */
@@ -30,7 +31,11 @@ export async function declareLanes(job: Job, lanes: Lane[]): Promise<void> {
   );
   await whileHeld(job.db, job.run, async (tx) => {
     await declareTargets(tx, job.run.id, targets);
-    if (job.run.mode !== 'verify') await keepOnlyIndexes(tx, job.run.pipelineId, job.lanes);
+    if (job.run.mode === 'verify') return;
+    await keepOnlyIndexes(tx, job.run.pipelineId, job.lanes);
+    for (const generation of await generationsOfPipeline(tx, job.run.pipelineId)) {
+      if (!laneOf(job.lanes, generation)) await abandonGenerations(tx, isGeneration(generation.id));
+    }
   });
 }
 
@@ -79,7 +84,16 @@ export async function runLanes(job: Job, work: (job: Job, lane: Lane) => Promise
   const targets = await readTargets(job.db, job.run.id);
   if (job.run.mode === 'verify' && targets.some((target) => DRIFT_KINDS.some((kind) => target[kind] > 0)))
     return { status: 'drift' };
+  if (LOADING_MODES.includes(job.run.mode) && !job.run.options.requested && (await isKeptWaiting(job, lanes)))
+    return { status: 'held' };
   return { status: targets.some((target) => target.rejected > 0) ? 'rejections' : 'succeeded' };
+}
+
+async function isKeptWaiting({ db, run }: Job, lanes: Lane[]): Promise<boolean> {
+  const generations = await generationsOfPipeline(db, run.pipelineId);
+  return generations.some(
+    (one) => laneOf(lanes, one) && (one.state === 'held' || one.declined?.version === run.version),
+  );
 }
 
 /** A lane's work goes on from its checkpoints, so a source that restarts is outlasted by calling it again. */

@@ -18,6 +18,8 @@ const LONGEST_BACKOFF = 5;
 export interface Activity {
   name: string;
   lane?: Lane;
+  /** It serves no search, so its failures are logged and leave the status alone. */
+  aside?: boolean;
 }
 
 /** Keeps the run's status true: it is degraded for as long as any of its loops is in trouble. */
@@ -41,7 +43,13 @@ export class Troubles {
     if (before && isEqual(toReport(before.error), toReport(error))) return failures;
     // An outage words itself in many ways, and one line for each kind of failure is enough.
     if (isFinal(error) || !before || toReport(before.error).code !== toReport(error).code)
-      await logFailure(this.job.db, this.job.run.id, isFinal(error) ? 'error' : 'warning', error, describe(activity));
+      await logFailure(
+        this.job.db,
+        this.job.run.id,
+        isFinal(error) && !activity.aside ? 'error' : 'warning',
+        error,
+        describe(activity),
+      );
     await this.show(activity.lane);
     return failures;
   }
@@ -65,7 +73,7 @@ export class Troubles {
     return this.inOrder(async () => {
       const { db, run } = this.job;
       // The newest speaks for the rest: a failed rebuild explains more than the delivery that failed before it.
-      const troubles = [...this.open].reverse();
+      const troubles = [...this.open].filter(([{ aside }]) => !aside).reverse();
       const worst = troubles[0]?.[1].error;
       const status = run.request === 'pause' ? 'paused' : worst ? 'degraded' : 'running';
       await reportStatus(db, run, { status, error: worst ? toReport(worst) : undefined });

@@ -16,6 +16,7 @@ import { createRun, getRun, type Run } from '@/lib/store/runs/control';
 import { readTargets } from '@/lib/store/runs/progress';
 import { generations, ledger } from '@/lib/store/schema/generations';
 import { drift, rejections, runEvents, samples } from '@/lib/store/schema/runs';
+import { standsBy } from '../generation/lifecycle';
 import type { Rig } from './rig';
 
 export interface SceneOptions extends Partial<Omit<Pipeline, 'source' | 'name'>> {
@@ -95,7 +96,8 @@ export async function createScene(rig: Rig, options: SceneOptions) {
         if (now.status !== 'running' || now.phase !== 'following') return false;
         const [built, targets] = [await generationsOfRun(db, run.id), await readTargets(db, run.id)];
         const settled = built.every(
-          ({ state, rebuildReason, passReason }) => state === 'current' && !rebuildReason && !passReason,
+          ({ state, rebuildReason, passReason }) =>
+            standsBy({ state }) || (state === 'current' && !rebuildReason && !passReason),
         );
         return settled && targets.every((target) => target.phase === 'following');
       },

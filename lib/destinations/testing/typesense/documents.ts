@@ -34,24 +34,29 @@ export function search(collection: Collection, query: URLSearchParams): string {
   const { name, fields } = collection.schema;
   const [q, perPage, page] = [query.get('q'), Number(query.get('per_page') ?? 10), Number(query.get('page') ?? 1)];
   const named = (key: string, use: string) =>
-    (query.get(key)?.split(',') ?? []).map((item) => {
-      const [field = ''] = item.split(':');
-      return fields.some((other) => other.name === field)
-        ? field
-        : refuse(`Could not find a field named \`${field}\` in the schema${use}.`, 404);
-    });
+    (query.get(key)?.split(',') ?? [])
+      .filter((item) => !item.startsWith('_text_match'))
+      .map((item) => {
+        const [field = ''] = item.split(':');
+        return fields.some((other) => other.name === field)
+          ? field
+          : refuse(`Could not find a field named \`${field}\` in the schema${use}.`, 404);
+      });
   const texts = (row: Row, field: string) => collection.valuesOf(row.document, field).map(textOf);
   if (q !== '*' && !query.has('query_by')) refuse('No search fields specified for the query.');
   if (perPage > 250) refuse('Only upto 250 hits can be fetched per page.', 422);
   const [searched, [sorted]] = [named('query_by', ''), named('sort_by', ' for sorting')];
+  const groups = [...collection.rules.synonyms.values()].map((rule) => (rule as { synonyms: string[] }).synonyms);
+  const wanted = [String(q).toLowerCase(), ...groups.filter((group) => group.includes(String(q))).flat()];
   const rows = matching(collection, query)
     .filter(
       (row) =>
         q === '*' ||
-        searched.some((field) => texts(row, field).join(' ').toLowerCase().includes(String(q).toLowerCase())),
+        searched.some((field) => wanted.some((one) => texts(row, field).join(' ').toLowerCase().includes(one))),
     )
     .reverse();
-  if (sorted) rows.sort((a, b) => Number(texts(a, sorted)[0]) - Number(texts(b, sorted)[0]));
+  const sign = query.get('sort_by')?.includes(`${sorted}:asc`) ? 1 : -1;
+  if (sorted) rows.sort((a, b) => sign * (Number(texts(a, sorted)[0]) - Number(texts(b, sorted)[0])));
   const hits = rows.filter((row) => !row.deleted).slice((page - 1) * perPage, page * perPage);
   const facets = named('facet_by', '').map((field) => ({
     field_name: field,

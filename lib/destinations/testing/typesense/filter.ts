@@ -27,8 +27,8 @@ export function filterRows(collection: Collection, filter: string): Row[] {
 }
 
 function testOf(collection: Collection, clause: string): (row: Row) => boolean {
-  const [, name = '', operator, list, single] =
-    /^\s*([^:]+):([=<>]?)(?:\[(.*)\]|([^[].*?))\s*$/s.exec(clause) ?? refuse('Could not parse the filter query.');
+  const [, name = '', operator = '', list, single] =
+    /^\s*([^:]+):([<>]?=?)(?:\[(.*)\]|([^[].*?))\s*$/s.exec(clause) ?? refuse('Could not parse the filter query.');
   // Backticks are dropped wherever they stand, and spaces are trimmed inside them.
   const wanted = split(list ?? single ?? '', ',').map((value) => value.replace(/(?<!\\)`/g, '').trim());
   if (name === 'id') {
@@ -46,6 +46,8 @@ function testOf(collection: Collection, clause: string): (row: Row) => boolean {
     [...(row.deleted ? [] : collection.valuesOf(row.document, name)), ...(row.stale.get(name) ?? [])]
       .map((value) => indexed(textOf(value), scalarType(field)))
       .some((value) =>
-        bounds.some((bound) => (operator === '<' ? value < bound : operator === '>' ? value > bound : value === bound)),
+        bounds.some((bound) =>
+          value === bound ? operator !== '<' && operator !== '>' : operator[0] === (value < bound ? '<' : '>'),
+        ),
       );
 }

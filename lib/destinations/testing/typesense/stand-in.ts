@@ -58,6 +58,7 @@ class Server {
     if (part === undefined) return this.collection(request, name);
     if (part === 'synonyms' || part === 'overrides') {
       const rules = this.find(name).rules[part];
+      if (id !== undefined && method === 'DELETE') return rules.delete(id) ? json({ id }) : refuse('Not Found', 404);
       if (id !== undefined) rules.set(id, { ...parseBody(request), id });
       return json((id && rules.get(id)) || { [part]: [...rules.values()] });
     }

@@ -1,3 +1,4 @@
+import { difference, pick } from 'es-toolkit';
 import { DESTINATION_DEFAULTS, type Destination } from '@/lib/model/definition/destination';
 import type { Json, JsonObject } from '@/lib/model/definition/primitives';
 import { shapeOf, type Shape } from '@/lib/model/definition/shape';
@@ -12,8 +13,9 @@ import { lacksEnumOrder, lacksNesting, missingFeatures, type Lack } from '../mis
 import { namesField } from '../names-field';
 import { isReference } from '../option-secrets';
 import { pathProblems } from '../path-problems';
+import { searchProblems, tuningOf, unsupportedSetting } from '../search-settings';
 import { primaryKeyOf } from './primary-key';
-import { FIELD_OPTIONS, firstPoint, flagSettings, GEO_ATTRIBUTE } from './settings';
+import { FIELD_OPTIONS, firstPoint, flagSettings, GEO_ATTRIBUTE, searchSettings } from './settings';
 import { settledNumber } from './settled-number';
 
 /** Meilisearch allows 400; the rest is for a staging index's suffix. */
@@ -39,6 +41,15 @@ export const meilisearch: EngineDefinition = {
       : `be at most ${MAX_NAME_LENGTH} of the characters A-Z, a-z, 0-9, _ and -`,
   plan,
   diff,
+  tunes: (from, to) => from.primaryKey === to.primaryKey,
+  // An embedder's key cannot be read back.
+  beforeTuning(from, to, existing) {
+    const taken = difference(Object.keys(objectAt(to, 'settings')), [
+      ...Object.keys(objectAt(from, 'settings')),
+      'embedders',
+    ]);
+    return mergeJson({ settings: pick(objectAt(existing, 'settings'), taken) }, from);
+  },
   owns: (derived, path) => !path.startsWith('settings.') || path.split('.')[1]! in objectAt(derived, 'settings'),
   altersDocuments: ({ entries }) => entries.some(({ fields }) => fields?.some(({ name }) => /^_vectors\b/.test(name))),
   concerns: ({ names, value }, field) =>
@@ -53,7 +64,8 @@ function plan(target: IndexTarget, existing?: ExistingIndex): IndexPlan {
   const points = target.entries.map((entry) => firstPoint(shapeOf(entry.fields ?? []))?.name);
   const pointNames = new Set(points.filter((name) => name !== undefined));
   const options = target.entries.map((entry) => entry.options?.meilisearch?.settings);
-  const mapping = { primaryKey: primaryKey.name, settings: mergeJson(flagSettings(shapes, pointNames), ...options) };
+  const settings = mergeJson(flagSettings(shapes, pointNames), searchSettings(tuningOf(target.entries)), ...options);
+  const mapping = { primaryKey: primaryKey.name, settings };
   return {
     ...target,
     mapping,
@@ -68,6 +80,12 @@ function plan(target: IndexTarget, existing?: ExistingIndex): IndexPlan {
     problems: [
       ...problems,
       ...primaryKey.problems,
+      ...searchProblems(target.entries, shapes),
+      ...unsupportedSetting(
+        target.entries,
+        'language',
+        'Meilisearch finds the language by itself and has no stemming. Prefixes and typos cover many forms of a word.',
+      ),
       ...unconfirmedSwap(target.destination),
       ...pathProblems('Meilisearch', shapes, (shape) => nameFault(shape, pointNames.size > 0)),
       ...missingFeatures('Meilisearch', shapes, [

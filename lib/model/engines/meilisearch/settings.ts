@@ -1,8 +1,9 @@
-import { uniq } from 'es-toolkit';
+import { union, uniq, without } from 'es-toolkit';
 import type { JsonObject } from '@/lib/model/definition/primitives';
 import type { LeafShape, Shape } from '@/lib/model/definition/shape';
 import { dottedName, keyedParent, placedLeaves, searchedLeaves, type PlacedLeaf } from '../index-shape';
 import { defined } from '../merge-json';
+import type { Tuning } from '../search-settings';
 
 export const GEO_ATTRIBUTE = '_geo';
 
@@ -34,4 +35,21 @@ function withOptions(leaf: LeafShape): LeafShape {
   const options = leaf.field.options?.meilisearch ?? {};
   const flags = FIELD_OPTIONS.filter((flag) => typeof options[flag] === 'boolean').map((flag) => [flag, options[flag]]);
   return { ...leaf, ...Object.fromEntries(flags) };
+}
+
+const RELEVANCE_RULES = ['words', 'typo', 'proximity', 'attribute', 'sort', 'exactness'];
+
+/** Likewise only what `search` sets. */
+export function searchSettings({ synonyms, stopWords, typos, rankBy }: Tuning): JsonObject {
+  const finds = new Map<string, string[]>();
+  for (const group of synonyms) {
+    for (const word of group) finds.set(word, union(finds.get(word) ?? [], without(group, word)));
+  }
+  const ties = rankBy.map(({ field, direction }) => `${field}:${direction}`);
+  return defined({
+    synonyms: finds.size > 0 ? Object.fromEntries(finds) : undefined,
+    stopWords: stopWords.length > 0 ? stopWords : undefined,
+    typoTolerance: typos === undefined ? undefined : { enabled: typos },
+    rankingRules: ties.length > 0 ? [...RELEVANCE_RULES, ...ties] : undefined,
+  });
 }

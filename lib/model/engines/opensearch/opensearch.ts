@@ -1,17 +1,19 @@
+import { isEqual, pick } from 'es-toolkit';
 import type { JsonObject } from '@/lib/model/definition/primitives';
 import type { Shape } from '@/lib/model/definition/shape';
 import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
 import { canonicalJson } from '../canonical-json';
 import type { EngineDefinition, IndexPlan, IndexTarget } from '../definition';
-import { allShapes, indexShape, placedLeaves } from '../index-shape';
+import { allShapes, indexShape, leavesOfIndex, placedLeaves, searchedLeaves } from '../index-shape';
 import { keyRule } from '../key-rule';
 import { defined, mergeJson, objectAt } from '../merge-json';
-import { ANALYSIS } from './analysis';
+import { searchProblems, tuningOf } from '../search-settings';
+import { ANALYSIS, searchAnalysis } from './analysis';
 import { diffMappings, flatProperties } from './diff';
 import { fieldProblems } from './field-problems';
 import { propertiesOf, type Needs } from './properties';
-import { defaultFields } from './query-fields';
-import { flatSettings, mergeSettings } from './settings';
+import { defaultFields, searchName } from './query-fields';
+import { changedSettings, flatSettings, mergeSettings } from './settings';
 
 /** OpenSearch allows 255 bytes; the rest is for the suffix of the index behind the alias. */
 const MAX_NAME_BYTES = 220;
@@ -19,16 +21,34 @@ const DEFAULT_FIELD_LIMIT = 1000;
 /** A field, its `keyword` or `text` subfield, and its `sort` subfield. */
 const MOST_PER_FIELD = 3;
 
+/** Settings that an open index takes, and that change nothing which it has stored. */
+const DYNAMIC =
+  /^(number_of_replicas|auto_expand_replicas|refresh_interval|max_\w+|(query|search|indexing|highlight|translog|routing\.allocation)\..+|mapping\.\w+\.limit)$/;
+
 export const opensearch: EngineDefinition = {
   type: 'opensearch',
   label: 'OpenSearch',
   stores: true,
+  routes: true,
   optionKeys: ['shards', 'replicas', 'refreshInterval', 'ingestPipeline', 'autoSubfields'],
   batchDefaults: { batchSize: 2500, maxBatchBytes: 4_000_000, flushIntervalMs: 0, concurrency: 2 },
   foldName: (name) => name.toLowerCase(),
   nameRule,
   plan,
   diff: diffMappings,
+  tunes: (from, to) =>
+    isEqual(from.mappings, to.mappings) && Object.keys(changedSettings(from, to)).every((name) => DYNAMIC.test(name)),
+  beforeTuning(from, to, existing) {
+    const found = Object.fromEntries(flatSettings(objectAt(existing, 'settings')));
+    return {
+      ...from,
+      settings: mergeSettings(pick(found, Object.keys(changedSettings(from, to))), objectAt(from, 'settings')),
+    };
+  },
+  outsideMapping: (plan) => [
+    pick(tuningOf(plan.entries), ['typos', 'rankBy']),
+    searchedLeaves(leavesOfIndex(plan))?.map(searchName),
+  ],
   keepsText: true,
   altersDocuments,
   concerns: ({ names }, field) =>
@@ -65,12 +85,18 @@ function plan(target: IndexTarget): IndexPlan {
     notes: ingestPipeline
       ? [`Documents pass through the ingest pipeline "${ingestPipeline}". Verify reports what it changes as drift.`]
       : [],
-    problems: [...problems, ...fieldProblems(shapes)],
+    problems: [...problems, ...fieldProblems(shapes), ...searchProblems(target.entries, shapes)],
   };
 }
 
 function mappingOf({ destination, entries }: IndexTarget, shapes: Shape[]): JsonObject {
-  const needs: Needs = { autoSubfields: destination.autoSubfields ?? true, templates: [], analysis: [] };
+  const tuned = searchAnalysis(tuningOf(entries));
+  const needs: Needs = {
+    autoSubfields: destination.autoSubfields ?? true,
+    tuned: Boolean(tuned),
+    templates: [],
+    analysis: [],
+  };
   const properties = propertiesOf(shapes, needs);
   const options = entries.map((entry) => entry.options?.opensearch);
   const mappings = mergeJson({ dynamic: 'strict', properties }, ...options.map((option) => option?.mappings));
@@ -84,7 +110,7 @@ function mappingOf({ destination, entries }: IndexTarget, shapes: Shape[]): Json
     knn: [...flatProperties(mappings).values()].some((field) => field.type === 'knn_vector') || undefined,
     'query.default_field': defaultFields(placedLeaves(shapes)),
     'mapping.total_fields.limit': mostFields > DEFAULT_FIELD_LIMIT ? mostFields + DEFAULT_FIELD_LIMIT : undefined,
-    analysis: mergeJson(ANALYSIS, ...needs.analysis),
+    analysis: mergeJson(ANALYSIS, tuned, ...needs.analysis),
   });
   return {
     settings: mergeSettings(settings, ...options.map((option) => option?.settings)),

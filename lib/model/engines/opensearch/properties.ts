@@ -3,11 +3,19 @@ import type { JsonObject } from '@/lib/model/definition/primitives';
 import type { LeafShape, Shape } from '@/lib/model/definition/shape';
 import { dottedName } from '../index-shape';
 import { mergeJson } from '../merge-json';
-import { enumOrder, IDENTIFIER_ANALYZER, IDENTIFIER_SEARCH_ANALYZER, TEXT_ANALYZER } from './analysis';
+import {
+  enumOrder,
+  IDENTIFIER_ANALYZER,
+  IDENTIFIER_SEARCH_ANALYZER,
+  TEXT_ANALYZER,
+  TEXT_SEARCH_ANALYZER,
+} from './analysis';
 
 /** What the fields need outside their own place in the mapping. */
 export interface Needs {
   autoSubfields: boolean;
+  /** Whether the index has an analyzer of its own for what is searched for. */
+  tuned: boolean;
   /** Inner paths come first, since the first match wins and `*` also matches dots. */
   templates: JsonObject[];
   analysis: JsonObject[];
@@ -45,13 +53,14 @@ function leafProperty(leaf: LeafShape, needs: Needs, path: string): JsonObject {
   const exact = leaf.filterable || leaf.sortable;
   const subfield = { type: 'keyword', ignore_above: exact ? LONGEST_TERM : SHORT_TERM };
   const keyword = exact || needs.autoSubfields ? { fields: { keyword: subfield } } : undefined;
-  const words = leaf.searchable ? { fields: { text: FOLDED_TEXT } } : undefined;
+  const text = { ...FOLDED_TEXT, ...(needs.tuned && { search_analyzer: TEXT_SEARCH_ANALYZER }) };
+  const words = leaf.searchable ? { fields: { text } } : undefined;
+  // An analyzer from the field's options must serve searches too.
+  const ownAnalyzer = leaf.field.options?.opensearch?.analyzer !== undefined;
   switch (leaf.type) {
     case 'text':
-      return mergeJson(FOLDED_TEXT, keyword);
+      return mergeJson(ownAnalyzer ? FOLDED_TEXT : text, keyword);
     case 'identifier': {
-      // An analyzer from the field's options must serve searches too.
-      const ownAnalyzer = leaf.field.options?.opensearch?.analyzer !== undefined;
       const search = ownAnalyzer ? undefined : { search_analyzer: IDENTIFIER_SEARCH_ANALYZER };
       return mergeJson({ type: 'text', analyzer: IDENTIFIER_ANALYZER }, search, keyword);
     }

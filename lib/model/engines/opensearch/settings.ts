@@ -1,5 +1,6 @@
+import { isEqual, union } from 'es-toolkit';
 import type { Json, JsonObject } from '@/lib/model/definition/primitives';
-import { isJsonObject, mergeJson } from '../merge-json';
+import { isJsonObject, mergeJson, objectAt } from '../merge-json';
 import { isReference } from '../option-secrets';
 
 /** Settings by dotted name, without the optional `index.`: OpenSearch takes several spellings of each. */
@@ -22,4 +23,13 @@ export function mergeSettings(...layers: (JsonObject | undefined)[]): JsonObject
       return { [first]: rest.reduceRight<Json>((inner, key) => ({ [key]: inner }), value) };
     }),
   );
+}
+
+/** What to send to go from one mapping's settings to another's. Null stands for the default. */
+export function changedSettings(from: JsonObject, to: JsonObject): JsonObject {
+  const [before, after] = [flatSettings(objectAt(from, 'settings')), flatSettings(objectAt(to, 'settings'))];
+  const names = union([...before.keys()], [...after.keys()]).filter(
+    (name) => !isEqual(before.get(name), after.get(name)),
+  );
+  return Object.fromEntries(names.map((name) => [name, after.get(name) ?? null]));
 }

@@ -1,9 +1,11 @@
 import type { JsonObject } from '@/lib/model/definition/primitives';
+import { LANGUAGES } from '@/lib/model/definition/search';
 import { leavesOf, type LeafShape, type ObjectShape, type Shape } from '@/lib/model/definition/shape';
 import type { Problem } from '@/lib/model/errors';
 import { errorAt, warningAt } from '@/lib/model/problem';
 import { dottedName } from '../index-shape';
 import { defined, mergeJson } from '../merge-json';
+import type { Tuning } from '../search-settings';
 
 /**
  * Only leaves are declared, by their dotted names. Declaring a parent would add every key below it to the schema,
@@ -120,4 +122,18 @@ function fieldProblems(shape: Shape, field: JsonObject, derived: JsonObject | un
     ];
   }
   return [];
+}
+
+/** The keys that `search` adds to fields, by their names. */
+export function tunedFields(shapes: Shape[], { language, rankBy }: Tuning): [name: string, keys: JsonObject][] {
+  // Typesense stems with Snowball, which lacks these.
+  const stem = language && !['chinese', 'japanese', 'korean', 'thai', 'bulgarian', 'czech'].includes(language);
+  const prose = language ? leavesOf(shapes).filter(({ type }) => type === 'text') : [];
+  return [
+    ...prose.map((leaf): [string, JsonObject] => [
+      dottedName(leaf),
+      { locale: LANGUAGES[language!], ...(stem && { stem }) },
+    ]),
+    ...rankBy.map(({ field }): [string, JsonObject] => [field, { sort: true }]),
+  ];
 }

@@ -1,3 +1,4 @@
+import { isEqual } from 'es-toolkit';
 import { DESTINATION_DEFAULTS } from '@/lib/model/definition/destination';
 import { isColumnField } from '@/lib/model/definition/field';
 import type { JsonObject } from '@/lib/model/definition/primitives';
@@ -6,14 +7,15 @@ import type { Problem } from '@/lib/model/errors';
 import { errorAt } from '@/lib/model/problem';
 import { canonicalJson } from '../canonical-json';
 import type { EngineDefinition, ExistingIndex, IndexPlan, IndexTarget, MappedEntry } from '../definition';
-import { indexShape } from '../index-shape';
+import { indexShape, leavesOfIndex, searchedLeaves } from '../index-shape';
 import { isKeyless, keyFields, keyRule } from '../key-rule';
 import { mergeJson } from '../merge-json';
 import { lacksEnumOrder, lacksNesting, missingFeatures } from '../missing-features';
 import { namesField } from '../names-field';
 import { pathProblems } from '../path-problems';
+import { searchProblems, tuningOf, unsupportedSetting } from '../search-settings';
 import { diffSchemas, fieldsByName } from './diff';
-import { fieldsOf } from './fields';
+import { fieldsOf, tunedFields } from './fields';
 
 const ID_RULE = { maxBytes: 512, attribute: 'id' };
 
@@ -22,6 +24,9 @@ const PLACEHOLDER = { name: '_indexloom', type: 'string', optional: true };
 
 /** Typesense lists the names of a document's nested values under `.flat`. */
 const OWN_NAMES = ['.flat', PLACEHOLDER.name];
+
+/** A search sorts by three things at most, and one of them is relevance. */
+export const MAX_TIE_BREAKERS = 2;
 
 export const typesense: EngineDefinition = {
   type: 'typesense',
@@ -33,6 +38,11 @@ export const typesense: EngineDefinition = {
   nameRule: (name) => (/^\.\.?$/.test(name) ? 'be more than dots' : undefined),
   plan,
   diff: diffSchemas,
+  tunes: isEqual,
+  outsideMapping: (plan) => [
+    tuningOf(plan.entries),
+    searchedLeaves(leavesOfIndex(plan))?.map(({ leaf }) => leaf.names),
+  ],
   altersDocuments: (_, existing) =>
     [...fieldsByName(existing).values()].some(({ store, embed }) => store === false || embed),
   concerns: ({ names, value }, field) => names.join('.') === 'fields.name' && namesField(value, field),
@@ -43,6 +53,10 @@ export const typesense: EngineDefinition = {
 function plan(target: IndexTarget, existing?: ExistingIndex): IndexPlan {
   const { shapes, problems } = indexShape(target.entries);
   const fields = fieldsByName({ fields: fieldsOf(shapes, problems) });
+  const tuning = tuningOf(target.entries);
+  for (const [name, keys] of tunedFields(shapes, tuning)) {
+    if (fields.has(name)) fields.set(name, { ...keys, ...fields.get(name) });
+  }
   const options = target.entries.map((entry) => entry.options?.typesense ?? {});
   for (const [name, field] of options.flatMap((option) => [...fieldsByName(option)])) {
     fields.set(name, mergeJson(fields.get(name), field));
@@ -60,6 +74,14 @@ function plan(target: IndexTarget, existing?: ExistingIndex): IndexPlan {
     notes: notesOf(target, existing),
     problems: [
       ...problems,
+      ...searchProblems(target.entries, shapes),
+      ...(tuning.rankBy.length > MAX_TIE_BREAKERS
+        ? unsupportedSetting(
+            target.entries,
+            'rankBy',
+            `Typesense ranks by the first ${MAX_TIE_BREAKERS} of these only.`,
+          )
+        : []),
       ...target.entries.flatMap((entry, position) => takenId(entry, position, target.entries.length > 1)),
       ...pathProblems(
         'Typesense',

@@ -3,7 +3,8 @@ import { DEFAULT_MAX_RETAINED_WAL_MB } from '@/lib/model/definition/pipeline';
 import { IndexloomError } from '@/lib/model/errors';
 import { formatBytes } from '@/lib/model/format';
 import { MEGABYTE } from '@/lib/model/monitoring/live-checks';
-import { markForPass, ofRun } from '@/lib/store/generations/generations';
+import { ofRun } from '@/lib/store/generations/generations';
+import { markForPass } from '@/lib/store/generations/marks';
 import {
   claimSlotsToLookAt,
   forgetLeftoverSlot,

@@ -1,11 +1,13 @@
 import { pause } from '@/lib/destinations/with-retries';
 import { Doorbell } from '@/lib/model/runs/doorbell';
 import type { LogItem } from '@/lib/sources/feed';
-import { amendGeneration, isGeneration, markForPass, type Generation } from '@/lib/store/generations/generations';
+import { amendGeneration, isGeneration, type Generation } from '@/lib/store/generations/generations';
+import { markForPass } from '@/lib/store/generations/marks';
 import { addPending } from '@/lib/store/generations/pending-keys';
 import { whileHeld } from '@/lib/store/runs/lifecycle';
 import { rejectUnreadable } from '@/lib/sync/deliver/rejections';
 import { feedsOf, type Part } from '@/lib/sync/generation/bind';
+import { standsBy } from '@/lib/sync/generation/lifecycle';
 import type { Job } from '@/lib/sync/run/job';
 import type { Lane } from '@/lib/sync/run/lane';
 import type { Live } from './run-live';
@@ -51,7 +53,8 @@ async function store(job: Job, live: Live, item: Exclude<LogItem, { type: 'progr
     });
   }
   const follower = live.following.get(generationId);
-  if (follower) await rejectUnreadable(job, follower.generation, item.entry, item.unreadable);
+  if (follower && !standsBy(follower.generation))
+    await rejectUnreadable(job, follower.generation, item.entry, item.unreadable);
   await addPending(job.db, isGeneration(generationId), item.entry, item.keys, {
     changedAt,
     cause: item.burst ? 'burst' : 'change',

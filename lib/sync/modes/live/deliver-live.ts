@@ -1,12 +1,14 @@
-import { IndexloomError, isFinal } from '@/lib/model/errors';
+import { isFinal, toReport } from '@/lib/model/errors';
 import { Doorbell } from '@/lib/model/runs/doorbell';
 import { Interruption } from '@/lib/model/runs/interruption';
-import { INDEX_DELETED, markForRebuild, type Generation } from '@/lib/store/generations/generations';
+import type { Generation } from '@/lib/store/generations/generations';
+import { INDEX_DELETED, markForRebuild } from '@/lib/store/generations/marks';
 import { readPending } from '@/lib/store/generations/pending-keys';
 import { openChannel, type Channel } from '@/lib/sync/deliver/channel';
 import { deliverDeletes, deliverForever } from '@/lib/sync/deliver/deliver';
 import { Blocked, deliverBatch } from '@/lib/sync/deliver/deliver-batch';
 import { bindKeys, bindPlan } from '@/lib/sync/generation/bind';
+import { standsBy } from '@/lib/sync/generation/lifecycle';
 import { Brake } from '@/lib/sync/run/brake';
 import type { Job } from '@/lib/sync/run/job';
 import type { Lane } from '@/lib/sync/run/lane';
@@ -19,11 +21,12 @@ export interface Delivery {
   stop(): Promise<void>;
 }
 
-/** Keeps a current generation fresh, in the background. It gives up only on what ends the whole stretch of work. */
+/** Keeps a generation fresh, in the background. It gives up only on what ends the whole stretch of work. */
 export function startDelivery(job: Job, live: Live, lane: Lane, generation: Generation): Delivery {
   const brake = new Brake().follow(job.brake.stopping);
-  const inner = { ...job, brake };
-  const activity = { name: 'Delivery', lane };
+  const aside = standsBy(generation);
+  const inner = { ...job, brake, ...(aside && { troubles: undefined }) };
+  const activity = { name: aside ? `Delivery to version ${generation.version}` : 'Delivery', lane, aside };
   const doorbell = live.following.get(generation.id)?.doorbell ?? new Doorbell();
 
   let examined = 0;
@@ -52,8 +55,7 @@ export function startDelivery(job: Job, live: Live, lane: Lane, generation: Gene
         await deliverForever(inner, channel, doorbell, () => live.troubles.clear(activity));
       } catch (error) {
         if (error instanceof Blocked) blocked = error.positions;
-        if (error instanceof IndexloomError && error.code === 'index_missing')
-          await markForRebuild(job.db, generation.id, INDEX_DELETED);
+        if (toReport(error).code === 'index_missing') await markForRebuild(job.db, generation.id, INDEX_DELETED);
         else if (isFinal(error)) await keepDeleting().catch((cause: unknown) => rethrowUnlessOwn(inner, cause));
         await live.troubles.reportAndWait(inner, activity, error);
       }

@@ -9,8 +9,8 @@ import { finishRun, readHeldRun, reportStatus, type Outcome } from '@/lib/store/
 import { logEvent } from '@/lib/store/runs/log';
 import { runs } from '@/lib/store/schema/runs';
 import { isStoreOutage, type StoreContext } from '@/lib/store/store';
-import { dropStaging } from '@/lib/sync/generation/drop-staging';
-import { mayServe } from '@/lib/sync/generation/lifecycle';
+import { dropGenerations } from '@/lib/sync/generation/drop';
+import { isBuilding } from '@/lib/sync/generation/lifecycle';
 import type { Host } from '@/lib/sync/run/host';
 
 const RETRY = 5;
@@ -34,10 +34,7 @@ export async function endLive(
 
   if (release) await logEvent(db, runId, release.released ? 'info' : 'warning', release.message);
   // One that cannot be dropped now is dropped by the next load of its index.
-  await dropStaging(
-    context,
-    (await generationsOfRun(db, runId)).filter((generation) => !mayServe(generation)),
-  );
+  await dropGenerations(context, (await generationsOfRun(db, runId)).filter(isBuilding));
   await db.transaction(async (tx) => {
     if (await finishRun(tx, eq(runs.id, runId), outcome)) await closeGenerationsOfRun(tx, runId);
   });

@@ -1,7 +1,8 @@
 import { difference, isEqual } from 'es-toolkit';
 import { pause } from '@/lib/destinations/with-retries';
 import { Interruption } from '@/lib/model/runs/interruption';
-import { generationsOfRun, isGeneration, markForPass, ofRun } from '@/lib/store/generations/generations';
+import { generationsOfRun, isGeneration, ofRun } from '@/lib/store/generations/generations';
+import { markForPass } from '@/lib/store/generations/marks';
 import { readBacklog } from '@/lib/store/generations/pending-keys';
 import { takeSample } from '@/lib/store/runs/progress';
 import { readConnections } from '@/lib/sync/run/host';
@@ -47,7 +48,7 @@ export async function measure(job: Job, { log }: Live): Promise<never> {
 async function unfollowForgotten(job: Job, { log, following }: Live): Promise<void> {
   // Listed before the store is asked, so that a generation made in between is not taken for gone.
   const followed = [...following.keys()];
-  const stored = await generationsOfRun(job.db, job.run.id);
+  const stored = (await generationsOfRun(job.db, job.run.id)).filter(({ state }) => state !== 'dropping');
   const gone = difference(
     followed,
     stored.map(({ id }) => id),

@@ -143,11 +143,17 @@ describe.concurrent('a new mapping', () => {
     await held.release();
     await expectIndexed(scene, 'select id, upper(name) as name from items order by id');
     await scene.following(run);
-    expect(await scene.engine.indexes(scene.name)).toHaveLength(1);
+    expect(await scene.generations()).toMatchObject([{ state: 'previous' }, { state: 'current' }]);
+    expect(await scene.engine.indexes(scene.name)).toHaveLength(2);
   });
 
   test('that adds a table sees a transaction that was open on it, and the publication is kept in step', async () => {
-    const scene = await itemsScene(rig, `${itemsSql(1)} create table extras (id int primary key, name text);`);
+    const scene = await itemsScene(
+      rig,
+      `${itemsSql(1)} create table extras (id int primary key, name text);`,
+      {},
+      { release: { keepPreviousHours: 0 } },
+    );
     const run = await scene.live();
     const published = async () =>
       (await scene.query('select tablename from pg_publication_tables order by 1')).map((row) => row.tablename);
@@ -181,7 +187,9 @@ describe.concurrent('a new mapping', () => {
     const run = await scene.live();
     await scene.save({ indexes: [{ ...ITEMS, filters: [{ column: 'id', op: 'lt', value: 3 }] }] });
     await applyVersion(rig.store.db, run.id);
-    await scene.until(run, (now) => now.error?.code === 'shrink');
+    await eventually(scene.problems).toMatchObject([
+      { name: 'release', message: expect.stringContaining('from 120 documents to 2') },
+    ]);
     expect(await scene.engine.count(scene.index())).toBe(120);
     await applyVersion(rig.store.db, run.id, { allowShrink: true });
     await expectIndexed(scene, 'select * from items where id < 3 order by id');

@@ -5,28 +5,29 @@ import type { Unfollowed } from '@/lib/model/runs/patrol';
 import { sameSource, type ChangeLog, type LogReader } from '@/lib/sources/feed';
 import { doubtUnconfirmed } from '@/lib/store/generations/doubts';
 import {
+  abandonGenerations,
   amendGeneration,
   closeGenerationsOfRun,
   forgetGeneration,
+  generationsOfIndex,
   generationsOfRun,
   isGeneration,
-  markForPass,
-  markForRebuild,
-  markUnsure,
   type Generation,
 } from '@/lib/store/generations/generations';
+import { isUnsure, markForPass, markForRebuild, markUnsure } from '@/lib/store/generations/marks';
 import { pendingWatermark } from '@/lib/store/generations/pending-keys';
 import { readLastSamples } from '@/lib/store/monitoring/run-history';
-import { finishRun, held } from '@/lib/store/runs/lifecycle';
+import { finishRun, held, whileHeld } from '@/lib/store/runs/lifecycle';
 import { logFailure } from '@/lib/store/runs/log';
 import { lateWriteMs } from '@/lib/sync/deliver/channel';
 import { bindKeys, bindLane, bindPlan, type Part } from '@/lib/sync/generation/bind';
-import { mayServe } from '@/lib/sync/generation/lifecycle';
+import { isBuilding, standsBy } from '@/lib/sync/generation/lifecycle';
+import { isFollowedWhole, serveAsRequested } from '@/lib/sync/generation/release';
 import { together, type Job } from '@/lib/sync/run/job';
-import { chosenLanes, laneOf, type Lane } from '@/lib/sync/run/lane';
+import { chosenLanes, describeLane, laneOf, type Lane } from '@/lib/sync/run/lane';
 import { declareLanes, takeTurns, type Turns } from '@/lib/sync/run/run-lanes';
 import { createBudget, type Throttle } from '@/lib/sync/run/throttle';
-import { Troubles } from '@/lib/sync/run/troubles';
+import { rethrowUnlessOwn, Troubles } from '@/lib/sync/run/troubles';
 import { capture, follow } from './capture';
 import { keepLane } from './keep-lane';
 import { measure, oversee } from './oversee';
@@ -59,6 +60,7 @@ export async function runLive(outer: Job, inherited: boolean): Promise<never> {
   const job = { ...outer, troubles };
   const lanes = chosenLanes(job.lanes, job.run);
   await declareLanes(job, lanes);
+  if (!inherited) await serveRequestsAtOnce(job, lanes);
 
   const log = job.source.openLog(await readerOf(job));
   const live: Live = {
@@ -103,9 +105,10 @@ async function readerOf({ host, run, pipeline, connectionIds, timings, brake, lo
     signal: brake.stopping,
     mayRead: () => host.silentMs() < timings.leaseMs,
     async onGap(tx, lost, reason, staleSince = new Date()) {
-      for (const { id, state } of await generationsOfRun(tx, run.id)) {
+      for (const generation of await generationsOfRun(tx, run.id)) {
+        const { id } = generation;
         // The checkpoints of a load are records too.
-        if (lost === 'source' || (lost === 'records' && state !== 'current')) await markForRebuild(tx, id, reason);
+        if (lost === 'source' || (lost === 'records' && isBuilding(generation))) await markForRebuild(tx, id, reason);
         else await markForPass(tx, isGeneration(id), reason, { staleSince, distrust: lost === 'records' });
       }
     },
@@ -121,6 +124,28 @@ async function readerOf({ host, run, pipeline, connectionIds, timings, brake, lo
       await closeGenerationsOfRun(tx, run.id);
     },
   };
+}
+
+/**
+ * A promotion or a rollback begins a new stretch of work. One that needs no pass is made before the log is opened,
+ * so that it is quick, and works while the run is paused or the source is away. `keepLane` sees to the rest.
+ */
+async function serveRequestsAtOnce(job: Job, lanes: Lane[]): Promise<void> {
+  const all = await generationsOfRun(job.db, job.run.id);
+  const ready = all.filter((one) => standsBy(one) && one.request && isFollowedWhole(job, one));
+  await Promise.all(
+    ready.map(async (generation) => {
+      const lane = laneOf(lanes, generation);
+      if (!lane) return;
+      for (const other of await generationsOfIndex(job.db, lane)) {
+        if (other.state === 'swapping' || other.tuning || (await isUnsure(job.db, other.id))) return;
+      }
+      await serveAsRequested(job, lane, generation, {}).catch(async (error: unknown) => {
+        rethrowUnlessOwn(job, error);
+        await logFailure(job.db, job.run.id, 'warning', error, describeLane(lane));
+      });
+    }),
+  );
 }
 
 /** A first start that is refused fails the run. A run that already has a generation keeps trying, whatever is wrong. */
@@ -143,6 +168,7 @@ async function resumeFollowing(job: Job, live: Live, lanes: Lane[], inherited: b
   const origin = await source.origin();
   for (const generation of await generationsOfRun(db, run.id)) {
     const { id, plan } = generation;
+    if (generation.state === 'dropping') continue;
     if (!generation.origin) await amendGeneration(db, run, id, { origin });
     if (!sameSource(generation.origin ?? origin, origin)) {
       await markForRebuild(db, id, 'The source, or the role whose policies apply, has changed.');
@@ -160,8 +186,9 @@ async function resumeFollowing(job: Job, live: Live, lanes: Lane[], inherited: b
     }
 
     const lane = laneOf(lanes, generation);
-    if (!lane || (generation.stagingName && !mayServe(generation) && !lane.fits(generation)))
-      await forgetGeneration(db, run, id);
+    if (!lane && !standsBy(generation)) await forgetGeneration(db, run, id);
+    else if (!lane || (generation.stagingName && isBuilding(generation) && !lane.fits(generation)))
+      await whileHeld(db, run, (tx) => abandonGenerations(tx, isGeneration(id)));
     // The worker before may have died with writes on their way. They can only be of keys that are still pending.
     else if (inherited && (await pendingWatermark(db, id)) > 0) {
       await markUnsure(db, id, lateWriteMs(job, lane));

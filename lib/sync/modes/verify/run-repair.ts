@@ -11,6 +11,7 @@ import { deleteStrays, openChannel, refreshAndCount, rewrite } from '@/lib/sync/
 import { deliverBacklog } from '@/lib/sync/deliver/deliver';
 import { bindPlan } from '@/lib/sync/generation/bind';
 import { guardBacklog } from '@/lib/sync/generation/gates';
+import { testServing } from '@/lib/sync/generation/search-tests';
 import type { Job } from '@/lib/sync/run/job';
 import { describeLane, scopeOf, type Lane } from '@/lib/sync/run/lane';
 import { runVerify } from './run-verify';
@@ -59,4 +60,5 @@ export async function runRepair(job: Job, lane: Lane): Promise<void> {
     await deliverBacklog(job, channel);
   }
   await refreshAndCount(job, channel);
+  await testServing(job, lane, generation);
 }

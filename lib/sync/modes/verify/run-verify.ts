@@ -1,7 +1,8 @@
 import { IndexloomError } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import type { SettingDrift } from '@/lib/model/runs/patrol';
-import { amendGeneration, currentGeneration, INDEX_DELETED, markForRebuild } from '@/lib/store/generations/generations';
+import { amendGeneration, currentGeneration } from '@/lib/store/generations/generations';
+import { INDEX_DELETED, markForRebuild } from '@/lib/store/generations/marks';
 import { rejectedAmong } from '@/lib/store/generations/rejections';
 import { clearDrift, recordDrift } from '@/lib/store/runs/comparisons';
 import { whileHeld } from '@/lib/store/runs/lifecycle';
@@ -13,6 +14,7 @@ import { rejectionScope } from '@/lib/sync/deliver/rejections';
 import { assertKeyed, bindPlan, planLane, type Part } from '@/lib/sync/generation/bind';
 import { guardRemoval } from '@/lib/sync/generation/gates';
 import { reviewGeneration } from '@/lib/sync/generation/review';
+import { testServing } from '@/lib/sync/generation/search-tests';
 import { recordLook, restoreDrifted } from '@/lib/sync/patrol/look';
 import { inspectIndex } from '@/lib/sync/run/call-engine';
 import type { Job } from '@/lib/sync/run/job';
@@ -46,7 +48,7 @@ export async function runVerify(job: Job, lane: Lane, mend?: Mend): Promise<void
   if (generation && !lane.fits(generation)) {
     await job.log(
       'warning',
-      `${describeLane(lane)} is compared with version ${generation.version}, which loaded it. A full run applies the newer mapping.`,
+      `${describeLane(lane)} is compared with version ${generation.version}, which loaded it. A release or a full run applies the newer mapping.`,
     );
   }
 
@@ -110,6 +112,7 @@ export async function runVerify(job: Job, lane: Lane, mend?: Mend): Promise<void
     await amendGeneration(job.db, job.run, generation.id, {
       comparison: { at: startedAt, documents, differed, unexplained: false },
     });
+  if (generation && !mend) await testServing(job, lane, generation);
   if (changing > 0)
     await job.log('info', `${describeLane(lane)}: left out ${countOf(changing, 'document')} with changes under way.`);
 }

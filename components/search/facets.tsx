@@ -1,6 +1,7 @@
 import { uniq } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { Checkbox } from '@/components/ui/checkbox';
+import { Input } from '@/components/ui/input';
 import type { Reply } from '@/lib/model/api/endpoint';
 import type { IndexSearch, searchIndex } from '@/lib/model/api/inspection';
 import { formatCount } from '@/lib/model/format';
@@ -13,14 +14,29 @@ interface FacetsProps {
   facets: Reply<typeof searchIndex>['facets'];
   chosen: Filter[];
   onToggle(filter: Filter): void;
+  /** The numbers that can be given a range. */
+  ranged: string[];
+  ranges: IndexSearch['ranges'];
+  onRanges(ranges: IndexSearch['ranges']): void;
 }
 
-export function Facets({ facets, chosen, onToggle }: FacetsProps): ReactNode {
+export function Facets({ facets, chosen, onToggle, ranged, ranges, onRanges }: FacetsProps): ReactNode {
   // A ticked value stays listed when nothing matches, so that it can be unticked.
   const fields = uniq([...facets.filter((facet) => facet.values.length > 0), ...chosen].map(({ field }) => field));
-  if (fields.length === 0) return null;
+  if (fields.length + ranged.length === 0) return null;
+  function setEnd(field: string, end: 'min' | 'max', value: number): void {
+    const range = {
+      ...ranges.find((one) => one.field === field),
+      field,
+      [end]: Number.isFinite(value) ? value : undefined,
+    };
+    onRanges([
+      ...ranges.filter((one) => one.field !== field),
+      ...((range.min ?? range.max) === undefined ? [] : [range]),
+    ]);
+  }
   return (
-    <div className="grid shrink-0 grid-cols-2 gap-5 max-md:order-last md:w-52 md:grid-cols-1">
+    <div className="grid shrink-0 grid-cols-2 gap-5 max-md:order-last md:w-44 md:grid-cols-1">
       {fields.map((field) => {
         const found = facets.find((facet) => facet.field === field)?.values ?? [];
         const ticked = chosen.filter((filter) => filter.field === field).map(({ value }) => value);
@@ -43,6 +59,23 @@ export function Facets({ facets, chosen, onToggle }: FacetsProps): ReactNode {
           </fieldset>
         );
       })}
+      {ranged.slice(0, VALUES_SHOWN).map((field) => (
+        <fieldset key={field} className="flex min-w-0 items-start gap-2">
+          <legend className="mb-1.5 font-mono text-xs font-medium wrap-anywhere">{field}</legend>
+          {(['min', 'max'] as const).map((end) => (
+            <Input
+              key={end}
+              type="number"
+              step="any"
+              aria-label={`${end === 'min' ? 'Lowest' : 'Highest'} ${field}`}
+              placeholder={end}
+              className="h-7 min-w-0 text-xs"
+              value={ranges.find((one) => one.field === field)?.[end] ?? ''}
+              onChange={({ target }) => setEnd(field, end, target.valueAsNumber)}
+            />
+          ))}
+        </fieldset>
+      ))}
     </div>
   );
 }

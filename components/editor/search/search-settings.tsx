@@ -1,0 +1,104 @@
+import { upperFirst } from 'es-toolkit';
+import { Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { CheckSetting, ChoiceSetting } from '@/components/editor/form/choice-setting';
+import { Grid, RemoveButton, Section } from '@/components/editor/form/section';
+import { NumberSetting, TextSetting } from '@/components/editor/form/text-setting';
+import { useActions, useEditor } from '@/components/editor/state/editor-context';
+import { Button } from '@/components/ui/button';
+import { LIMITS } from '@/lib/model/definition/limits';
+import { LANGUAGES } from '@/lib/model/definition/search';
+import { entryPath } from '@/lib/model/edits/outline';
+import { dottedName, leavesOfIndex } from '@/lib/model/engines/index-shape';
+import { canRank } from '@/lib/model/engines/search-settings';
+import type { Path } from '@/lib/model/errors';
+import { SYNONYM_GROUPS, WORD_LIST } from './notations';
+
+const LANGUAGE_OPTIONS = Object.keys(LANGUAGES).map((value) => ({ value, label: upperFirst(value) }));
+const DIRECTIONS = [
+  { value: 'desc', label: 'Highest first' },
+  { value: 'asc', label: 'Lowest first' },
+];
+const WEIGHTS_SHOWN = 24;
+
+/** The `search` keys of the entry that is being edited, and the weights of its fields. */
+export function SearchSettings(): ReactNode {
+  const { entry, position } = useEditor();
+  const { set } = useActions();
+  const at = (...keys: Path): Path => [...entryPath(position), 'search', ...keys];
+  const leaves = leavesOfIndex({ entries: [entry] });
+  const rankable = leaves.filter(canRank).map(({ leaf }) => dottedName(leaf));
+  const rankBy = entry.search?.rankBy ?? [];
+  const searched = leaves.filter(({ leaf }) => leaf.searchable);
+  const unused = rankable.find((name) => !rankBy.some(({ field }) => field === name));
+  const addRank = (
+    <Button
+      size="sm"
+      disabled={!unused || rankBy.length >= LIMITS.rankFields}
+      onClick={() => set(at('rankBy', rankBy.length), { field: unused })}
+    >
+      <Plus /> Add a tie-breaker
+    </Button>
+  );
+
+  return (
+    <>
+      <Section title="Words">
+        <TextSetting
+          label="Synonyms"
+          hint="One group to a line. Each finds the others."
+          path={at('synonyms')}
+          notation={SYNONYM_GROUPS}
+          placeholder="tent, shelter"
+          rows={3}
+        />
+        <Grid>
+          <TextSetting label="Stop words" path={at('stopWords')} notation={WORD_LIST} placeholder="the, a" />
+          <ChoiceSetting label="Language" path={at('language')} options={LANGUAGE_OPTIONS} unset="None" />
+        </Grid>
+        <CheckSetting label="Allow typos" path={at('typos')} fallback />
+      </Section>
+      <Section
+        title="Weights"
+        hint={
+          searched.length > 0
+            ? 'A match in a heavier field ranks higher.'
+            : 'No field is flagged as searchable, so all are searched alike.'
+        }
+      >
+        <Grid className="empty:hidden">
+          {searched.slice(0, WEIGHTS_SHOWN).map(({ leaf }) => (
+            <NumberSetting
+              key={dottedName(leaf)}
+              label={dottedName(leaf)}
+              path={[...entryPath(position), ...leaf.path.slice(1), 'weight']}
+              placeholder={1}
+            />
+          ))}
+        </Grid>
+      </Section>
+      <Section title="Ranking" hint="Orders hits that are equally relevant." actions={addRank}>
+        {rankBy.map((_, nth) => (
+          <div key={nth} className="flex items-center gap-2">
+            <ChoiceSetting
+              bare
+              className="flex-1"
+              label={`Tie-breaker ${nth + 1}`}
+              path={at('rankBy', nth, 'field')}
+              options={rankable}
+            />
+            <ChoiceSetting
+              bare
+              className="w-32"
+              label={`Direction ${nth + 1}`}
+              path={at('rankBy', nth, 'direction')}
+              options={DIRECTIONS}
+              fallback="desc"
+            />
+            <RemoveButton label={`Remove tie-breaker ${nth + 1}`} path={at('rankBy', nth)} />
+          </div>
+        ))}
+      </Section>
+    </>
+  );
+}

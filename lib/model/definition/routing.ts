@@ -1,0 +1,18 @@
+import type { Path } from '../errors';
+import type { IndexEntry } from './pipeline';
+import { shapeOf, type Shape } from './shape';
+
+/**
+ * For an engine that routes, an entry's `routing` column becomes the first field of its documents, under this name.
+ * So it is built, hashed and compared like any other. The writer takes it out, and puts it back when it reads.
+ */
+export const ROUTING_FIELD = '_routing';
+
+export function isRouted(entry: IndexEntry): boolean {
+  return 'routing' in entry && entry.fields?.[0]?.name === ROUTING_FIELD;
+}
+
+/** The shapes of what the engine stores. */
+export function storedShapes(entry: IndexEntry, path: Path = []): Shape[] {
+  return shapeOf(entry.fields ?? [], [], path).slice(Number(isRouted(entry)));
+}

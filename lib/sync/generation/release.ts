@@ -1,0 +1,115 @@
+// All that can be done for an index's version short of loading it: a promotion, a rollback, another look at a held
+// release, or a change in place.
+import { isKeyless } from '@/lib/model/engines/key-rule';
+import { IndexloomError, isFinal } from '@/lib/model/errors';
+import { publicWords } from '@/lib/model/monitoring/run-error';
+import { sameSource } from '@/lib/sources/feed';
+import {
+  abandonGenerations,
+  amendGeneration,
+  generationsOfIndex,
+  isGeneration,
+  type Generation,
+} from '@/lib/store/generations/generations';
+import { INDEX_DELETED, markForPass } from '@/lib/store/generations/marks';
+import { discardHeld } from '@/lib/store/generations/releases';
+import { whileHeld } from '@/lib/store/runs/lifecycle';
+import { openChannel, refreshAndCount, type Channel } from '../deliver/channel';
+import { deliverBacklog } from '../deliver/deliver';
+import { walkAtOnce } from '../patrol/read-back';
+import { inspectIndex } from '../run/call-engine';
+import type { Job } from '../run/job';
+import { describeLane, type Lane } from '../run/lane';
+import { rethrowUnlessOwn } from '../run/troubles';
+import { adopt } from './adopt';
+import { bindPlan } from './bind';
+import { allowsLoss } from './gates';
+import { currentOf, nextStep, standsBy } from './lifecycle';
+import { finishInterrupted, publishGeneration, putInPlace } from './publish';
+import type { LoadHooks } from './rebuild';
+
+/** Takes one such step, and tells whether there was one to take. */
+export async function stepRelease(job: Job, lane: Lane, hooks: LoadHooks = {}): Promise<boolean> {
+  const generations = await finishInterrupted(job, lane);
+  const current = currentOf(generations);
+  const requested = generations.find((one) => standsBy(one) && one.request);
+  if (requested) {
+    await serveAsRequested(job, lane, requested, hooks);
+    return true;
+  }
+
+  const held = generations.find(({ state }) => state === 'held');
+  if (held && (!lane.fits(held) || held.rebuildReason)) {
+    await whileHeld(job.db, job.run, (tx) => discardHeld(tx, held, null));
+    return true;
+  }
+  if (held) {
+    const { version, holds } = held.verdict!;
+    const isExcused = holds.some(({ gate }) => gate === 'guard') && allowsLoss(job, current);
+    const isNeeded = !current || current.rebuildReason === INDEX_DELETED;
+    if (version === job.run.version && !isExcused && !(isNeeded && !(await inspectIndex(job, lane)))) return false;
+    await publishGeneration(job, await catchUp(job, lane, held, hooks), hooks);
+    return true;
+  }
+
+  if (!current || !(current.request || nextStep(generations, job.run, lane.fits).step === 'prepare')) return false;
+  if (!lane.fits(current) && (await adopt(job, lane, current, hooks))) return true;
+  if (current.request) await amendGeneration(job.db, job.run, current.id, { request: null });
+  return false;
+}
+
+export async function advanceRelease(job: Job, lane: Lane): Promise<Generation[]> {
+  while (await stepRelease(job, lane));
+  return generationsOfIndex(job.db, lane);
+}
+
+/** A rollback goes ahead even when its documents cannot be brought up to date. So does a promotion, after a clear no. */
+export async function serveAsRequested(job: Job, lane: Lane, generation: Generation, hooks: LoadHooks): Promise<void> {
+  const { id, state, version, stagingName, request } = generation;
+  if (!(await inspectIndex(job, lane, stagingName!))) {
+    await abandonGenerations(job.db, isGeneration(id));
+    throw new IndexloomError(
+      'index_missing',
+      `Version ${version} of ${describeLane(lane)} has been deleted from the engine.`,
+      {
+        remedy: 'It has to be built again: start a release run, or apply the version to live sync.',
+      },
+    );
+  }
+  let [channel, stale] = [openChannel(job, lane, generation, []), false];
+  try {
+    channel = await catchUp(job, lane, generation, hooks);
+  } catch (error) {
+    rethrowUnlessOwn(job, error);
+    if (!isFinal(error) && !request?.restoredAs) throw error;
+    stale = true;
+    const reason = `Its documents are stale, since they could not be brought up to date: ${publicWords(error)}`;
+    await markForPass(job.db, isGeneration(id), reason, {
+      staleSince: generation.passedAt ?? generation.createdAt,
+      replace: true,
+    });
+    await job.log('warning', `Version ${version} of ${describeLane(lane)} will serve as it stands. ${reason}`);
+  }
+  await refreshAndCount(job, channel);
+  await putInPlace(job, channel, hooks, { from: state as 'held' | 'previous', isRelease: true, stale });
+}
+
+/** Whether live sync has captured every change for it, so that its pending keys are all that it lacks. */
+export function isFollowedWhole({ run }: Job, { runId, passReason, rebuildReason, unfollowed }: Generation): boolean {
+  return run.mode === 'live' && runId === run.id && !passReason && !rebuildReason && unfollowed.length === 0;
+}
+
+/** Brings a generation that nothing else is writing up to date. */
+export async function catchUp(job: Job, lane: Lane, generation: Generation, hooks: LoadHooks = {}): Promise<Channel> {
+  if (generation.origin && !sameSource(generation.origin, await job.source.origin()))
+    throw new IndexloomError('other_source', 'The source is not the database that filled it.');
+  const channel = openChannel(job, lane, generation, await bindPlan(job.source, generation.plan));
+  // Rows with no key cannot be compared.
+  if (!isFollowedWhole(job, generation) && !generation.plan.entries.some(isKeyless)) {
+    await job.enter(lane, 'comparing');
+    await hooks.awaitLog?.();
+    await walkAtOnce(job, channel);
+  }
+  await deliverBacklog(job, channel);
+  return channel;
+}

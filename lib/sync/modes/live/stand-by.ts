@@ -1,0 +1,90 @@
+import { pause } from '@/lib/destinations/with-retries';
+import { unlessFinal } from '@/lib/model/errors';
+import { Interruption } from '@/lib/model/runs/interruption';
+import {
+  abandonGenerations,
+  amendGeneration,
+  generationsOfIndex,
+  isGeneration,
+  type Generation,
+} from '@/lib/store/generations/generations';
+import { INDEX_DELETED, markForRebuild, readPatrolState } from '@/lib/store/generations/marks';
+import { openChannel } from '@/lib/sync/deliver/channel';
+import { standsBy } from '@/lib/sync/generation/lifecycle';
+import { walkAtOnce } from '@/lib/sync/patrol/read-back';
+import { Brake } from '@/lib/sync/run/brake';
+import type { Job } from '@/lib/sync/run/job';
+import type { Lane } from '@/lib/sync/run/lane';
+import { attach, needsAttaching } from './attach';
+import { awaitLog } from './capture';
+import { startDelivery, type Delivery } from './deliver-live';
+import type { Live } from './run-live';
+
+/**
+ * Keeps a held or a previous generation following the source, deletes included, so that it can serve at any moment.
+ * It has no patrol: what the log cannot follow of it is left to the pass before it serves.
+ */
+export function startStandBy(outer: Job, live: Live, lane: Lane, standing: Generation): Delivery {
+  const { id, version } = standing;
+  const brake = new Brake().follow(outer.brake.stopping);
+  const job = { ...outer, brake, troubles: undefined };
+  const activity = { name: `Version ${version}`, lane, aside: true };
+
+  /** Returns false once the generation stands by no more, and true when it must be attached again. */
+  async function keep(): Promise<boolean> {
+    const generation = (await generationsOfIndex(job.db, lane)).find((one) => one.id === id && standsBy(one));
+    if (!generation) return false;
+    if (needsAttaching(job, live, generation)) {
+      if (!(await attach(job, live, lane, generation)))
+        await markForRebuild(job.db, id, 'It no longer fits the source.');
+      return true;
+    }
+    const follower = live.following.get(id);
+    if (!follower) return false;
+    const own = await Promise.all(follower.parts.map(({ feed }) => feed.unfollowed()));
+    await amendGeneration(job.db, job.run, id, { unfollowed: [...follower.unfollowed, ...own.flat()] });
+    const delivery = startDelivery(job, live, lane, generation);
+    try {
+      for (let failedAt: number | undefined; ; await pause(job.timings.catalogMs, brake.stopping)) {
+        const state = await readPatrolState(job.db, id);
+        if (state?.rebuildReason === INDEX_DELETED && state.state === 'previous')
+          await abandonGenerations(job.db, isGeneration(id));
+        if (!state || !standsBy(state)) return false;
+        if (follower.catalogChange && !state.rebuildReason) return true;
+        if (!state.passReason || state.rebuildReason || state.passMarks === failedAt) continue;
+        await awaitLog(job, live, lane);
+        await walkAtOnce(job, openChannel(job, lane, generation, follower.parts)).catch(async (error: unknown) => {
+          // A clear no, such as the guard's, would be the same until something else has happened.
+          unlessFinal(error);
+          failedAt = state.passMarks;
+          await live.troubles.report(activity, error);
+        });
+        follower.doorbell.ring();
+      }
+    } finally {
+      await delivery.stop();
+    }
+  }
+
+  async function keepTrying(): Promise<void> {
+    for (let goesOn = true; goesOn;) {
+      goesOn = await keep().catch((error: unknown) =>
+        live.troubles.reportAndWait(job, activity, error).then(() => true),
+      );
+    }
+  }
+
+  let isStopped = false;
+  const ended = keepTrying()
+    .catch((error: unknown) => isStopped || outer.brake.stop(error))
+    .finally(() => brake.release());
+  return {
+    generation: standing,
+    async stop() {
+      isStopped = true;
+      brake.stop(new Interruption('restart'));
+      await ended;
+      live.troubles.drop(activity);
+    },
+  };
+}
