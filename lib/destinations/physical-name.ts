@@ -10,6 +10,10 @@ export function physicalPrefix(name: string): string {
   return `${name}__loom_`;
 }
 
+export function isPhysicalName(name: string): boolean {
+  return /__loom_[0-9a-f]{12}(_write)?$/.test(name);
+}
+
 /** Picks the names that `physicalName` could have made for this index, except those in `keep`. */
 export function leftovers(name: string, names: string[], keep: (string | undefined)[]): string[] {
   const prefix = physicalPrefix(name);

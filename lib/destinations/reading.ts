@@ -1,5 +1,6 @@
 import { sumBy } from 'es-toolkit';
 import { ExactNumber, type ExactJson } from '@/lib/model/documents/exact-json';
+import { EngineUnavailable } from './failures';
 import type { IndexedDocument } from './writer';
 
 export const PAGE_LENGTH = 2_000_000;
@@ -28,4 +29,9 @@ export function listAt(value: ExactJson, ...keys: string[]): ExactJson[] {
 export function textAt(value: ExactJson, ...keys: string[]): string {
   const found = at(value, ...keys);
   return found instanceof ExactNumber ? found.text : String(found ?? '');
+}
+
+export function cutShort(server: string, name: string, how: string): EngineUnavailable {
+  const remedy = 'Run again. If the index is being changed a great deal, wait for a quieter moment.';
+  return new EngineUnavailable('read_cut_short', `${server} did not give all of "${name}": ${how}.`, remedy);
 }

@@ -49,6 +49,8 @@ export function openStdout({ pretty }: ResolvedConnection<'stdout'>, output: Wri
     clear: nothing,
     drop: nothing,
     scan: keepsNothing,
+    list: async () => [],
+    read: keepsNothing,
     get: async () => keepsNothing(),
     search: async () => keepsNothing(),
     snippet: keepsNothing,

@@ -40,6 +40,12 @@ export interface IndexedDocument {
   body: string;
 }
 
+export interface Reading {
+  query?: string | JsonObject;
+  signal: AbortSignal;
+  onTotal?(documents: number): void;
+}
+
 export interface SearchRequest {
   query: string;
   /** Values that hits must have one of, by dotted field name. */
@@ -119,6 +125,13 @@ export interface Writer {
   drop(name: string): Promise<void>;
   /** Every document, in pages of bounded size. Confirmed writes are included. */
   scan(target: WriteTarget, signal: AbortSignal): AsyncIterable<IndexedDocument[]>;
+  /** The names that searches use: aliases, and indexes that have none. None of those that stand beside one. */
+  list(): Promise<string[]>;
+  /**
+   * The documents of any index that match a filter in the engine's own language, for a pipeline that reads it. It
+   * changes nothing, and throws `read_cut_short` in place of ending early. `onTotal` hears first how many there are.
+   */
+  read(name: string, reading: Reading): AsyncIterable<IndexedDocument[]>;
   /** Those of the ids that exist. Confirmed writes are included. */
   get(target: WriteTarget, ids: string[]): Promise<IndexedDocument[]>;
   search(target: WriteTarget, request: SearchRequest): Promise<SearchResult>;

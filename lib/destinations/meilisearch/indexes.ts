@@ -65,14 +65,18 @@ export async function drop({ tasks }: MeilisearchApi, name: string): Promise<voi
   await tasks.run(['DELETE', escaped`/indexes/${name}`], 'index_not_found');
 }
 
-export async function dropLeftovers(api: MeilisearchApi, name: string, keep: string[]): Promise<void> {
+export async function allIndexes(api: MeilisearchApi): Promise<string[]> {
   const names: string[] = [];
   for (let offset = 0; offset === names.length; offset += INDEXES_A_PAGE) {
     const query = { offset, limit: INDEXES_A_PAGE };
     const { results } = await api.wire.json<ResourceResults<IndexObject[]>>('GET', '/indexes', { query });
     names.push(...results.map(({ uid }) => uid));
   }
-  for (const leftover of leftovers(name, names, keep)) await drop(api, leftover);
+  return names;
+}
+
+export async function dropLeftovers(api: MeilisearchApi, name: string, keep: string[]): Promise<void> {
+  for (const leftover of leftovers(name, await allIndexes(api), keep)) await drop(api, leftover);
 }
 
 export async function tune({ tasks }: MeilisearchApi, from: IndexPlan, to: IndexPlan): Promise<void> {

@@ -3,13 +3,13 @@ import type { ConnectionTest, ResolvedConnection } from '@/lib/model/connections
 import type { Destination } from '@/lib/model/definition/destination';
 import type { BatchOptions } from '@/lib/model/engines/batch-options';
 import { assertCompatible, unless } from '../failures';
-import { physicalName } from '../physical-name';
+import { isPhysicalName, physicalName } from '../physical-name';
 import { escaped } from '../request';
 import { testSteps } from '../test-steps';
 import type { Writer } from '../writer';
 import { connect, type MeilisearchApi } from './api';
-import { clear, count, create, drop, dropLeftovers, inspect, restoreSettings, tune } from './indexes';
-import { get, scan } from './read';
+import { allIndexes, clear, count, create, drop, dropLeftovers, inspect, restoreSettings, tune } from './indexes';
+import { get, read, scan } from './read';
 import { search, snippet } from './search';
 import { createStaging } from './staging';
 import { activate, planSwap } from './swap';
@@ -44,6 +44,8 @@ export function openMeilisearch(
     clear: (name) => clear(api, name),
     drop: (name) => drop(api, name),
     scan: (target, signal) => scan(api, target, signal),
+    list: async () => (await allIndexes(api)).filter((name) => !isPhysicalName(name)),
+    read: (name, reading) => read(api, name, reading),
     get: (target, ids) => get(api, target, ids),
     search: (target, request) => search(api, target, request, Boolean(connection.apiKey)),
     snippet: (plan) => snippet(api, plan),

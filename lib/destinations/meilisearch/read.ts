@@ -2,11 +2,11 @@ import pLimit from 'p-limit';
 import { parseExact, printExact, type ExactJson } from '@/lib/model/documents/exact-json';
 import { ID_LIMITS } from '@/lib/model/engines/meilisearch/primary-key';
 import { indexMissing, onIndex, refusedWith } from '../failures';
-import { FIRST_PAGE_DOCUMENTS, nextPageSize, textAt } from '../reading';
+import { cutShort, FIRST_PAGE_DOCUMENTS, nextPageSize, textAt } from '../reading';
 import { escaped } from '../request';
 import { splitJson } from '../split-json';
-import type { IndexedDocument, WriteTarget } from '../writer';
-import { ENGINE, type MeilisearchApi } from './api';
+import type { IndexedDocument, Reading, WriteTarget } from '../writer';
+import { ENGINE, findIndex, type MeilisearchApi } from './api';
 
 const GETS_AT_ONCE = 8;
 
@@ -15,27 +15,70 @@ export function documentOf(document: ExactJson, { mapping }: WriteTarget['plan']
 }
 
 /** The id usually comes first, which spares parsing the document. */
-function idOf(body: string, plan: WriteTarget['plan']): string {
+function idOf(body: string, primaryKey: string): string {
   const [, name, id] = /^\{"([^"\\]*)":"?([\w-]+)"?[,}]/.exec(body) ?? [];
-  return id && name === plan.mapping.primaryKey ? id : documentOf(parseExact(body), plan).id;
+  return id && name === primaryKey ? id : textAt(parseExact(body), primaryKey);
 }
 
-export async function* scan(
+/** Gives each page with the number of documents that the index had then. */
+async function* pages(
   { wire }: MeilisearchApi,
-  { name, plan }: WriteTarget,
-  signal: AbortSignal,
-): AsyncGenerator<IndexedDocument[]> {
+  name: string,
+  primaryKey: string,
+  { query: filter, signal }: Reading,
+): AsyncGenerator<{ page: IndexedDocument[]; total: number }> {
+  const path = escaped`/indexes/${name}/documents`;
   for (let offset = 0, limit = FIRST_PAGE_DOCUMENTS; ;) {
-    const request = wire.text('GET', escaped`/indexes/${name}/documents`, { query: { offset, limit }, signal });
+    const request = filter
+      ? wire.text('POST', `${path}/fetch`, { json: { offset, limit, filter }, signal })
+      : wire.text('GET', path, { query: { offset, limit }, signal });
     const page: IndexedDocument[] = [];
+    let rest = '';
     // Each document lies inside the reply and its `results`.
-    for await (const pieces of splitJson([await onIndex(ENGINE, name, request)], 2))
-      for (const { object } of pieces) if (object) page.push({ id: idOf(object, plan), body: object });
+    for await (const pieces of splitJson([await onIndex(ENGINE, name, request)], 2)) {
+      for (const { before, object } of pieces) {
+        if (object) page.push({ id: idOf(object, primaryKey), body: object });
+        else rest = before;
+      }
+    }
+    yield { page, total: Number(/"total":(\d+)/.exec(rest)?.[1]) };
     if (page.length === 0) return;
-    yield page;
     offset += page.length;
     limit = nextPageSize(limit, page);
   }
+}
+
+export async function* scan(
+  api: MeilisearchApi,
+  { name, plan }: WriteTarget,
+  signal: AbortSignal,
+): AsyncGenerator<IndexedDocument[]> {
+  for await (const { page } of pages(api, name, String(plan.mapping.primaryKey), { signal }))
+    if (page.length > 0) yield page;
+}
+
+/** Pages go by position, so a delete or a swap between two of them would pass over documents unnoticed. */
+export async function* read(api: MeilisearchApi, name: string, reading: Reading): AsyncGenerator<IndexedDocument[]> {
+  const index = await findIndex(api, name);
+  if (!index) throw indexMissing(ENGINE, name);
+  const cut = (how: string): Error => cutShort(api.wire.label, name, how);
+  let [seen, expected] = [0, undefined as number | undefined];
+  for await (const { page, total } of pages(api, name, String(index.primaryKey), reading)) {
+    if (expected === undefined) reading.onTotal?.(total);
+    if (total < (expected ?? 0)) throw cut('documents were deleted during the read');
+    [seen, expected] = [seen + page.length, total];
+    if (page.length > 0) yield page;
+  }
+  const after = await findIndex(api, name);
+  if (after?.createdAt !== index.createdAt) throw cut('another index took its place');
+  // An insert can hide a delete from the count.
+  const deletes =
+    after.updatedAt === index.updatedAt
+      ? undefined
+      : await api.tasks.list({ indexUids: name, types: 'documentDeletion', afterStartedAt: index.updatedAt });
+  if (deletes?.results.some(({ details }) => details?.deletedDocuments))
+    throw cut('documents were deleted during the read');
+  if (seen !== expected) throw cut(`it ended after ${seen} of ${expected} documents`);
 }
 
 /** One request for each: only newer versions can fetch several ids at once. */

@@ -45,7 +45,7 @@ export function bulkWriter(wire: Wire): Writer['write'] {
     const ids = operations.filter((operation) => operation.id && !('isNew' in operation)).map(({ id }) => id);
     const found = await findCopies(wire, target, ids, { withSource: false, signal });
     const copies = groupBy(found, (copy) => `/${textAt(copy, '_id')}`);
-    return operations.flatMap((operation) => {
+    return operations.flatMap((operation): Action[] => {
       const routings = copies[`/${operation.id}`]?.map((copy) => textAt(copy, '_routing') || undefined);
       if (!operation.body) return (routings ?? [undefined]).map((routing) => ({ operation, routing }));
       const upsert = { operation, ...takeRouting(operation.body) };

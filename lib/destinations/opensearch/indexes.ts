@@ -1,10 +1,11 @@
 import type { API } from '@opensearch-project/opensearch';
+import { uniq } from 'es-toolkit';
 import type { JsonObject } from '@/lib/model/definition/primitives';
 import type { ExistingIndex } from '@/lib/model/engines/definition';
 import { objectAt } from '@/lib/model/engines/merge-json';
 import { IndexloomError } from '@/lib/model/errors';
 import { EngineRefusal, onIndex, refusedWith, unless } from '../failures';
-import { leftovers, physicalPrefix } from '../physical-name';
+import { isPhysicalName, leftovers, physicalPrefix } from '../physical-name';
 import { escaped } from '../request';
 import type { Wire } from '../wire';
 import { ENGINE } from './api';
@@ -97,4 +98,12 @@ export async function dropLeftovers(wire: Wire, name: string, keep: string[]): P
   const body = await wire.json<API.Indices_GetAlias_ResponseBody>('GET', escaped`/${physicalPrefix(name)}*/_alias`);
   const live = Object.entries(body).find(([, index]) => Object.hasOwn(index.aliases ?? {}, name))?.[0];
   for (const leftover of leftovers(name, Object.keys(body), [...keep, live])) await dropIndex(wire, leftover);
+}
+
+export async function list(wire: Wire): Promise<string[]> {
+  const indexes = await wire.json<API.Indices_GetAlias_ResponseBody>('GET', '/_alias');
+  const names = Object.entries(indexes).flatMap(([name, { aliases = {} }]) =>
+    Object.keys(aliases).length > 0 ? Object.keys(aliases) : name,
+  );
+  return uniq(names).filter((name) => !name.startsWith('.') && !isPhysicalName(name));
 }

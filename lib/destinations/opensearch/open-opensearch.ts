@@ -10,9 +10,9 @@ import type { Writer } from '../writer';
 import { connect } from './api';
 import { bulkWriter } from './bulk';
 import { extend, restoreSettings, tune } from './extend';
-import { clear, createIndex, drop, dropIndex, dropLeftovers, inspect } from './indexes';
+import { clear, createIndex, drop, dropIndex, dropLeftovers, inspect, list } from './indexes';
 import { snippet } from './query';
-import { get, scan } from './read';
+import { get, read, scan } from './read';
 import { search } from './search';
 import { createStaging, refresh } from './staging';
 import { activate, discard, planSwap } from './swap';
@@ -45,6 +45,8 @@ export function openOpenSearch(
     clear: (name) => clear(wire, name),
     drop: (name) => drop(wire, name),
     scan: (target, signal) => scan(wire, target, signal),
+    list: () => list(wire),
+    read: (name, reading) => read(wire, name, reading),
     get: (target, ids) => get(wire, target, ids),
     search: (target, request) => search(wire, target, request, authenticated),
     snippet: (plan) => snippet(wire.address, plan, authenticated),

@@ -1,12 +1,12 @@
 import type { API } from '@opensearch-project/opensearch';
 import { clamp, groupBy } from 'es-toolkit';
 import { parseExact, printExact, type ExactJson } from '@/lib/model/documents/exact-json';
-import { EngineUnavailable, indexMissing, onIndex } from '../failures';
-import { at, FIRST_PAGE_DOCUMENTS, listAt, MAX_PAGE_DOCUMENTS, PAGE_LENGTH, textAt } from '../reading';
+import { EngineUnavailable, indexMissing, onIndex, refusedWith } from '../failures';
+import { at, cutShort, FIRST_PAGE_DOCUMENTS, listAt, MAX_PAGE_DOCUMENTS, PAGE_LENGTH, textAt } from '../reading';
 import { escaped } from '../request';
 import { splitJson } from '../split-json';
 import type { Wire } from '../wire';
-import type { IndexedDocument, WriteTarget } from '../writer';
+import type { IndexedDocument, Reading, WriteTarget } from '../writer';
 import { ENGINE } from './api';
 import { count } from './indexes';
 import { isRoutedIndex, routesToShards, withRouting } from './routing';
@@ -54,18 +54,31 @@ const SOURCE_DEPTH = 4;
 const ROUTING = /"_routing"\s*:\s*("(?:[^"\\]|\\.)*")/;
 const LAST_ID = /.*"_id"\s*:\s*("(?:[^"\\]|\\.)*")/s;
 
-/** A scroll's size is fixed by its first documents, so its replies are cut into pages as they arrive. */
 export async function* scan(wire: Wire, target: WriteTarget, signal: AbortSignal): AsyncGenerator<IndexedDocument[]> {
-  const { name } = target;
-  const isRouted = isRoutedIndex(target);
-  await count(wire, name);
+  await count(wire, target.name);
+  const restore = isRoutedIndex(target) ? withRouting.bind(null, target) : undefined;
+  yield* read(wire, target.name, { signal }, restore);
+}
+
+/** A scroll's size is fixed by its first documents, so its replies are cut into pages as they arrive. */
+export async function* read(
+  wire: Wire,
+  name: string,
+  { query: filter, signal, onTotal }: Reading,
+  restore?: (document: IndexedDocument, routing: string | undefined) => IndexedDocument,
+): AsyncGenerator<IndexedDocument[]> {
+  const query = typeof filter === 'string' ? { query_string: { query: filter } } : filter;
   const path = escaped`/${name}/_search`;
-  const sample = await onIndex(ENGINE, name, wire.text('POST', path, { json: { size: FIRST_PAGE_DOCUMENTS }, signal }));
+  const sample = await onIndex(
+    ENGINE,
+    name,
+    wire.text('POST', path, { json: { size: FIRST_PAGE_DOCUMENTS, query }, signal }),
+  );
   const size = clamp(Math.floor((PAGE_LENGTH * FIRST_PAGE_DOCUMENTS) / sample.length), 1, MAX_PAGE_DOCUMENTS);
-  let reply = wire.stream('POST', path, { query: { scroll: SCROLL }, json: { size, sort: ['_doc'] }, signal });
+  let reply = wire.stream('POST', path, { query: { scroll: SCROLL }, json: { size, query, sort: ['_doc'] }, signal });
   let scrollId: string | undefined;
   try {
-    for (;;) {
+    for (let seen = 0; ;) {
       let [page, length, outline] = [[] as IndexedDocument[], 0, ''];
       for await (const pieces of splitJson(reply, SOURCE_DEPTH)) {
         for (const { before, object } of pieces) {
@@ -73,8 +86,8 @@ export async function* scan(wire: Wire, target: WriteTarget, signal: AbortSignal
           const id = LAST_ID.exec(before)?.[1];
           if (!object || !id) continue;
           const document = { id: JSON.parse(id) as string, body: object };
-          const routing = isRouted ? ROUTING.exec(before.slice(before.lastIndexOf('"_id"')))?.[1] : undefined;
-          page.push(isRouted ? withRouting(target, document, routing && JSON.parse(routing)) : document);
+          const routing = restore && ROUTING.exec(before.slice(before.lastIndexOf('"_id"')))?.[1];
+          page.push(restore ? restore(document, routing && JSON.parse(routing)) : document);
           length += object.length;
         }
         if (length < 2 * PAGE_LENGTH) continue;
@@ -84,11 +97,18 @@ export async function* scan(wire: Wire, target: WriteTarget, signal: AbortSignal
       const { _scroll_id, _shards, hits } = JSON.parse(outline) as API.Search_ResponseBody;
       scrollId = _scroll_id;
       if (_shards.failed > 0) throw unreadable(wire.label, 'some shards failed');
+      const total = Number((hits.total as { value: number }).value);
+      if (seen === 0) onTotal?.(total);
+      if (hits.hits.length === 0 && seen < total)
+        throw cutShort(wire.label, name, `it ended after ${seen} of ${total} documents`);
       if (hits.hits.length === 0) return;
+      seen += hits.hits.length;
       // An index that keeps no `_source` gives only ids.
       yield [...page, ...hits.hits.flatMap((hit) => ('_source' in hit ? [] : { id: String(hit._id), body: 'null' }))];
       reply = wire.stream('POST', '/_search/scroll', { json: { scroll: SCROLL, scroll_id: scrollId }, signal });
     }
+  } catch (error) {
+    throw refusedWith(error, 404) ? cutShort(wire.label, name, 'it was deleted, or the scroll expired') : error;
   } finally {
     // If this fails, the scroll expires by itself.
     if (scrollId)

@@ -3,7 +3,7 @@ import type { JsonObject } from '@/lib/model/definition/primitives';
 import type { ExistingIndex, IndexPlan, Swap } from '@/lib/model/engines/definition';
 import { fieldsByName } from '@/lib/model/engines/typesense/diff';
 import { assertCompatible, indexMissing, onIndex, unless } from '../failures';
-import { aliasSwap, leftovers, SEARCH_GRACE_MS } from '../physical-name';
+import { aliasSwap, isPhysicalName, leftovers, SEARCH_GRACE_MS } from '../physical-name';
 import { escaped } from '../request';
 import { pause } from '../with-retries';
 import { ENGINE, type Hosts } from './hosts';
@@ -89,4 +89,13 @@ export async function dropLeftovers(hosts: Hosts, name: string, keep: string[]):
   const live = await unless([404], hosts.json<CollectionAliasSchema>('GET', escaped`/aliases/${name}`));
   for (const leftover of leftovers(name, names, [...keep, live?.collection_name]))
     await dropCollection(hosts, leftover);
+}
+
+export async function list(hosts: Hosts): Promise<string[]> {
+  const collections = await hosts.json<CollectionSchema[]>('GET', '/collections');
+  const { aliases = [] } = (await unless([401], hosts.json<CollectionAliasesResponseSchema>('GET', '/aliases'))) ?? {};
+  const hidden = aliases.map((alias) => alias.collection_name);
+  return [...aliases, ...collections]
+    .map(({ name }) => name)
+    .filter((name) => !hidden.includes(name) && !isPhysicalName(name));
 }

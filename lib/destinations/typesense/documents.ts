@@ -1,10 +1,10 @@
-import { partition } from 'es-toolkit';
+import { attempt, partition } from 'es-toolkit';
 import type { DeleteResponse } from 'typesense';
 import { IndexloomError } from '@/lib/model/errors';
 import { EngineUnavailable, indexMissing, onIndex, refusedWith, rejectionOf, unless } from '../failures';
-import { MAX_PAGE_DOCUMENTS, PAGE_LENGTH } from '../reading';
+import { cutShort, MAX_PAGE_DOCUMENTS, PAGE_LENGTH } from '../reading';
 import { escaped, ndjson, type Query } from '../request';
-import type { IndexedDocument, Operation, WriteResult } from '../writer';
+import type { IndexedDocument, Operation, Reading, WriteResult } from '../writer';
 import { requireCollection } from './collections';
 import { ENGINE, WHY_422, type Hosts } from './hosts';
 
@@ -95,28 +95,85 @@ function documentOf(body: string): IndexedDocument {
   return { id: (JSON.parse(body) as { id: string }).id, body };
 }
 
-export async function* scan(hosts: Hosts, name: string, signal: AbortSignal): AsyncGenerator<IndexedDocument[]> {
-  // Also finds a node that answers, since a stream cannot move to another.
+/** Takes the bare filter, or a search's own parameters, as in `q=*&filter_by=…`. */
+function filterOf(query: Reading['query']): string | undefined {
+  if (typeof query !== 'string') return query && String(query.filter_by);
+  // Not by URLSearchParams, since a filter has `&&` and `+` in it.
+  const parts = /^(q|filter_by)=/.test(query) ? query.split(/(?<!&)&(?=[a-z_]+=)/) : [`filter_by=${query}`];
+  const others = parts.filter((part) => !/^(filter_by=|q=\*$|query_by=)/.test(part));
+  if (others.length === 0) return parts.find((part) => part.startsWith('filter_by='))?.slice('filter_by='.length);
+  throw new IndexloomError('invalid_query', `Typesense exports by a filter alone, so it cannot take "${others[0]}".`, {
+    remedy: 'Keep only filter_by, and q=*.',
+  });
+}
+
+export async function* read(
+  hosts: Hosts,
+  name: string,
+  { query, signal, onTotal }: Reading,
+): AsyncGenerator<IndexedDocument[]> {
+  const filter = filterOf(query);
+  async function count(): Promise<number> {
+    if (!filter) return (await requireCollection(hosts, name)).documents;
+    const request = hosts.json<{ found: number }>('GET', escaped`/collections/${name}/documents/search`, {
+      query: { q: '*', filter_by: filter, per_page: 0 },
+      signal,
+    });
+    return (await request).found;
+  }
   await requireCollection(hosts, name);
-  let [page, length, unfinished] = [[] as IndexedDocument[], 0, ''];
-  const path = escaped`/collections/${name}/documents/export`;
-  try {
-    for await (const chunk of hosts.current.stream('GET', path, { signal })) {
+  const before = await count();
+  onTotal?.(before);
+  let seen = 0;
+  for await (const page of scan(hosts, name, signal, filter)) {
+    seen += page.length;
+    yield page;
+  }
+  if (seen < before && seen < (await count()))
+    throw cutShort(hosts.current.label, name, `it ended after ${seen} of ${before} documents`);
+}
+
+export async function* scan(
+  hosts: Hosts,
+  name: string,
+  signal: AbortSignal,
+  filter?: string,
+): AsyncGenerator<IndexedDocument[]> {
+  // Also finds a node that answers, since a stream cannot move to another.
+  const { physicalName } = await requireCollection(hosts, name);
+  /** An export that is cut off still has the status 200, and ends in a line that is no document. */
+  function checked(line: string): IndexedDocument {
+    const [, document] = attempt(() => documentOf(line));
+    if (typeof document?.id === 'string') return document;
+    throw cutShort(hosts.current.label, name, 'its export has a line that is no document');
+  }
+  async function* exported(collection: string): AsyncGenerator<IndexedDocument[]> {
+    let [page, length, unfinished] = [[] as IndexedDocument[], 0, ''];
+    for await (const chunk of hosts.current.stream('GET', escaped`/collections/${collection}/documents/export`, {
+      query: { filter_by: filter },
+      signal,
+    })) {
       const lines = chunk.split('\n');
       lines[0] = unfinished + lines[0];
       unfinished = lines.pop() ?? '';
       for (const line of lines) {
         length += line.length;
-        if (page.push(documentOf(line)) < MAX_PAGE_DOCUMENTS && length < PAGE_LENGTH) continue;
+        if (page.push(checked(line)) < MAX_PAGE_DOCUMENTS && length < PAGE_LENGTH) continue;
         yield page;
         [page, length] = [[], 0];
       }
     }
-  } catch (error) {
-    throw refusedWith(error, 404) ? indexMissing(ENGINE, name) : error;
+    if (unfinished) page.push(checked(unfinished));
+    if (page.length > 0) yield page;
   }
-  if (unfinished) page.push(documentOf(unfinished));
-  if (page.length > 0) yield page;
+  try {
+    // An export by an alias stalls if the alias moves. But a key that is limited to the alias may read no other name.
+    yield* exported(physicalName);
+  } catch (error) {
+    if (!refusedWith(error, 401) || physicalName === name)
+      throw refusedWith(error, 404) ? indexMissing(ENGINE, name) : error;
+    yield* exported(name);
+  }
 }
 
 /** By filter where it can, since a GET of the id `search` or `export` would reach that route instead. */

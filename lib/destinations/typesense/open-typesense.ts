@@ -17,11 +17,12 @@ import {
   dropLeftovers,
   extend,
   inspect,
+  list,
   planSwap,
   pointAlias,
   requireCollection,
 } from './collections';
-import { get, scan, write } from './documents';
+import { get, read, scan, write } from './documents';
 import { Hosts } from './hosts';
 import { search, snippet } from './search';
 import { createStaging } from './staging';
@@ -62,6 +63,8 @@ export function openTypesense(connection: ResolvedConnection<'typesense'>, { req
     clear: (name) => clear(hosts, name),
     drop: (name) => drop(hosts, name),
     scan: ({ name }, signal) => scan(hosts, name, signal),
+    list: () => list(hosts),
+    read: (name, reading) => read(hosts, name, reading),
     get: ({ name }, ids) => get(hosts, name, ids),
     search: (target, request) => search(hosts, target, request),
     snippet: (plan) => snippet(hosts, plan),

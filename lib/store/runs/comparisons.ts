@@ -9,15 +9,20 @@ export type Mismatch = typeof comparisons.$inferSelect;
 const inScope = ({ runId, scope }: ComparisonScope): ReturnType<typeof and> =>
   and(eq(comparisons.runId, runId), eq(comparisons.scope, scope));
 
+/** In place of a hash, for an id of which a routed index has two copies. It matches no document. */
+const TWICE = 'twice';
+
 export async function noteIndexed(
   db: Db,
   { runId, scope }: ComparisonScope,
   found: { id: string; hash: string }[],
 ): Promise<void> {
+  const hashes = new Map<string, string>();
+  for (const { id, hash } of found) hashes.set(id, hashes.has(id) ? TWICE : hash);
   await db.execute(sql`
     insert into ${comparisons} (run_id, scope, document_id, indexed_hash)
-    select ${runId}, ${scope}, * from unnest(${textArray(found.map((one) => one.id))}, ${textArray(found.map((one) => one.hash))})
-    on conflict do nothing`);
+    select ${runId}, ${scope}, * from unnest(${textArray([...hashes.keys()])}, ${textArray([...hashes.values()])})
+    on conflict (run_id, scope, document_id) do update set indexed_hash = ${TWICE}`);
 }
 
 /** Crosses out the documents that the index has as they are, and keeps the others. Gives the ids of those. */
