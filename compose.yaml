@@ -43,7 +43,7 @@ services:
 
   meilisearch:
     profiles: [meilisearch]
-    image: getmeili/meilisearch:v1.5.1
+    image: getmeili/meilisearch:v1.50
     restart: unless-stopped
     environment:
       MEILI_MASTER_KEY: ${SEARCH_API_KEY:?set it in .env}

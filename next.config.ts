@@ -10,7 +10,7 @@ const SECURITY_HEADERS = [
 
 const config: NextConfig = {
   // These load WebAssembly or optional modules from their own folders, which a bundle would lose.
-  serverExternalPackages: ['libpg-query', 'graphile-worker', 'prom-client'],
+  serverExternalPackages: ['libpg-query', 'graphile-worker', 'prom-client', '@aws-sdk/credential-provider-node'],
   // `npm test` checks the types, so the build need not.
   typescript: { ignoreBuildErrors: true },
   poweredByHeader: false,

@@ -81,3 +81,34 @@ test('a destination takes several hosts, and its key from a variable', async ({ 
   await expect(page.getByRole('dialog')).toBeHidden();
   await expect(page.getByRole('row', { name })).toHaveCount(0);
 });
+
+test('Elasticsearch takes a cloud id, and OpenSearch a region to sign for', async ({ page, api }) => {
+  const cloudId = `prod:${btoa('eu.example.invalid$abc$kibana')}`;
+  const url = 'https://search.example.invalid';
+  const dialog = page.getByRole('dialog');
+  const field = (name: string) => dialog.getByRole('textbox', { name, exact: true });
+
+  async function save(address: string, settings: object) {
+    const name = uniqueName('destination');
+    await field('Name').fill(name);
+    await expectAccessible(page);
+    await dialog.getByRole('button', { name: 'Save' }).click();
+    await expect(page.getByRole('row', { name })).toContainText(address);
+    const saved = (await api(listConnections)).items.find((connection) => connection.name === name);
+    expect(saved?.settings).toEqual(settings);
+    await page.getByRole('button', { name: `Delete ${name}` }).click();
+    await page.getByRole('button', { name: 'Delete connection' }).click();
+    await expect(dialog).toBeHidden();
+  }
+
+  await page.goto('/connections?add=elasticsearch');
+  await field('Cloud ID').fill(cloudId);
+  await dialog.getByLabel('API key', { exact: true }).fill('never shown');
+  await save('https://abc.eu.example.invalid', { type: 'elasticsearch', cloudId });
+
+  await page.goto('/connections?add=opensearch');
+  await field('URL').fill(url);
+  await dialog.getByText('Amazon OpenSearch Service').click();
+  await field('AWS region').fill('eu-west-1');
+  await save(url, { type: 'opensearch', url, aws: { region: 'eu-west-1' } });
+});

@@ -10,7 +10,7 @@ import type { Setting } from '@/lib/model/definition/primitives';
 import type { FieldSpec } from './connection-types';
 import { SettingInput } from './setting-input';
 
-export type FieldValue = Setting | Setting[] | number | boolean | undefined;
+export type FieldValue = Setting | Setting[] | { region: Setting } | number | boolean | undefined;
 
 interface ConnectionFieldProps {
   spec: FieldSpec;
@@ -48,6 +48,16 @@ export function ConnectionField({ spec, value, onChange, onDiscardSecret }: Conn
           onChange={(event) => onChange(event.target.valueAsNumber || undefined)}
           placeholder={placeholder}
           className="font-mono"
+        />
+      );
+    }
+    if (control === 'region') {
+      return (
+        <SettingInput
+          label={label}
+          placeholder={placeholder}
+          value={(value as { region: Setting } | undefined)?.region}
+          onChange={(region) => onChange(region === '' ? undefined : { region })}
         />
       );
     }

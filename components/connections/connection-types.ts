@@ -1,3 +1,4 @@
+import { cloudUrl } from '@/lib/model/connections/address';
 import { SSL_MODES, type Connection, type ConnectionType } from '@/lib/model/connections/connection';
 import type { Setting } from '@/lib/model/definition/primitives';
 import { engineOf } from '@/lib/model/engines/engine-of';
@@ -7,7 +8,7 @@ type KeyOf<Type extends ConnectionType> = Exclude<keyof Extract<Connection, { ty
 export interface FieldSpec<Key = string> {
   key: Key;
   label: string;
-  control: 'text' | 'secret' | 'pem' | 'list' | 'port' | 'choice' | 'switch';
+  control: 'text' | 'secret' | 'pem' | 'list' | 'port' | 'choice' | 'switch' | 'region';
   placeholder?: string;
   hint?: string;
   choices?: readonly string[];
@@ -26,6 +27,14 @@ const CA = {
   hint: 'PEM text, for a server whose certificate a private authority signed.',
   section: 'TLS',
 } as const;
+const TLS_VERIFY = {
+  key: 'tlsVerify',
+  label: "Verify the server's certificate",
+  control: 'switch',
+  initially: true,
+  section: 'TLS',
+} as const;
+
 const PART = { section: 'Host, user and password as separate fields', half: true };
 
 /** The form of each type of connection: one field for every key. */
@@ -50,7 +59,24 @@ export const FIELDS: { [Type in ConnectionType]: FieldSpec<KeyOf<Type>>[] } = {
     { key: 'url', label: 'URL', control: 'text', placeholder: 'https://localhost:9200' },
     { key: 'username', label: 'User name', control: 'text', half: true },
     { key: 'password', label: 'Password', control: 'secret', half: true },
-    { key: 'tlsVerify', label: "Verify the server's certificate", control: 'switch', initially: true, section: 'TLS' },
+    {
+      key: 'aws',
+      label: 'AWS region',
+      control: 'region',
+      placeholder: 'eu-west-1',
+      hint: "Signs requests with the AWS credentials of Indexloom's own processes, in place of a password.",
+      section: 'Amazon OpenSearch Service',
+    },
+    TLS_VERIFY,
+    CA,
+  ],
+  elasticsearch: [
+    { key: 'url', label: 'URL', control: 'text', placeholder: 'https://localhost:9200' },
+    { key: 'cloudId', label: 'Cloud ID', control: 'text', hint: 'For Elastic Cloud, in place of the URL.' },
+    { key: 'apiKey', label: 'API key', control: 'secret', hint: 'The encoded one. Serverless takes nothing else.' },
+    { key: 'username', label: 'User name', control: 'text', half: true, section: 'A password in place of the key' },
+    { key: 'password', label: 'Password', control: 'secret', half: true, section: 'A password in place of the key' },
+    TLS_VERIFY,
     CA,
   ],
   meilisearch: [
@@ -85,6 +111,8 @@ function inWords(setting: Setting | number | undefined): string {
 export function addressInWords(settings: Connection): string {
   if (settings.type === 'stdout') return 'standard output';
   if (settings.type === 'typesense') return (settings.hosts ?? []).map(inWords).join(', ');
+  if ('cloudId' in settings && settings.cloudId)
+    return cloudUrl(inWords(settings.cloudId)) ?? inWords(settings.cloudId);
   if (settings.type !== 'postgres' || !settings.host) return inWords(settings.url);
   const { host, port = 5432, database } = settings;
   return [`${inWords(host)}:${port}`, inWords(database)].filter(Boolean).join('/');

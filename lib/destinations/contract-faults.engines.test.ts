@@ -2,13 +2,13 @@ import { range } from 'es-toolkit';
 import { describe, expect, test } from 'vitest';
 import { freePort } from '@/lib/local/testing';
 import { PassingError } from '@/lib/model/errors';
-import { STORING_ENGINES } from './testing/engines';
+import { CONTRACT_ENGINES } from './testing/engines';
 import { WRITES } from './testing/fault-proxy';
 import { dropReply, holdReply, limitSize, refuse } from './testing/faults';
 import { serve } from './testing/serve';
 import { useWriters } from './testing/writer-fixture';
 
-describe.each(STORING_ENGINES)('%s', (type) => {
+describe.each(CONTRACT_ENGINES)('%s', (type) => {
   const { servers, index, open } = useWriters(type);
   const statuses = ({ steps }: { steps: { status: string }[] }) => steps.map(({ status }) => status);
 

@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 import { range } from 'es-toolkit';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { Field } from '@/lib/model/definition/field';
-import { STORING_ENGINES, type StoringEngine, type TestEngine } from './testing/engines';
+import { CONTRACT_ENGINES, type StoringEngine, type TestEngine } from './testing/engines';
 import { useWriters } from './testing/writer-fixture';
 
 const FIELDS: Field[] = [
@@ -60,6 +60,7 @@ const ASK: Record<StoringEngine, (engine: TestEngine, index: string, question: Q
     );
     return hits.hits.map((hit) => hit._source.title);
   },
+  elasticsearch: (...asking) => ASK.opensearch(...asking),
   async meilisearch({ call }, index, question) {
     const body = {
       filter: { filter: 'price > 100' },
@@ -86,7 +87,7 @@ const ASK: Record<StoringEngine, (engine: TestEngine, index: string, question: Q
 
 const onOpenSearch = useWriters('opensearch');
 
-describe.each(STORING_ENGINES)('%s', (type) => {
+describe.each(CONTRACT_ENGINES)('%s', (type) => {
   const { servers, index } = useWriters(type);
 
   test('a total above a thousand is the true one, or is marked as a lower bound', async () => {
@@ -169,7 +170,7 @@ describe.each(STORING_ENGINES)('%s', (type) => {
     onTestFinished(() => rm(file));
     const key = Reflect.get(servers.engine.connection(), 'apiKey');
     const script = `const { search } = await import(process.argv[1]); console.log(JSON.stringify(await search('the shelter')));`;
-    const env = { MEILISEARCH_KEY: key, TYPESENSE_API_KEY: key };
+    const env = { MEILISEARCH_KEY: key, TYPESENSE_API_KEY: key, ELASTICSEARCH_API_KEY: key };
     const { stdout } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', script, file], {
       env,
     });

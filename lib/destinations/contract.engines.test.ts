@@ -2,13 +2,13 @@ import { range } from 'es-toolkit';
 import { describe, expect, test } from 'vitest';
 import type { Field } from '@/lib/model/definition/field';
 import { engineOf } from '@/lib/model/engines/engine-of';
-import { STORING_ENGINES } from './testing/engines';
+import { CONTRACT_ENGINES } from './testing/engines';
 import { dropReply } from './testing/faults';
 import { NEVER, remove, useWriters } from './testing/writer-fixture';
 
 const PLACE: Field = { name: 'place', kind: 'geo', lat: 'lat', lon: 'lon', filterable: true };
 
-describe.each(STORING_ENGINES)('%s', (type) => {
+describe.each(CONTRACT_ENGINES)('%s', (type) => {
   const { servers, index } = useWriters(type);
 
   test('an index is absent until it is created, can be created twice, and is gone once dropped', async () => {
@@ -89,6 +89,7 @@ describe.each(STORING_ENGINES)('%s', (type) => {
     const at = (lat: unknown) =>
       ({
         opensearch: { place: { lat, lon: 2 } },
+        elasticsearch: { place: { lat, lon: 2 } },
         meilisearch: { _geo: { lat, lng: 2 } },
         typesense: { place: [lat, 2] },
       })[type];

@@ -29,6 +29,7 @@ function openEngine(
   const options = { ...destination, ...batchOptions(connection.type, destination) };
   switch (connection.type) {
     case 'opensearch':
+    case 'elasticsearch':
       return openOpenSearch(connection, options);
     case 'meilisearch':
       return openMeilisearch(connection, options);

@@ -14,6 +14,11 @@ export function isPhysicalName(name: string): boolean {
   return /__loom_[0-9a-f]{12}(_write)?$/.test(name);
 }
 
+/** The name that searches use for an index that `physicalName` named. Any other stays as it is. */
+export function logicalName(name: string): string {
+  return name.replace(/__loom_[0-9a-f]{12}$/, '');
+}
+
 /** Picks the names that `physicalName` could have made for this index, except those in `keep`. */
 export function leftovers(name: string, names: string[], keep: (string | undefined)[]): string[] {
   const prefix = physicalPrefix(name);

@@ -48,3 +48,13 @@ export function ndjson(lines: (string | Uint8Array)[]): Buffer {
   }
   return buffer;
 }
+
+/** A document with one more member, written as JSON text, in front. */
+export function withMember(document: Uint8Array, member: string): Buffer {
+  const isEmpty = document.length === '{}'.length;
+  return Buffer.concat([Buffer.from(`{${member}${isEmpty ? '' : ','}`), document.subarray(1)]);
+}
+
+export function bodyText(body: Uint8Array): string {
+  return Buffer.from(body.buffer, body.byteOffset, body.length).toString();
+}

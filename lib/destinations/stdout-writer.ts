@@ -33,7 +33,7 @@ export function openStdout({ pretty }: ResolvedConnection<'stdout'>, output: Wri
     create: nothing,
     extend: nothing,
     stagingName: (name) => name,
-    createStaging: nothing,
+    createStaging: async () => [],
     async write({ plan }, operations, signal) {
       const ts = new Date().toISOString();
       const text = operations.map((operation) => line(plan.name, operation, ts)).join('');

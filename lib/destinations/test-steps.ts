@@ -8,10 +8,14 @@ interface Steps {
   /** Gives the server's version. */
   authenticated(): Promise<string | undefined>;
   /** Must try a delete before it creates anything, so that a key which cannot delete leaves no index behind. */
-  writable(scratchName: string): Promise<void>;
+  writable(name: string): Promise<void>;
 }
 
 const SCRATCH_PREFIX = 'indexloom_test_';
+
+export function scratchName(): string {
+  return SCRATCH_PREFIX + randomBytes(6).toString('hex');
+}
 
 /** Runs an engine's three checks in turn, and reports each on its own. */
 export async function testSteps(checks: Steps): Promise<ConnectionTest> {
@@ -19,7 +23,7 @@ export async function testSteps(checks: Steps): Promise<ConnectionTest> {
   const run = {
     reachable: checks.reachable,
     authenticated: async () => (result.version = await checks.authenticated()),
-    writable: () => checks.writable(SCRATCH_PREFIX + randomBytes(6).toString('hex')),
+    writable: () => checks.writable(scratchName()),
   };
   for (const name of ['reachable', 'authenticated', 'writable'] as const) {
     try {

@@ -21,7 +21,7 @@ export function networkError(server: string, error: NodeJS.ErrnoException, conne
   if (/CERT|SELF_SIGNED|UNABLE_TO_|ERR_TLS|ERR_OSSL/.test(code)) {
     return new IndexloomError('engine_certificate', `The certificate of ${server} is not trusted: ${error.message}.`, {
       remedy:
-        'Give the authority that signed it, as `ca` for OpenSearch or in NODE_EXTRA_CA_CERTS, and use a host name that it covers.',
+        'Give the authority that signed it, as `ca` where the connection takes it or in NODE_EXTRA_CA_CERTS, and use a host name that it covers.',
     });
   }
   if (code === 'EPROTO' || code.startsWith('ERR_SSL') || code.startsWith('HPE_')) {

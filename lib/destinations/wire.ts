@@ -8,13 +8,24 @@ import https from 'node:https';
 import { escapeRegExp } from 'es-toolkit';
 import { IndexloomError } from '@/lib/model/errors';
 import type { EngineWords } from './failures';
-import { withQuery, type RequestOptions, type WireRequest } from './request';
+import { withQuery, type Query, type RequestOptions, type WireRequest } from './request';
 import { networkError, statusError } from './wire-errors';
 
 const CONNECT_TIMEOUT_MS = 5000;
 /** Below the five seconds after which Meilisearch closes an idle connection, so that none is reused as it closes. */
 const IDLE_MS = 4000;
 const MAX_QUOTED_LENGTH = 1000;
+
+/** One attempt at a request, as it goes out. */
+export interface Outgoing {
+  method: string;
+  url: URL;
+  /** Escaped, from the root of the host, and without the query. */
+  path: string;
+  query: Query;
+  headers: Record<string, string>;
+  body?: Uint8Array;
+}
 
 export interface Server {
   engine: string;
@@ -24,11 +35,18 @@ export interface Server {
   tls?: Pick<https.AgentOptions, 'ca' | 'rejectUnauthorized'>;
   /** The key or password, which is hidden wherever an error reply quotes it. */
   secret?: string;
+  /** Gives the headers to send in place of the request's own. */
+  sign?(request: Outgoing): Promise<Record<string, string>>;
+  /** A header, with its value, that this kind of engine puts on every successful reply. */
+  brand?: [name: string, value: string];
+  /** The error for a refusal whose status alone would mislead. */
+  diagnose?(label: string, words: EngineWords): IndexloomError | undefined;
   /** Picks the code and the message out of an error reply. */
   explain(reply: never): Partial<Omit<EngineWords, 'status'>>;
 }
 
 export class Wire {
+  readonly engine: string;
   /** The server's URL without a user or a password. */
   readonly address: string;
   /** Names the server in messages. */
@@ -40,6 +58,7 @@ export class Wire {
   readonly closed = this.closing.signal;
 
   constructor(private readonly server: Server) {
+    this.engine = server.engine;
     this.url = new URL(server.url);
     this.address = this.url.origin + this.url.pathname.replace(/\/+$/, '');
     this.label = `${server.engine} at ${this.address}`;
@@ -75,11 +94,20 @@ export class Wire {
   async *stream(...[method, path, options = {}]: WireRequest): AsyncGenerator<string> {
     const response = await this.send(method, path, options);
     const status = response.statusCode ?? 0;
+    const { brand } = this.server;
+    if (status < 300 && brand && response.headers[brand[0]] !== brand[1]) {
+      response.destroy();
+      throw this.stranger();
+    }
     if (status < 300) return yield* this.read(response, options.signal);
     const text = await join(this.read(response, options.signal)).catch(() => '');
     // A server that refuses early may never read the rest, so the connection cannot be used again.
     if (status === 413) response.socket?.destroy();
-    throw statusError(this.label, this.wordsOf(status, text), response.headers);
+    throw this.errorOf(this.wordsOf(status, text), response.headers);
+  }
+
+  errorOf(words: EngineWords, headers?: http.IncomingHttpHeaders): IndexloomError {
+    return this.server.diagnose?.(this.label, words) ?? statusError(this.label, words, headers);
   }
 
   /** The error for a reply that this kind of engine would not give. */
@@ -101,20 +129,24 @@ export class Wire {
   private async send(
     method: string,
     path: string,
-    { query, json, body, headers, signal }: RequestOptions,
+    { query = {}, json, body, headers, signal }: RequestOptions,
   ): Promise<http.IncomingMessage> {
     this.throwIfStopped(signal);
     if (signal) setMaxListeners(0, signal);
     const payload = json ? Buffer.from(JSON.stringify(json)) : body;
+    const outgoing: Outgoing = {
+      method,
+      url: this.url,
+      path: this.url.pathname.replace(/\/+$/, '') + path,
+      query,
+      headers: { ...(json && { 'content-type': 'application/json' }), ...headers, ...this.server.headers },
+      body: payload,
+    };
+    const signed = this.server.sign ? await this.server.sign(outgoing) : outgoing.headers;
     const request = this.protocol.request(this.url, {
       method,
-      path: this.url.pathname.replace(/\/+$/, '') + withQuery(path, query),
-      headers: {
-        ...(json && { 'content-type': 'application/json' }),
-        ...headers,
-        ...this.server.headers,
-        'content-length': payload?.length ?? 0,
-      },
+      path: withQuery(outgoing.path, query),
+      headers: { ...signed, 'content-length': payload?.length ?? 0 },
       agent: this.agent,
       signal,
     });

@@ -69,7 +69,47 @@ test('a swap carries no secret to another address, and keeps nothing of an embed
   expect(JSON.stringify(embedders)).not.toContain(KEY);
   await restage({}, plan.mapping);
   expect(embedders).toEqual({});
-  await expect(restage({ default: moved })).rejects.toMatchObject({ code: 'hidden_setting' });
+  await expect(restage({ default: { url: moved.url } })).rejects.toMatchObject({ code: 'hidden_setting' });
+  await restage({ default: { source: 'ollama', model: 'small' } }, plan.mapping);
+  expect(embedders).toEqual({ default: { source: 'ollama', model: 'small' } });
+});
+
+test("removing the mapping's last embedder in place removes that one alone", async () => {
+  const { create, writer, plan, planWith } = index(embedding({ default: REST }));
+  await create();
+  await writer.tune(plan, planWith({ options: undefined }));
+  expect(embedders).toEqual({ default: null });
+});
+
+test('a swap takes along the vectors of the documents that have not changed', async () => {
+  const { create, stage, upsert, plan } = index(embedding({ default: REST }), { gzip: false });
+  await create();
+  const _vectors = { default: { embeddings: [[0.5, 1]], regenerate: true } };
+  const results = ['1', '2'].map((_id) => ({ _id, title: `thing ${_id}`, _vectors }));
+  servers.proxy.inject(/\/fetch$/, ({ body }) => ({
+    status: 200,
+    body: JSON.stringify({ results: body.includes('"retrieveVectors":true') ? results : [] }),
+  }));
+  let sent = '';
+  servers.proxy.inject(WRITES, (request, forward) => {
+    sent += request.body;
+    return forward({ ...request, body: Buffer.from('{"_id":"1"}') });
+  });
+  await stage([upsert(1), upsert(2, { title: 'changed' }), upsert(3)], plan, { written: plan.mapping });
+  expect(
+    sent
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line)._vectors),
+  ).toEqual([_vectors, undefined, undefined]);
+});
+
+test('vectors that the mapping supplies are left out of comparisons', async () => {
+  const own = index({
+    fields: [{ name: '_vectors', kind: 'object', fields: [{ name: 'v', type: 'vector', dimensions: 2 }] }],
+  });
+  expect(await own.writer.alteredFields!(own.target)).toEqual(['_vectors']);
+  expect(await own.writer.alteredFields!(index().target)).toBeUndefined();
 });
 
 test("an unset variable is named, and Indexloom's own are never read", async () => {

@@ -56,13 +56,13 @@ export function withSecrets(writer: Writer, sources: SecretSources): Writer {
     }
   }
 
-  const sending = (plan: IndexPlan, send: (revealed: IndexPlan) => Promise<void>): Promise<void> =>
+  const sending = <Result>(plan: IndexPlan, send: (revealed: IndexPlan) => Promise<Result>): Promise<Result> =>
     hidingSecrets(plan, async () => send({ ...plan, mapping: await revealSecrets(plan.mapping, sources) }));
 
   return {
     ...writer,
-    async inspect(name) {
-      const existing = await writer.inspect(name);
+    async inspect(name, how) {
+      const existing = await writer.inspect(name, how);
       return existing && { ...existing, mapping: hideSecrets(existing.mapping) };
     },
     create: (plan, ...rest) => sending(plan, (revealed) => writer.create(revealed, ...rest)),

@@ -1,7 +1,9 @@
 import type { ConnectionTest, EngineType } from '@/lib/model/connections/connection';
 import type { JsonObject } from '@/lib/model/definition/primitives';
 import type { BuiltDocument, Key, Rejection } from '@/lib/model/documents/document';
+import type { AlteredFields } from '@/lib/model/engines/comparable';
 import type { ExistingIndex, IndexPlan, Swap } from '@/lib/model/engines/definition';
+import type { Referrer } from '@/lib/model/engines/load-refusal';
 import type { Sort } from '@/lib/model/engines/search-settings';
 import type { PassingError } from '@/lib/model/errors';
 
@@ -85,9 +87,16 @@ export interface Writer {
   readonly type: EngineType;
   /** Names the server, without secrets. Ownership of an index is recorded against it. */
   readonly address: string;
+  /** How long a confirmed write may take to show in reads, for an engine whose nodes answer before they have it. */
+  readonly lagMs?: number;
   test(): Promise<ConnectionTest>;
-  inspect(name: string): Promise<ExistingIndex | undefined>;
-  /** Creates an index to be written under its own name. `token` is unique to the generation. */
+  /** Its count includes confirmed writes. `gently` gives what searches see instead, and hurries no refresh. */
+  inspect(name: string, how?: { gently?: boolean }): Promise<ExistingIndex | undefined>;
+  /** What comparisons must leave out of this index's documents. By default nothing. */
+  alteredFields?(target: WriteTarget): Promise<AlteredFields>;
+  /** The other indexes that serve, and whose documents refer to this one's. */
+  referrers?(name: string): Promise<Referrer[]>;
+  /** Creates an index to be written under its own name. `token` is the generation's. */
   create(plan: IndexPlan, token: string): Promise<void>;
   /** Adds new fields to an existing index where the engine allows, and names an incompatible change. */
   extend(plan: IndexPlan, existing: ExistingIndex): Promise<void>;
@@ -99,8 +108,9 @@ export interface Writer {
   /**
    * Creates a staging index. With `carryOver`, settings of the present index that Indexloom never wrote are
    * kept: those that are neither in the plan nor in `written`, the mapping of the generation being replaced.
+   * It gives a warning for each that it could not keep. Indexes that were named by one token refer to each other.
    */
-  createStaging(plan: IndexPlan, stagingName: string, carryOver?: { written?: JsonObject }): Promise<void>;
+  createStaging(plan: IndexPlan, stagingName: string, carryOver?: { written?: JsonObject }): Promise<string[]>;
   /**
    * Ids are distinct within one call. A missing index is `index_missing`, and is never created. `onRetry` hears of
    * failures while waiting for a write that the engine has accepted.

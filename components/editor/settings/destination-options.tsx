@@ -50,6 +50,11 @@ const OPTIONS: Record<OptionKey, Option> = {
     control: true,
   },
   taskTimeoutMs: { label: 'Task timeout (ms)', control: 'number', placeholder: '30 minutes' },
+  allowCascade: {
+    label: 'Allow deletes to cascade',
+    hint: 'Deleting a document also deletes those that reference it, in collections outside this pipeline.',
+    control: false,
+  },
 };
 
 interface DestinationOptionsProps {

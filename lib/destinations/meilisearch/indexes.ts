@@ -9,6 +9,7 @@ import { onIndex } from '../failures';
 import { leftovers } from '../physical-name';
 import { escaped } from '../request';
 import { ENGINE, findIndex, type MeilisearchApi } from './api';
+import { assertNoLargeIntegers } from './large-integers';
 
 const INDEXES_A_PAGE = 1000;
 
@@ -79,9 +80,13 @@ export async function dropLeftovers(api: MeilisearchApi, name: string, keep: str
   for (const leftover of leftovers(name, await allIndexes(api), keep)) await drop(api, leftover);
 }
 
-export async function tune({ tasks }: MeilisearchApi, from: IndexPlan, to: IndexPlan): Promise<void> {
-  const json = settingsPatch(objectAt(from.mapping, 'settings'), objectAt(to.mapping, 'settings'));
-  if (Object.keys(json).length > 0) await tasks.run(['PATCH', escaped`/indexes/${to.name}/settings`, { json }]);
+export async function tune(api: MeilisearchApi, from: IndexPlan, to: IndexPlan): Promise<void> {
+  // With the key always there, the mapping's last embedder is removed by name, and those of others stay.
+  const settingsOf = ({ mapping }: IndexPlan): JsonObject => ({ embedders: {}, ...objectAt(mapping, 'settings') });
+  const json = settingsPatch(settingsOf(from), settingsOf(to));
+  if (Object.keys(json).length > 0) await api.tasks.run(['PATCH', escaped`/indexes/${to.name}/settings`, { json }]);
+  // Taking settings back leaves the entries as they are, and must not fail.
+  if (!isEqual(from.entries, to.entries)) await assertNoLargeIntegers(api, from, to);
 }
 
 /** Meilisearch merges a patch into most objects, so a key that has gone must be sent as null. Synonyms it replaces. */

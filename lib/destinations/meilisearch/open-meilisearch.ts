@@ -28,6 +28,11 @@ export function openMeilisearch(
     address: api.wire.address,
     test: () => test(api),
     inspect: (name) => inspect(api, name),
+    // Newer versions keep `_vectors` apart, and give them back only on request and in another form.
+    alteredFields: async ({ plan }) =>
+      plan.entries.some(({ fields }) => fields?.some(({ name }) => /^_vectors(\.|$)/.test(name)))
+        ? ['_vectors']
+        : undefined,
     create: ({ name, mapping }) => create(api, name, mapping),
     // Documents bring their own fields, and an existing index's settings are never changed.
     extend: async (plan, existing) => void assertCompatible('meilisearch', plan, existing),

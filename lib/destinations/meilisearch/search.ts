@@ -1,7 +1,9 @@
 import type { Settings } from 'meilisearch';
+import type { Json } from '@/lib/model/definition/primitives';
 import { parseExact, type ExactJson } from '@/lib/model/documents/exact-json';
 import type { IndexPlan } from '@/lib/model/engines/definition';
 import { dottedName, searchedLeaves, type PlacedLeaf } from '@/lib/model/engines/index-shape';
+import { isFilterable } from '@/lib/model/engines/meilisearch/filterable';
 import { defined } from '@/lib/model/engines/merge-json';
 import { onIndex } from '../failures';
 import { at, listAt, textAt } from '../reading';
@@ -24,7 +26,7 @@ export async function search(
   const { filterableAttributes: filterable, pagination, distinctAttribute } = settings;
   const facets = asked.facets
     .map(({ leaf }) => dottedName(leaf))
-    .filter((field) => filterable?.some((name) => typeof name !== 'string' || `${field}.`.startsWith(`${name}.`)));
+    .filter((field) => isFilterable(filterable as Json, field));
   const filter = [
     ...asked.filters.map(([{ leaf }, values]) => values.map((value) => `${quote(dottedName(leaf))} = ${quote(value)}`)),
     ...asked.ranges.flatMap(([{ leaf }, { min, max }]) =>

@@ -11,18 +11,24 @@ import { create, readSettings } from './indexes';
 export async function createStaging(
   api: MeilisearchApi,
   ...[plan, stagingName, carryOver]: Parameters<Writer['createStaging']>
-): Promise<void> {
+): Promise<string[]> {
   const present = carryOver && (await unless([404], readSettings(api, plan.name)));
   const written = objectAt(carryOver?.written ?? {}, 'settings');
   const kept = present ? handMade(present, written) : {};
   const mapped = objectAt(objectAt(plan.mapping, 'settings'), 'embedders');
   if (kept.embedders) {
-    // All that is left of an embedder that the mapping has given up is the defaults that the server filled in.
-    const stays = (name: string): boolean => name in mapped || !(name in objectAt(written, 'embedders'));
+    // An embedder is one unit: the defaults that the server filled in fit only the source that it had then. One that
+    // the mapping gives no source, as when it only adds the key, completes the one that was made in the engine.
+    const stays = (name: string): boolean =>
+      !objectAt(mapped, name).source &&
+      (name in mapped
+        ? !objectAt(objectAt(written, 'embedders'), name).source
+        : !(name in objectAt(written, 'embedders')));
     kept.embedders = pickBy(objectAt(kept, 'embedders'), (_, name) => stays(name)) as JsonObject;
   }
   assertKeysCarry(plan.name, objectAt(kept, 'embedders'), objectAt(present ?? {}, 'embedders'), mapped);
   await create(api, stagingName, mergeJson({ settings: kept }, plan.mapping));
+  return [];
 }
 
 /** The settings that Indexloom did not write, or that someone has changed since. */

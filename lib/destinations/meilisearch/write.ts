@@ -8,12 +8,19 @@ import { withRetries } from '../with-retries';
 import type { Operation, Writer, WriteResult, WriteTarget } from '../writer';
 import { ENGINE, findIndex, type MeilisearchApi } from './api';
 import { drop } from './indexes';
+import { rejectLargeIntegers } from './large-integers';
+import { withKnownVectors } from './vectors';
 
 const LEGAL_ID = new RegExp(ID_LIMITS.legal);
 
 /** The errors with which one bad document fails its whole task. */
 const DOCUMENT_FAULT =
-  /^(invalid_document_(id|geo_field|geojson_field)|missing_document_id|malformed_payload|invalid_vector|too_many_vectors|document_fields_limit_reached|max_fields_limit_exceeded)/;
+  /^(invalid_document_(id|fields|geo_field|geojson_field)|missing_document_id|malformed_payload|invalid_vector|too_many_vectors|document_fields_limit_reached|max_fields_limit_exceeded)/;
+
+/** The embedding service is at fault, by Meilisearch's own words, and no document. */
+const EMBEDDER_DOWN = /could not (reach|authenticate)|too many requests|rate.?limit|internal error|timed? ?out/i;
+const EMBEDDING_RETRIES = 2;
+const embeddingFailures = new WeakMap<Operation, number>();
 
 export async function write(
   api: MeilisearchApi,
@@ -26,7 +33,9 @@ export async function write(
     .filter((operation) => operation.body && !isLegal(operation))
     .map((operation) => rejectionOf(operation, { code: 'invalid_id', reason, field: String(plan.mapping.primaryKey) }));
   const legal = operations.filter(isLegal);
-  const bodies = legal.flatMap(({ body }) => body ?? []);
+  rejected.push(...(await rejectLargeIntegers(api, target, legal)));
+  const refused = new Set(rejected.map(({ id }) => id));
+  const upserts = legal.filter(({ id, body }) => body && !refused.has(id));
   const deleted = legal.filter(({ body }) => !body).map(({ id }) => id);
 
   // Adding documents creates a missing index, with none of its settings.
@@ -34,7 +43,8 @@ export async function write(
   const enqueued: EnqueuedTask[] = [];
   const deletePath = escaped`/indexes/${name}/documents/delete-batch`;
   if (deleted.length > 0) enqueued.push(await api.tasks.enqueue('POST', deletePath, { json: deleted }));
-  if (bodies.length > 0) enqueued.push(await addDocuments(api, target, bodies, signal));
+  for await (const bodies of upserts.length > 0 ? withKnownVectors(api, target, upserts, signal) : [])
+    enqueued.push(await addDocuments(api, target, bodies, signal));
   if (plan.destination.waitForTasks === false) return { rejected, retry: [] };
 
   const tasks = await Promise.all(enqueued.map((task) => api.tasks.finished(task, signal, onRetry)));
@@ -45,11 +55,29 @@ export async function write(
     const absent = deleted.length - (tasks[0]?.details?.deletedDocuments ?? deleted.length);
     return { rejected, retry: [], ...(absent > 0 && { absent }) };
   }
+  if (failed.error?.code === 'vector_embedding_error') {
+    // A batch of tasks fails as one, so its deletes may not have happened either.
+    const sent = legal.filter(({ id }) => !refused.has(id));
+    return { rejected, ...afterEmbeddingFailure(api, sent, failed.error) };
+  }
   if (!failed.error || !DOCUMENT_FAULT.test(failed.error.code)) throw api.tasks.errorOf(failed);
   if (operations.length === 1 && (await sharedItsFailure(api, failed))) {
     return { rejected, retry: operations, retryReason: failed.error.message };
   }
   throw new BatchRefused(failed.error.code, failed.error.message);
+}
+
+/** The service may be down, or one document may be too much for it. So the batch is tried again first, and then split. */
+function afterEmbeddingFailure(
+  { maxRetries }: MeilisearchApi,
+  sent: Operation[],
+  { code, message }: NonNullable<Task['error']>,
+): Pick<WriteResult, 'retry' | 'retryReason'> {
+  const failuresOf = (operation: Operation): number => embeddingFailures.get(operation) ?? 0;
+  const isFresh = sent.some((operation) => failuresOf(operation) < Math.min(EMBEDDING_RETRIES, maxRetries));
+  if (!isFresh && !(sent.length === 1 && EMBEDDER_DOWN.test(message))) throw new BatchRefused(code, message);
+  for (const operation of sent) embeddingFailures.set(operation, failuresOf(operation) + 1);
+  return { retry: sent, retryReason: message };
 }
 
 async function addDocuments(

@@ -1,9 +1,11 @@
+import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { range } from 'es-toolkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { PassingError } from '@/lib/model/errors';
 import { WRITES } from '../testing/fault-proxy';
 import { changeTasks, dropReply, dropRequest, refuse, slowTasks } from '../testing/faults';
+import type { Field } from '../testing/typesense/schema';
 import { NEVER, useWriters } from '../testing/writer-fixture';
 
 const { servers, index, open, prefix } = useWriters('meilisearch');
@@ -190,4 +192,82 @@ test('a key with the documented permissions, limited to its indexes, swaps once;
     { name: 'search', type: 'meilisearch', url: servers.engine.url, apiKey: 'wrong' },
   ).test();
   expect(steps[1]).toMatchObject({ status: 'failed', message: expect.stringContaining('invalid_api_key') });
+});
+
+/** The Meilisearch of the tests has no embedders, so a task fails as later versions document, by what was sent. */
+function failTasks(errorFor: (sent: string) => { code: string; message: string } | false) {
+  let error: ReturnType<typeof errorFor> = false;
+  servers.proxy.reset();
+  servers.proxy.inject(WRITES, (request, forward) => {
+    error = errorFor(request.body.toString());
+    return forward(
+      error
+        ? { ...request, headers: { ...request.headers, 'content-type': 'application/json' }, body: Buffer.from('[]') }
+        : request,
+    );
+  });
+  servers.proxy.inject(
+    POLLS,
+    changeTasks(() => (error ? { status: 'failed', error } : {})),
+  );
+}
+
+test("a document that an embedder's template or service cannot take is rejected, and an outage blames none", async () => {
+  const { create, upsert, send, ids, retries } = index({}, { gzip: false, maxRetries: 1 });
+  await create();
+  const embedding = (message: string) => ({ code: 'vector_embedding_error', message });
+  failTasks(
+    (sent) => sent.includes('thing 1') && { code: 'invalid_document_fields', message: 'missing field in document' },
+  );
+  expect((await send([upsert(0), upsert(1)])).rejected).toMatchObject([{ id: '1', code: 'invalid_document_fields' }]);
+  expect(retries).toEqual([]);
+
+  failTasks(() => writes() === 1 && embedding('could not reach embedding server'));
+  expect((await send([upsert(2)])).rejected).toEqual([]);
+  failTasks((sent) => sent.includes('thing 4') && embedding('sent a bad request to embedding server'));
+  expect((await send([upsert(3), upsert(4)])).rejected).toMatchObject([{ id: '4', code: 'vector_embedding_error' }]);
+  expect(retries).toHaveLength(2);
+  failTasks(() => embedding('could not reach embedding server'));
+  await expect(send([upsert(5), upsert(6)])).rejects.toBeInstanceOf(PassingError);
+  expect(await ids()).toEqual(['0', '2', '3']);
+});
+
+test('only the facets that granular rules allow are asked for', async () => {
+  const fields = ['colour', 'size', 'brand_id'].map((name) => ({ name, type: 'keyword' as const, facet: true }));
+  const { create, writer, target } = index({ fields });
+  await create();
+  const filterableAttributes = [
+    { attributePatterns: ['*_id'], features: { filter: { equality: false, comparison: false } } },
+    { attributePatterns: ['col*', 'brand_id'] },
+  ];
+  servers.proxy.inject(/^GET .*\/settings$/, () => ({ status: 200, body: JSON.stringify({ filterableAttributes }) }));
+  expect((await writer.search(target, { query: '', limit: 1, detailed: true })).facets).toEqual([
+    { field: 'colour', values: [] },
+  ]);
+});
+
+test('a long that a filter would take for its neighbour is rejected, and cannot be made filterable afterwards', async () => {
+  const fields = (filterable: boolean): Field[] => [
+    { name: 'tenant', type: 'long', filterable: true },
+    { name: 'serial', type: 'long', filterable },
+  ];
+  const { create, upsert, send, writer, plan, planWith, ids } = index({ fields: fields(false) });
+  await create();
+  const { rejected } = await send([
+    upsert(1, '{"tenant":9007199254740993}'),
+    upsert(2, '{"tenant":-9007199254740992}'),
+    upsert(3, '{"tenant":9007199254740991,"serial":9007199254740993}'),
+  ]);
+  const rejection = { field: 'tenant', reason: expect.stringContaining('`keyword`') };
+  expect([rejected, await ids()]).toMatchObject([[rejection, rejection], ['3']]);
+  await expect(writer.tune(plan, planWith({ fields: fields(true) }))).rejects.toThrow(
+    '"serial" has values beyond 2^53',
+  );
+});
+
+test('compose.yaml starts a version that has embedders and gives their vectors by id', () => {
+  const minor = /meilisearch:v1\.(\d+)/.exec(
+    readFileSync(new URL('../../../compose.yaml', import.meta.url), 'utf8'),
+  )?.[1];
+  expect(Number(minor)).toBeGreaterThanOrEqual(14);
 });

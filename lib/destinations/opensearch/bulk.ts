@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { groupBy, without } from 'es-toolkit';
-import { IndexloomError } from '@/lib/model/errors';
+import type { IndexPlan } from '@/lib/model/engines/definition';
+import { objectAt } from '@/lib/model/engines/merge-json';
+import { flatSettings } from '@/lib/model/engines/opensearch/settings';
 import { EngineUnavailable, indexMissing, onIndex, rejectionOf } from '../failures';
 import { textAt } from '../reading';
 import { escaped, ndjson } from '../request';
-import type { Wire } from '../wire';
-import { statusError } from '../wire-errors';
 import type { Operation, Writer, WriteResult, WriteTarget } from '../writer';
-import { ENGINE, reasonOf, writeAlias, type Cause } from './api';
+import { reasonOf, writeAlias, type Cause, type Cluster } from './api';
+import { withKeysRenamed } from './odd-keys';
 import { findCopies } from './read';
 import { isRoutedIndex, takeRouting } from './routing';
 
@@ -29,7 +30,7 @@ interface Action {
   body?: Uint8Array;
 }
 
-export function bulkWriter(wire: Wire): Writer['write'] {
+export function bulkWriter(wire: Cluster): Writer['write'] {
   /** Names that turned out to be no alias: indexes that were there before the pipeline. */
   const concrete = new Set<string>();
   /** Ids for rows without a key. A retry reuses the id, so that it does not add the row twice. */
@@ -69,72 +70,81 @@ export function bulkWriter(wire: Wire): Writer['write'] {
       body: ndjson(actions.flatMap(linesOf)),
       signal,
     });
+    wire.noteWrite(target.name);
     if (
       !reply.errors ||
       !reply.items?.some((item) => (item.index ?? item.delete)?.error?.type === 'index_not_found_exception')
     )
       return reply;
-    if (target.staging || !guarded) throw indexMissing(ENGINE, target.name);
+    if (target.staging || !guarded) throw indexMissing(wire.engine, target.name);
     concrete.add(target.name);
     return post(target, actions, signal);
   }
 
   async function assertExists(name: string, signal: AbortSignal): Promise<void> {
-    await onIndex(ENGINE, name, wire.text('HEAD', escaped`/${name}`, { signal }));
+    await onIndex(wire.engine, name, wire.text('HEAD', escaped`/${name}`, { signal }));
   }
 
-  function sortOut({ errors, items }: BulkReply, actions: Action[], piped: boolean, result: WriteResult): void {
+  /** Gives the actions that are worth sending again in another form. */
+  function sortOut(
+    { plan }: WriteTarget,
+    { errors, items }: BulkReply,
+    actions: Action[],
+    result: WriteResult,
+  ): Action[] {
+    const again: Action[] = [];
     const absent = items?.filter((item) => item.delete?.status === 404 && !item.delete.error).length;
     if (absent) result.absent = absent;
-    if (errors === false) return;
+    if (errors === false) return again;
     if (items?.length !== actions.length) {
       const message = `${wire.label} did not answer for each of ${actions.length} documents.`;
       throw new EngineUnavailable('engine_unavailable', message, 'Check what stands in front of it.', {
         uncertain: true,
       });
     }
-    for (const [position, { operation }] of actions.entries()) {
+    for (const [position, action] of actions.entries()) {
+      const { operation } = action;
       const { status = 0, error } = items[position]?.index ?? items[position]?.delete ?? {};
       if (!error || result.retry.at(-1) === operation) continue;
       const [code, reason] = [error.type ?? 'rejected', reasonOf(error)];
       if (status === 401 || status === 403 || NOT_THE_DOCUMENT.test(`${code}: ${reason}`)) {
-        throw wholeRequestError({ status, code, message: reason });
+        throw wire.errorOf({ status, code, message: reason });
       }
+      const body = status === 400 && action.body && withKeysRenamed(plan, action.body, reason);
+      if (body) again.push({ ...action, body });
       // A failed ingest processor is a 500, though the document is at fault.
-      if (status === 400 || (status === 500 && piped)) {
+      else if (status === 400 || (status === 500 && (isPiped(plan) || code === 'fail_processor_exception'))) {
         result.rejected.push(rejectionOf(operation, { code, reason, field: fieldIn(reason) }));
       } else {
         result.retry.push(operation);
         result.retryReason = `${status} ${code}: ${reason}`;
       }
     }
-  }
-
-  function wholeRequestError(words: Parameters<typeof statusError>[1]): IndexloomError {
-    if (words.code !== 'cluster_block_exception') return statusError(wire.label, words);
-    return new IndexloomError('engine_refused', `${wire.label} blocks writes: ${words.message}`, {
-      remedy: 'Lift the block in the `index.blocks` settings of the index, and run again.',
-    });
+    return again;
   }
 
   return async (target, all, signal) => {
     const result: WriteResult = { rejected: [], retry: [] };
     const operations = all.filter((operation) => {
       const fits = Buffer.byteLength(operation.id) <= MAX_ID_BYTES;
-      const reason = `OpenSearch takes no id longer than ${MAX_ID_BYTES} bytes.`;
+      const reason = `${wire.engine} takes no id longer than ${MAX_ID_BYTES} bytes.`;
       if (!fits && operation.body) result.rejected.push(rejectionOf(operation, { code: 'invalid_id', reason }));
       return fits;
     });
     if (operations.length === 0) return result;
-    const piped = target.plan.destination.ingestPipeline !== undefined;
-    const actions = isRoutedIndex(target)
+    let actions: Action[] = isRoutedIndex(target)
       ? await routed(target, operations, signal)
       : operations.map((operation) => ({ operation, body: operation.body }));
-    sortOut(await post(target, actions, signal), actions, piped, result);
+    while (actions.length > 0) actions = sortOut(target, await post(target, actions, signal), actions, result);
     return result;
   };
 }
 
 function fieldIn(reason: string): string | undefined {
   return /field \[(.+?)\] of type|term in field="(.+?)"/.exec(reason)?.slice(1).find(Boolean);
+}
+
+function isPiped({ destination, mapping }: IndexPlan): boolean {
+  const settings = flatSettings(objectAt(mapping, 'settings'));
+  return destination.ingestPipeline !== undefined || settings.has('default_pipeline') || settings.has('final_pipeline');
 }

@@ -2,17 +2,18 @@ import type { JsonObject } from '@/lib/model/definition/primitives';
 import type { ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
 import { isJsonObject, objectAt } from '@/lib/model/engines/merge-json';
 import { changedSettings, flatSettings } from '@/lib/model/engines/opensearch/settings';
+import { limitKeywords } from '@/lib/model/engines/opensearch/term-limits';
 import { assertCompatible, unless } from '../failures';
 import { escaped } from '../request';
-import type { Wire } from '../wire';
+import type { Cluster } from './api';
 import { explained } from './indexes';
 
-export async function extend(wire: Wire, plan: IndexPlan, existing: ExistingIndex): Promise<void> {
-  const added = assertCompatible('opensearch', plan, existing).filter(({ change }) => change === 'added');
+export async function extend(wire: Cluster, plan: IndexPlan, existing: ExistingIndex): Promise<void> {
+  const added = assertCompatible(wire.flavour.type, plan, existing).filter(({ change }) => change === 'added');
   const settings = Object.keys(objectAt(existing.mapping, 'settings'));
   const lacks = (name: unknown): boolean =>
     String(name).startsWith('indexloom_') && !settings.some((setting) => setting.includes(`.${name}.`));
-  const [wanted, present] = [objectAt(plan.mapping, 'mappings'), objectAt(existing.mapping, 'mappings')];
+  const [wanted, present] = [limitKeywords(objectAt(plan.mapping, 'mappings')), objectAt(existing.mapping, 'mappings')];
   const paths = new Set(added.map(({ path }) => path));
   const templates = newTemplates(wanted, present);
   const properties = newProperties(wanted, paths);
@@ -51,14 +52,14 @@ function newTemplates(wanted: JsonObject, present: JsonObject): JsonObject[] | u
   return named(wanted).size > 0 ? [...new Map([...named(present), ...named(wanted)]).values()] : undefined;
 }
 
-export async function restoreSettings(wire: Wire, { name, mapping }: IndexPlan, paths: string[]): Promise<void> {
+export async function restoreSettings(wire: Cluster, { name, mapping }: IndexPlan, paths: string[]): Promise<void> {
   const wanted = [...flatSettings(objectAt(mapping, 'settings'))].filter(([key]) => paths.includes(`settings.${key}`));
   // One at a time, since a setting that only a new index can take fails its whole request.
   for (const [key, value] of wanted)
     await unless([400], wire.json('PUT', escaped`/${name}/_settings`, { json: { index: { [key]: value } } }));
 }
 
-export async function tune(wire: Wire, from: IndexPlan, to: IndexPlan): Promise<void> {
+export async function tune(wire: Cluster, from: IndexPlan, to: IndexPlan): Promise<void> {
   const index = changedSettings(from.mapping, to.mapping);
   if (Object.keys(index).length > 0) await wire.json('PUT', escaped`/${to.name}/_settings`, { json: { index } });
 }

@@ -1,4 +1,4 @@
-import { range } from 'es-toolkit';
+import { range, sortBy } from 'es-toolkit';
 import { expect, test } from 'vitest';
 import { SCALAR_TYPES, type Field } from '@/lib/model/definition/field';
 import { opensearch } from '@/lib/model/engines/opensearch/opensearch';
@@ -123,4 +123,43 @@ test('a vector field says that the server lacks the k-NN plugin, or works where 
     hasPlugin ? undefined : 'A `vector` field needs the k-NN plugin, which this OpenSearch server lacks.',
   );
   expect(await servers.engine.indexes(name)).toHaveLength(hasPlugin ? 1 : 0);
+});
+
+test('any keys load, in whichever order they come, and read back as they were sent', async () => {
+  const { create, upsert, send, scan, name, writer, target } = index({
+    fields: [
+      { name: 'sizes', type: 'map', values: 'keyword' },
+      { name: 'names', ...related, keyBy: 'locale', fields: [{ name: 'text', type: 'text' }] },
+    ],
+  });
+  await create();
+  const documents = [
+    { sizes: { size: 'M', 'size.eu': '40', '': 'x', ' ': 'y', '.a': 'z', 'b..c': 'é' } },
+    { sizes: { 'width.eu': '1' }, names: { en: { text: 'a' }, 'en.GB': { text: 'b' }, '': { text: 'c' } } },
+    { sizes: { width: '2', size: 'L' } },
+  ];
+  for (const [id, document] of documents.entries()) expect((await send([upsert(id, document)])).rejected).toEqual([]);
+  for (const read of [await scan(), await writer.get(target, ['0', '1', '2'])])
+    expect(sortBy(read, ['id']).map(({ body }) => JSON.parse(body))).toEqual(documents);
+  expect(await hits(name, { query: { terms: { 'sizes.size': ['M', 'L'] } }, sort: ['sizes.size'] })).toEqual([
+    '2',
+    '0',
+  ]);
+});
+
+test('a value that is too long for a term does not keep its document out, and an index without that limit has not drifted', async () => {
+  const { create, upsert, name, writer, plan } = index({
+    fields: [
+      { name: 'code', type: 'keyword' },
+      { name: 'part', type: 'identifier' },
+      { name: 'size', type: 'enum', variants: ['s'] },
+      { name: 'labels', type: 'map', values: 'keyword' },
+    ],
+  });
+  const long = '中'.repeat(11_000);
+  await create([upsert('a', { code: long, part: `${long}-xb`, size: long, labels: { k: long } })]);
+  expect(await hits(name, { query: { match: { part: 'xb' } } })).toEqual(['a']);
+  await servers.engine.call('PUT', `/${name}_older`, plan.mapping);
+  for (const one of [name, `${name}_older`])
+    expect(opensearch.diff(plan.mapping, (await writer.inspect(one))!.mapping)).toEqual([]);
 });

@@ -1,14 +1,15 @@
 import type { API } from '@opensearch-project/opensearch';
-import type { ConnectionTest, ResolvedConnection } from '@/lib/model/connections/connection';
+import type { ConnectionTest } from '@/lib/model/connections/connection';
 import type { BatchOptions } from '@/lib/model/engines/batch-options';
-import { unless } from '../failures';
+import { refusedWith, unless } from '../failures';
 import { physicalName } from '../physical-name';
 import { escaped } from '../request';
 import { testSteps } from '../test-steps';
-import type { Wire } from '../wire';
 import type { Writer } from '../writer';
-import { connect } from './api';
+import { alteredFields } from './alterations';
+import { AWS_DENIED, Cluster, type ClusterConnection } from './api';
 import { bulkWriter } from './bulk';
+import { clientOf } from './client';
 import { extend, restoreSettings, tune } from './extend';
 import { clear, createIndex, drop, dropIndex, dropLeftovers, inspect, list } from './indexes';
 import { snippet } from './query';
@@ -17,17 +18,16 @@ import { search } from './search';
 import { createStaging, refresh } from './staging';
 import { activate, discard, planSwap } from './swap';
 
-export function openOpenSearch(
-  connection: ResolvedConnection<'opensearch'>,
-  { requestTimeoutMs }: BatchOptions,
-): Writer {
-  const wire = connect(connection, requestTimeoutMs);
-  const authenticated = Boolean(connection.username || new URL(connection.url ?? '').username);
+/** For Elasticsearch too. */
+export function openOpenSearch(connection: ClusterConnection, { requestTimeoutMs }: BatchOptions): Writer {
+  const wire = new Cluster(connection, requestTimeoutMs);
+  const client = clientOf(connection, wire.address);
   return {
-    type: 'opensearch',
+    type: connection.type,
     address: wire.address,
     test: () => test(wire),
-    inspect: (name) => inspect(wire, name),
+    inspect: (name, how) => inspect(wire, name, how),
+    alteredFields: (target) => alteredFields(wire, target),
     // Behind an alias from the start, so that writes can require it and a later swap only moves it.
     create: ({ name, mapping }, token) =>
       createIndex(wire, physicalName(name, token), { ...mapping, aliases: { [name]: {} } }),
@@ -48,26 +48,28 @@ export function openOpenSearch(
     list: () => list(wire),
     read: (name, reading) => read(wire, name, reading),
     get: (target, ids) => get(wire, target, ids),
-    search: (target, request) => search(wire, target, request, authenticated),
-    snippet: (plan) => snippet(wire.address, plan, authenticated),
+    search: (target, request) => search(wire, target, request, client),
+    snippet: (plan) => snippet(client, plan),
     close: async () => wire.close(),
   };
 }
 
-function test(wire: Wire): Promise<ConnectionTest> {
+function test(wire: Cluster): Promise<ConnectionTest> {
   const readInfo = (): Promise<API.Info_ResponseBody> => wire.json('GET', '/');
   return testSteps({
     reachable: () => unless([401, 403], readInfo()),
     async authenticated() {
-      // A 403 means that the user is known, and only may not ask for the version.
-      const info = await unless([403], readInfo());
+      // A 403 means that the user is known, and only may not ask for the version. AWS's own means more.
+      const info = await readInfo().catch((error: unknown) =>
+        refusedWith(error, 403) && error.code !== AWS_DENIED ? undefined : Promise.reject(error),
+      );
       if (info && !info.version?.number) throw wire.stranger();
       return info?.version.number;
     },
     async writable(index) {
       await dropIndex(wire, index);
       try {
-        await createIndex(wire, index, { settings: { number_of_shards: 1, number_of_replicas: 0 } });
+        await createIndex(wire, index, {}, { number_of_shards: 1, number_of_replicas: 0 });
         await wire.json('PUT', escaped`/${index}/_doc/test`, { json: {} });
       } finally {
         await dropIndex(wire, index);

@@ -7,6 +7,7 @@ import { dottedName, holdsText, searchedLeaves, type PlacedLeaf } from '@/lib/mo
 import { searchName } from '@/lib/model/engines/opensearch/query-fields';
 import type { Tuning } from '@/lib/model/engines/search-settings';
 import { MARKS, readRequest, type Asked } from '../search-parts';
+import type { Client } from './client';
 
 /** As in Meilisearch: one typo from five letters, two from nine, and the first ten words. */
 const FUZZINESS = 'AUTO:5,9';
@@ -95,17 +96,14 @@ export function exactName({ leaf }: PlacedLeaf): string {
   return `${dottedName(leaf)}${leaf.type === 'text' || leaf.type === 'identifier' ? '.keyword' : ''}`;
 }
 
-export function snippet(address: string, plan: IndexPlan, authenticated: boolean): string {
+export function snippet(client: Client, plan: IndexPlan): string {
   const asked = readRequest(plan, { query: '', limit: 0 });
   const functions = Object.entries(clausesOf(asked.leaves, asked.tuning)).map(([name, clause]) => {
     const json = JSON.stringify(clause(MARKS.start)).replaceAll(`"query":"${MARKS.start}"`, 'query');
     return `const ${name} = (query) => (${json});`;
   });
-  const auth = ', auth: { username: process.env.OPENSEARCH_USERNAME, password: process.env.OPENSEARCH_PASSWORD }';
   const sort = orderOf(asked);
-  return `import { Client } from '@opensearch-project/opensearch';
-
-const client = new Client({ node: ${JSON.stringify(address)}${authenticated ? auth : ''} });
+  return `${client.setup}
 
 ${functions.join('\n')}
 
@@ -121,8 +119,8 @@ function queryFor(text) {
 
 export async function search(text) {
   const body = { query: queryFor(text)${sort ? `, sort: ${JSON.stringify(sort)}` : ''} };
-  const reply = await client.search({ index: ${JSON.stringify(plan.name)}, body });
-  return reply.body.hits.hits.map((hit) => hit._source);
+  const hits = ${client.hits(plan.name)};
+  return hits.map((hit) => hit._source);
 }
 `;
 }

@@ -1,23 +1,26 @@
 import type { API } from '@opensearch-project/opensearch';
 import { clamp, groupBy } from 'es-toolkit';
+import type { JsonObject } from '@/lib/model/definition/primitives';
 import { parseExact, printExact, type ExactJson } from '@/lib/model/documents/exact-json';
-import { EngineUnavailable, indexMissing, onIndex, refusedWith } from '../failures';
+import { EngineUnavailable, indexMissing, onIndex, refusedWith, unless } from '../failures';
 import { at, cutShort, FIRST_PAGE_DOCUMENTS, listAt, MAX_PAGE_DOCUMENTS, PAGE_LENGTH, textAt } from '../reading';
 import { escaped } from '../request';
 import { splitJson } from '../split-json';
-import type { Wire } from '../wire';
 import type { IndexedDocument, Reading, WriteTarget } from '../writer';
-import { ENGINE } from './api';
+import { vectorFields } from './alterations';
+import type { Cluster } from './api';
 import { count } from './indexes';
+import { withKeysRestored } from './odd-keys';
 import { isRoutedIndex, routesToShards, withRouting } from './routing';
+import { requireIndex } from './staging';
 
 const SCROLL = '10m';
 
 export function documentOf(hit: ExactJson): IndexedDocument {
-  return { id: textAt(hit, '_id'), body: printExact(at(hit, '_source')) };
+  return { id: textAt(hit, '_id'), body: withKeysRestored(printExact(at(hit, '_source'))) };
 }
 
-export async function get(wire: Wire, target: WriteTarget, ids: string[]): Promise<IndexedDocument[]> {
+export async function get(wire: Cluster, target: WriteTarget, ids: string[]): Promise<IndexedDocument[]> {
   const copies = await findCopies(wire, target, ids);
   if (!isRoutedIndex(target)) return copies.map(documentOf);
   return Object.values(groupBy(copies, (copy) => `/${textAt(copy, '_id')}`)).map((same) => {
@@ -29,7 +32,7 @@ export async function get(wire: Wire, target: WriteTarget, ids: string[]): Promi
 
 /** Every stored document with one of these ids, as of this moment. */
 export async function findCopies(
-  wire: Wire,
+  wire: Cluster,
   target: WriteTarget,
   ids: string[],
   { withSource = true, signal }: { withSource?: boolean; signal?: AbortSignal } = {},
@@ -39,11 +42,11 @@ export async function findCopies(
   const routes = isRoutedIndex(target) && (await routesToShards(wire, target, signal));
   const json = routes ? { docs: ids.flatMap((_id) => routes.map((routing) => ({ _id, routing }))) } : { ids };
   const query = withSource ? {} : { _source: false };
-  const text = await onIndex(ENGINE, name, wire.text('POST', escaped`/${name}/_mget`, { query, json, signal }));
+  const text = await onIndex(wire.engine, name, wire.text('POST', escaped`/${name}/_mget`, { query, json, signal }));
   const results = listAt(parseExact(text), 'docs');
   const failed = results.find((result) => at(result, 'error'));
   if (failed) {
-    if (textAt(failed, 'error', 'type') === 'index_not_found_exception') throw indexMissing(ENGINE, name);
+    if (textAt(failed, 'error', 'type') === 'index_not_found_exception') throw indexMissing(wire.engine, name);
     throw unreadable(wire.label, textAt(failed, 'error', 'reason'));
   }
   return results.filter((result) => at(result, 'found'));
@@ -54,28 +57,48 @@ const SOURCE_DEPTH = 4;
 const ROUTING = /"_routing"\s*:\s*("(?:[^"\\]|\\.)*")/;
 const LAST_ID = /.*"_id"\s*:\s*("(?:[^"\\]|\\.)*")/s;
 
-export async function* scan(wire: Wire, target: WriteTarget, signal: AbortSignal): AsyncGenerator<IndexedDocument[]> {
+export async function* scan(
+  wire: Cluster,
+  target: WriteTarget,
+  signal: AbortSignal,
+): AsyncGenerator<IndexedDocument[]> {
   await count(wire, target.name);
   const restore = isRoutedIndex(target) ? withRouting.bind(null, target) : undefined;
-  yield* read(wire, target.name, { signal }, restore);
+  // No comparison looks at vectors, and they are most of a document's bytes.
+  const excludes = vectorFields((await requireIndex(wire, target.name)).mappings);
+  yield* scroll(wire, target.name, { signal }, excludes.length > 0 ? { excludes } : undefined, restore);
+}
+
+export async function* read(wire: Cluster, name: string, reading: Reading): AsyncGenerator<IndexedDocument[]> {
+  // From 9.2 Elasticsearch gives vectors only when asked. Earlier versions always do, and refuse the question.
+  const whole = { exclude_vectors: false };
+  const ask = (): Promise<string> =>
+    wire.text('POST', escaped`/${name}/_search`, { json: { size: 0, _source: whole }, signal: reading.signal });
+  const mustAsk = wire.flavour.type === 'elasticsearch' && (await unless([400, 404], ask()));
+  yield* scroll(wire, name, reading, mustAsk ? whole : undefined);
 }
 
 /** A scroll's size is fixed by its first documents, so its replies are cut into pages as they arrive. */
-export async function* read(
-  wire: Wire,
+async function* scroll(
+  wire: Cluster,
   name: string,
   { query: filter, signal, onTotal }: Reading,
+  _source: JsonObject | undefined,
   restore?: (document: IndexedDocument, routing: string | undefined) => IndexedDocument,
 ): AsyncGenerator<IndexedDocument[]> {
   const query = typeof filter === 'string' ? { query_string: { query: filter } } : filter;
   const path = escaped`/${name}/_search`;
   const sample = await onIndex(
-    ENGINE,
+    wire.engine,
     name,
-    wire.text('POST', path, { json: { size: FIRST_PAGE_DOCUMENTS, query }, signal }),
+    wire.text('POST', path, { json: { size: FIRST_PAGE_DOCUMENTS, query, _source }, signal }),
   );
   const size = clamp(Math.floor((PAGE_LENGTH * FIRST_PAGE_DOCUMENTS) / sample.length), 1, MAX_PAGE_DOCUMENTS);
-  let reply = wire.stream('POST', path, { query: { scroll: SCROLL }, json: { size, query, sort: ['_doc'] }, signal });
+  let reply = wire.stream('POST', path, {
+    query: { scroll: SCROLL },
+    json: { size, query, _source, sort: ['_doc'] },
+    signal,
+  });
   let scrollId: string | undefined;
   try {
     for (let seen = 0; ;) {
@@ -85,7 +108,7 @@ export async function* read(
           outline += object ? `${before}0` : before;
           const id = LAST_ID.exec(before)?.[1];
           if (!object || !id) continue;
-          const document = { id: JSON.parse(id) as string, body: object };
+          const document = { id: JSON.parse(id) as string, body: withKeysRestored(object) };
           const routing = restore && ROUTING.exec(before.slice(before.lastIndexOf('"_id"')))?.[1];
           page.push(restore ? restore(document, routing && JSON.parse(routing)) : document);
           length += object.length;

@@ -6,9 +6,8 @@ import { isRouted, ROUTING_FIELD } from '@/lib/model/definition/routing';
 import type { IndexPlan } from '@/lib/model/engines/definition';
 import { onIndex } from '../failures';
 import { escaped } from '../request';
-import type { Wire } from '../wire';
 import type { IndexedDocument, WriteTarget } from '../writer';
-import { ENGINE } from './api';
+import type { Cluster } from './api';
 
 const LEADING = new RegExp(`^\\{"${ROUTING_FIELD}":(null|"(?:[^"\\\\]|\\\\.)*"),?`);
 const PROBES_AT_ONCE = 16;
@@ -44,13 +43,17 @@ export function withRouting(
 const probed = new WeakMap<IndexPlan, string[]>();
 
 /** One routing value for each shard. */
-export async function routesToShards(wire: Wire, { name, plan }: WriteTarget, signal?: AbortSignal): Promise<string[]> {
+export async function routesToShards(
+  wire: Cluster,
+  { name, plan }: WriteTarget,
+  signal?: AbortSignal,
+): Promise<string[]> {
   async function shardsOf(routing?: string): Promise<number[]> {
     const request = wire.json<{ shards: { shard: number }[][] }>('GET', escaped`/${name}/_search_shards`, {
       query: { routing },
       signal,
     });
-    return (await onIndex(ENGINE, name, request)).shards.map(([copy]) => copy!.shard);
+    return (await onIndex(wire.engine, name, request)).shards.map(([copy]) => copy!.shard);
   }
   if (probed.has(plan)) return probed.get(plan)!;
   const found = new Map<number, string>();

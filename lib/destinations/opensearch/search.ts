@@ -7,20 +7,21 @@ import { onIndex } from '../failures';
 import { at, listAt, textAt } from '../reading';
 import { escaped } from '../request';
 import { curlCommand, FACET_VALUES, markedWords, MARKS, matchesOf, readRequest, type Asked } from '../search-parts';
-import type { Wire } from '../wire';
 import type { Hit, SearchRequest, SearchResult, WriteTarget } from '../writer';
-import { ENGINE } from './api';
+import type { Cluster } from './api';
+import type { Client } from './client';
 import { exactName, inside, nestedPath, orderOf, textQuery } from './query';
 import { documentOf } from './read';
 
-/** OpenSearch refuses to mark words in a text that is longer than a million characters, unless told where to stop. */
-const MARKING = { pre_tags: [MARKS.start], post_tags: [MARKS.end], max_analyzer_offset: 100_000, fields: { '*': {} } };
+/** The engine refuses to mark words in a text that is longer than a million characters, unless told where to stop. */
+const MARKED_LENGTH = 100_000;
+const MARKING = { pre_tags: [MARKS.start], post_tags: [MARKS.end], fields: { '*': {} } };
 
 export async function search(
-  wire: Wire,
+  wire: Cluster,
   { plan, name }: WriteTarget,
   request: SearchRequest,
-  authenticated: boolean,
+  client: Client,
 ): Promise<SearchResult> {
   const asked = readRequest(plan, request);
   const { facets } = asked;
@@ -41,9 +42,10 @@ export async function search(
       aggs: Object.fromEntries(facets.map((facet, position) => [`facet_${position}`, aggregation(facet)])),
     }),
   };
-  const json = { ...body, ...(request.detailed && { highlight: { ...MARKING, highlight_query: query } }) };
+  const highlight = { ...MARKING, [wire.flavour.highlightLimit]: MARKED_LENGTH, highlight_query: query };
+  const json = { ...body, ...(request.detailed && { highlight }) };
   const path = escaped`/${name}/_search`;
-  const reply = parseExact(await onIndex(ENGINE, name, wire.text('POST', path, { json })));
+  const reply = parseExact(await onIndex(wire.engine, name, wire.text('POST', path, { json })));
   return {
     total: Number(textAt(reply, 'hits', 'total', 'value')),
     totalIsLowerBound: textAt(reply, 'timed_out') === 'true' || Number(textAt(reply, '_shards', 'failed')) > 0,
@@ -56,11 +58,7 @@ export async function search(
       field: dottedName(facet.leaf),
       values: facetValues(at(reply, 'aggregations', `facet_${position}`)),
     })),
-    curl: curlCommand(
-      wire.address + path,
-      authenticated ? '-u "$OPENSEARCH_USERNAME:$OPENSEARCH_PASSWORD"' : undefined,
-      body,
-    ),
+    curl: curlCommand(wire.address + path, client.curl, body),
   };
 }
 

@@ -88,9 +88,9 @@ test('rows without a key are not added twice by a retry, and one long id does no
   expect(await ids()).toHaveLength(2);
 });
 
-test('a missing ingest pipeline and a blocked index fail the request; a failed processor rejects its document', async () => {
+test('a missing ingest pipeline fails the request, and a write block is waited out; a failed processor rejects its document', async () => {
   const ingestPipeline = uniqueName();
-  const { create, upsert, send, writer, target, titles, name } = index({}, { ingestPipeline });
+  const { create, upsert, send, writer, target, titles, name, retries } = index({}, { ingestPipeline });
   await create();
   await expect(send([upsert(1)])).rejects.toMatchObject({
     code: 'engine_refused',
@@ -109,7 +109,10 @@ test('a missing ingest pipeline and a blocked index fail the request; a failed p
   expect(await titles()).toEqual(['GOOD']);
 
   await servers.engine.call('PUT', `/${name}/_settings`, { 'blocks.write': true });
-  await expect(send([upsert(3)])).rejects.toMatchObject({ message: expect.stringContaining('blocks writes') });
+  const sending = send([upsert(3)]);
+  await expect.poll(() => retries[0]?.error.message).toContain('blocks writes for now');
+  await servers.engine.call('PUT', `/${name}/_settings`, { 'blocks.write': false });
+  expect(await sending).toMatchObject({ rejected: [], uncertain: false });
 });
 
 test('TLS trusts the given authority and no other, and the password is sent but never shown', async () => {
@@ -137,4 +140,77 @@ test('TLS trusts the given authority and no other, and the password is sent but 
   expect((await tryWith({ url: servers.proxy.url.replace('http', 'https') })).steps[0]?.remedy).toContain(
     'http:// or https://',
   );
+});
+
+const json = (status: number, reply: object) => ({ status, body: JSON.stringify(reply) });
+
+test('a cluster that balances three zones is tested and loaded with a copy in each', async () => {
+  const reason =
+    'Validation Failed: 1: expected total copies needs to be a multiple of total awareness attributes [3];';
+  servers.proxy.inject(/^PUT /, ({ body }, forward) => {
+    const { settings, index: changed = { number_of_replicas: 1, ...settings } } = JSON.parse(body.toString());
+    const isUnbalanced = (settings || 'number_of_replicas' in changed) && !body.equals(Buffer.from('{}'));
+    return isUnbalanced && (Number(changed.number_of_replicas ?? 1) + 1) % 3
+      ? json(400, { error: { type: 'illegal_argument_exception', reason } })
+      : forward();
+  });
+  expect((await open().test()).ok).toBe(true);
+  for (const [replicas, expected] of [
+    [undefined, '2'],
+    [5, '5'],
+  ] as const) {
+    const staging = await index({}, { replicas }).stage([]);
+    expect(await settingsOf(staging.name)).toMatchObject({ 'index.number_of_replicas': expected });
+    expect(await settingsOf(staging.name)).not.toHaveProperty(['index.refresh_interval']);
+  }
+  await expect(index({}, { replicas: 1 }).stage([])).rejects.toThrow('awareness attributes');
+});
+
+test('an ISM policy goes to the new index with the swap, and not before', async () => {
+  const { create, stage, swap, writer, name } = index();
+  await create();
+  const policies = new Map([[(await writer.inspect(name))!.physicalName, 'nightly']]);
+  servers.proxy.inject(/ \/_plugins\/_ism\//, ({ method, path, body }) => {
+    const physical = path.split('/').at(-1)!;
+    if (method === 'GET') return json(200, { [physical]: { policy_id: policies.get(physical) ?? null } });
+    policies.set(physical, JSON.parse(body.toString()).policy_id);
+    return json(200, { updated_indices: 1, failures: false, failed_indices: [] });
+  });
+  const staging = await stage([]);
+  expect(policies.has(staging.name)).toBe(false);
+  await swap(staging);
+  expect(policies.get(staging.name)).toBe('nightly');
+});
+
+test("a pipeline's outputs, vectors and what `_source` leaves out are not compared; after a script nothing is", async () => {
+  const { create, writer, target, name } = index({
+    fields: [
+      { name: 'title', type: 'text' },
+      { name: 'body', type: 'text' },
+      { name: 'note', type: 'text' },
+    ],
+    options: { opensearch: { mappings: { _source: { includes: ['title', 'body'], excludes: ['body'] } } } },
+  });
+  await create();
+  expect(await writer.alteredFields!(target)).toEqual(['body', 'note']);
+
+  // No plugin that embeds is packaged, so these are the documented replies.
+  const mappings = { properties: { parts: { properties: { at: { type: 'knn_vector', dimension: 3 } } } } };
+  servers.proxy.inject(/flat_settings/, () =>
+    json(200, { [name]: { mappings, settings: { 'index.default_pipeline': 'outer' } } }),
+  );
+  const inner: object[] = [
+    { rename: { field: 'a', target_field: 'b', on_failure: [{ set: { field: 'why.{{x}}' } }] } },
+  ];
+  servers.proxy.inject(/_ingest/, () =>
+    json(200, {
+      outer: {
+        processors: [{ text_embedding: { field_map: { title: 'v', o: { t: 'w' } } } }, { pipeline: { name: 'inner' } }],
+      },
+      inner: { processors: inner },
+    }),
+  );
+  expect(await writer.alteredFields!(target)).toEqual(['parts.at', 'v', 'o.w', 'a', 'b', 'why.*']);
+  inner.push({ script: { source: 'ctx.clear()' } });
+  expect(await writer.alteredFields!(target)).toContain('*');
 });

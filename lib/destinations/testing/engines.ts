@@ -1,15 +1,18 @@
 import { testServers, waitFor } from '@/lib/local/testing';
 import type { ResolvedConnection } from '@/lib/model/connections/connection';
-import { startTypesenseStandIn } from './typesense/stand-in';
+import { startElasticsearchProxy } from './elasticsearch-proxy';
+import { startTypesenseStandIn, type TypesenseVersion } from './typesense/stand-in';
 
 export const STORING_ENGINES = ['opensearch', 'meilisearch', 'typesense'] as const;
-export type StoringEngine = (typeof STORING_ENGINES)[number];
+/** Elasticsearch shares OpenSearch's writer, so only the suites that test a writer take it apart. */
+export const CONTRACT_ENGINES = [...STORING_ENGINES, 'elasticsearch'] as const;
+export type StoringEngine = (typeof CONTRACT_ENGINES)[number];
 
 /** An engine to test on, and a way to it that shares no code with the writers. */
 export interface TestEngine {
   type: StoringEngine;
   url: string;
-  /** False for the Typesense stand-in. */
+  /** False for the Typesense stand-in, which does not search as a server does. */
   real: boolean;
   /** `url` may be that of a proxy. */
   connection(url?: string): ResolvedConnection<StoringEngine>;
@@ -22,6 +25,8 @@ export interface TestEngine {
   /** The physical indexes whose names start so. */
   indexes(prefix: string): Promise<string[]>;
   dropAll(prefix: string): Promise<void>;
+  /** Of the Typesense stand-in: each text that a model would have been paid for. */
+  embedded?: string[];
   stop(): Promise<void>;
 }
 
@@ -49,9 +54,9 @@ function caller(url: string, headers: Record<string, string>): Call {
   return call;
 }
 
-export async function testEngine(type: StoringEngine): Promise<TestEngine> {
-  const engine = await { opensearch, meilisearch, typesense }[type]();
-  const root = { opensearch: '', meilisearch: '/indexes', typesense: '/collections' }[type];
+export async function testEngine(type: StoringEngine, standIn?: TypesenseVersion): Promise<TestEngine> {
+  const engine = await { opensearch, elasticsearch, meilisearch, typesense }[type](standIn);
+  const root = { opensearch: '', elasticsearch: '', meilisearch: '/indexes', typesense: '/collections' }[type];
   const indexes = async (prefix: string) =>
     (await engine.allIndexes()).filter((name) => name.startsWith(prefix)).sort();
   return {
@@ -70,7 +75,28 @@ export async function testEngine(type: StoringEngine): Promise<TestEngine> {
 
 function opensearch() {
   const { url } = testServers().opensearch;
-  const call = caller(url, {});
+  return {
+    ...cluster(url, {}),
+    connection: (address = url) => ({ name: 'search', type: 'opensearch' as const, url: address }),
+  };
+}
+
+/** A real server when TEST_ELASTICSEARCH_URL is set. TEST_ELASTICSEARCH_API_KEY is for one that asks for a sign-in. */
+async function elasticsearch() {
+  const { TEST_ELASTICSEARCH_URL: realUrl, TEST_ELASTICSEARCH_API_KEY: realKey } = process.env;
+  const server = realUrl
+    ? { url: realUrl, apiKey: realKey }
+    : await startElasticsearchProxy(testServers().opensearch.url);
+  const { url, apiKey } = server;
+  return {
+    ...server,
+    ...cluster(url, apiKey ? { authorization: `ApiKey ${apiKey}` } : {}),
+    connection: (address = url) => ({ name: 'search', type: 'elasticsearch' as const, url: address, apiKey }),
+  };
+}
+
+function cluster(url: string, headers: Record<string, string>) {
+  const call = caller(url, headers);
   const search = (index: string, size: number) =>
     call<{ _shards: { failed: number }; hits: { total: { value: number }; hits: { _source: Documents[0] }[] } }>(
       'POST',
@@ -83,7 +109,6 @@ function opensearch() {
   return {
     url,
     call,
-    connection: (address = url) => ({ name: 'search', type: 'opensearch' as const, url: address }),
     documents: async (index: string) => (await search(index, 10_000)).hits.hits.map((hit) => hit._source),
     count: async (index: string) => (await search(index, 1)).hits.total.value,
     allIndexes: async () => Object.keys(await call<object>('GET', '/_alias')),
@@ -105,11 +130,13 @@ function meilisearch() {
   };
 }
 
-/** A real server when TEST_TYPESENSE_URL and TEST_TYPESENSE_API_KEY are set. */
-async function typesense() {
+/** A real server when TEST_TYPESENSE_URL and TEST_TYPESENSE_API_KEY are set, unless a version of the stand-in is asked for. */
+async function typesense(standIn?: TypesenseVersion) {
   const { TEST_TYPESENSE_URL: realUrl, TEST_TYPESENSE_API_KEY: realKey } = process.env;
   const server =
-    realUrl && realKey ? { url: realUrl, apiKey: realKey } : { ...(await startTypesenseStandIn()), real: false };
+    realUrl && realKey && !standIn
+      ? { url: realUrl, apiKey: realKey }
+      : { ...(await startTypesenseStandIn(standIn)), real: false };
   const call = caller(server.url, { 'x-typesense-api-key': server.apiKey });
   const search = (index: string) =>
     call<{ found: number; hits: { document: Documents[0] }[] }>(

@@ -11,18 +11,19 @@ import { createSender } from '../sender';
 import type { Operation, Retry, Writer, WriteTarget } from '../writer';
 import { testEngine, type StoringEngine, type TestEngine } from './engines';
 import { startFaultProxy, type FaultProxy } from './fault-proxy';
+import type { TypesenseVersion } from './typesense/stand-in';
 
 export const NEVER = new AbortController().signal;
 
 const TITLE: Field[] = [{ name: 'title', type: 'text' }];
 
 /** Writers of one engine for a test file. Each goes through a proxy, and whatever they made is dropped at the end. */
-export function useWriters(type: StoringEngine) {
+export function useWriters(type: StoringEngine, standIn?: TypesenseVersion) {
   const prefix = uniqueName();
   const writers: Writer[] = [];
   const servers = {} as { engine: TestEngine; proxy: FaultProxy };
   beforeAll(async () => {
-    servers.engine = await testEngine(type);
+    servers.engine = await testEngine(type, standIn);
     servers.proxy = await startFaultProxy(servers.engine.url);
   });
   afterEach(async () => {

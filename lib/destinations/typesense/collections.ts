@@ -1,19 +1,21 @@
 import type { CollectionAliasesResponseSchema, CollectionAliasSchema, CollectionSchema } from 'typesense';
 import type { JsonObject } from '@/lib/model/definition/primitives';
+import type { AlteredFields } from '@/lib/model/engines/comparable';
 import type { ExistingIndex, IndexPlan, Swap } from '@/lib/model/engines/definition';
 import { fieldsByName } from '@/lib/model/engines/typesense/diff';
 import { assertCompatible, indexMissing, onIndex, unless } from '../failures';
-import { aliasSwap, isPhysicalName, leftovers, SEARCH_GRACE_MS } from '../physical-name';
+import { aliasSwap, isPhysicalName, leftovers, logicalName, SEARCH_GRACE_MS } from '../physical-name';
 import { escaped } from '../request';
 import { pause } from '../with-retries';
 import { ENGINE, type Hosts } from './hosts';
+import { withReferencesBound, withReferencesUnbound } from './references';
 import { dropSynonymSet } from './synonyms';
 
 export async function inspect(hosts: Hosts, name: string): Promise<ExistingIndex | undefined> {
   const found = await unless([404], hosts.json<CollectionSchema>('GET', escaped`/collections/${name}`));
   if (!found) return undefined;
   const { num_documents: documents, created_at, ...schema } = found;
-  return { physicalName: found.name, documents, mapping: schema as unknown as JsonObject };
+  return { physicalName: found.name, documents, mapping: withReferencesUnbound(schema as unknown as JsonObject) };
 }
 
 export async function requireCollection(hosts: Hosts, name: string): Promise<ExistingIndex> {
@@ -24,11 +26,38 @@ export async function requireCollection(hosts: Hosts, name: string): Promise<Exi
 
 /** No other generation has this name, so a collection that exists was made by an earlier attempt. */
 export async function createCollection(hosts: Hosts, name: string, schema: JsonObject): Promise<void> {
-  await unless([409], hosts.json('POST', '/collections', { json: { ...schema, name } }));
+  const json = { ...(await withReferencesBound(hosts, schema, name)), name };
+  await unless([409], hosts.json('POST', '/collections', { json }));
+  await hosts.untilShown(() => inspect(hosts, name));
 }
 
 export async function pointAlias(hosts: Hosts, alias: string, collection: string): Promise<void> {
   await hosts.json('PUT', escaped`/aliases/${alias}`, { json: { collection_name: collection } });
+  await hosts.untilShown(async () => (await inspect(hosts, alias))?.physicalName === collection);
+}
+
+export function allCollections(hosts: Hosts): Promise<JsonObject[]> {
+  return hosts.json('GET', '/collections');
+}
+
+export async function allAliases(hosts: Hosts): Promise<CollectionAliasSchema[]> {
+  return (await hosts.json<CollectionAliasesResponseSchema>('GET', '/aliases')).aliases;
+}
+
+/** An alias outlives its collection. Those that reached an earlier one of this name are given to the new one. */
+export async function takeOverAliases(hosts: Hosts, name: string, collection: string): Promise<void> {
+  for (const { name: alias, collection_name: earlier } of await allAliases(hosts)) {
+    if (alias === name || logicalName(earlier) !== name) continue;
+    if ((await inspect(hosts, earlier))?.physicalName !== earlier) await pointAlias(hosts, alias, collection);
+  }
+  await pointAlias(hosts, name, collection);
+}
+
+export async function alteredFields(hosts: Hosts, name: string): Promise<AlteredFields> {
+  const fields = [...fieldsByName((await requireCollection(hosts, name)).mapping)]
+    .filter(([, { store, embed }]) => store === false || embed)
+    .map(([field]) => field.replaceAll('.*', '*'));
+  return fields.length > 0 ? fields : undefined;
 }
 
 export async function extend(hosts: Hosts, plan: IndexPlan, { physicalName }: ExistingIndex): Promise<void> {
@@ -44,6 +73,7 @@ export async function extend(hosts: Hosts, plan: IndexPlan, { physicalName }: Ex
 
 export async function clear(hosts: Hosts, name: string): Promise<void> {
   await onIndex(ENGINE, name, hosts.json('DELETE', escaped`/collections/${name}/documents?truncate=true`));
+  await hosts.untilShown(async () => !(await inspect(hosts, name))?.documents);
 }
 
 /** Only for a collection's own name: given an alias, Typesense drops what the alias points at. */
@@ -70,8 +100,7 @@ export async function activate(hosts: Hosts, { name, incoming }: Swap): Promise<
   await requireCollection(hosts, incoming);
   if (live !== undefined) {
     // Every alias of the old collection moves, so that none is left behind with it.
-    const { aliases } = await hosts.json<CollectionAliasesResponseSchema>('GET', '/aliases');
-    const others = aliases.filter((alias) => alias.collection_name === live && alias.name !== name);
+    const others = (await allAliases(hosts)).filter((alias) => alias.collection_name === live && alias.name !== name);
     for (const alias of others) await pointAlias(hosts, alias.name, incoming);
     // An alias cannot take the name of a collection, so an adopted one must go first: the one swap with a gap.
     if (live === name) await dropCollection(hosts, name);
@@ -85,7 +114,7 @@ export async function discard(hosts: Hosts, name: string, beside: string): Promi
 }
 
 export async function dropLeftovers(hosts: Hosts, name: string, keep: string[]): Promise<void> {
-  const names = (await hosts.json<CollectionSchema[]>('GET', '/collections')).map((collection) => collection.name);
+  const names = (await allCollections(hosts)).map((collection) => String(collection.name));
   const live = await unless([404], hosts.json<CollectionAliasSchema>('GET', escaped`/aliases/${name}`));
   for (const leftover of leftovers(name, names, [...keep, live?.collection_name]))
     await dropCollection(hosts, leftover);
@@ -93,7 +122,7 @@ export async function dropLeftovers(hosts: Hosts, name: string, keep: string[]):
 
 export async function list(hosts: Hosts): Promise<string[]> {
   const collections = await hosts.json<CollectionSchema[]>('GET', '/collections');
-  const { aliases = [] } = (await unless([401], hosts.json<CollectionAliasesResponseSchema>('GET', '/aliases'))) ?? {};
+  const aliases = (await unless([401], allAliases(hosts))) ?? [];
   const hidden = aliases.map((alias) => alias.collection_name);
   return [...aliases, ...collections]
     .map(({ name }) => name)

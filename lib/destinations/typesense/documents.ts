@@ -1,11 +1,13 @@
+import { randomUUID } from 'node:crypto';
 import { attempt, partition } from 'es-toolkit';
 import type { DeleteResponse } from 'typesense';
 import { IndexloomError } from '@/lib/model/errors';
 import { EngineUnavailable, indexMissing, onIndex, refusedWith, rejectionOf, unless } from '../failures';
 import { cutShort, MAX_PAGE_DOCUMENTS, PAGE_LENGTH } from '../reading';
-import { escaped, ndjson, type Query } from '../request';
-import type { IndexedDocument, Operation, Reading, WriteResult } from '../writer';
+import { escaped, ndjson, withMember, type Query } from '../request';
+import type { IndexedDocument, Operation, Reading, WriteResult, WriteTarget } from '../writer';
 import { requireCollection } from './collections';
+import { embeddingNames, withKnownEmbeddings } from './embeddings';
 import { ENGINE, WHY_422, type Hosts } from './hosts';
 
 /** Measured after URL escaping. It keeps a request line within what gateways allow. */
@@ -17,17 +19,62 @@ interface LineResult {
   error?: string;
 }
 
+/** Ids for rows without a key. A retry reuses the id, so that it does not add the row twice. */
+const madeUpIds = new WeakMap<Operation, string>();
+
+const MISSING_REFERENCE = /^Reference document having/;
+const REFERENCE_RETRIES = 2;
+const referenceMisses = new WeakMap<Operation, number>();
+
 export async function write(
   hosts: Hosts,
-  name: string,
+  target: WriteTarget,
   operations: Operation[],
-  signal: AbortSignal,
+  { signal, maxRetries }: { signal: AbortSignal; maxRetries: number },
 ): Promise<WriteResult> {
   const upserts = operations.filter(({ body }) => body);
   const ids = operations.filter(({ body, id }) => !body && id !== '').map(({ id }) => id);
-  const absent = ids.length - (await deleteDocuments(hosts, name, ids, signal));
-  const result = upserts.length > 0 ? await importDocuments(hosts, name, upserts, signal) : { rejected: [], retry: [] };
-  return { ...result, ...(absent > 0 && { absent }) };
+  const absent = ids.length - (await deleteDocuments(hosts, target.name, ids, signal));
+  const result: WriteResult = { rejected: [], retry: [], ...(absent > 0 && { absent }) };
+  if (upserts.length === 0) return result;
+
+  /** The document that it refers to may be on its way, by another index's delivery. */
+  function mayWait(operation: Operation): boolean {
+    const misses = (referenceMisses.get(operation) ?? 0) + 1;
+    referenceMisses.set(operation, misses);
+    return misses <= Math.min(REFERENCE_RETRIES, maxRetries);
+  }
+
+  const documents = upserts.map((operation) => ({ id: operation.id, body: bodyOf(operation) }));
+  const lines: LineResult[] = [];
+  for await (const bodies of withKnownEmbeddings(hosts, target, documents))
+    for (const line of await importLines(hosts, target.name, bodies, signal)) lines.push(line);
+  // By position: the id on a result line can be that of the line before.
+  for (const [position, operation] of upserts.entries()) {
+    const { success, code = 400, error = '' } = lines[position]!;
+    if (success) continue;
+    if (code === 422) {
+      throw new IndexloomError('engine_refused', `${hosts.current.label} refused the documents (422: ${error}).`, {
+        remedy: WHY_422,
+      });
+    }
+    const isEarly = MISSING_REFERENCE.test(error);
+    if (code === 429 || code >= 500 || (isEarly && !target.staging && mayWait(operation))) {
+      result.retry.push(operation);
+      result.retryReason = `${code}: ${error}`;
+    } else {
+      const reason = isEarly ? `${error} With \`async_reference: true\` a document may come first.` : error;
+      const field = /^Field `(.+?)`/.exec(reason)?.[1];
+      result.rejected.push(rejectionOf(operation, { code: 'invalid_document', reason, field }));
+    }
+  }
+  return result;
+}
+
+function bodyOf(operation: Operation): Uint8Array {
+  if (operation.id !== '') return operation.body!;
+  if (!madeUpIds.has(operation)) madeUpIds.set(operation, randomUUID());
+  return withMember(operation.body!, `"id":"${madeUpIds.get(operation)}"`);
 }
 
 /** Gives the number of documents that it deleted. */
@@ -49,46 +96,27 @@ async function deleteDocuments(hosts: Hosts, name: string, ids: string[], signal
 }
 
 /** Never compressed: Typesense cuts a body short at ten times its compressed size, and still answers 200. */
-async function importDocuments(
+export async function importLines(
   hosts: Hosts,
   name: string,
-  upserts: Operation[],
+  bodies: Uint8Array[],
   signal: AbortSignal,
-): Promise<WriteResult> {
+): Promise<LineResult[]> {
   const request = hosts.text('POST', escaped`/collections/${name}/documents/import`, {
     // With an `auto` field in the schema, the default is to convert values silently.
     query: { action: 'upsert', dirty_values: 'reject' },
     headers: { 'content-type': 'text/plain' },
-    body: ndjson(upserts.flatMap(({ body }) => body ?? [])),
+    body: ndjson(bodies),
     signal,
   });
   const lines = (await onIndex(ENGINE, name, request)).split('\n').filter(Boolean);
-  if (lines.length !== upserts.length || !lines.every((line) => line.startsWith('{') && line.endsWith('}'))) {
-    const message = `${hosts.current.label} answered for ${lines.length} of ${upserts.length} documents.`;
+  if (lines.length !== bodies.length || !lines.every((line) => line.startsWith('{') && line.endsWith('}'))) {
+    const message = `${hosts.current.label} answered for ${lines.length} of ${bodies.length} documents.`;
     throw new EngineUnavailable('engine_unavailable', message, 'Check what stands in front of it.', {
       uncertain: true,
     });
   }
-  const result: WriteResult = { rejected: [], retry: [] };
-  // By position: the id on a result line can be that of the line before.
-  for (const [position, operation] of upserts.entries()) {
-    const { success, code = 400, error: reason = '' } = JSON.parse(String(lines[position])) as LineResult;
-    if (success) continue;
-    if (code === 422) {
-      throw new IndexloomError('engine_refused', `${hosts.current.label} refused the documents (422: ${reason}).`, {
-        remedy: WHY_422,
-      });
-    }
-    if (code === 429 || code >= 500) {
-      result.retry.push(operation);
-      result.retryReason = `${code}: ${reason}`;
-    } else {
-      result.rejected.push(
-        rejectionOf(operation, { code: 'invalid_document', reason, field: /^Field `(.+?)`/.exec(reason)?.[1] }),
-      );
-    }
-  }
-  return result;
+  return lines.map((line) => JSON.parse(line) as LineResult);
 }
 
 function documentOf(body: string): IndexedDocument {
@@ -125,7 +153,7 @@ export async function* read(
   const before = await count();
   onTotal?.(before);
   let seen = 0;
-  for await (const page of scan(hosts, name, signal, filter)) {
+  for await (const page of scan(hosts, name, signal, { filter })) {
     seen += page.length;
     yield page;
   }
@@ -137,10 +165,11 @@ export async function* scan(
   hosts: Hosts,
   name: string,
   signal: AbortSignal,
-  filter?: string,
+  { filter, withoutEmbeddings }: { filter?: string; withoutEmbeddings?: boolean },
 ): AsyncGenerator<IndexedDocument[]> {
   // Also finds a node that answers, since a stream cannot move to another.
-  const { physicalName } = await requireCollection(hosts, name);
+  const { physicalName, mapping } = await requireCollection(hosts, name);
+  const excluded = withoutEmbeddings ? embeddingNames(mapping) : undefined;
   /** An export that is cut off still has the status 200, and ends in a line that is no document. */
   function checked(line: string): IndexedDocument {
     const [, document] = attempt(() => documentOf(line));
@@ -150,7 +179,7 @@ export async function* scan(
   async function* exported(collection: string): AsyncGenerator<IndexedDocument[]> {
     let [page, length, unfinished] = [[] as IndexedDocument[], 0, ''];
     for await (const chunk of hosts.current.stream('GET', escaped`/collections/${collection}/documents/export`, {
-      query: { filter_by: filter },
+      query: { filter_by: filter, exclude_fields: excluded },
       signal,
     })) {
       const lines = chunk.split('\n');

@@ -1,16 +1,22 @@
 import { EngineRefusal, EngineUnavailable, refusedWith } from '../failures';
 import type { WireRequest } from '../request';
 import { Wire } from '../wire';
+import { pause } from '../with-retries';
 
 export const ENGINE = 'Typesense';
 
-/** `host:port` means plain HTTP, but for port 443. Without a port it is Typesense's own. */
+/** How long a follower is given to apply a write that the cluster has confirmed. */
+export const LAG_MS = 1000;
+
+/** `host:port` means plain HTTP, but for port 443. Without a port it is Typesense's own, or HTTPS on Typesense Cloud. */
 function urlOf(host: string): string {
   if (/^https?:\/\//i.test(host)) return host;
-  return /:443$/.test(host) ? `https://${host}` : `http://${/:\d+$/.test(host) ? host : `${host}:8108`}`;
+  return /(:443|\.typesense\.net)$/i.test(host)
+    ? `https://${host}`
+    : `http://${/:\d+$/.test(host) ? host : `${host}:8108`}`;
 }
 
-/** The nodes of one cluster. Requests stay with one node until it fails, so that reads see what was written. */
+/** The nodes of one cluster. Requests stay with one node until it fails, so that reads never go back in time. */
 export class Hosts {
   readonly wires: Wire[];
   private position = 0;
@@ -39,6 +45,12 @@ export class Hosts {
 
   json<Reply>(...request: WireRequest): Promise<Reply> {
     return this.failOver(request, (wire) => wire.json<Reply>(...request));
+  }
+
+  /** Waits for the node that answers to show a change, since it may be a follower. It gives up without an error. */
+  async untilShown(isShown: () => Promise<unknown>): Promise<void> {
+    for (const deadline = Date.now() + 5 * LAG_MS; !(await isShown()) && Date.now() < deadline;)
+      await pause(LAG_MS / 20, this.current.closed);
   }
 
   /** Tries each node in turn. A write that may have arrived is thrown instead, since the sender must know of it. */

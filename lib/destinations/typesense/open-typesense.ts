@@ -9,6 +9,7 @@ import { testSteps } from '../test-steps';
 import type { Writer } from '../writer';
 import {
   activate,
+  alteredFields,
   clear,
   createCollection,
   discard,
@@ -19,16 +20,20 @@ import {
   inspect,
   list,
   planSwap,
-  pointAlias,
   requireCollection,
+  takeOverAliases,
 } from './collections';
-import { get, read, scan, write } from './documents';
-import { Hosts } from './hosts';
+import { get, importLines, read, scan, write } from './documents';
+import { Hosts, LAG_MS } from './hosts';
+import { referrers } from './references';
 import { search, snippet } from './search';
 import { createStaging } from './staging';
 import { writeSynonyms } from './synonyms';
 
-export function openTypesense(connection: ResolvedConnection<'typesense'>, { requestTimeoutMs }: BatchOptions): Writer {
+export function openTypesense(
+  connection: ResolvedConnection<'typesense'>,
+  { requestTimeoutMs, maxRetries }: BatchOptions,
+): Writer {
   const hosts = new Hosts(connection.hosts ?? [], connection.apiKey ?? '', requestTimeoutMs);
   const { wires } = hosts;
   async function addSynonyms(plan: IndexPlan, collection: string): Promise<void> {
@@ -38,23 +43,27 @@ export function openTypesense(connection: ResolvedConnection<'typesense'>, { req
     type: 'typesense',
     // The same whichever node answers, and in whatever order they are listed.
     address: String(wires.map(({ address }) => address).sort()[0]),
+    lagMs: LAG_MS,
     test: () => test(hosts),
     inspect: (name) => inspect(hosts, name),
+    alteredFields: ({ name }) => alteredFields(hosts, name),
+    referrers: (name) => referrers(hosts, name),
     // Behind an alias from the start, so that a later swap only moves it.
     async create(plan, token) {
       const collection = physicalName(plan.name, token);
       await createCollection(hosts, collection, plan.mapping);
       await addSynonyms(plan, collection);
-      await pointAlias(hosts, plan.name, collection);
+      await takeOverAliases(hosts, plan.name, collection);
     },
     extend: (plan, existing) => extend(hosts, plan, existing),
     tune: async (_, to) => writeSynonyms(hosts, to, (await requireCollection(hosts, to.name)).physicalName),
     stagingName: physicalName,
     async createStaging(plan, stagingName, carryOver) {
-      await createStaging(hosts, plan, stagingName, carryOver);
+      const warnings = await createStaging(hosts, plan, stagingName, carryOver);
       await addSynonyms(plan, stagingName);
+      return warnings;
     },
-    write: ({ name }, operations, signal) => write(hosts, name, operations, signal),
+    write: (target, operations, signal) => write(hosts, target, operations, { signal, maxRetries }),
     refresh: async ({ name }) => (await requireCollection(hosts, name)).documents,
     planSwap: (name, incoming) => planSwap(hosts, name, incoming),
     activate: (swap) => activate(hosts, swap),
@@ -62,7 +71,7 @@ export function openTypesense(connection: ResolvedConnection<'typesense'>, { req
     dropLeftovers: (name, keep) => dropLeftovers(hosts, name, keep),
     clear: (name) => clear(hosts, name),
     drop: (name) => drop(hosts, name),
-    scan: ({ name }, signal) => scan(hosts, name, signal),
+    scan: ({ name }, signal) => scan(hosts, name, signal, { withoutEmbeddings: true }),
     list: () => list(hosts),
     read: (name, reading) => read(hosts, name, reading),
     get: ({ name }, ids) => get(hosts, name, ids),
@@ -87,7 +96,7 @@ function test(hosts: Hosts): Promise<ConnectionTest> {
       await dropCollection(hosts, name);
       try {
         await createCollection(hosts, name, { fields: [{ name: 'test', type: 'bool', optional: true }] });
-        await write(hosts, name, [{ key: '', id: '1', body: Buffer.from('{"id":"1"}') }], hosts.current.closed);
+        await importLines(hosts, name, [Buffer.from('{"id":"1"}')], hosts.current.closed);
       } finally {
         await dropCollection(hosts, name);
       }

@@ -6,12 +6,14 @@ import { defined } from '@/lib/model/engines/merge-json';
 import { fieldsByName } from '@/lib/model/engines/typesense/diff';
 import { MAX_TIE_BREAKERS } from '@/lib/model/engines/typesense/typesense';
 import { IndexloomError } from '@/lib/model/errors';
-import { onIndex } from '../failures';
+import { refusedWith } from '../failures';
 import { at, listAt, textAt } from '../reading';
 import { escaped, withQuery, type Query } from '../request';
 import { curlCommand, FACET_VALUES, matchesOf, readRequest, type Asked } from '../search-parts';
 import type { SearchRequest, SearchResult, WriteTarget } from '../writer';
-import { ENGINE, type Hosts } from './hosts';
+import { requireCollection } from './collections';
+import { embeddingNames } from './embeddings';
+import type { Hosts } from './hosts';
 
 const MAX_HITS = 250;
 
@@ -30,6 +32,7 @@ function standingParameters(plan: IndexPlan, { leaves, tuning, sort }: Asked): Q
   return {
     query_by: uniq(searched).join(',') || undefined,
     sort_by: order.length > 1 ? order.slice(0, MAX_TIE_BREAKERS + 1).join(',') : undefined,
+    exclude_fields: embeddingNames(plan.mapping),
     num_typos: tuning.typos === false ? 0 : undefined,
   };
 }
@@ -57,7 +60,12 @@ export async function search(hosts: Hosts, { plan, name }: WriteTarget, request:
     ...(facets.length > 0 && { facet_by: facets.join(','), max_facet_values: FACET_VALUES }),
     ...(filter.length > 0 && { filter_by: filter.join(' && ') }),
   });
-  const reply = parseExact(await onIndex(ENGINE, name, hosts.text('GET', path)));
+  const text = await hosts.text('GET', path).catch(async (error: unknown) => {
+    // A field or a synonym set that is missing is a 404 too.
+    if (refusedWith(error, 404)) await requireCollection(hosts, name);
+    throw error;
+  });
+  const reply = parseExact(text);
   return {
     total: Number(textAt(reply, 'found')),
     totalIsLowerBound: textAt(reply, 'search_cutoff') === 'true',

@@ -1,9 +1,10 @@
 import { range } from 'es-toolkit';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { freePort } from '@/lib/local/testing';
 import type { ResolvedConnection } from '@/lib/model/connections/connection';
 import { WRITES } from '../testing/fault-proxy';
-import { refuse } from '../testing/faults';
+import { dropReply, refuse } from '../testing/faults';
+import type { Field } from '../testing/typesense/schema';
 import { NEVER, remove, useWriters } from '../testing/writer-fixture';
 import { withRetries } from '../with-retries';
 
@@ -98,4 +99,144 @@ test('a wrong key is told from a healthy server', async () => {
     { name: 'search', type: 'typesense', hosts: [servers.engine.url], apiKey: 'wrong' },
   ).test();
   expect(steps.map(({ status }) => status)).toEqual(['ok', 'failed', 'skipped']);
+});
+
+test('a bare Typesense Cloud name means HTTPS', () => {
+  const hosts = ['abc-1.a1.typesense.net', 'abc.typesense.net:8108', 'internal'];
+  expect(hosts.map((host) => withHosts(host).address)).toEqual([
+    'https://abc-1.a1.typesense.net',
+    'http://abc.typesense.net:8108',
+    'http://internal:8108',
+  ]);
+});
+
+test('rows without a key are not added twice by a retry', async () => {
+  const { create, upsert, send, ids } = index({ key: [] });
+  await create();
+  servers.proxy.inject(WRITES, dropReply, 1);
+  await send([upsert(''), upsert('', {})]);
+  expect(await ids()).toHaveLength(2);
+});
+
+test("a collection that is made anew gets its predecessor's other aliases", async () => {
+  const { create, writer, name } = index();
+  await create();
+  await servers.engine.call('PUT', `/aliases/${name}_mine`, {
+    collection_name: (await writer.inspect(name))!.physicalName,
+  });
+  await writer.drop(name);
+  await create();
+  expect(await writer.inspect(`${name}_mine`)).toEqual({ ...(await writer.inspect(name)) });
+});
+
+test('an adopting swap keeps what was made by hand, and names what it cannot', async () => {
+  const fields: Field[] = [
+    { name: 'title', type: 'text' },
+    { name: 'code', type: 'integer' },
+    { name: 'brand', kind: 'object', fields: [{ name: 'name', type: 'text' }] },
+  ];
+  const { writer, plan, name } = index({ fields });
+  await servers.engine.call('POST', '/collections', {
+    name,
+    default_sorting_field: 'rank',
+    fields: [
+      { name: 'title', type: 'string', stem: true, infix: true },
+      { name: 'code', type: 'string', infix: true },
+      { name: 'brand', type: 'string' },
+      { name: 'rank', type: 'int32' },
+    ],
+  });
+  const staging = writer.stagingName(name, 'token');
+  expect(await writer.createStaging(plan, staging, {})).toEqual(
+    [
+      '"code" loses what was set in the engine for: infix',
+      '"brand" is not kept',
+      'sorting field "rank" is not kept',
+    ].map((words) => expect.stringContaining(words)),
+  );
+  expect((await writer.inspect(staging))!.mapping.fields).toMatchObject([
+    { name: 'title', stem: true, infix: true },
+    { name: 'code', type: 'int32' },
+    { name: 'brand.name' },
+    { name: 'rank', optional: true },
+  ]);
+});
+
+describe.each([29, 30] as const)('on the stand-in for %i', (version) => {
+  const { servers, index } = useWriters('typesense', version);
+
+  test('synonyms are tuned in place, follow a swap and a rollback, and leave nothing behind', async () => {
+    const { create, stage, upsert, writer, plan, planWith, target, name } = index({
+      search: { synonyms: [['tent', 'shelter']] },
+    });
+    const finds = async () => {
+      const totals = ['shelter', 'canopy'].map(
+        async (query) => (await writer.search(target, { query, limit: 1 })).total,
+      );
+      return (await Promise.all(totals)).join();
+    };
+    const [tent, other, none] = [
+      upsert(1, { title: 'tent' }),
+      planWith({ search: { synonyms: [['tent', 'canopy']] } }),
+      planWith({ search: {} }),
+    ];
+    await create([tent]);
+    expect(await finds()).toBe('1,0');
+    for (const [to, found] of [
+      [other, '0,1'],
+      [none, '0,0'],
+      [plan, '1,0'],
+    ] as const) {
+      await writer.tune(plan, to);
+      expect(await finds()).toBe(found);
+    }
+    const forward = await writer.planSwap(name, (await stage([tent], other, { written: plan.mapping })).name);
+    await writer.activate(forward);
+    expect(await finds()).toBe('0,1');
+    await writer.activate(await writer.planSwap(name, forward.outgoing!));
+    expect(await finds()).toBe('1,0');
+    await writer.dropLeftovers(name, []);
+    await writer.drop(name);
+    if (version === 30) expect(await servers.engine.call('GET', '/synonym_sets')).toEqual([]);
+  });
+
+  test('an embedding made by hand carries over unless it has a key, and does not stop a load in place', async () => {
+    for (const api_key of [undefined, 'sk-very-secret']) {
+      const { writer, plan, name, stage, send, upsert } = index();
+      const embed = { from: ['title'], model_config: { model_name: 'small', api_key } };
+      const fields = [
+        { name: 'title', type: 'string', optional: true },
+        { name: 'v', type: 'float[]', embed },
+      ];
+      await servers.engine.call('POST', '/collections', { name, fields });
+      await writer.extend(plan, (await writer.inspect(name))!);
+      expect((await send([upsert(1)])).rejected).toEqual([]);
+      if (api_key)
+        await expect(stage([], plan, {})).rejects.toMatchObject({
+          code: 'hidden_setting',
+          report: { remedy: expect.stringContaining('api_key as { env: NAME }') },
+        });
+      else
+        expect((await writer.inspect((await stage([], plan, {})).name))!.mapping.fields).toMatchObject([
+          {},
+          { name: 'v', embed: { from: ['title'] } },
+        ]);
+    }
+  });
+
+  if (version === 29) return;
+  test('a link to a set that was deleted is left out, with a warning', async () => {
+    const { create, writer, plan, name } = index();
+    const { call } = servers.engine;
+    await create();
+    for (const set of ['synonym_sets/kept', 'synonym_sets/gone', 'curation_sets/lost'])
+      await call('PUT', `/${set}`, { items: [] });
+    await call('PATCH', `/collections/${name}`, { synonym_sets: ['kept', 'gone'], curation_sets: ['lost'] });
+    for (const set of ['synonym_sets/gone', 'curation_sets/lost']) await call('DELETE', `/${set}`);
+    const staging = writer.stagingName(name, 'token');
+    expect((await writer.createStaging(plan, staging, {})).join()).toMatch(
+      /synonym set "gone" no longer.*curation set "lost" no longer/,
+    );
+    expect(await call('GET', `/collections/${staging}`)).toMatchObject({ synonym_sets: ['kept'], curation_sets: [] });
+  });
 });

@@ -1,3 +1,5 @@
+import { attempt } from 'es-toolkit';
+
 /**
  * Reads the addresses in connections. A password with an unescaped `/`, `?` or `@` leads a URL parser to take part of
  * it for a host or a path, so here every part must fit its own grammar, and text with two readings has none.
@@ -166,4 +168,16 @@ export function withoutSecrets(address: Address): Address {
 /** Whether a user's or a database's name is really a connection string, pasted into the wrong place. */
 export function looksLikeAddress(text: string): boolean {
   return /:\/\/|:[^:]*@|(password|pwd)\s*=/i.test(text);
+}
+
+/** The address in an Elastic Cloud id, which is `name:base64(domain$elasticsearch$kibana)`. Either part may have a port. */
+export function cloudUrl(cloudId: string): string | undefined {
+  const [, decoded] = attempt(() => atob(cloudId.trim().replace(/^.*:/s, '')));
+  const [, domain, port, cluster, ownPort = port ?? ''] =
+    /^([\w.-]+)(:\d+)?\$([\w-]+)(:\d+)?(?:\$|$)/.exec(decoded ?? '') ?? [];
+  return domain && `https://${cluster}.${domain}${ownPort}`;
+}
+
+export function isAwsRegion(text: string): boolean {
+  return /^[a-z]+(-[a-z]+)+-\d+$/.test(text.trim());
 }

@@ -1,6 +1,14 @@
 import { z } from 'zod';
 import { envReference, setting } from '../definition/primitives';
-import { isHostList, looksLikeAddress, parseEngineHosts, parseHttpUrl, parsePostgresUrl } from './address';
+import {
+  cloudUrl,
+  isAwsRegion,
+  isHostList,
+  looksLikeAddress,
+  parseEngineHosts,
+  parseHttpUrl,
+  parsePostgresUrl,
+} from './address';
 
 export const SSL_MODES = ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full'] as const;
 export type SslMode = (typeof SSL_MODES)[number];
@@ -9,6 +17,8 @@ export const POSTGRES_URL_ADVICE =
   'Write it as postgres://user:password@host:5432/database, and percent-encode any of @ / ? # % & = in its parts.';
 export const HTTP_URL_ADVICE =
   'Write it as https://host:port, and percent-encode any of @ / ? # % , \\ in a password inside it.';
+
+export const CLOUD_ID_ADVICE = 'Copy it whole from the page of the deployment in Elastic Cloud.';
 
 /** Text that cannot be read may hold a password anywhere, so it is refused, and never quoted. */
 function readable(read: (text: string) => unknown, message: string): z.ZodUnion<[z.ZodString, typeof envReference]> {
@@ -25,6 +35,17 @@ const hostNames = readable(
 );
 const plainName = readable((text) => !looksLikeAddress(text), 'Give only the name, and put a whole address in "url".');
 
+const cloudId = readable(cloudUrl, `The cloud id cannot be read. ${CLOUD_ID_ADVICE}`);
+const awsRegion = readable(isAwsRegion, 'Give the name of a region, such as eu-west-1.');
+
+const clusterKeys = {
+  url: httpUrl,
+  username: plainName.optional(),
+  password: optionalSetting,
+  tlsVerify: z.boolean().optional(),
+  ca: optionalSetting,
+};
+
 export const connectionSchema = z.discriminatedUnion('type', [
   z.strictObject({
     type: z.literal('postgres'),
@@ -40,11 +61,15 @@ export const connectionSchema = z.discriminatedUnion('type', [
   }),
   z.strictObject({
     type: z.literal('opensearch'),
-    url: httpUrl,
-    username: plainName.optional(),
-    password: optionalSetting,
-    tlsVerify: z.boolean().optional(),
-    ca: optionalSetting,
+    ...clusterKeys,
+    /** Signs requests, with credentials from AWS's usual chain. */
+    aws: z.strictObject({ region: awsRegion }).optional(),
+  }),
+  z.strictObject({
+    type: z.literal('elasticsearch'),
+    ...clusterKeys,
+    cloudId: cloudId.optional(),
+    apiKey: optionalSetting,
   }),
   z.strictObject({ type: z.literal('meilisearch'), url: httpUrl, apiKey: optionalSetting }),
   z.strictObject({ type: z.literal('typesense'), hosts: z.array(engineHosts).optional(), apiKey: optionalSetting }),
@@ -55,7 +80,11 @@ export type Connection = z.infer<typeof connectionSchema>;
 export type ConnectionType = Connection['type'];
 export type EngineType = Exclude<ConnectionType, 'postgres'>;
 
-type Literal<Value> = Value extends { env: string } ? never : Value extends (infer Item)[] ? Literal<Item>[] : Value;
+type Literal<Value> = Value extends { env: string }
+  ? never
+  : Value extends object
+    ? { [Key in keyof Value]: Literal<Value[Key]> }
+    : Value;
 type Resolve<Config> = { [Key in keyof Config]: Literal<Config[Key]> } & { name: string };
 
 /** A connection with its references read and its name attached. It holds secrets, so it stays in its process. */

@@ -2,8 +2,18 @@ import { snakeCase } from 'es-toolkit';
 import type { Destination } from '../definition/destination';
 import type { Setting } from '../definition/primitives';
 import { IndexloomError } from '../errors';
-import { decode, isHostList, looksLikeAddress, parseEngineHosts, parseHttpUrl, parsePostgresUrl } from './address';
 import {
+  cloudUrl,
+  decode,
+  isAwsRegion,
+  isHostList,
+  looksLikeAddress,
+  parseEngineHosts,
+  parseHttpUrl,
+  parsePostgresUrl,
+} from './address';
+import {
+  CLOUD_ID_ADVICE,
   connectionSchema,
   HTTP_URL_ADVICE,
   POSTGRES_URL_ADVICE,
@@ -26,7 +36,11 @@ export function overrideVariable(connectionName: string, key: string): string {
   return `INDEXLOOM_CONN_${connectionName.replace(/[^A-Za-z0-9]/g, '_')}_${snakeCase(key)}`.toUpperCase();
 }
 
-const OVERRIDABLE_KEYS = [...connectionSchema.options.flatMap(({ shape }) => Object.keys(shape)), 'indexPrefix'];
+const OVERRIDABLE_KEYS = [
+  ...connectionSchema.options.flatMap(({ shape }) => Object.keys(shape)),
+  'indexPrefix',
+  'awsRegion',
+];
 
 /** The pairs of override variables, under the old name and the new, whose values differ. */
 export function overridesChangedByRename(from: string, to: string, env: Environment): [string, string][] {
@@ -65,6 +79,8 @@ export function resolveConnection(name: string, connection: Connection, env: Env
       return resolvePostgres(scope, connection);
     case 'opensearch':
       return resolveOpenSearch(scope, connection);
+    case 'elasticsearch':
+      return resolveElasticsearch(scope, connection);
     case 'meilisearch':
       return {
         name,
@@ -84,22 +100,53 @@ export function resolveConnection(name: string, connection: Connection, env: Env
   }
 }
 
-/** A part wins over the same part of the URL. */
-function resolveOpenSearch(
+/** What OpenSearch and Elasticsearch share. A part wins over the same part of the URL. */
+function resolveCluster(
   scope: Scope,
-  connection: Extract<Connection, { type: 'opensearch' }>,
-): ResolvedConnection<'opensearch'> {
-  const url = httpUrl(scope, connection.url);
+  connection: Extract<Connection, { type: 'opensearch' | 'elasticsearch' }>,
+  url: string,
+): Omit<ResolvedConnection<'opensearch'>, 'type' | 'aws'> {
   const inUrl = parseHttpUrl(url);
   return {
     name: scope.name,
-    type: 'opensearch',
     url,
     username: plainName(scope, 'username', connection.username) ?? (decode(inUrl?.user ?? '') || undefined),
     password: read(scope, 'password', connection.password) ?? (decode(inUrl?.password ?? '') || undefined),
     tlsVerify: flag(scope, 'tlsVerify') ?? connection.tlsVerify,
     ca: read(scope, 'ca', connection.ca),
   };
+}
+
+function resolveOpenSearch(
+  scope: Scope,
+  connection: Extract<Connection, { type: 'opensearch' }>,
+): ResolvedConnection<'opensearch'> {
+  const url = httpUrl(scope, connection.url);
+  if (/\.aoss(-fips)?\.(.+\.)?(amazonaws\.com|on\.aws)$/.test(new URL(url).hostname)) {
+    const message = `"${scope.name}" is a collection of Amazon OpenSearch Serverless, which lacks the refresh, scroll and delete-by-query calls that Indexloom needs`;
+    throw new IndexloomError('unsupported_engine', message, { remedy: 'Use a domain of Amazon OpenSearch Service.' });
+  }
+  const cluster = resolveCluster(scope, connection, url);
+  const setting = connection.aws?.region;
+  const region = read(scope, 'awsRegion', setting) ?? (connection.aws && missing(scope, 'awsRegion', setting));
+  if (region && !isAwsRegion(region)) invalid(scope, 'awsRegion', 'a region such as eu-west-1', setting);
+  if (region && cluster.username) conflicting(scope, 'aws', 'username');
+  return { ...cluster, type: 'opensearch', ...(region && { aws: { region } }) };
+}
+
+function resolveElasticsearch(
+  scope: Scope,
+  connection: Extract<Connection, { type: 'elasticsearch' }>,
+): ResolvedConnection<'elasticsearch'> {
+  const cloudId = read(scope, 'cloudId', connection.cloudId);
+  if (cloudId && read(scope, 'url', connection.url)) conflicting(scope, 'url', 'cloudId');
+  const url = cloudId
+    ? (cloudUrl(cloudId) ?? invalid(scope, 'cloudId', 'a cloud id', connection.cloudId, CLOUD_ID_ADVICE))
+    : httpUrl(scope, connection.url);
+  const cluster = resolveCluster(scope, connection, url);
+  const apiKey = read(scope, 'apiKey', connection.apiKey);
+  if (apiKey && cluster.username) conflicting(scope, 'apiKey', 'username');
+  return { ...cluster, type: 'elasticsearch', apiKey };
 }
 
 function resolvePostgres(
@@ -203,6 +250,12 @@ function missing({ name }: Scope, key: string, setting: Setting | undefined): ne
   const cause = isReference ? `: ${setting.env} is empty` : '';
   throw new IndexloomError('incomplete_connection', `The connection "${name}" has no ${key}${cause}`, {
     remedy: isReference ? `Give ${setting.env} a value.` : `Give it one, or set ${overrideVariable(name, key)}.`,
+  });
+}
+
+function conflicting({ name }: Scope, one: string, other: string): never {
+  throw new IndexloomError('invalid_connection', `The connection "${name}" has both ${one} and ${other}`, {
+    remedy: 'Remove one of them.',
   });
 }
 

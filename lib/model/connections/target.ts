@@ -1,7 +1,7 @@
 /** Where a connection leads and how it is protected, however that is spelt. A reference counts by its name. */
-import { isEqual, union } from 'es-toolkit';
+import { compact, isEqual, union } from 'es-toolkit';
 import type { Setting } from '../definition/primitives';
-import { decode, parameterOf, parseEngineHosts, parsePostgresUrl, splitHost, type Address } from './address';
+import { cloudUrl, decode, parameterOf, parseEngineHosts, parsePostgresUrl, splitHost, type Address } from './address';
 import { SSL_MODES, type Connection, type SslMode } from './connection';
 
 type Postgres = Extract<Connection, { type: 'postgres' }>;
@@ -67,11 +67,19 @@ export function targetOf(connection: Connection): Record<string, string | string
     const [options, kind] = [parameterOf(url, 'options'), parameterOf(url, 'target_session_attrs') ?? 'any'];
     return { type, address: address.toSorted(), database, user, options, target_session_attrs: kind };
   }
-  const written = 'hosts' in connection ? (connection.hosts ?? []) : 'url' in connection ? [connection.url ?? ''] : [];
+  const written = addressesOf(connection);
   const parsed = written.map((setting) => (typeof setting === 'string' ? parseEngineHosts(setting) : undefined));
   const address = written.flatMap((setting, position) => parsed[position]?.map(engineServer) ?? inWords(setting));
   const user = ('username' in connection && inWords(connection.username)) || decode(parsed[0]?.[0]?.user ?? '');
   return { type, address: address.toSorted(), user };
+}
+
+function addressesOf(connection: Connection): Setting[] {
+  if ('hosts' in connection) return connection.hosts ?? [];
+  const urls = 'url' in connection ? [connection.url ?? ''] : [];
+  const cloudId = 'cloudId' in connection ? connection.cloudId : undefined;
+  if (!cloudId) return urls;
+  return [...compact(urls), typeof cloudId === 'string' ? (cloudUrl(cloudId) ?? cloudId) : cloudId];
 }
 
 /** The keys of `targetOf` that differ. */

@@ -34,6 +34,8 @@ export const destinationSchema = z.strictObject({
   gzip: z.boolean().optional(),
   waitForTasks: z.boolean().optional(),
   taskTimeoutMs: milliseconds.optional(),
+
+  allowCascade: z.boolean().optional(),
 });
 export type Destination = z.infer<typeof destinationSchema>;
 

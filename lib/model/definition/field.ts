@@ -32,6 +32,7 @@ const common = {
   options: z
     .strictObject({
       opensearch: jsonObject.optional(),
+      elasticsearch: jsonObject.optional(),
       meilisearch: jsonObject.optional(),
       typesense: jsonObject.optional(),
     })

@@ -2,6 +2,7 @@ import type { EngineType } from '../connections/connection';
 import type { Destination } from '../definition/destination';
 import type { IndexEntry } from '../definition/pipeline';
 import type { JsonObject } from '../definition/primitives';
+import type { LeafShape } from '../definition/shape';
 import type { Encoding } from '../documents/encoding';
 import type { Problem } from '../errors';
 
@@ -23,6 +24,8 @@ export interface ExistingIndex {
   /** See `Swap`. */
   mark?: string;
   documents: number;
+  /** Only after a gentle look: the index is set to show writes late, and the count may lack some. */
+  countLags?: true;
   /** In the same form as a derived mapping. */
   mapping: JsonObject;
 }
@@ -97,8 +100,10 @@ export interface EngineDefinition {
   keepsText?: true;
   /** Whether a difference at this path is from something that the mapping sets. By default every one is. */
   owns?(derived: JsonObject, path: string): boolean;
-  /** True when the engine changes documents as it stores them, so that only their ids can be compared. */
-  altersDocuments?(plan: IndexPlan, existing: JsonObject): boolean;
+  /** The other indexes whose documents this mapping's refer to. The engine ties each reference to one physical index. */
+  references?(mapping: JsonObject): string[];
+  /** What becomes of a number in this field that a double cannot hold, where that can harm. */
+  inexactNumber?(leaf: LeafShape): string | undefined;
   /** Whether a part of a derived mapping is about the field with these names, or about one inside it. */
   concerns(part: MappingPart, field: string[]): boolean;
   /** False when this destination's writes are accepted without being confirmed. */
@@ -108,4 +113,9 @@ export interface EngineDefinition {
    * once a value has really changed. Takes and gives JSON text, with keys sorted.
    */
   normalize(document: string): string;
+}
+
+/** The names of the other indexes that this one's documents refer to. */
+export function referencesOf(engine: EngineDefinition, target: IndexTarget): string[] {
+  return engine.references?.(engine.plan(target).mapping).filter((name) => name !== target.name) ?? [];
 }

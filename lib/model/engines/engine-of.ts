@@ -1,11 +1,17 @@
 import type { EngineType } from '../connections/connection';
 import type { EngineDefinition } from './definition';
 import { meilisearch } from './meilisearch/meilisearch';
-import { opensearch } from './opensearch/opensearch';
+import { elasticsearch, opensearch } from './opensearch/opensearch';
 import { stdout } from './stdout';
 import { typesense } from './typesense/typesense';
 
-export const ENGINES: Record<EngineType, EngineDefinition> = { opensearch, meilisearch, typesense, stdout };
+export const ENGINES: Record<EngineType, EngineDefinition> = {
+  opensearch,
+  elasticsearch,
+  meilisearch,
+  typesense,
+  stdout,
+};
 
 export function engineOf(type: EngineType): EngineDefinition {
   return ENGINES[type];

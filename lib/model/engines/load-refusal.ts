@@ -74,3 +74,49 @@ export function unconfirmedLive({ connection }: Destination): IndexloomError {
   const message = `"${connection}" has \`waitForTasks: false\`, and live sync needs each write confirmed.`;
   return new IndexloomError('unconfirmed_live', message, { remedy: 'Remove `waitForTasks`, or use full runs.' });
 }
+
+/** An index that is not rebuilt with this one, and whose documents refer to this one's. */
+export interface Referrer {
+  name: string;
+  /** Whether its documents are deleted with those that they refer to. */
+  cascades: boolean;
+}
+
+/** Why a full load would harm the indexes that refer to this one, if it would. */
+export function referenceRefusal(
+  destination: Destination,
+  label: string,
+  referrers: Referrer[],
+): LoadRefusal | undefined {
+  const { schemaMode, dataMode } = { ...DESTINATION_DEFAULTS, ...destination };
+  if (referrers.length === 0) return undefined;
+  if (dataMode !== 'swap' && schemaMode !== 'recreate')
+    return dataMode === 'clear' ? cascadeRefusal(destination, label, referrers) : undefined;
+  return {
+    key: dataMode === 'swap' ? 'dataMode' : 'schemaMode',
+    code: 'referenced_from_outside',
+    message: `The index ${label} is referenced by ${namesOf(referrers)}, whose joins would break if it were replaced.`,
+    remedy:
+      'Fill that from this pipeline too, with the reference in its options. Or load in place, with dataMode: append.',
+  };
+}
+
+/** The same for deleting its documents. */
+export function cascadeRefusal(
+  destination: Destination,
+  label: string,
+  referrers: Referrer[],
+): LoadRefusal | undefined {
+  const losing = referrers.filter(({ cascades }) => cascades);
+  if (losing.length === 0 || destination.allowCascade) return undefined;
+  return {
+    key: 'allowCascade',
+    code: 'cascading_delete',
+    message: `Deleting documents of ${label} would also delete those of ${namesOf(losing)} that reference them.`,
+    remedy: 'If that is meant, set allowCascade on the destination.',
+  };
+}
+
+function namesOf(referrers: Referrer[]): string {
+  return referrers.map(({ name }) => name).join(', ');
+}

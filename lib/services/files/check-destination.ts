@@ -1,23 +1,35 @@
 import { openWriter } from '@/lib/destinations/open-writer';
-import { revealSecrets } from '@/lib/destinations/with-secrets';
+import { scratchName } from '@/lib/destinations/test-steps';
+import { revealSecrets, type SecretSources } from '@/lib/destinations/with-secrets';
 import type { Writer } from '@/lib/destinations/writer';
 import { resolveConnection } from '@/lib/model/connections/resolve';
 import { DESTINATION_DEFAULTS, type Destination } from '@/lib/model/definition/destination';
 import type { Pipeline } from '@/lib/model/definition/pipeline';
-import type { EngineDefinition, ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
+import type { JsonObject } from '@/lib/model/definition/primitives';
+import {
+  referencesOf,
+  type EngineDefinition,
+  type ExistingIndex,
+  type IndexPlan,
+} from '@/lib/model/engines/definition';
 import { planProblems } from '@/lib/model/engines/destination-problems';
 import { engineOf } from '@/lib/model/engines/engine-of';
 import { indexTargets, type Naming } from '@/lib/model/engines/index-targets';
-import { refusalUnder } from '@/lib/model/engines/load-refusal';
-import type { Path, Problem } from '@/lib/model/errors';
+import { referenceRefusal, refusalUnder } from '@/lib/model/engines/load-refusal';
+import { secretsIn } from '@/lib/model/engines/option-secrets';
+import { IndexloomError, isFinal, type Path, type Problem } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
-import { errorAt } from '@/lib/model/problem';
+import { errorAt, warningAt } from '@/lib/model/problem';
+import { currentGeneration } from '@/lib/store/generations/generations';
 import { findIndexOwner } from '@/lib/store/generations/index-owners';
 import { unsealOption } from '@/lib/store/pipelines/option-secrets';
 import type { Store } from '@/lib/store/store';
 import { planIndex } from '@/lib/sync/plan';
 import { failureAt } from './check-source';
 import { engineConnection, namingOf, type Connections } from './connections';
+
+/** A check does not wait out an engine's long queue. */
+const TRIAL_WAIT_MS = 10_000;
 
 export interface Findings {
   /** What was found in order, in words. */
@@ -26,7 +38,7 @@ export interface Findings {
 }
 
 /**
- * Tests the connection, then sets each planned index beside what the engine holds. It changes no index.
+ * Tests the connection, then sets each planned index beside what the engine holds. It changes none of them.
  * Only the app's database knows who owns an index, so without `store` that is left open.
  */
 export async function checkDestination(
@@ -39,7 +51,8 @@ export async function checkDestination(
   const naming = namingOf(pipeline, destination, connections);
   const writer = openWriter(
     resolveConnection(name, engineConnection(destination, connections), process.env),
-    destination,
+    { ...destination, taskTimeoutMs: TRIAL_WAIT_MS },
+    { secrets: secretsOf(store) },
   );
   try {
     const { version, steps } = await writer.test();
@@ -67,26 +80,66 @@ async function checkIndexes(
   const engine = engineOf(naming.type);
   const position = pipeline.destinations.indexOf(destination);
   const findings: Findings = { passed: [], problems: [] };
-  // Without the app's database, whether a secret is stored is left open too.
-  const secrets = { env: process.env, unseal: async (id: string) => (store ? unsealOption(store, id) : '') };
-  for (const target of engine.stores ? indexTargets(pipeline.indexes, destination, naming).targets : []) {
+  const targets = engine.stores ? indexTargets(pipeline.indexes, destination, naming).targets : [];
+  for (const target of targets) {
     const { plan, existing } = await planIndex(engine, target, (name) => writer.inspect(name));
     const state = existing ? `holds ${countOf(existing.documents, 'document')}` : 'does not exist yet';
     const owner = store && (await findIndexOwner(store.db, { address: writer.address, indexName: target.name }));
-    const refusal = refusalUnder(owner, owner?.name === pipeline.name, destination, { label: target.name, existing });
+    const isOurs = owner?.name === pipeline.name;
+    const outsiders = ((existing && (await writer.referrers?.(target.name))) ?? []).filter(
+      ({ name }) => !targets.some((other) => other.name === name && referencesOf(engine, other).includes(target.name)),
+    );
+    const refusal =
+      referenceRefusal(destination, target.name, outsiders) ??
+      refusalUnder(owner, isOurs, destination, { label: target.name, existing });
     const mayBeOurs = !store && refusal?.key === 'adopt';
     const caveats = mayBeOurs ? ['A full run replaces them only if this pipeline wrote them, or adopt is set.'] : [];
     findings.passed.push([`The index ${target.name} ${state}.`, ...caveats, ...plan.notes].join(' '));
     const path = ['destinations', position];
-    findings.problems.push(
+    const problems = [
       ...planProblems(plan, pipeline.indexes, position),
-      ...(await failureAt(path, () => revealSecrets(plan.mapping, secrets))),
+      ...(await failureAt(path, () => revealSecrets(plan.mapping, secretsOf(store)))),
       ...(refusal && !mayBeOurs
         ? [errorAt([...path, refusal.key], refusal.code, refusal.message, refusal.remedy)]
         : mappingProblems(engine, plan, existing, path)),
-    );
+    ];
+    findings.problems.push(...problems);
+    const isSealed = secretsIn(plan.mapping).some(({ value }) => typeof value === 'object' && 'sealed' in value);
+    if (problems.some(({ severity }) => severity === 'error') || (isSealed && !store)) continue;
+    const index = { pipelineId: owner?.id ?? '', address: writer.address, indexName: target.name };
+    const written = store && isOurs ? (await currentGeneration(store.db, index))?.plan.mapping : undefined;
+    findings.problems.push(...(await tryMapping(writer, plan, store && { written }, path)));
   }
   return findings;
+}
+
+/** Without the app's database, whether a secret is stored is left open. */
+function secretsOf(store: Store | undefined): SecretSources {
+  return { env: process.env, unseal: async (id) => (store ? unsealOption(store, id) : '') };
+}
+
+/** Makes a test index as a load would make its own, since only the engine knows which analyzers and settings it has. */
+async function tryMapping(
+  writer: Writer,
+  plan: IndexPlan,
+  carryOver: { written?: JsonObject } | undefined,
+  path: Path,
+): Promise<Problem[]> {
+  const { schemaMode, dataMode } = { ...DESTINATION_DEFAULTS, ...plan.destination };
+  const carries = dataMode === 'swap' && schemaMode !== 'recreate';
+  const name = scratchName();
+  try {
+    const warnings = await writer.createStaging(plan, name, carries ? carryOver : undefined);
+    return warnings.map((warning) => warningAt(path, 'not_carried_over', `${plan.name}: ${warning}`));
+  } catch (error) {
+    if (!(error instanceof IndexloomError)) throw error;
+    const { code, message, remedy } = error.report;
+    if (!isFinal(error) || code === 'task_timeout')
+      return [warningAt(path, 'mapping_untried', `The mapping of ${plan.name} could not be tried. ${message}`)];
+    return [errorAt(path, code, `The mapping of ${plan.name} is refused. ${message}`, remedy)];
+  } finally {
+    await writer.drop(name).catch(() => undefined);
+  }
 }
 
 function mappingProblems(

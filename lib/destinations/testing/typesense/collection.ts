@@ -18,14 +18,27 @@ export class Collection {
   readonly rules = { synonyms: new Map<string, object>(), overrides: new Map<string, object>() };
   private inserted = 0;
 
-  constructor(readonly schema: Schema) {}
+  constructor(
+    readonly schema: Schema,
+    /** What reaches beyond one collection. */
+    private readonly hooks: {
+      beforeStore(document: Document, existed: boolean): void;
+      afterRemove(document: Document): void;
+    },
+  ) {}
 
   living(): Row[] {
     return [...this.rows].filter((row) => !row.deleted);
   }
 
   describe(): object {
-    const { fields } = this.schema;
+    const fields = this.schema.fields.map((field) => {
+      const key = field.embed?.model_config.api_key;
+      const api_key = key?.slice(0, 5).padEnd(key.length, '*');
+      return key
+        ? { ...field, embed: { ...field.embed, model_config: { ...field.embed!.model_config, api_key } } }
+        : field;
+    });
     return {
       ...this.schema,
       created_at: 0,
@@ -43,6 +56,7 @@ export class Collection {
     this.byId.delete(String(row.document.get('id')));
     row.deleted = true;
     if (row.stale.size === 0) this.rows.delete(row);
+    this.hooks.afterRemove(row.document);
   }
 
   import(body: Buffer, query: URLSearchParams): string {
@@ -86,7 +100,9 @@ export class Collection {
     const stuck = this.schema.fields.filter(({ name }) =>
       placesOf(document, name.split('.')).some(({ holder, key, inArray }) => inArray && holder.get(key) === null),
     );
+    this.hooks.beforeStore(document, old !== undefined);
     validate(document, this.schema, old !== undefined);
+    for (const { name, store } of this.schema.fields) if (!store) document.delete(name);
     if (old) for (const [key, value] of document) if (value === null) document.delete(key);
     const row = old ?? { document, stale: new Map() };
     row.document = stored(document) as Document;

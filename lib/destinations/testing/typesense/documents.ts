@@ -12,7 +12,10 @@ function matching(collection: Collection, query: URLSearchParams): Row[] {
 
 function print({ document }: Row, query: URLSearchParams): string {
   const included = query.get('include_fields')?.split(',');
-  return printExact(included ? new Map([...document].filter(([key]) => included.includes(key))) : document);
+  const excluded = query.get('exclude_fields')?.split(',') ?? [];
+  return printExact(
+    new Map([...document].filter(([key]) => (included?.includes(key) ?? true) && !excluded.includes(key))),
+  );
 }
 
 export function exportDocuments(collection: Collection, query: URLSearchParams): string {
@@ -30,7 +33,7 @@ export function deleteDocuments(collection: Collection, query: URLSearchParams):
 }
 
 /** No text search or facet was recorded, so words match as substrings here, and nothing is ranked. */
-export function search(collection: Collection, query: URLSearchParams): string {
+export function search(collection: Collection, query: URLSearchParams, synonyms: object[]): string {
   const { name, fields } = collection.schema;
   const [q, perPage, page] = [query.get('q'), Number(query.get('per_page') ?? 10), Number(query.get('page') ?? 1)];
   const named = (key: string, use: string) =>
@@ -46,7 +49,7 @@ export function search(collection: Collection, query: URLSearchParams): string {
   if (q !== '*' && !query.has('query_by')) refuse('No search fields specified for the query.');
   if (perPage > 250) refuse('Only upto 250 hits can be fetched per page.', 422);
   const [searched, [sorted]] = [named('query_by', ''), named('sort_by', ' for sorting')];
-  const groups = [...collection.rules.synonyms.values()].map((rule) => (rule as { synonyms: string[] }).synonyms);
+  const groups = synonyms.map((rule) => (rule as { synonyms: string[] }).synonyms);
   const wanted = [String(q).toLowerCase(), ...groups.filter((group) => group.includes(String(q))).flat()];
   const rows = matching(collection, query)
     .filter(

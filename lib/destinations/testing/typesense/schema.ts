@@ -22,6 +22,11 @@ export interface Field {
   sort: boolean;
   num_dim?: number;
   drop?: boolean;
+  store?: boolean;
+  reference?: string;
+  async_reference?: boolean;
+  cascade_delete?: boolean;
+  embed?: { from: string[]; model_config: Record<string, string> };
 }
 
 export interface Schema {
@@ -30,10 +35,13 @@ export interface Schema {
   enable_nested_fields: boolean;
   default_sorting_field: string;
   metadata?: unknown;
+  synonym_sets?: string[];
+  curation_sets?: string[];
 }
 
 const TYPE = /^((string|int32|int64|float|bool|geopoint|object)(\[\])?|auto)$/;
 const SORTED_BY_DEFAULT = /^(int32|int64|float|bool|geopoint|geopoint\[\])$/;
+const EMBEDDING_SIZE = 3;
 const HNSW = { hnsw_params: { M: 16, ef_construction: 200 }, vec_dist: 'cosine' };
 
 /** The keys that only the reply to a PATCH shows. */
@@ -51,7 +59,8 @@ export const PATCHED_FIELD = {
 };
 
 export function toField(given: Partial<Field> & Pick<Field, 'name' | 'type'>, nested: boolean): Field {
-  const { name, type, num_dim } = given;
+  const { name, type, embed, num_dim = embed && EMBEDDING_SIZE } = given;
+  if (embed?.model_config.api_key?.includes('*')) refuse('OpenAI API error: Incorrect API key provided.');
   if (!TYPE.test(type))
     refuse(`Field \`${name}\` has an invalid data type \`${type}\`, see docs for supported data types.`);
   if (type.startsWith('object') && !nested) {
@@ -79,7 +88,15 @@ export function toField(given: Partial<Field> & Pick<Field, 'name' | 'type'>, ne
     stem_dictionary: '',
     store: true,
   };
-  const known = pick(given as Record<string, unknown>, [...Object.keys(defaults), 'sort', 'token_separators']);
+  const known = pick(given as Record<string, unknown>, [
+    ...Object.keys(defaults),
+    'sort',
+    'token_separators',
+    'embed',
+    'reference',
+    'async_reference',
+    'cascade_delete',
+  ]);
   return {
     ...defaults,
     name,

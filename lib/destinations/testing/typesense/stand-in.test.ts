@@ -20,7 +20,7 @@ interface Exchange {
   response_body: string;
 }
 
-const exchanges: Exchange[] = JSON.parse(readFileSync(new URL('exchanges.json', import.meta.url), 'utf8'));
+const recorded = (file: string): Exchange[] => JSON.parse(readFileSync(new URL(file, import.meta.url), 'utf8'));
 
 /** What the writer never asks for: schemas with `auto` fields, converted values, and documents sent one at a time. */
 const NEVER_ASKED = /auto schema|dirty_values (drop|coerce)|^single /;
@@ -43,16 +43,27 @@ function comparable({ status, type, body }: { status: number; type: string; body
   return { status, type: type.split(';')[0], lines: steady.split('\n').map((line) => line && canonicalJson(line)) };
 }
 
-test('answers the recorded exchanges as the real server did', async () => {
-  const replayed = exchanges.filter(({ name }) => !NEVER_ASKED.test(name));
-  expect(replayed).toHaveLength(443);
-  for (const exchange of replayed) {
-    const { name, method, path, api_key, request_body, request_body_base64 } = exchange;
-    const body = request_body_base64 ? Buffer.from(request_body_base64, 'base64') : (request_body ?? '');
-    const recorded = { status: exchange.status, type: exchange.response_content_type, body: exchange.response_body };
-    expect.soft(comparable(await call(method, path, body, api_key)), name).toEqual(comparable(recorded));
-  }
-});
+/** Likewise cloning, paging by other means, and the finer points of an export. Nothing is ranked or pinned here. */
+const NEVER_ASKED_OF_30 = /^(debug$|clone|search (before|after (linking|unlinking|its curation)|second))|NOTHING/;
+
+test.each([
+  [29, 'exchanges.json', NEVER_ASKED, 443],
+  [30, 'exchanges-30.json', NEVER_ASKED_OF_30, 0],
+] as const)(
+  'answers the exchanges that were recorded of %i as the real server did',
+  async (version, file, unasked, count) => {
+    await server.stop();
+    server = await startTypesenseStandIn(version);
+    const replayed = recorded(file).filter(({ name }) => !unasked.test(name));
+    expect.soft(replayed).toHaveLength(count);
+    for (const exchange of replayed) {
+      const { name, method, path, api_key, request_body, request_body_base64 } = exchange;
+      const body = request_body_base64 ? Buffer.from(request_body_base64, 'base64') : (request_body ?? '');
+      const answer = { status: exchange.status, type: exchange.response_content_type, body: exchange.response_body };
+      expect.soft(comparable(await call(method, path, body, api_key)), name).toEqual(comparable(answer));
+    }
+  },
+);
 
 test('cuts a well-compressed import short, and still answers 200', async () => {
   await call('POST', '/collections', '{"name":"c","fields":[{"name":"a","type":"string"}]}');

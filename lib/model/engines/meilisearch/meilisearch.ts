@@ -51,7 +51,12 @@ export const meilisearch: EngineDefinition = {
     return mergeJson({ settings: pick(objectAt(existing, 'settings'), taken) }, from);
   },
   owns: (derived, path) => !path.startsWith('settings.') || path.split('.')[1]! in objectAt(derived, 'settings'),
-  altersDocuments: ({ entries }) => entries.some(({ fields }) => fields?.some(({ name }) => /^_vectors\b/.test(name))),
+  inexactNumber: ({ type, values = type, filterable }) =>
+    values !== 'long'
+      ? 'Meilisearch rounds it to a double. Use `keyword` to keep every digit.'
+      : filterable
+        ? 'A filter in Meilisearch would match its neighbours too, so the document is rejected. Use `keyword`.'
+        : undefined,
   concerns: ({ names, value }, field) =>
     /^primaryKey$|Attributes$/.test(names.at(-1) ?? '') && namesField(value, field),
   confirms: (destination) => destination.waitForTasks ?? true,

@@ -1,9 +1,11 @@
-import { mapValues } from 'es-toolkit';
+import { mapValues, pick } from 'es-toolkit';
 import type { Json, JsonObject } from '@/lib/model/definition/primitives';
 import { compareParts } from '../compare-parts';
 import type { MappingDifference } from '../definition';
 import { isJsonObject, objectAt } from '../merge-json';
+import { FLAVOURS } from './flavour';
 import { flatSettings } from './settings';
+import { fieldWithoutLimit, settingWithoutLimit } from './term-limits';
 
 /** For each type, the others that hold all its values. */
 const WIDER: Record<string, Json[]> = {
@@ -16,12 +18,20 @@ const WIDER: Record<string, Json[]> = {
 export function diffMappings(derived: JsonObject, existing: JsonObject): MappingDifference[] {
   const wanted = flatProperties(objectAt(derived, 'mappings'));
   const open = [...wanted].filter(([, field]) => field.dynamic === 'true').map(([name]) => `${name}.`);
-  const found = [...flatProperties(objectAt(existing, 'mappings'))].filter(
-    ([name]) => !open.some((prefix) => name.startsWith(prefix)),
-  );
+  const found = [...flatProperties(objectAt(existing, 'mappings'))]
+    .filter(([name]) => !open.some((prefix) => name.startsWith(prefix)))
+    .map(([name, field]) => [name, asAsked(field, wanted.get(name))] as const);
   const settings = settingsOf(derived);
-  const foundSettings = [...settingsOf(existing)].filter(([name]) => settings.has(name));
+  const foundSettings = [...settingsOf(existing)]
+    .filter(([name]) => settings.has(name))
+    .map(([name, value]) => [name, settingWithoutLimit(value)] as const);
   return [...compareParts(wanted, new Map(found), fits), ...compareParts(settings, new Map(foundSettings))];
+}
+
+/** Elasticsearch reports a vector's defaults too, and changes them from version to version. */
+function asAsked(found: JsonObject, wanted: JsonObject | undefined): JsonObject {
+  const isDense = found.type === FLAVOURS.elasticsearch.vector.type && wanted?.type === found.type;
+  return isDense ? pick(found, Object.keys(wanted)) : fieldWithoutLimit(found, wanted);
 }
 
 /** Each field's own parameters by dotted name, as OpenSearch reports them: a dotted name is a nested one. */
@@ -58,6 +68,8 @@ function fits(derived: JsonObject | undefined, existing: JsonObject | undefined)
         .includes(String(derived.format))
     : !String(existing.format).startsWith('epoch_') || String(existing.format).includes('||');
   const sameUse =
-    derived.dimension === existing.dimension && (derived.enabled !== 'false' || existing.enabled === 'false');
+    derived.dimension === existing.dimension &&
+    derived.dims === existing.dims &&
+    (derived.enabled !== 'false' || existing.enabled === 'false');
   return Boolean(sameType) && readsTimes && sameUse;
 }

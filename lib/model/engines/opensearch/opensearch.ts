@@ -11,6 +11,7 @@ import { searchProblems, tuningOf } from '../search-settings';
 import { ANALYSIS, searchAnalysis } from './analysis';
 import { diffMappings, flatProperties } from './diff';
 import { fieldProblems } from './field-problems';
+import { FLAVOURS, type Flavour } from './flavour';
 import { propertiesOf, type Needs } from './properties';
 import { defaultFields, searchName } from './query-fields';
 import { changedSettings, flatSettings, mergeSettings } from './settings';
@@ -25,16 +26,13 @@ const MOST_PER_FIELD = 3;
 const DYNAMIC =
   /^(number_of_replicas|auto_expand_replicas|refresh_interval|max_\w+|(query|search|indexing|highlight|translog|routing\.allocation)\..+|mapping\.\w+\.limit)$/;
 
-export const opensearch: EngineDefinition = {
-  type: 'opensearch',
-  label: 'OpenSearch',
+const shared: Omit<EngineDefinition, 'type' | 'label' | 'plan'> = {
   stores: true,
   routes: true,
   optionKeys: ['shards', 'replicas', 'refreshInterval', 'ingestPipeline', 'autoSubfields'],
   batchDefaults: { batchSize: 2500, maxBatchBytes: 4_000_000, flushIntervalMs: 0, concurrency: 2 },
   foldName: (name) => name.toLowerCase(),
   nameRule,
-  plan,
   diff: diffMappings,
   tunes: (from, to) =>
     isEqual(from.mappings, to.mappings) && Object.keys(changedSettings(from, to)).every((name) => DYNAMIC.test(name)),
@@ -50,20 +48,18 @@ export const opensearch: EngineDefinition = {
     searchedLeaves(leavesOfIndex(plan))?.map(searchName),
   ],
   keepsText: true,
-  altersDocuments,
   concerns: ({ names }, field) =>
     ['mappings', ...field.flatMap((name) => ['properties', name])].every((name, at) => name === names[at]),
   confirms: () => true,
   normalize: (document) => canonicalJson(document),
 };
 
-/** An ingest pipeline changes documents, and vectors or excluded fields do not read back as they were sent. */
-function altersDocuments({ destination }: IndexPlan, existing: JsonObject): boolean {
-  const settings = flatSettings(objectAt(existing, 'settings'));
-  const isSet = (name: string): boolean => !['undefined', '_none', 'false'].includes(String(settings.get(name)));
-  const filtered = '_source' in objectAt(existing, 'mappings');
-  return Boolean(destination.ingestPipeline) || filtered || ['default_pipeline', 'final_pipeline', 'knn'].some(isSet);
+function definitionOf(flavour: Flavour): EngineDefinition {
+  return { ...shared, type: flavour.type, label: flavour.label, plan: (target) => plan(flavour, target) };
 }
+
+export const opensearch = definitionOf(FLAVOURS.opensearch);
+export const elasticsearch = definitionOf(FLAVOURS.elasticsearch);
 
 function nameRule(name: string): string | undefined {
   if (name !== name.toLowerCase()) return 'be in lower case';
@@ -72,33 +68,36 @@ function nameRule(name: string): string | undefined {
   return new TextEncoder().encode(name).length > MAX_NAME_BYTES ? `be at most ${MAX_NAME_BYTES} bytes long` : undefined;
 }
 
-function plan(target: IndexTarget): IndexPlan {
+function plan(flavour: Flavour, target: IndexTarget): IndexPlan {
   const { shapes, problems } = indexShape(target.entries);
   const { ingestPipeline } = target.destination;
   return {
     ...target,
-    mapping: mappingOf(target, shapes),
+    mapping: mappingOf(flavour, target, shapes),
     encodings: target.entries.map((entry) => ({
       ...PLAIN_ENCODING,
       id: keyRule(target, entry, { maxBytes: PLAIN_ENCODING.id.maxBytes }),
     })),
     notes: ingestPipeline
-      ? [`Documents pass through the ingest pipeline "${ingestPipeline}". Verify reports what it changes as drift.`]
+      ? [
+          `Documents pass through the ingest pipeline "${ingestPipeline}". Verify leaves out the fields that it changes.`,
+        ]
       : [],
-    problems: [...problems, ...fieldProblems(shapes), ...searchProblems(target.entries, shapes)],
+    problems: [...problems, ...fieldProblems(flavour, shapes), ...searchProblems(target.entries, shapes)],
   };
 }
 
-function mappingOf({ destination, entries }: IndexTarget, shapes: Shape[]): JsonObject {
+function mappingOf(flavour: Flavour, { destination, entries }: IndexTarget, shapes: Shape[]): JsonObject {
   const tuned = searchAnalysis(tuningOf(entries));
   const needs: Needs = {
+    flavour,
     autoSubfields: destination.autoSubfields ?? true,
     tuned: Boolean(tuned),
     templates: [],
     analysis: [],
   };
   const properties = propertiesOf(shapes, needs);
-  const options = entries.map((entry) => entry.options?.opensearch);
+  const options = entries.map((entry) => entry.options?.[flavour.type]);
   const mappings = mergeJson({ dynamic: 'strict', properties }, ...options.map((option) => option?.mappings));
   // The entries' own templates come first, and leave those of `map` and `keyBy` in place.
   const templates = [mappings.dynamic_templates ?? [], needs.templates].flat();

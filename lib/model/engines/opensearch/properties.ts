@@ -10,9 +10,12 @@ import {
   TEXT_ANALYZER,
   TEXT_SEARCH_ANALYZER,
 } from './analysis';
+import type { Flavour } from './flavour';
+import { LONGEST_TERM } from './term-limits';
 
 /** What the fields need outside their own place in the mapping. */
 export interface Needs {
+  flavour: Flavour;
   autoSubfields: boolean;
   /** Whether the index has an analyzer of its own for what is searched for. */
   tuned: boolean;
@@ -22,8 +25,6 @@ export interface Needs {
 }
 
 const EPOCH_FORMATS: Partial<Record<TimeFormat, string>> = { unix: 'epoch_second', unix_ms: 'epoch_millis' };
-/** A longer value is in no filter, facet or order. Lucene's terms have 32,766 bytes, and a character takes up to three. */
-const LONGEST_TERM = 10_922;
 /** For a subfield that no flag asked for, which should not hold a second copy of prose. */
 const SHORT_TERM = 256;
 const FOLDED_TEXT = { type: 'text', analyzer: TEXT_ANALYZER };
@@ -33,7 +34,7 @@ export function propertiesOf(shapes: Shape[], needs: Needs, prefix = ''): JsonOb
 }
 
 function property(shape: Shape, needs: Needs, path: string): JsonObject {
-  const options = shape.field.options?.opensearch;
+  const options = shape.field.options?.[needs.flavour.type];
   if (shape.node === 'leaf') return withOptions(leafProperty(shape, needs, path), options);
   const type = shape.nested ? 'nested' : 'object';
   if (shape.cardinality !== 'keyed') {
@@ -56,7 +57,7 @@ function leafProperty(leaf: LeafShape, needs: Needs, path: string): JsonObject {
   const text = { ...FOLDED_TEXT, ...(needs.tuned && { search_analyzer: TEXT_SEARCH_ANALYZER }) };
   const words = leaf.searchable ? { fields: { text } } : undefined;
   // An analyzer from the field's options must serve searches too.
-  const ownAnalyzer = leaf.field.options?.opensearch?.analyzer !== undefined;
+  const ownAnalyzer = leaf.field.options?.[needs.flavour.type]?.analyzer !== undefined;
   switch (leaf.type) {
     case 'text':
       return mergeJson(ownAnalyzer ? FOLDED_TEXT : text, keyword);
@@ -98,7 +99,7 @@ function leafProperty(leaf: LeafShape, needs: Needs, path: string): JsonObject {
       return { type: 'object', dynamic: true };
     }
     case 'vector':
-      return { type: 'knn_vector', dimension: leaf.dimensions ?? 1 };
+      return { type: needs.flavour.vector.type, [needs.flavour.vector.sizeKey]: leaf.dimensions ?? 1 };
     case 'geo':
       return { type: 'geo_point' };
   }

@@ -1,13 +1,28 @@
-import { pick } from 'es-toolkit';
-import type { JsonObject } from '@/lib/model/definition/primitives';
+import { mapValues, pick } from 'es-toolkit';
+import type { Json, JsonObject } from '@/lib/model/definition/primitives';
 import { compareParts } from '../compare-parts';
 import type { MappingDifference } from '../definition';
-import { isJsonObject } from '../merge-json';
+import { isJsonObject, objectAt } from '../merge-json';
+import { HIDDEN } from '../option-secrets';
 
 export function fieldsByName({ fields }: JsonObject): Map<string, JsonObject> {
   return new Map(
     (Array.isArray(fields) ? fields : []).filter(isJsonObject).map((field) => [String(field.name), field]),
   );
+}
+
+/** The collection in a field's `reference`, which reads `collection.field`. */
+export function referencedBy({ reference }: JsonObject): string | undefined {
+  return typeof reference === 'string' && reference.includes('.') ? reference.split('.')[0] : undefined;
+}
+
+export function modelOf(field: JsonObject): JsonObject {
+  return objectAt(objectAt(field, 'embed'), 'model_config');
+}
+
+/** Typesense shows a model's credentials as stars, after at most their first five characters. */
+export function isStarred(value: Json | undefined): boolean {
+  return typeof value === 'string' && value.endsWith('*');
 }
 
 /** Whether a declared object explains this field: Typesense adds such an object's keys to the schema itself. */
@@ -25,8 +40,15 @@ export function diffSchemas(derived: JsonObject, existing: JsonObject): MappingD
     .filter(([name]) => wanted.has(name) || !isBelowObject(name, wanted))
     .map(([name, field]): [string, JsonObject] => {
       // Typesense reports every default too; only what the mapping speaks of is compared.
-      const keys = Object.keys(wanted.get(name) ?? { name, type: '' });
-      return [name, { optional: false, facet: false, ...pick(field, [...keys, 'optional', 'facet']) }];
+      const asked: JsonObject = wanted.get(name) ?? { name, type: '' };
+      const own = { optional: false, facet: false, ...pick(field, [...Object.keys(asked), 'optional', 'facet']) };
+      if (!field.embed) return [name, own];
+      const model = mapValues(pick(modelOf(field), Object.keys(modelOf(asked))), (value) =>
+        isStarred(value) ? HIDDEN : value,
+      );
+      const embed = { ...pick(objectAt(field, 'embed'), Object.keys(objectAt(asked, 'embed'))), model_config: model };
+      // No document has to hold an embedding, whatever the schema says.
+      return [name, asked.embed ? { ...own, embed } : wanted.has(name) ? own : { ...own, optional: true }];
     });
   const differences = compareParts<JsonObject>(wanted, new Map(found), fits);
   // It is fixed at creation, and without it a nested value is stored but never indexed.

@@ -1,4 +1,4 @@
-import { isEqual } from 'es-toolkit';
+import { isEqual, uniq } from 'es-toolkit';
 import { DESTINATION_DEFAULTS } from '@/lib/model/definition/destination';
 import { isColumnField } from '@/lib/model/definition/field';
 import type { JsonObject } from '@/lib/model/definition/primitives';
@@ -14,7 +14,7 @@ import { lacksEnumOrder, lacksNesting, missingFeatures } from '../missing-featur
 import { namesField } from '../names-field';
 import { pathProblems } from '../path-problems';
 import { searchProblems, tuningOf, unsupportedSetting } from '../search-settings';
-import { diffSchemas, fieldsByName } from './diff';
+import { diffSchemas, fieldsByName, referencedBy } from './diff';
 import { fieldsOf, tunedFields } from './fields';
 
 const ID_RULE = { maxBytes: 512, attribute: 'id' };
@@ -32,7 +32,7 @@ export const typesense: EngineDefinition = {
   type: 'typesense',
   label: 'Typesense',
   stores: true,
-  optionKeys: [],
+  optionKeys: ['allowCascade'],
   batchDefaults: { batchSize: 2500, maxBatchBytes: 4_000_000, flushIntervalMs: 0, concurrency: 2 },
   foldName: (name) => name,
   nameRule: (name) => (/^\.\.?$/.test(name) ? 'be more than dots' : undefined),
@@ -43,8 +43,9 @@ export const typesense: EngineDefinition = {
     tuningOf(plan.entries),
     searchedLeaves(leavesOfIndex(plan))?.map(({ leaf }) => leaf.names),
   ],
-  altersDocuments: (_, existing) =>
-    [...fieldsByName(existing).values()].some(({ store, embed }) => store === false || embed),
+  references: (mapping) => uniq([...fieldsByName(mapping).values()].flatMap((field) => referencedBy(field) ?? [])),
+  inexactNumber: ({ type, values = type }) =>
+    values === 'long' ? undefined : 'Typesense rounds it to a double. Use `keyword` to keep every digit.',
   concerns: ({ names, value }, field) => names.join('.') === 'fields.name' && namesField(value, field),
   confirms: () => true,
   normalize: (document) => canonicalJson(document, { round: Number, dropsNullKeys: true }),
@@ -94,9 +95,7 @@ function plan(target: IndexTarget, existing?: ExistingIndex): IndexPlan {
 }
 
 function notesOf({ name, entries, destination }: IndexTarget, existing?: ExistingIndex): string[] {
-  const notes = entries.some(isKeyless)
-    ? ['With no source key, Typesense assigns the ids and runs only add documents.']
-    : [];
+  const notes = entries.some(isKeyless) ? ['With no source key, the ids are made up and runs only add documents.'] : [];
   if (existing?.physicalName === name && (destination.dataMode ?? DESTINATION_DEFAULTS.dataMode) === 'swap') {
     notes.push(
       `"${name}" is a collection, and Typesense gives no alias the name of one. The first swap drops it and then makes the alias, so searches fail for that moment.`,
