@@ -1,7 +1,9 @@
 import { capitalize } from 'es-toolkit';
+import type { Column } from '@/lib/model/catalog';
 import { describeFilter } from '@/lib/model/definition/describe-filter';
 import {
   columnOf,
+  groupOf,
   isColumnField,
   isParent,
   isRelation,
@@ -10,8 +12,9 @@ import {
   type FieldType,
 } from '@/lib/model/definition/field';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
-import { tableOf, type Order } from '@/lib/model/definition/relation';
+import { hopsOf, tableOf, type Order } from '@/lib/model/definition/relation';
 import { shapeOf } from '@/lib/model/definition/shape';
+import type { FoundRelation } from '@/lib/model/suggestions/relations';
 import { shortName } from '@/lib/model/suggestions/table-names';
 
 export const KINDS: Record<FieldKind, string> = {
@@ -59,7 +62,7 @@ export const ROW_SECURITY = [
   { value: 'apply', label: 'Index what the role sees' },
 ];
 
-export const CARDINALITIES = { belongs_to: 'n:1', has_one: '1:1', has_many: '1:n', many_to_many: 'n:n' };
+const CARDINALITIES = { belongs_to: 'n:1', has_one: '1:1', has_many: '1:n', many_to_many: 'n:n' };
 
 const KIND_LABELS: Partial<Record<FieldKind, string>> = { sql: 'SQL', geo: 'Point', avg: 'Average', ids: 'Keys' };
 
@@ -80,12 +83,16 @@ export function sourceLabel(field: Field): string {
   if (field.kind === 'sql') return field.sql;
   if (field.kind === 'constant') return JSON.stringify(field.value);
   if (field.kind === 'geo') return field.column ?? [field.lat, field.lon].filter(Boolean).join(', ');
-  if (!isRelation(field)) return '';
-  const table = shortName(tableOf(field));
-  const operand = ('column' in field && `${table}.${field.column}`) || ('sql' in field && field.sql) || table;
+  if (field.kind === 'object') return '';
+  const table = isRelation(field) ? shortName(tableOf(field)) : undefined;
+  const column = 'column' in field && (table ? `${table}.${field.column}` : field.column);
+  const operand = column || ('sql' in field && field.sql) || table || 'group';
   const order = 'orderBy' in field ? field.orderBy : undefined;
+  const group = groupOf(field);
   return [
     isParent(field) ? table : `${field.kind}(${operand})`,
+    field.repeat && `along ${Object.keys(field.repeat.match).join(', ')}`,
+    group && `grouped by ${group.join(', ')}`,
     field.filters?.length && `where ${field.filters.map(describeFilter).join(' and ')}`,
     ['limit' in field && `first ${field.limit}`, order?.length && `by ${order.map(orderLabel).join(', ')}`]
       .filter(Boolean)
@@ -98,7 +105,7 @@ export function sourceLabel(field: Field): string {
 export function entryLabel(entry: IndexEntry): string {
   const marker = entry.softDelete?.column ?? entry.softDelete?.field;
   return [
-    `A document for each row of ${shortName(tableOf(entry))}`,
+    `A document for each row of ${entry.table === undefined ? 'a query' : shortName(tableOf(entry))}`,
     entry.filters?.length && `where ${entry.filters.map(describeFilter).join(' and ')}`,
     entry.allColumns && 'all columns',
     marker && `soft delete by ${marker}`,
@@ -106,6 +113,25 @@ export function entryLabel(entry: IndexEntry): string {
   ]
     .filter(Boolean)
     .join(' · ');
+}
+
+/** How a relation's rows come where it has no order of its own. `columns` are those of the table that it starts from. */
+export function defaultOrder(field: Field, columns: Column[] = []): string {
+  const group = groupOf(field);
+  if (group) return `By ${group.join(', ')}.`;
+  const hops = isRelation(field) ? hopsOf(field) : [];
+  const list = columns.find(({ name, type }) => type.array && Object.hasOwn(hops[0]?.match ?? {}, name));
+  const [first] = hops.flatMap(({ table, orderBy, repeat }, at) => [
+    ...(orderBy?.length ? [`By ${table}.${orderBy[0]!.column}.`] : []),
+    ...(repeat ? [repeat.farthestFirst ? 'Farthest first.' : 'Nearest first.'] : []),
+    ...(list && at === 0 ? [`As in ${list.name}.`] : []),
+  ]);
+  return first ?? 'By primary key.';
+}
+
+/** What the tables pane says of a relation, beside its name. */
+export function relationMark({ kind, relation, held }: FoundRelation): string {
+  return relation.repeat ? 'tree' : (held ?? CARDINALITIES[kind]);
 }
 
 function orderLabel({ column, direction }: Order): string {

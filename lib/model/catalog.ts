@@ -46,6 +46,8 @@ export const tableSchema = tableSummarySchema.extend({
   indexes: z.array(z.object({ columns: z.array(z.string()), unique: z.boolean() })),
   /** Both those that leave this table and those that point at it. */
   foreignKeys: z.array(foreignKeySchema),
+  /** Set where these are the rows of a SELECT, which counts as a view. */
+  query: z.string().optional(),
   /** Whether policies may hide rows from the connection's role. */
   rowSecurity: z.boolean(),
 });

@@ -80,10 +80,14 @@ function Diagram(): ReactNode {
     const frame = { width: width - 2 * MARGIN, height: height - MARGIN - TOOLS };
     return layOut({ boxes, tables, frame, unfolded, unfold: (id) => setUnfolded((ids) => [...ids, id]) });
   }, [boxes, tables, width, height, unfolded]);
-  const edges = boxes.flatMap(({ id, join, fields }) =>
+  const edges = boxes.flatMap(({ id, join, fields, followedBy }) =>
     Object.entries(join?.match ?? {}).map(([sourceHandle, targetHandle]): Edge => {
       const active = fields.some(({ path }) => samePath(path, selected));
-      const style = { stroke: `var(--color-${active ? 'accent' : 'muted'})`, strokeWidth: active ? 2 : 1.25 };
+      const style = {
+        stroke: `var(--color-${active ? 'accent' : 'muted'})`,
+        strokeWidth: active ? 2 : 1.25,
+        strokeDasharray: followedBy && '4 4',
+      };
       return { id: `${id} ${sourceHandle}`, source: join?.from ?? '', sourceHandle, target: id, targetHandle, style };
     }),
   );
@@ -161,9 +165,10 @@ function Diagram(): ReactNode {
         edgesFocusable={false}
         deleteKeyCode={null}
         onConnectEnd={onConnectEnd}
-        onEdgeClick={(_, { target }) =>
-          select(boxes.find(({ id }) => id === target)?.fields[0]?.path ?? selected, true)
-        }
+        onEdgeClick={(_, { target }) => {
+          const box = boxes.find(({ id }) => id === target);
+          select(box?.fields[0]?.path ?? box?.followedBy ?? selected, true);
+        }}
         onPaneClick={() => select(selected, false)}
       >
         <Background gap={16} />

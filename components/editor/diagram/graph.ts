@@ -1,6 +1,14 @@
-import { isParent, isRelation, type FieldKind } from '@/lib/model/definition/field';
+import {
+  groupOf,
+  isAggregate,
+  isParent,
+  isRelation,
+  kindOf,
+  type Field,
+  type FieldKind,
+} from '@/lib/model/definition/field';
 import type { Pipeline } from '@/lib/model/definition/pipeline';
-import { tableOf, type Hop, type TableName } from '@/lib/model/definition/relation';
+import { pathIn, tableOf, type Hop, type Relation, type TableName } from '@/lib/model/definition/relation';
 import { samePath } from '@/lib/model/edits/at-path';
 import { heldColumn } from '@/lib/model/edits/columns';
 import { placeHops } from '@/lib/model/edits/hops';
@@ -19,6 +27,10 @@ export interface Box {
   /** The fields that end here, or that pass through when `through` is set. */
   fields: { name: string; kind: FieldKind; path: Path }[];
   through?: boolean;
+  /** It is read only by a view or by SQL, and is named under `follows` of what stands at this path. */
+  followedBy?: Path;
+  /** What its line cannot show: a path in JSON, a walk onwards, an order, groups. */
+  notes?: { kind: 'path' | 'repeat' | 'order' | 'group'; text: string }[];
   /** The field that holds each mapped column. */
   mapped: Map<string, Path>;
 }
@@ -32,40 +44,67 @@ export function boxesOf(pipeline: Pipeline, position: number): Box[] {
   const root = levelAt(pipeline, entryPath(position));
   const boxes = new Map<string, Box>();
 
+  /** The boxes on the way from `start`. `path` is the relation's own. Gives the last. */
+  function join(start: Box, relation: Relation, path: Path, owner: { field: Field } | { followedBy: Path }): Box {
+    const field = 'field' in owner ? owner.field : undefined;
+    return placeHops(relation, start.table).reduce((near, { hop, path: within }) => {
+      const through = within.length > 0;
+      const table = tableOf(hop);
+      const notes = notesOf(hop, through || !field ? undefined : groupOf(field));
+      const shared = JSON.stringify([near.id, tableId(table), hop.match, through, notes, !field]);
+      // Two relations that embed the same rows have fields of their own, and so boxes of their own.
+      const key = !through && field && isParent(field) && boxes.get(shared)?.level ? path.join() : shared;
+      const box: Box = boxes.get(key) ?? {
+        id: [...path, ...within].join('-'),
+        table,
+        join: { from: near.id, match: hop.match, paths: [] },
+        through,
+        ...('followedBy' in owner && owner),
+        ...(notes.length > 0 && { notes }),
+        fields: [],
+        mapped: new Map(),
+      };
+      boxes.set(key, box);
+      box.join?.paths.push([...path, ...within, 'match']);
+      if (field) box.fields.push({ name: field.name, kind: kindOf(field), path });
+      return box;
+    }, start);
+  }
+
+  function follow(box: Box, follows: Relation[] = [], followedBy: Path): void {
+    for (const [at, relation] of follows.entries()) join(box, relation, [...followedBy, 'follows', at], { followedBy });
+  }
+
   function fill(box: Box, level: Level): void {
     box.level = level.path;
     for (const { field, path } of fieldsOfLevel(pipeline, level)) {
-      const columns = field.kind === 'geo' ? [field.lat, field.lon, field.column] : [heldColumn(field)];
-      for (const column of columns) if (column !== undefined && !box.mapped.has(column)) box.mapped.set(column, path);
-      if (!isRelation(field)) continue;
-
-      let near = box;
-      for (const placed of placeHops(field, level.table)) {
-        const through = placed.path.length > 0;
-        const table = tableOf(placed.hop);
-        const shared = JSON.stringify([near.id, tableId(table), placed.hop.match, through]);
-        // Two relations that embed the same rows have fields of their own, and so boxes of their own.
-        const key = !through && isParent(field) && boxes.get(shared)?.level ? path.join() : shared;
-        const join = { from: near.id, match: placed.hop.match, paths: [] };
-        near = boxes.get(key) ?? {
-          id: [...path, ...placed.path].join('-'),
-          table,
-          join,
-          through,
-          fields: [],
-          mapped: new Map(),
-        };
-        boxes.set(key, near);
-        near.join?.paths.push([...path, ...placed.path, 'match']);
-        near.fields.push({ name: field.name, kind: field.kind, path });
-      }
-      if (isParent(field)) fill(near, levelAt(pipeline, path));
-      else if ('column' in field && field.column && !near.mapped.has(field.column)) near.mapped.set(field.column, path);
+      const far = isRelation(field) ? join(box, field, path, { field }) : box;
+      const columns =
+        field.kind === 'geo'
+          ? [field.lat, field.lon, field.column]
+          : [isAggregate(field) && 'column' in field ? field.column : heldColumn(field)];
+      for (const column of columns) if (column !== undefined && !far.mapped.has(column)) far.mapped.set(column, path);
+      if (field.kind === 'sql') follow(box, field.follows, path);
+      if (isParent(field) && isRelation(field)) fill(far, levelAt(pipeline, path));
     }
   }
 
   const first: Box = { id: 'root', table: root.table, fields: [], mapped: new Map() };
   boxes.set(first.id, first);
   fill(first, root);
+  follow(first, pipeline.indexes[position]?.follows, root.path);
   return [...boxes.values()];
+}
+
+function notesOf(hop: Hop, group: string[] | undefined): NonNullable<Box['notes']> {
+  const { matchPath = {}, repeat, orderBy = [] } = hop;
+  const texts = {
+    path: Object.keys(matchPath).map((column) => [column, ...pathIn(hop, column)!].join('.')),
+    repeat: Object.entries(repeat?.match ?? {}).map((pair) => pair.join(' → ')),
+    order: orderBy.map(({ column }) => column),
+    group: group ?? [],
+  };
+  return Object.entries(texts).flatMap(([kind, parts]) =>
+    parts.length > 0 ? { kind: kind as keyof typeof texts, text: parts.join(', ') } : [],
+  );
 }

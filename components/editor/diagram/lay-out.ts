@@ -64,7 +64,7 @@ export function layOut(drawing: Drawing): SizedNode[] {
 
 function nodeOf(box: Box, { boxes, tables, unfolded, unfold }: Drawing, detail: Detail): SizedNode {
   const catalog = tables.find((table) => sameTable(table, box.table))?.columns ?? [];
-  const types = new Map(catalog.map(({ name, type }) => [name, type.base]));
+  const types = new Map(catalog.map(({ name, type }) => [name, type.base + (type.array ? '[]' : '')]));
   const outward = boxes.flatMap(({ join }) => (join?.from === box.id ? Object.keys(join.match) : []));
   const inward = Object.values(box.join?.match ?? {});
   const joined = union(inward, outward);
@@ -82,7 +82,7 @@ function nodeOf(box: Box, { boxes, tables, unfolded, unfold }: Drawing, detail: 
       outward: outward.includes(name),
     }));
   const hidden = all.length - columns.length;
-  const rows = columns.length + Number(hidden > 0) + (box.through ? 0 : box.fields.length);
+  const rows = columns.length + Number(hidden > 0) + (box.notes?.length ?? 0) + (box.through ? 0 : box.fields.length);
   const size = { width: detail.width, height: HEADER + rows * ROW + BORDERS };
   const data = { box, columns, hidden, unfold: () => unfold(box.id) };
   return { id: box.id, type: 'table', ...size, measured: size, position: { x: 0, y: 0 }, data };

@@ -1,5 +1,5 @@
 import { Handle, Position, useUpdateNodeInternals, type NodeProps } from '@xyflow/react';
-import { Table2 } from 'lucide-react';
+import { ArrowUpDown, Braces, Group, Repeat2, Table2 } from 'lucide-react';
 import { useEffect, type CSSProperties, type ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
 import { samePath } from '@/lib/model/edits/at-path';
@@ -16,6 +16,13 @@ const HANDLE = 'size-2! rounded-full border border-muted bg-surface! opacity-0 g
 /** Stretches a handle over its row, so that a drag can start anywhere on it. */
 const GRIP = 'before:absolute before:-inset-y-2 before:right-0 before:w-(--grip) before:cursor-pointer';
 
+const NOTES = {
+  path: [Braces, 'The key is at'],
+  repeat: [Repeat2, 'Repeats by'],
+  order: [ArrowUpDown, 'Ordered by'],
+  group: [Group, 'Grouped by'],
+} as const;
+
 export function TableBox({ id, width = 0, data: { box, columns, hidden, unfold } }: NodeProps<BoxNode>): ReactNode {
   const { selected, readOnly } = useEditor();
   const { select } = useActions();
@@ -23,11 +30,11 @@ export function TableBox({ id, width = 0, data: { box, columns, hidden, unfold }
   const names = JSON.stringify([width, columns.map(({ name }) => name)]);
   useEffect(() => remeasure(id), [remeasure, id, names]);
 
-  const owner = box.level ?? box.fields[0]?.path;
+  const owner = box.level ?? box.fields[0]?.path ?? box.followedBy;
   const isSelected = (path?: Path): boolean => path !== undefined && samePath(path, selected);
   const active = holdsSelection(box, selected);
   const roomy = width > 170;
-  const role = box.join ? box.through && 'through' : box.level ? 'root' : 'not joined';
+  const role = box.followedBy ? 'followed' : box.join ? box.through && 'through' : box.level ? 'root' : 'not joined';
   return (
     <div
       role="group"
@@ -36,7 +43,7 @@ export function TableBox({ id, width = 0, data: { box, columns, hidden, unfold }
       className={cn(
         'pointer-events-auto rounded-lg border bg-surface font-mono text-xs shadow-card',
         active ? 'border-accent ring-2 ring-accent/20' : 'border-line-strong',
-        !owner && 'border-dashed',
+        (!owner || box.followedBy) && 'border-dashed',
       )}
     >
       <button
@@ -89,6 +96,15 @@ export function TableBox({ id, width = 0, data: { box, columns, hidden, unfold }
           {countOf(hidden, 'more column')}
         </button>
       )}
+      {box.notes?.map(({ kind, text }) => {
+        const [Icon, label] = NOTES[kind];
+        return (
+          <p key={kind} title={`${label} ${text}`} className={cn(ROW, 'gap-1.5 border-t text-muted')}>
+            <Icon role="img" aria-label={label} className="size-3 shrink-0 text-accent" />
+            <span className="truncate">{text}</span>
+          </p>
+        );
+      })}
       {!box.through &&
         box.fields.map(({ name, kind, path }) => (
           <button

@@ -50,6 +50,7 @@ export function ColumnSetting({ path, table, value, unset, onPick, ...labelled }
 interface TablePickerProps {
   label: string;
   value?: TableName;
+  placeholder?: string;
   onChange(table: TableName): void;
   trigger?: ReactElement;
 }

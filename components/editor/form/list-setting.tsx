@@ -14,13 +14,15 @@ interface ListSettingProps extends SettingProps {
   notation?: Notation;
   /** An empty list is written, where it is not the same as none. */
   keepEmpty?: boolean;
+  /** For a list that other parts of the mapping must follow. */
+  onChange?(items: Scalar[] | undefined): void;
 }
 
 /** An ordered list of names or values, picked or typed. */
 export function ListSetting(props: ListSettingProps): ReactNode {
-  const { path, label, hint, bare, className, options = [], closed, notation = TEXT, keepEmpty } = props;
+  const { path, label, hint, bare, className, options = [], closed, notation = TEXT, keepEmpty, onChange } = props;
   const { value: items = [], set } = useSetting<Scalar[]>(path);
-  const write = (next: Scalar[]): void => set(next.length > 0 || keepEmpty ? next : undefined);
+  const write = (next: Scalar[]): void => (onChange ?? set)(next.length > 0 || keepEmpty ? next : undefined);
   const add = (text: string): void => {
     const item = notation.read(text);
     write([...new Set([...items, typeof item === 'object' ? text : (item as Scalar)])]);

@@ -55,3 +55,12 @@ const TEXT_TYPES: (FieldType | undefined)[] = ['text', 'identifier', 'keyword', 
 export function notationOf(type?: FieldType): Notation {
   return TEXT_TYPES.includes(type) ? WORDS : type === undefined ? EXACT : LOOSE;
 }
+
+/** The steps into a JSON value: `brand.id`, or a JSON list where a key has a dot of its own. */
+export const JSON_PATH: Notation = {
+  read: (text) => (text.startsWith('[') ? readJson(text) : text.split('.')),
+  write(value) {
+    const steps = [value].flat().map(String);
+    return steps.some((step) => /^\[|\./.test(step)) ? JSON.stringify(steps) : steps.join('.');
+  },
+};

@@ -15,7 +15,7 @@ export interface TypingOptions {
   label: string;
   notation?: Notation;
   /** What an empty box stands for. Default: the key is left out. */
-  whenEmpty?: string;
+  whenEmpty?: string | [];
   /** For a value that other parts of the mapping must follow. */
   apply?(pipeline: Pipeline, value: string): Pipeline;
 }

@@ -1,8 +1,20 @@
 import { useState, type ReactNode } from 'react';
+import { columnOptions } from '@/components/editor/form/catalog-settings';
+import { ListSetting } from '@/components/editor/form/list-setting';
+import { defaultOrder } from '@/components/editor/wording';
 import { Select } from '@/components/ui/select';
-import { isParent, isRelation, kindOf, type Field, type FieldKind } from '@/lib/model/definition/field';
+import {
+  groupOf,
+  isAggregate,
+  isParent,
+  isRelation,
+  kindOf,
+  type Field,
+  type FieldKind,
+} from '@/lib/model/definition/field';
 import { tableOf } from '@/lib/model/definition/relation';
 import { renameField } from '@/lib/model/edits/fields';
+import { setGroupBy } from '@/lib/model/edits/groups';
 import { changeKind, keysOf, kindsFor } from '@/lib/model/edits/kinds';
 import { levelAt, parentOf } from '@/lib/model/edits/outline';
 import { ENGINES } from '@/lib/model/engines/engine-of';
@@ -20,6 +32,7 @@ import { useActions, useEditor } from '../state/editor-context';
 import { useTable } from '../state/use-catalog';
 import { kindLabel, KINDS } from '../wording';
 import { Filters, FilterSection } from './filter-builder';
+import { FollowsSection } from './follows-section';
 import { JoinEditor } from './join-editor';
 import { OrderSection } from './order-section';
 import { SourceSettings, TypeSettings } from './value-settings';
@@ -40,10 +53,11 @@ const OPTION_EXAMPLES = { opensearch: '{ "analyzer": "english" }', meilisearch: 
 /** Shows a control for each key that the format allows on the field's kind. */
 export function FieldInspector({ field, path }: { field: Field; path: Path }): ReactNode {
   const { pipeline } = useEditor();
-  const { set } = useActions();
+  const { set, edit } = useActions();
   const near = levelAt(pipeline, parentOf(path)).table;
   const table = isRelation(field) ? tableOf(field) : near;
   const details = useTable(table).data;
+  const nearColumns = useTable(near).data?.columns;
   const [earlier, setEarlier] = useState<Partial<Record<FieldKind, Field>>>({});
   const keys = keysOf(kindOf(field));
   const at = (...more: Path): Path => [...path, ...more];
@@ -92,13 +106,40 @@ export function FieldInspector({ field, path }: { field: Field; path: Path }): R
             <NumberSetting label="Search weight" path={at('weight')} placeholder={1} />
           )}
         </Grid>
+        {keys.includes('groupBy') && (
+          <ListSetting
+            label="Group by"
+            hint={groupOf(field) && 'One item for each group. Its aggregates are under Add field.'}
+            path={at('groupBy')}
+            options={columnOptions(details?.columns)}
+            onChange={(columns) => edit((current) => setGroupBy(current, path, columns?.map(String), details?.columns))}
+          />
+        )}
         <div className="flex flex-wrap gap-x-4 gap-y-2 empty:hidden">
           {Object.entries(CHECKS).map(
             ([key, label]) => keys.includes(key) && <CheckSetting key={key} label={label} path={at(key)} />,
           )}
         </div>
       </div>
-      {keys.includes('orderBy') && <OrderSection path={at('orderBy')} table={table} />}
+      {keys.includes('orderBy') && (
+        <OrderSection
+          path={at('orderBy')}
+          table={table}
+          unset={defaultOrder(field, nearColumns)}
+          among={groupOf(field)}
+        />
+      )}
+      {field.kind === 'sql' && (field.follows || /\bselect\b/i.test(field.sql)) && (
+        <FollowsSection path={at('follows')} near={near} reader="this SQL" />
+      )}
+      {isAggregate(field) && field.table === undefined && (
+        <FilterSection
+          title="Filters"
+          hint={field.filters ? undefined : 'Every row of the group counts.'}
+          path={at('filters')}
+          table={table}
+        />
+      )}
       {isRelation(field) && (
         <>
           <FilterSection

@@ -2,9 +2,9 @@
 import { uniq } from 'es-toolkit';
 import type { Table } from '@/lib/model/catalog';
 import { isRelation, type Field } from '@/lib/model/definition/field';
-import type { Pipeline } from '@/lib/model/definition/pipeline';
+import type { IndexEntry, Pipeline } from '@/lib/model/definition/pipeline';
 import { hopsOf, tableOf, type Filter, type Relation, type TableName } from '@/lib/model/definition/relation';
-import { samePath, startsWith } from '@/lib/model/edits/at-path';
+import { samePath, startsWith, valueAt } from '@/lib/model/edits/at-path';
 import { fieldAt, levelAt, ownerOf, parentOf } from '@/lib/model/edits/outline';
 import type { Path, Problem } from '@/lib/model/errors';
 
@@ -29,7 +29,10 @@ function lineOf(pipeline: Pipeline, path: Path): Field[] {
 }
 
 function filtersOf(relation: Relation): Filter[] {
-  return [...(relation.when ?? []), ...hopsOf(relation).flatMap(({ filters }) => filters ?? [])];
+  return [
+    ...(relation.when ?? []),
+    ...hopsOf(relation).flatMap(({ filters = [], repeat }) => [...filters, ...(repeat?.filters ?? [])]),
+  ];
 }
 
 function joinedBy(relation: Relation): TableName[] {
@@ -46,10 +49,21 @@ export function tablesRead(pipeline: Pipeline, path: Path): TableName[] {
   return [levelAt(pipeline, path.slice(0, 2)).table, ...lineOf(pipeline, path).filter(isRelation).flatMap(joinedBy)];
 }
 
+/** Whether the source's check judges the root, as it does a query, and a view once it has `follows`. */
+function judgesRoot(pipeline: Pipeline, path: Path): boolean {
+  const { sql, follows } = valueAt(pipeline, path.slice(0, 2)) as IndexEntry;
+  return sql !== undefined || Boolean(follows?.length);
+}
+
 /** Only the source can judge SQL, and filters, which may compare with the clock. */
 export function needsCheck(pipeline: Pipeline, path: Path): boolean {
-  return lineOf(pipeline, path).some(
-    (field) => ('sql' in field && field.sql !== undefined) || (isRelation(field) && filtersOf(field).length > 0),
+  return (
+    judgesRoot(pipeline, path) ||
+    lineOf(pipeline, path).some(
+      (field) =>
+        ('sql' in field && field.sql !== undefined) ||
+        (isRelation(field) ? filtersOf(field).length > 0 : 'filters' in field),
+    )
   );
 }
 
@@ -60,9 +74,14 @@ export function obstaclesOf(
   tables: Pick<Table, 'table' | 'kind' | 'rowSecurity'>[],
   problems: Problem[],
 ): Obstacle[] {
+  const root = levelAt(pipeline, path.slice(0, 2)).table.table;
   const ofTables = tables.flatMap(({ table, kind, rowSecurity }): Obstacle[] => {
-    if (UNLOGGED[kind])
-      return [{ reason: `${table} is ${UNLOGGED[kind]}`, remedy: 'A table of this database is followed at once.' }];
+    const isRootView = kind === 'view' && table === root;
+    if (isRootView && judgesRoot(pipeline, path)) return [];
+    const remedy = isRootView
+      ? "Name its tables under Follows, in the index's settings."
+      : 'A table of this database is followed at once.';
+    if (UNLOGGED[kind]) return [{ reason: `${table} is ${UNLOGGED[kind]}`, remedy }];
     return rowSecurity && pipeline.rowSecurity === 'apply'
       ? [{ reason: `The policies of ${table} may read anything` }]
       : [];
@@ -70,7 +89,8 @@ export function obstaclesOf(
   const ofSql = problems.filter((problem) => {
     const owner = ownerOf(problem.path);
     // The index's own filters decide which documents there are, and not what a field holds.
-    return UNFOLLOWED_CODES.includes(problem.code) && !samePath(owner, path.slice(0, 2)) && startsWith(path, owner);
+    const ofFilter = samePath(owner, path.slice(0, 2)) && problem.path.length > 3;
+    return UNFOLLOWED_CODES.includes(problem.code) && !ofFilter && startsWith(path, owner);
   });
   // The warning goes on to say what follows from it, which the line says once for all.
   return [...ofTables, ...ofSql.map(({ message, remedy }) => ({ reason: message.split(', so ')[0]!, remedy }))];

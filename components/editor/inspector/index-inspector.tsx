@@ -1,11 +1,12 @@
+import { Code } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
 import { Checkbox } from '@/components/ui/checkbox';
 import { isColumnField } from '@/lib/model/definition/field';
 import { entryName, type IndexEntry } from '@/lib/model/definition/pipeline';
 import { tableOf } from '@/lib/model/definition/relation';
-import { setAt } from '@/lib/model/edits/at-path';
+import { withQueryRoot, withTableRoot } from '@/lib/model/edits/roots';
 import type { Path } from '@/lib/model/errors';
-import { tableKeys } from '@/lib/model/suggestions/table-names';
 import { columnOptions, ColumnSetting, TablePicker } from '../form/catalog-settings';
 import { CheckSetting, ChoiceSetting } from '../form/choice-setting';
 import { Labelled } from '../form/labelled';
@@ -18,6 +19,7 @@ import { useActions } from '../state/editor-context';
 import { useTable } from '../state/use-catalog';
 import { ERROR_POLICIES } from '../wording';
 import { Filters, FilterSection } from './filter-builder';
+import { FollowsSection } from './follows-section';
 
 const OPTIONS: [label: string, keys: Path, example: string][] = [
   ['OpenSearch settings', ['opensearch', 'settings'], '{ "max_result_window": 50000 }'],
@@ -43,8 +45,9 @@ export function IndexInspector({ entry, path }: { entry: IndexEntry; path: Path 
           <Labelled label="Table">
             <TablePicker
               label="Table"
-              value={table}
-              onChange={(next) => set(path, { ...setAt(entry, ['schema'], undefined), ...tableKeys(next) })}
+              value={entry.table === undefined ? undefined : table}
+              placeholder="A query"
+              onChange={(next) => set(path, withTableRoot(entry, next))}
             />
           </Labelled>
           <ChoiceSetting
@@ -54,6 +57,13 @@ export function IndexInspector({ entry, path }: { entry: IndexEntry; path: Path 
             unset="As the pipeline"
           />
         </Grid>
+        {entry.sql === undefined ? (
+          <Button variant="ghost" size="sm" onClick={() => set(path, withQueryRoot(entry, details))}>
+            <Code /> Read a query instead
+          </Button>
+        ) : (
+          <TextSetting label="Query" hint="One SELECT. It needs key columns, below." path={at('sql')} rows={5} />
+        )}
         <div className="flex flex-wrap gap-x-4 gap-y-2">
           <CheckSetting label="Enabled" path={at('enabled')} fallback />
           <CheckSetting label="All columns, new ones included" path={at('allColumns')} />
@@ -68,12 +78,19 @@ export function IndexInspector({ entry, path }: { entry: IndexEntry; path: Path 
         path={at('filters')}
         table={table}
       />
+      {(entry.follows || entry.sql !== undefined || details?.kind === 'view') && (
+        <FollowsSection
+          path={at('follows')}
+          near={table}
+          reader={entry.sql !== undefined ? 'the query' : details?.kind === 'view' ? 'the view' : 'its SQL'}
+        />
+      )}
       <SoftDeleteSection entry={entry} path={at('softDelete')} />
       <Section title="Key and cursor">
         <Grid>
           <ListSetting
             label="Key columns"
-            hint={entry.key ? undefined : `The primary key${primaryKey ? `: ${primaryKey}` : ''}.`}
+            hint={entry.key || entry.sql ? undefined : `The primary key${primaryKey ? `: ${primaryKey}` : ''}.`}
             path={at('key')}
             options={columns}
           />

@@ -1,10 +1,13 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button, IconButton } from '@/components/ui/button';
+import { CheckSetting } from '@/components/editor/form/choice-setting';
+import { NumberSetting } from '@/components/editor/form/text-setting';
+import { Button } from '@/components/ui/button';
+import { Checkbox } from '@/components/ui/checkbox';
 import { LIMITS } from '@/lib/model/definition/limits';
-import { tableOf, type Hop, type Relation, type TableName } from '@/lib/model/definition/relation';
+import { DEFAULT_MAX_DEPTH, tableOf, type Hop, type Relation, type TableName } from '@/lib/model/definition/relation';
 import { setAt, valueAt } from '@/lib/model/edits/at-path';
-import { addHop, placeHops, removeHop, type PlacedHop } from '@/lib/model/edits/hops';
+import { addHop, placeHops, removeHop, startingRepeat, withTable, type PlacedHop } from '@/lib/model/edits/hops';
 import type { Path } from '@/lib/model/errors';
 import { likelyMatch } from '@/lib/model/suggestions/relations';
 import { shortName, tableKeys } from '@/lib/model/suggestions/table-names';
@@ -14,31 +17,29 @@ import { Grid } from '../form/section';
 import { useActions, useLateEdit } from '../state/editor-context';
 import { useLoadTable, useTable } from '../state/use-catalog';
 import { Filters } from './filter-builder';
+import { MatchEditor } from './match-editor';
+import { AddOrder, OrderRows } from './order-section';
 
 interface JoinEditorProps {
   path: Path;
   relation: Relation;
   near: TableName;
+  /** False under `follows`, where filters and order mean nothing. */
+  builds?: boolean;
 }
 
 /** Every table on the way to the related one, with the columns that join each to the one before. */
-export function JoinEditor({ path, relation, near }: JoinEditorProps): ReactNode {
+export function JoinEditor({ path, relation, near, builds = true }: JoinEditorProps): ReactNode {
   const { set } = useActions();
   const edit = useLateEdit();
-  const loadTable = useLoadTable();
   const hops = placeHops(relation, near);
 
-  // With the source down nothing can be guessed, and the columns are typed by hand.
-  const guess = (from: TableName, to: TableName): Promise<Hop['match']> =>
-    Promise.all([loadTable(from), loadTable(to)]).then(
-      (tables) => likelyMatch(...tables),
-      () => ({ id: 'id' }),
-    );
+  const guess = useGuessedMatch();
 
   async function changeTable(placed: PlacedHop, table: TableName): Promise<void> {
-    const keys = { schema: undefined, ...tableKeys(table), match: await guess(placed.near, table) };
+    const match = await guess(placed.near, table);
     edit([...path, ...placed.path], (pipeline, at) =>
-      Object.entries(keys).reduce((edited, [key, value]) => setAt(edited, [...at, key], value), pipeline),
+      setAt(pipeline, at, withTable(valueAt(pipeline, at) as Hop, table, match)),
     );
   }
 
@@ -76,10 +77,17 @@ export function JoinEditor({ path, relation, near }: JoinEditorProps): ReactNode
                 table={table}
               />
             </Grid>
-            <MatchEditor path={[...hopPath, 'match']} match={placed.hop.match} near={placed.near} far={table} />
+            <MatchEditor path={hopPath} matching={placed.hop} near={placed.near} far={table} />
+            <RepeatEditor path={[...hopPath, 'repeat']} hop={placed.hop} builds={builds} />
             {!isLast && (
               <>
-                <Filters path={[...hopPath, 'filters']} table={table} label={`Filter ${table.table}`} />
+                {builds && (
+                  <>
+                    <OrderRows path={[...hopPath, 'orderBy']} table={table} />
+                    <Filters path={[...hopPath, 'filters']} table={table} label={`Filter ${table.table}`} />
+                    <AddOrder path={[...hopPath, 'orderBy']} table={table} label={`Order by ${table.table}`} />
+                  </>
+                )}
                 <Button variant="ghost" size="sm" onClick={() => set(path, removeHop(relation, position))}>
                   <X /> Remove this hop
                 </Button>
@@ -101,49 +109,53 @@ export function JoinEditor({ path, relation, near }: JoinEditorProps): ReactNode
   );
 }
 
-function MatchEditor({
-  path,
-  match,
-  near,
-  far,
-}: {
-  path: Path;
-  match: Hop['match'];
-  near: TableName;
-  far: TableName;
-}): ReactNode {
+/** With the source down nothing can be guessed, and the columns are typed by hand. */
+export function useGuessedMatch(): (from: TableName, to: TableName) => Promise<Hop['match']> {
+  const loadTable = useLoadTable();
+  return (from, to) =>
+    Promise.all([loadTable(from), loadTable(to)]).then(
+      (tables) => likelyMatch(...tables),
+      () => ({ id: 'id' }),
+    );
+}
+
+function RepeatEditor({ path, hop, builds }: { path: Path; hop: Hop; builds: boolean }): ReactNode {
   const { set } = useActions();
-  const pairs = Object.entries(match);
-  const write = (next: string[][]): void => set(path, Object.fromEntries(next));
-  const unused = useTable(near).data?.columns.find(({ name }) => !Object.hasOwn(match, name))?.name ?? 'column';
-  return pairs.map(([from, to], position) => (
-    <div key={position} className="flex items-end gap-1.5">
-      <ColumnSetting
-        bare={position > 0}
-        label={`Column of ${near.table}`}
-        path={[...path, from]}
-        value={from}
-        table={near}
-        className="flex-1"
-        onPick={(name) => write(pairs.with(position, [name, to]))}
+  const table = tableOf(hop);
+  const details = useTable(table).data;
+  return (
+    <>
+      <Checkbox
+        label={`Repeat within ${table.table}`}
+        hint={hop.repeat ? 'From each row reached, on to the next: its ancestors or descendants.' : undefined}
+        checked={hop.repeat !== undefined}
+        onChange={(checked) => set(path, checked ? startingRepeat(hop, details) : undefined)}
       />
-      <span className="leading-8 text-muted">=</span>
-      <ColumnSetting
-        bare={position > 0}
-        label={`Matching column of ${far.table}`}
-        path={[...path, from]}
-        table={far}
-        className="flex-1"
-      />
-      {position === 0 ? (
-        <IconButton label="Join on another column too" onClick={() => write([...pairs, [unused, unused]])}>
-          <Plus />
-        </IconButton>
-      ) : (
-        <IconButton label="Remove this pair" onClick={() => write(pairs.toSpliced(position, 1))}>
-          <X />
-        </IconButton>
+      {hop.repeat && (
+        <div role="group" aria-label="Repeat" className="ml-2 space-y-2 border-l pl-3">
+          <MatchEditor
+            path={path}
+            matching={hop.repeat}
+            near={table}
+            far={table}
+            labels={['Column of each row', 'Column of the next']}
+          />
+          {builds && (
+            <>
+              <div className="flex flex-wrap items-end gap-x-4 gap-y-2">
+                <NumberSetting
+                  label="Most levels"
+                  path={[...path, 'maxDepth']}
+                  placeholder={DEFAULT_MAX_DEPTH}
+                  className="w-24"
+                />
+                <CheckSetting label="Farthest first" path={[...path, 'farthestFirst']} className="pb-1.5" />
+              </div>
+              <Filters path={[...path, 'filters']} table={table} label="Go on only while" />
+            </>
+          )}
+        </div>
       )}
-    </div>
-  ));
+    </>
+  );
 }

@@ -1,9 +1,9 @@
 import { useQueries, useQuery, useQueryClient, type UseQueryResult } from '@tanstack/react-query';
-import { uniqBy } from 'es-toolkit';
+import { delay, uniqBy } from 'es-toolkit';
 import { useCallback } from 'react';
 import { callApi } from '@/components/api/call-api';
 import { apiKey, useApiQuery } from '@/components/api/hooks';
-import { getTable, listTables, type TableDetails } from '@/lib/model/api/catalog';
+import { describeQuery, getTable, listTables, type TableDetails } from '@/lib/model/api/catalog';
 import type { TableSummary } from '@/lib/model/catalog';
 import { tableOf, type TableName } from '@/lib/model/definition/relation';
 import { tableId } from '@/lib/model/suggestions/table-names';
@@ -11,6 +11,8 @@ import { useEditor } from './editor-context';
 
 /** Short, so that a migration run in another window shows on coming back. */
 const staleTime = 10_000;
+/** Each keystroke in a query makes another one, and only the last is worth describing. */
+const TYPING_PAUSE_MS = 300;
 
 /** Undefined for a viewer, and where the source names no stored connection. */
 export function useSourceId(): string | undefined {
@@ -29,14 +31,22 @@ export function tableQuery(
   name: TableName,
 ): {
   queryKey: readonly unknown[];
-  queryFn(): Promise<TableDetails>;
+  queryFn(context: { signal: AbortSignal }): Promise<TableDetails>;
   staleTime: number;
   enabled: boolean;
   retry: false;
 } {
-  const values = { params: { id: id ?? '' }, query: tableOf(name) };
-  const queryFn = (): Promise<TableDetails> => callApi(getTable, values);
-  return { queryKey: apiKey(getTable, values), queryFn, staleTime, enabled: id !== undefined, retry: false };
+  const [params, options] = [{ id: id ?? '' }, { staleTime, enabled: id !== undefined, retry: false as const }];
+  if (name.query === undefined) {
+    const values = { params, query: tableOf(name) };
+    return { ...options, queryKey: apiKey(getTable, values), queryFn: () => callApi(getTable, values) };
+  }
+  const values = { params, body: { sql: name.query } };
+  async function queryFn({ signal }: { signal: AbortSignal }): Promise<TableDetails> {
+    await delay(TYPING_PAUSE_MS, { signal });
+    return callApi(describeQuery, values, signal);
+  }
+  return { ...options, queryKey: apiKey(describeQuery, values), queryFn };
 }
 
 export function useTable(name: TableName): UseQueryResult<TableDetails> {

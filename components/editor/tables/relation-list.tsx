@@ -1,27 +1,28 @@
 import { isEqual } from 'es-toolkit';
 import { Check, Plus, Sigma } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { relationMark } from '@/components/editor/wording';
 import { Button } from '@/components/ui/button';
-import { Menu, MenuItem } from '@/components/ui/menu';
+import { Menu, MenuItem, MenuSeparator } from '@/components/ui/menu';
 import type { Table } from '@/lib/model/catalog';
-import { isParent, isRelation, type Field } from '@/lib/model/definition/field';
+import { AGGREGATE_KINDS, groupOf, isParent, isRelation, type Field } from '@/lib/model/definition/field';
 import { hopsOf, tableOf, type Relation } from '@/lib/model/definition/relation';
 import { fieldsOfLevel, type Level } from '@/lib/model/edits/outline';
 import type { Path } from '@/lib/model/errors';
-import { AGGREGATE_KINDS, aggregateField } from '@/lib/model/suggestions/aggregates';
+import { aggregateField, groupedRelation } from '@/lib/model/suggestions/aggregates';
 import { handMadeRelation, likelyMatch, type FoundRelation } from '@/lib/model/suggestions/relations';
 import { embeddedRelation } from '@/lib/model/suggestions/starting-mapping';
 import { shortName } from '@/lib/model/suggestions/table-names';
 import { TablePicker } from '../form/catalog-settings';
 import { useActions, useEditor } from '../state/editor-context';
-import { CARDINALITIES, kindLabel, KINDS } from '../wording';
+import { kindLabel, KINDS } from '../wording';
 import { PaneHeading } from './pane-heading';
 import { useAddRelated } from './use-add-related';
 
 const MAX_SHOWN = 40;
 
 function route(relation: Relation): unknown {
-  return hopsOf(relation).map((hop) => [tableOf(hop), hop.match]);
+  return hopsOf(relation).map((hop) => [tableOf(hop), hop.match, hop.repeat?.match]);
 }
 
 interface RelationListProps {
@@ -34,7 +35,7 @@ export function RelationList({ level, table, relations }: RelationListProps): Re
   const { pipeline } = useEditor();
   const addRelated = useAddRelated();
   const embedded = fieldsOfLevel(pipeline, level).flatMap(({ field, path }) =>
-    isParent(field) && isRelation(field) ? [{ path, route: route(field) }] : [],
+    isParent(field) && isRelation(field) && !groupOf(field) ? [{ path, route: route(field) }] : [],
   );
   return (
     <div role="group" aria-label="Related tables" className="relative  overflow-y-auto border-t pb-2">
@@ -110,7 +111,7 @@ function RelationRow({ found, level, embeddedAt }: RelationRowProps): ReactNode 
           <Plus className="size-4 shrink-0 text-muted" />
         )}
         <span className="truncate font-mono text-xs">{found.name}</span>
-        <span className="ml-auto font-mono text-[0.6875rem] text-muted">{CARDINALITIES[found.kind]}</span>
+        <span className="ml-auto font-mono text-[0.6875rem] text-muted">{relationMark(found)}</span>
       </button>
       <Menu trigger={aggregate} side="right" align="start">
         {(toOne ? (['value', 'exists'] as const) : AGGREGATE_KINDS).map((kind) => (
@@ -121,6 +122,15 @@ function RelationRow({ found, level, embeddedAt }: RelationRowProps): ReactNode 
             {kindLabel(kind)} <span className="float-right pl-6 text-xs leading-5 text-muted">{KINDS[kind]}</span>
           </MenuItem>
         ))}
+        {!toOne && (
+          <>
+            <MenuSeparator />
+            <MenuItem onSelect={() => add((table) => groupedRelation(found, table), true)}>
+              Groups{' '}
+              <span className="float-right pl-6 text-xs leading-5 text-muted">Totals for each value of a column</span>
+            </MenuItem>
+          </>
+        )}
       </Menu>
     </div>
   );

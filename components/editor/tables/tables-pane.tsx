@@ -1,11 +1,15 @@
+import { isSubset } from 'es-toolkit';
 import { ArrowLeft, Search, Table2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { IconButton } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Input } from '@/components/ui/input';
 import { QueryState } from '@/components/ui/query-state';
+import { groupOf } from '@/lib/model/definition/field';
+import { hopsOf } from '@/lib/model/definition/relation';
 import { levelAt, parentOf, type Level } from '@/lib/model/edits/outline';
 import { countOf } from '@/lib/model/format';
+import type { FoundRelation } from '@/lib/model/suggestions/relations';
 import { shortName } from '@/lib/model/suggestions/table-names';
 import { matching } from '../form/matching';
 import { useActions, useEditor } from '../state/editor-context';
@@ -54,6 +58,10 @@ export function TablesPane(): ReactNode {
 
 function TableContents({ level }: { level: Level }): ReactNode {
   const [search, setSearch] = useState('');
+  const group = groupOf(level.node);
+  // A relation from a group starts at the columns that it is grouped by.
+  const starts = ({ relation }: FoundRelation): boolean =>
+    !group || isSubset(group, Object.keys(hopsOf(relation)[0]!.match));
   return (
     <QueryState query={useTable(level.table)}>
       {(table) => (
@@ -71,7 +79,11 @@ function TableContents({ level }: { level: Level }): ReactNode {
             />
           </div>
           <ColumnList level={level} table={table} columns={matching(table.columns, search, ({ name }) => name)} />
-          <RelationList level={level} table={table} relations={matching(table.relations, search, ({ name }) => name)} />
+          <RelationList
+            level={level}
+            table={table}
+            relations={matching(table.relations.filter(starts), search, ({ name }) => name)}
+          />
         </div>
       )}
     </QueryState>

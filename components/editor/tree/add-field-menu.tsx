@@ -2,10 +2,11 @@ import { Braces, Code, Columns3, Equal, MapPin, Plus, type LucideIcon } from 'lu
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from '@/components/ui/menu';
-import { isParent, kindOf, type Field } from '@/lib/model/definition/field';
+import { AGGREGATE_KINDS, groupOf, isParent, kindOf, type Field } from '@/lib/model/definition/field';
 import { includedColumns } from '@/lib/model/edits/columns';
 import { addFields } from '@/lib/model/edits/fields';
 import { fieldAt, levelAt, parentOf } from '@/lib/model/edits/outline';
+import { groupAggregate } from '@/lib/model/suggestions/aggregates';
 import { columnField } from '@/lib/model/suggestions/column-field';
 import { coordinatePairs, looksSecret } from '@/lib/model/suggestions/column-names';
 import { useActions, useEditor } from '../state/editor-context';
@@ -35,8 +36,8 @@ function Kinds(): ReactNode {
   const table = useTable(level.table).data;
 
   const included = includedColumns(pipeline, level, table?.columns ?? []);
-  const column =
-    table?.columns.find((candidate) => !included.has(candidate.name) && !looksSecret(candidate)) ?? table?.columns[0];
+  const columns = table?.columns.filter(({ name }) => groupOf(level.node)?.includes(name) ?? true);
+  const column = columns?.find((candidate) => !included.has(candidate.name) && !looksSecret(candidate)) ?? columns?.[0];
   const [pair = { name: 'location', lat: 'lat', lon: 'lon' }] = table ? coordinatePairs(table) : [];
   const starts: [Field, LucideIcon][] = [
     [column ? columnField(column, { embedded: level.path.length > 2 }) : { name: 'field', type: 'keyword' }, Columns3],
@@ -61,7 +62,23 @@ function Kinds(): ReactNode {
         </MenuItem>
       ))}
       <MenuSeparator />
-      <MenuLabel>Relations and aggregates are under Related, in the tables pane.</MenuLabel>
+      {table && groupOf(level.node) ? (
+        <>
+          <MenuLabel>Over the rows of each group</MenuLabel>
+          {AGGREGATE_KINDS.map((kind) => (
+            <MenuItem
+              key={kind}
+              onSelect={() =>
+                edit((current) => addFields(current, parent, [groupAggregate(kind, table)]), { inspect: true })
+              }
+            >
+              {kindLabel(kind)} <span className="float-right pl-6 text-xs leading-5 text-muted">{KINDS[kind]}</span>
+            </MenuItem>
+          ))}
+        </>
+      ) : (
+        <MenuLabel>Relations and aggregates are under Related, in the tables pane.</MenuLabel>
+      )}
     </>
   );
 }

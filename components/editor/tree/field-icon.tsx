@@ -14,7 +14,7 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import { isRelation, type FieldType, type LeafField } from '@/lib/model/definition/field';
+import { isAggregate, type FieldType, type LeafField } from '@/lib/model/definition/field';
 
 const BY_TYPE: Record<FieldType, LucideIcon> = {
   text: Type,
@@ -39,7 +39,7 @@ const BY_TYPE: Record<FieldType, LucideIcon> = {
 const BY_KIND = { geo: MapPin, sql: Code, constant: Equal };
 
 export const FieldIcon = memo(function FieldIcon({ field }: { field: LeafField }): ReactNode {
-  const Icon = isRelation(field)
+  const Icon = isAggregate(field)
     ? Sigma
     : field.kind === undefined || field.kind === 'column'
       ? BY_TYPE[field.type]

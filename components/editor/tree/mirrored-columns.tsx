@@ -23,7 +23,8 @@ export function MirroredColumns(): ReactNode {
       className="m-3 space-y-2 rounded-lg border border-dashed p-3 text-xs"
     >
       <p className="text-muted">
-        Mirrors {columns ? countOf(mirrored.length, 'column') : 'the columns'} of {entry.table}, and any added later.
+        Mirrors {columns ? countOf(mirrored.length, 'column') : 'the columns'} of {entry.table ?? 'the query'}, and any
+        added later.
         {mirrored.length > 0 && ' Click one to rename it, or to set its type and flags.'}
       </p>
       <div className="flex flex-wrap gap-1 empty:hidden">

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { tableSchema, tableSummarySchema } from '../catalog';
 import { LIMITS } from '../definition/limits';
 import { indexSchema } from '../definition/pipeline';
-import { exactName } from '../definition/primitives';
+import { exactName, sqlText } from '../definition/primitives';
 import { foundRelationSchema } from '../suggestions/relations';
 import { endpoint, uuidParams } from './endpoint';
 
@@ -30,6 +30,17 @@ export const getTable = endpoint({
   role: 'editor',
   params: uuidParams,
   query: tableName,
+  response: tableDetailsSchema,
+});
+
+export const describeQuery = endpoint({
+  method: 'POST',
+  path: '/connections/{id}/query-columns',
+  summary: 'Get the columns of a SELECT, and the relations that their names suggest',
+  description: "It is checked as an entry's `sql` is. No row is read.",
+  role: 'editor',
+  params: uuidParams,
+  body: z.strictObject({ sql: sqlText }),
   response: tableDetailsSchema,
 });
 

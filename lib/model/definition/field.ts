@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { exactName, json, jsonObject, sqlText } from './primitives';
-import { orderSchema, relationKeys, throughSchema, type Relation } from './relation';
+import { followsSchema, orderSchema, relationKeys, throughSchema, type Relation } from './relation';
 
 export const SCALAR_TYPES = [
   'text',
@@ -69,7 +69,15 @@ const fallback = json.optional();
 const operand = { column: exactName.optional(), sql: sqlText.optional() };
 const orderBy = z.array(orderSchema).optional();
 const limit = z.int().positive().optional();
-const toMany = { orderBy, limit, nested: z.boolean().optional(), keyBy: exactName.optional() };
+const toMany = {
+  orderBy,
+  limit,
+  nested: z.boolean().optional(),
+  keyBy: exactName.optional(),
+  groupBy: z.array(exactName).min(1).max(32).optional(),
+};
+/** Inside `groupBy`, an aggregate with no table covers the rows of its group. */
+const aggregated = { ...relationKeys, table: relationKeys.table.optional(), match: relationKeys.match.optional() };
 
 function kind<const Kind extends string, Keys extends z.ZodRawShape>(name: Kind, keys: Keys) {
   return z.strictObject({ name: common.name, kind: z.literal(name), ...keys, options: common.options });
@@ -80,17 +88,25 @@ const leafSchemas = [
     kind: true,
   }),
   kind('constant', { value: json, ...typed, type: type.optional(), ...leaf }),
-  kind('sql', { sql: sqlText, ...typed, array, transforms, default: fallback, ...leaf }),
+  kind('sql', {
+    sql: sqlText,
+    follows: followsSchema.optional(),
+    ...typed,
+    array,
+    transforms,
+    default: fallback,
+    ...leaf,
+  }),
   kind('geo', { lat: exactName.optional(), lon: exactName.optional(), column: exactName.optional(), ...leaf }),
-  kind('count', { ...relationKeys, ...leaf }),
-  kind('exists', { ...relationKeys, ...leaf }),
-  kind('sum', { ...relationKeys, ...operand, ...typed, type: type.optional(), default: fallback, ...leaf }),
-  kind('min', { ...relationKeys, ...operand, ...typed, default: fallback, ...leaf }),
-  kind('max', { ...relationKeys, ...operand, ...typed, default: fallback, ...leaf }),
-  kind('avg', { ...relationKeys, ...operand, scale, default: fallback, ...leaf }),
-  kind('ids', { ...relationKeys, ...typed, ...leaf }),
+  kind('count', { ...aggregated, ...leaf }),
+  kind('exists', { ...aggregated, ...leaf }),
+  kind('sum', { ...aggregated, ...operand, ...typed, type: type.optional(), default: fallback, ...leaf }),
+  kind('min', { ...aggregated, ...operand, ...typed, default: fallback, ...leaf }),
+  kind('max', { ...aggregated, ...operand, ...typed, default: fallback, ...leaf }),
+  kind('avg', { ...aggregated, ...operand, scale, default: fallback, ...leaf }),
+  kind('ids', { ...aggregated, ...typed, ...leaf }),
   kind('values', {
-    ...relationKeys,
+    ...aggregated,
     ...operand,
     ...typed,
     transforms,
@@ -99,7 +115,7 @@ const leafSchemas = [
     limit,
     ...leaf,
   }),
-  kind('value', { ...relationKeys, ...operand, ...typed, transforms, orderBy, default: fallback, ...leaf }),
+  kind('value', { ...aggregated, ...operand, ...typed, transforms, orderBy, default: fallback, ...leaf }),
 ] as const;
 
 const parents = {
@@ -117,7 +133,11 @@ export type FieldKind = NonNullable<Field['kind']>;
 export type FieldOf<Kind extends FieldKind> = Kind extends 'column'
   ? z.infer<(typeof leafSchemas)[0]>
   : Extract<Field, { kind: Kind }>;
-export type RelationField = Extract<Field, Relation>;
+
+export const AGGREGATE_KINDS = ['count', 'exists', 'sum', 'avg', 'min', 'max', 'ids', 'values', 'value'] as const;
+export type AggregateKind = (typeof AGGREGATE_KINDS)[number];
+export type AggregateField = FieldOf<AggregateKind>;
+export type RelationField = Extract<ParentField, Relation> | (AggregateField & Relation);
 
 const children = { fields: z.array(z.lazy(() => fieldSchema)) };
 
@@ -145,7 +165,17 @@ export function isParent(field: Field): field is ParentField {
 }
 
 export function isRelation(field: Field): field is RelationField {
-  return 'match' in field;
+  return 'match' in field && 'table' in field;
+}
+
+/** Over a relation's rows or, where it is no relation, over those of the group that it stands in. */
+export function isAggregate(field: Field): field is AggregateField {
+  return AGGREGATE_KINDS.some((kind) => kind === field.kind);
+}
+
+/** The columns by which a relation's rows are grouped, if they are. */
+export function groupOf(node: object): string[] | undefined {
+  return (node as { groupBy?: string[] }).groupBy;
 }
 
 export function columnOf(field: FieldOf<'column'>): string {

@@ -14,6 +14,9 @@ export const LIMITS = {
   rowValues: 1600,
   filterDepth: 8,
   hops: 8,
+  /** The highest `maxDepth` of a `repeat`. */
+  treeDepth: 1000,
+  pathSteps: 32,
   indexes: 500,
   destinations: 16,
   nameLength: 255,

@@ -4,8 +4,8 @@ import { DEFAULT_PATROL_SECONDS } from '../runs/patrol';
 import { destinationSchema } from './destination';
 import { fieldSchema } from './field';
 import { LIMITS } from './limits';
-import { exactName, jsonObject, label } from './primitives';
-import { filtersSchema, tableOf } from './relation';
+import { exactName, jsonObject, label, sqlText } from './primitives';
+import { filtersSchema, followsSchema, QUERY_NAME, tableOf } from './relation';
 import { releaseSchema, searchKeys } from './search';
 
 const onError = z.enum(['stop', 'skip']);
@@ -21,7 +21,10 @@ export const indexSchema = z.strictObject({
   name: label.optional(),
   index: label.optional(),
   schema: exactName.optional(),
-  table: exactName,
+  table: exactName.optional(),
+  /** One SELECT, in place of `table`. */
+  sql: sqlText.optional(),
+  follows: followsSchema.optional(),
   key: z.array(exactName).max(32).optional(),
   keyDelimiter: z.string().min(1).max(8).optional(),
   filters: filtersSchema.optional(),
@@ -73,7 +76,7 @@ export const pipelineFileSchema = z.strictObject({
 export type PipelineFile = z.infer<typeof pipelineFileSchema>;
 
 export function entryName(entry: IndexEntry): string {
-  return entry.name ?? `${tableOf(entry).schema}.${entry.table}`;
+  return entry.name ?? (entry.table === undefined ? QUERY_NAME : `${tableOf(entry).schema}.${entry.table}`);
 }
 
 export function enabledEntries(pipeline: Pipeline): IndexEntry[] {

@@ -34,6 +34,8 @@ const HOLDERS = new Set<unknown>([
   'when',
   'orderBy',
   'through',
+  'follows',
+  'matchPath',
   'exclude',
   'transforms',
   'variants',

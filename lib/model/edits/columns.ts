@@ -1,6 +1,6 @@
 import { difference, union } from 'es-toolkit';
 import type { Column } from '../catalog';
-import { columnOf, isColumnField, isRelation, type Field } from '../definition/field';
+import { columnOf, groupOf, isColumnField, isRelation, type Field } from '../definition/field';
 import type { Pipeline } from '../definition/pipeline';
 import type { Path } from '../errors';
 import { columnField } from '../suggestions/column-field';
@@ -61,13 +61,27 @@ export function includeColumns(
   const follows =
     rank < 0 ? siblings.findLastIndex((field) => !isRelation(field)) : before ? held.indexOf(before.name) : -1;
   const fields = columns.map((column) => columnField(column, { embedded: level.path.length > 2 }));
-  return addFields(pipeline, parent, fields, position ?? follows + 1);
+  // A group has only the columns that it is grouped by.
+  const group = groupOf(level.node);
+  const grouped = group
+    ? setAt(
+        pipeline,
+        [...level.path, 'groupBy'],
+        union(
+          group,
+          columns.map(({ name }) => name),
+        ),
+      )
+    : pipeline;
+  return addFields(grouped, parent, fields, position ?? follows + 1);
 }
 
 export function excludeColumns(pipeline: Pipeline, level: Level, names: string[]): Edited {
   const unwanted = new Set<string | undefined>(names);
   const holders = fieldsOfLevel(pipeline, level).filter(({ field }) => unwanted.has(heldColumn(field)));
   const removed = holders.reduceRight((rest, { path }) => removeField(rest, path).pipeline, pipeline);
+  const group = difference(groupOf(level.node) ?? [], names);
+  if (group.length > 0) return { pipeline: setAt(removed, [...level.path, 'groupBy'], group), path: level.path };
   const excluded = exclusions(level);
   return { pipeline: excluded ? setExclusions(removed, level, union(excluded, names)) : removed, path: level.path };
 }

@@ -1,7 +1,9 @@
 import { omit, pick, pickBy } from 'es-toolkit';
 import {
+  AGGREGATE_KINDS,
   columnOf,
   fieldKindsSchema,
+  isAggregate,
   isColumnField,
   isParent,
   isRelation,
@@ -29,10 +31,11 @@ export function keysOf(kind: FieldKind): string[] {
 
 /** The kinds that a field can turn into without a new join. */
 export function kindsFor(field: Field): FieldKind[] {
+  if (isAggregate(field) && !isRelation(field)) return [...AGGREGATE_KINDS];
   if (!isRelation(field)) return field.kind === 'object' ? ['object'] : ['column', 'sql', 'constant', 'geo'];
   const embedded: FieldKind[] = ['belongs_to', 'has_one', 'has_many'];
   if (field.through) embedded.push('many_to_many');
-  return [...embedded, 'count', 'exists', 'sum', 'avg', 'min', 'max', 'ids', 'values', 'value'];
+  return [...embedded, ...AGGREGATE_KINDS];
 }
 
 /** What a new kind starts from where the old one gives it nothing: a column of the table it reads, and its fields. */

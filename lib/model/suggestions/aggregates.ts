@@ -1,13 +1,13 @@
+import { omit } from 'es-toolkit';
 import pluralize from 'pluralize';
 import type { Column, Table } from '../catalog';
-import type { Field } from '../definition/field';
-import { columnType, fieldName } from './column-field';
-import { looksSecret } from './column-names';
+import type { AggregateField, AggregateKind, Field } from '../definition/field';
+import { columnField, columnType, fieldName } from './column-field';
+import { looksSecret, plainName } from './column-names';
+import { holdsKeys } from './list-relations';
 import type { FoundRelation } from './relations';
-import { guessFlags, isHeadline, namesSharedRow } from './search-flags';
-
-export const AGGREGATE_KINDS = ['count', 'exists', 'sum', 'avg', 'min', 'max', 'ids', 'values', 'value'] as const;
-export type AggregateKind = (typeof AGGREGATE_KINDS)[number];
+import { guessFlags, isCategory, isHeadline, namesSharedRow } from './search-flags';
+import { sameTable } from './table-names';
 
 /** One value, or a flat list, from a relation's rows, over the column that is most likely meant. */
 export function aggregateField(
@@ -24,7 +24,7 @@ export function aggregateField(
   const one = pluralize.singular(name);
   const flags = {
     ...guessFlags(column.name, type.type, true),
-    ...(namesSharedRow(found.kind, column.name) && { facet: true }),
+    ...(namesSharedRow(found, column.name) && { facet: true }),
   };
   // An embedded value may repeat within a document, and not every engine sorts by such a one.
   const ranked = { filterable: true, ...(!embedded && { sortable: true }) };
@@ -42,10 +42,46 @@ export function aggregateField(
     case 'ids':
       return { name: `${one}_ids`, kind, ...relation, ...type, filterable: true };
     case 'values':
+      // Two levels of a tree may have one name.
+      if (relation.repeat) return { name, kind, ...operand, ...type, ...flags };
       return { name: `${one}_${pluralize(of)}`, kind, ...operand, ...type, distinct: true, ...flags };
     case 'value':
       return { name: `${one}_${of}`, kind, ...operand, ...type, ...flags };
   }
+}
+
+/** The same over the rows of the group that it will stand in. */
+export function groupAggregate(kind: AggregateKind, table: Table): Field {
+  const found: FoundRelation = { name: 'rows', kind: 'has_many', relation: { table: table.table, match: {} } };
+  const field = aggregateField(kind, found, table, { embedded: true }) as AggregateField;
+  return omit({ ...field, name: field.name.replace(/^row_/, '') }, ['table', 'match']) as Field;
+}
+
+/** A relation's rows in groups, by the column that is most likely meant, each with its count and its likeliest total. */
+export function groupedRelation({ name, kind, relation }: FoundRelation, table: Table): Field {
+  const joined = Object.values(relation.match);
+  const pointers = table.foreignKeys.flatMap(({ from }) => (sameTable(from, table) ? from.columns : []));
+  const open = table.columns.filter(
+    (column) => !joined.includes(column.name) && !holdsKeys(column) && !looksSecret(column),
+  );
+  const column =
+    open.find((each) => pointers.includes(each.name)) ??
+    open.find((each) => isCategory(each.name) || each.type.enumLabels) ??
+    open.find((each) => !table.primaryKey.includes(each.name)) ??
+    table.columns[0]!;
+  const measure = likelyColumn('sum', table);
+  const adds = measure.type.category === 'N' && measure !== column && !table.primaryKey.includes(measure.name);
+  return {
+    name: `${name}_by_${plainName(column.name).replace(/_id$/, '')}`,
+    kind,
+    ...relation,
+    groupBy: [column.name],
+    fields: [
+      columnField(column, { embedded: true }),
+      groupAggregate('count', table),
+      ...(adds ? [groupAggregate('sum', table)] : []),
+    ],
+  } as Field;
 }
 
 export function likelyColumn(kind: string, table: Table): Column {

@@ -53,6 +53,14 @@ export function cursorColumn(table: Table): Column | undefined {
   return find(table, /^(last_|date_)?(updated?|modified|changed)(_at|_on|_date|_time)?$/, isTime);
 }
 
+export function positionColumn(table: Table): Column | undefined {
+  return find(
+    table,
+    /^(position|pos|ordinal|rank|seq|sequence|(sort|display)(_order|_index)?|order(_index)?)$/,
+    (column) => column.type.category === 'N',
+  );
+}
+
 export interface CoordinatePair {
   name: string;
   lat: string;

@@ -1,6 +1,12 @@
 import { expect, it } from 'vitest';
-import { fieldSchema } from '../definition/field';
-import { AGGREGATE_KINDS, aggregateField } from './aggregates';
+import { AGGREGATE_KINDS, fieldSchema } from '../definition/field';
+import type { Pipeline } from '../definition/pipeline';
+import { valueAt } from '../edits/at-path';
+import { includeColumns } from '../edits/columns';
+import { setGroupBy } from '../edits/groups';
+import { fieldsAt } from '../edits/outline';
+import { validatePipeline } from '../validation/validate-pipeline';
+import { aggregateField, groupedRelation } from './aggregates';
 import { discoverRelations, handMadeRelation, likelyMatch } from './relations';
 import { library, sketchCatalog } from './testing/catalog';
 
@@ -11,8 +17,10 @@ it('finds relations in both directions, one-to-one by a unique index, and juncti
   expect(summary(library.books)).toEqual([
     'belongs_to author',
     'belongs_to editor',
+    'has_many author_path',
     'many_to_many books',
     'has_many chapters',
+    'has_many editor_path',
     'has_many offers',
     'many_to_many sequels',
     'many_to_many shops',
@@ -32,9 +40,11 @@ it('joins through a junction from the nearer table to the farther one', () => {
 it('tells apart two keys from one table, and both directions of a table joined to itself', () => {
   expect(summary(library.authors)).toEqual([
     'belongs_to parent',
+    'has_many ancestors',
     'has_many books_by_author',
     'has_many books_by_editor',
     'has_many children',
+    'has_many descendants',
   ]);
 });
 
@@ -75,4 +85,68 @@ it('aggregates over the column that is most likely meant', () => {
   expect(fields.map(({ name }) => name).join(' ')).toBe(
     'chapter_count has_chapters sum_pages avg_pages min_pages max_pages chapter_ids chapter_titles chapter_title',
   );
+});
+
+const shop = sketchCatalog({
+  categories: { columns: ['id', 'parent_id int8>categories', 'name text'] },
+  brands: { columns: ['id', 'name text'] },
+  tags: { columns: ['id', 'label text'] },
+  stores: { columns: ['id'] },
+  products: {
+    columns: ['id', 'category_id int8>categories', 'hotTagIds int8[]', 'tags text[]', 'brand jsonb', 'specs jsonb'],
+  },
+  shelves: { columns: ['id', 'product_id int8>products', 'store_id int8>stores', 'position int8'] },
+  stock: { columns: ['id', 'product_id int8>products', 'store_id int8>stores', 'units int8'] },
+});
+
+it("offers trees, keys in arrays and in JSON from both sides, and a junction's own order", () => {
+  const offered = (table) =>
+    Object.fromEntries(discoverRelations(table, Object.values(shop)).map(({ name, relation }) => [name, relation]));
+  expect(offered(shop.products)).toEqual({
+    brand: { table: 'brands', match: { brand: 'id' }, matchPath: { brand: ['id'] } },
+    category: { table: 'categories', match: { category_id: 'id' } },
+    category_path: {
+      table: 'categories',
+      match: { category_id: 'id' },
+      repeat: { match: { parent_id: 'id' }, farthestFirst: true },
+    },
+    hot_tags: { table: 'tags', match: { hotTagIds: 'id' } },
+    stocks: { table: 'stock', match: { id: 'product_id' } },
+    stores: {
+      through: { table: 'shelves', match: { id: 'product_id' }, orderBy: [{ column: 'position' }] },
+      table: 'stores',
+      match: { store_id: 'id' },
+    },
+  });
+  expect(offered(shop.tags)).toEqual({ products: { table: 'products', match: { id: 'hotTagIds' } } });
+  expect(offered(shop.categories).descendants).toEqual({
+    table: 'categories',
+    match: { id: 'parent_id' },
+    repeat: { match: { id: 'parent_id' } },
+  });
+});
+
+it('groups by the other foreign key, and keeps the fields of a group valid as its columns change', () => {
+  const field = groupedRelation(handMadeRelation(shop.products, shop.stock, { id: 'product_id' }), shop.stock);
+  const path = ['indexes', 0, 'fields', 0];
+  const start: Pipeline = {
+    name: 'a',
+    source: 'a',
+    destinations: [],
+    indexes: [{ table: 'products', fields: [field] }],
+  };
+  const regrouped = setGroupBy(start, path, ['units'], shop.stock.columns);
+  const ticked = includeColumns(start, path, shop.stock.columns.slice(0, 1)).pipeline;
+  const plain = setGroupBy(start, path, undefined, shop.stock.columns);
+  const summary = (pipeline) =>
+    `${valueAt(pipeline, [...path, 'groupBy'])}: ${fieldsAt(pipeline, path)
+      .map(({ name }) => name)
+      .sort()}`;
+  expect([start, regrouped, ticked, plain].map(summary)).toEqual([
+    'store_id: count,store_id,sum_units',
+    'units: count,sum_units,units',
+    'store_id,id: count,id,store_id,sum_units',
+    'undefined: store_id',
+  ]);
+  expect([start, regrouped, ticked, plain].flatMap((pipeline) => validatePipeline(pipeline))).toEqual([]);
 });

@@ -1,9 +1,10 @@
-import { countBy, isSubset } from 'es-toolkit';
+import { countBy, invert, isSubset } from 'es-toolkit';
 import pluralize from 'pluralize';
 import { z } from 'zod';
 import type { ForeignKey, Table } from '../catalog';
-import { relationKeys, type Hop } from '../definition/relation';
-import { plainName } from './column-names';
+import { relationKeys, tableOf, type Hop, type Repeat } from '../definition/relation';
+import { plainName, positionColumn } from './column-names';
+import { listRelations } from './list-relations';
 import { sameTable, tableKeys } from './table-names';
 
 export const foundRelationSchema = z.object({
@@ -11,23 +12,26 @@ export const foundRelationSchema = z.object({
   name: z.string(),
   kind: z.enum(['belongs_to', 'has_one', 'has_many', 'many_to_many']),
   relation: z.object(relationKeys),
+  /** Set where the keys are in an array or in JSON, which no constraint vouches for. */
+  held: z.enum(['array', 'json']).optional(),
 });
 export type FoundRelation = z.infer<typeof foundRelationSchema>;
 
-/** The relations of a table, by foreign keys in both directions. `referrers` are the tables that point at it. */
-export function discoverRelations(table: Table, referrers: Table[]): FoundRelation[] {
+/** The relations of a table in both directions, by foreign keys and by the names of columns, among its `neighbours`. */
+export function discoverRelations(table: Table, neighbours: Table[]): FoundRelation[] {
   const parents = outgoing(table).map((key) => ({
     name: roleOf(key),
     kind: 'belongs_to' as const,
     relation: hop(key.from, key.to),
     role: key.name,
   }));
-  const children = referrers.flatMap((referrer) =>
+  const children = neighbours.flatMap((referrer) =>
     outgoing(referrer)
       .filter((key) => sameTable(key.to, table))
       .flatMap((key) => pointingBack(table, referrer, key).map((found) => ({ ...found, role: roleOf(key) }))),
   );
-  const found = [...parents, ...children.toSorted((one, other) => one.name.localeCompare(other.name))];
+  const others = [...children, ...treeRelations(table, neighbours), ...listRelations(table, neighbours)];
+  const found = [...parents, ...others.toSorted((one, other) => one.name.localeCompare(other.name))];
   const uses = countBy(found, ({ name }) => `name ${name}`);
   return found.map(({ role, ...relation }) => {
     const ambiguous = relation.kind !== 'belongs_to' && (uses[`name ${relation.name}`] ?? 0) > 1;
@@ -39,7 +43,8 @@ export function discoverRelations(table: Table, referrers: Table[]): FoundRelati
 export function handMadeRelation(near: Table, far: Table, match: Hop['match']): FoundRelation {
   const relation = { ...tableKeys(far), match };
   const name = withoutPrefix(far.table, near.table);
-  if (!coversKey(far, Object.values(match))) return { name: pluralize(name), kind: 'has_many', relation };
+  const listed = near.columns.some(({ name, type }) => type.array && Object.hasOwn(match, name));
+  if (listed || !coversKey(far, Object.values(match))) return { name: pluralize(name), kind: 'has_many', relation };
   const kind = coversKey(near, Object.keys(match)) ? 'has_one' : 'belongs_to';
   return { name: pluralize.singular(name), kind, relation };
 }
@@ -50,6 +55,10 @@ export function likelyMatch(near: Table, far: Table): Hop['match'] {
   if (outwardKey) return hop(outwardKey.from, outwardKey.to).match;
   const inwardKey = outgoing(far).find((key) => sameTable(key.to, near));
   if (inwardKey) return hop(inwardKey.to, inwardKey.from).match;
+  const listed = listRelations(near, [near, far]).find(
+    ({ held, relation }) => held === 'array' && sameTable(tableOf(relation), far),
+  );
+  if (listed) return listed.relation.match;
   const keyOf = (table: Table): string => table.primaryKey[0] ?? table.columns[0]?.name ?? 'id';
   const pointer = (from: Table, to: Table): string | undefined =>
     from.columns.find(
@@ -68,14 +77,51 @@ function pointingBack(table: Table, referrer: Table, key: ForeignKey): FoundRela
   const rows: FoundRelation = { name: children ? 'children' : pluralize(name), kind: 'has_many', relation };
   const others = outgoing(referrer).filter((other) => other !== key);
   const linksOnly = others.length === 1 && !hasPayload(referrer);
+  const position = positionColumn(referrer)?.name;
+  const through = position === undefined ? relation : { ...relation, orderBy: [{ column: position }] };
   const links = others
     .filter((other) => linksOnly || coversKey(referrer, [...key.from.columns, ...other.from.columns]))
     .map((other): FoundRelation => ({
       name: pluralize(roleOf(other)),
       kind: 'many_to_many',
-      relation: { through: relation, ...hop(other.from, other.to) },
+      relation: { through, ...hop(other.from, other.to) },
     }));
   return linksOnly ? links : [rows, ...links];
+}
+
+/** How a table's rows most likely lead to their parents, where it points at itself. */
+export function parentMatch(table: Table): Hop['match'] | undefined {
+  const loops = outgoing(table).filter((key) => sameTable(key.to, table));
+  const key = loops.find((loop) => /parent/i.test(roleOf(loop))) ?? loops[0];
+  return key && hop(key.from, key.to).match;
+}
+
+/** The table's own ancestors and descendants, and the path to each row that it points at in a tree. */
+function treeRelations(table: Table, neighbours: Table[]): (FoundRelation & { role: string })[] {
+  const tree = (name: string, relation: Hop, repeat: Repeat): FoundRelation & { role: string } => ({
+    ...{ name, kind: 'has_many', role: 'tree' },
+    relation: { ...relation, repeat },
+  });
+  const paths = outgoing(table).flatMap((key) => {
+    const far = neighbours.find((other) => sameTable(other, key.to) && !sameTable(other, table));
+    const match = far && parentMatch(far);
+    // Users who were created by other users are no tree.
+    if (!match || !/parent/i.test(Object.keys(match).join())) return [];
+    return [tree(`${roleOf(key)}_path`, hop(key.from, key.to), { match, farthestFirst: true })];
+  });
+  const up = parentMatch(table);
+  if (!up) return paths;
+  const down = invert(up);
+  return [
+    ...paths,
+    tree('ancestors', { ...tableKeys(table), match: up }, { match: up, farthestFirst: true }),
+    tree('descendants', { ...tableKeys(table), match: down }, { match: down }),
+  ];
+}
+
+/** Whether many documents share each of its rows, as they do a brand or a tag. */
+export function isShared({ kind, relation, held }: FoundRelation): boolean {
+  return kind === 'belongs_to' || kind === 'many_to_many' || held !== undefined || relation.repeat !== undefined;
 }
 
 function outgoing(table: Table): ForeignKey[] {
@@ -96,9 +142,13 @@ function coversKey(table: Table, columns: string[]): boolean {
   return uniqueKeys(table).some((key) => isSubset(columns, key));
 }
 
-/** Whether a table holds more than its links, its own id and the times it was written. */
+/** Whether a table holds more than its links, its own id, its position and the times it was written. */
 function hasPayload(table: Table): boolean {
-  const structural = new Set([...table.primaryKey, ...outgoing(table).flatMap((key) => key.from.columns)]);
+  const structural = new Set([
+    ...table.primaryKey,
+    positionColumn(table)?.name,
+    ...outgoing(table).flatMap((key) => key.from.columns),
+  ]);
   return table.columns.some((column) => !structural.has(column.name) && column.type.category !== 'D');
 }
 

@@ -1,5 +1,6 @@
-import type { FieldKind, FieldType, LeafFlags } from '../definition/field';
+import type { FieldType, LeafFlags } from '../definition/field';
 import { plainName } from './column-names';
+import { isShared, type FoundRelation } from './relations';
 
 const HEADLINE = /^(title|name|headline|subject|label|(display|full|first|last)_name)$/;
 const CATEGORY =
@@ -43,8 +44,8 @@ export function isHeadline(name: string): boolean {
 }
 
 /** The name of a shared row, such as a brand or a tag, is what people narrow a search by. */
-export function namesSharedRow(kind: FieldKind, column: string): boolean {
-  return (kind === 'belongs_to' || kind === 'many_to_many') && /^(name|label)$/i.test(column);
+export function namesSharedRow(found: FoundRelation, column: string): boolean {
+  return isShared(found) && /^(name|label)$/i.test(column);
 }
 
 export function isCategory(name: string): boolean {

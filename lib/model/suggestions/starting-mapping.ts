@@ -4,7 +4,7 @@ import type { IndexEntry } from '../definition/pipeline';
 import { named, unusedName } from '../edits/fields';
 import { columnField } from './column-field';
 import { looksSecret, softDeleteColumn } from './column-names';
-import type { FoundRelation } from './relations';
+import { isShared, type FoundRelation } from './relations';
 import { namesSharedRow } from './search-flags';
 import { shortName, tableKeys } from './table-names';
 
@@ -20,10 +20,11 @@ export function mirrorEntry(table: Table): IndexEntry {
 }
 
 /** A relation embedded with the columns of its table, but for those that only point back. */
-export function embeddedRelation({ name, kind, relation }: FoundRelation, table: Table): Field {
-  const pointers = kind === 'has_many' || kind === 'has_one' ? Object.values(relation.match) : [];
+export function embeddedRelation(found: FoundRelation, table: Table): Field {
+  const { name, kind, relation } = found;
+  const pointers = isShared(found) ? [] : Object.values(relation.match);
   const fields = startingFields(table, { embedded: true, without: pointers }).map((field) =>
-    namesSharedRow(kind, field.name) ? { ...field, facet: true } : field,
+    namesSharedRow(found, field.name) ? { ...field, facet: true } : field,
   );
   return { name, kind, ...relation, fields } as Field;
 }

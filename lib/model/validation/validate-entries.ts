@@ -6,7 +6,7 @@ import type { Path, Problem } from '../errors';
 import { errorAt, warningAt } from '../problem';
 import { repeats } from './repeats';
 import { validateFields } from './validate-fields';
-import { validateFilters } from './validate-filters';
+import { validateFilters, validateFollows } from './validate-filters';
 
 /** The rules that hold whatever the engine. Paths start at the pipeline. */
 export function validateEntries(entries: IndexEntry[]): Problem[] {
@@ -47,7 +47,26 @@ function* ambiguousIds(entries: IndexEntry[]): Generator<Problem> {
   }
 }
 
+function* validateRoot({ table, schema, sql, key }: IndexEntry, path: Path): Generator<Problem> {
+  if (table === undefined && sql === undefined) {
+    yield errorAt(
+      [...path, 'table'],
+      'missing_key',
+      '"table" is missing',
+      'Name a table, or give one SELECT as "sql".',
+    );
+  } else if (table !== undefined && sql !== undefined) {
+    yield errorAt([...path, 'sql'], 'invalid_root', 'An index reads either a "table" or "sql", and not both');
+  } else if (sql !== undefined) {
+    const remedy = 'Name the columns of the SELECT that identify a row, or write "key: []" to only append.';
+    if (!key) yield errorAt([...path, 'key'], 'missing_key', 'An index that reads "sql" needs a "key"', remedy);
+    if (schema) yield warningAt([...path, 'schema'], 'unused_key', '"schema" does nothing without a "table"');
+  }
+}
+
 function* validateEntry(entry: IndexEntry, path: Path): Generator<Problem> {
+  yield* validateRoot(entry, path);
+  yield* validateFollows(entry.follows, path);
   if (!entry.allColumns && !entry.fields?.length) {
     const remedy = 'Add a field, or set "allColumns: true".';
     yield errorAt([...path, 'fields'], 'no_fields', `The index "${entryName(entry)}" has no fields`, remedy);

@@ -1,10 +1,19 @@
 import { sumBy } from 'es-toolkit';
-import { isParent, isRelation, type Field, type FieldType, type LeafField, type ValueType } from '../definition/field';
+import {
+  groupOf,
+  isParent,
+  isRelation,
+  type Field,
+  type FieldType,
+  type LeafField,
+  type ValueType,
+} from '../definition/field';
 import { LIMITS } from '../definition/limits';
 import type { Path, Problem } from '../errors';
 import { errorAt, warningAt } from '../problem';
 import { repeats } from './repeats';
-import { validateRelation } from './validate-filters';
+import { validateFollows, validateRelation } from './validate-filters';
+import { validateGrouping } from './validate-grouping';
 
 const OPERAND_KINDS: Field['kind'][] = ['sum', 'min', 'max', 'avg', 'values', 'value'];
 const NUMERIC_TYPES: FieldType[] = ['short', 'integer', 'long', 'float', 'double', 'decimal'];
@@ -31,7 +40,7 @@ function countFields(fields: Field[], depth: number): number {
   return sumBy(fields, (field) => 1 + (isParent(field) ? countFields(field.fields, depth + 1) : 0));
 }
 
-function* validateLevel(fields: Field[], parent: Path, depth: number): Generator<Problem> {
+function* validateLevel(fields: Field[], parent: Path, depth: number, group?: string[]): Generator<Problem> {
   for (const [name, position] of repeats(fields.map((field) => field.name))) {
     const remedy = 'Rename or remove one of them.';
     yield errorAt([...parent, 'fields', position, 'name'], 'duplicate_field', `Two fields are named "${name}"`, remedy);
@@ -39,12 +48,14 @@ function* validateLevel(fields: Field[], parent: Path, depth: number): Generator
   for (const [position, field] of fields.entries()) {
     const path = [...parent, 'fields', position];
     if (isRelation(field)) yield* validateRelation(field, path);
+    if (field.kind === 'sql') yield* validateFollows(field.follows, path);
+    yield* validateGrouping(field, path, group);
     if (!isParent(field)) yield* validateLeaf(field, path);
     else if (depth === LIMITS.depth) {
       yield errorAt(path, 'too_deep', `Objects and relations are nested more than ${LIMITS.depth} levels deep`);
     } else if (field.fields.length === 0) {
       yield warningAt([...path, 'fields'], 'no_fields', `"${field.name}" has no fields, so it holds nothing to search`);
-    } else yield* validateLevel(field.fields, path, depth + 1);
+    } else yield* validateLevel(field.fields, path, depth + 1, field.kind === 'object' ? group : groupOf(field));
   }
 }
 

@@ -1,20 +1,44 @@
+import { difference, uniq } from 'es-toolkit';
 import { LIMITS } from '../definition/limits';
-import type { Filter, Relation } from '../definition/relation';
+import { hopPath, hopsOf, type Filter, type Matching, type Relation } from '../definition/relation';
 import type { Path, Problem } from '../errors';
-import { errorAt } from '../problem';
+import { errorAt, warningAt } from '../problem';
 
 export function* validateFilters(filters: Filter[] = [], path: Path, depth = 1): Generator<Problem> {
   for (const [position, filter] of filters.entries()) yield* validateFilter(filter, [...path, position], depth);
 }
 
-/** Covers the filters of the relation itself, of its hops and of its `when`. */
-export function* validateRelation({ through, filters, when }: Relation, path: Path, depth = 1): Generator<Problem> {
-  for (const [position, hop] of [through ?? []].flat().entries()) {
-    const hopPath = Array.isArray(through) ? ['through', position] : ['through'];
-    yield* validateFilters(hop.filters, [...path, ...hopPath, 'filters'], depth);
+/** Covers its hops, and the filters of each of them and of its `when`. */
+export function* validateRelation(relation: Relation, path: Path, depth = 1): Generator<Problem> {
+  for (const [at, hop] of hopsOf(relation).entries()) {
+    const place = [...path, ...hopPath(relation, at)];
+    yield* validateMatching(hop, place);
+    yield* validateFilters(hop.filters, [...place, 'filters'], depth);
+    if (!hop.repeat) continue;
+    yield* validateMatching(hop.repeat, [...place, 'repeat']);
+    yield* validateFilters(hop.repeat.filters, [...place, 'repeat', 'filters'], depth);
   }
-  yield* validateFilters(filters, [...path, 'filters'], depth);
-  yield* validateFilters(when, [...path, 'when'], depth);
+  yield* validateFilters(relation.when, [...path, 'when'], depth);
+}
+
+/** `path` is that of the entry or the field that has them. */
+export function* validateFollows(follows: Relation[] = [], path: Path): Generator<Problem> {
+  for (const [at, relation] of follows.entries()) {
+    yield* validateRelation(relation, [...path, 'follows', at]);
+    for (const key of ['filters', 'when'] as const) {
+      const message = `"${key}" does nothing in "follows": a row that stops matching must be followed too`;
+      if (relation[key]?.length) yield warningAt([...path, 'follows', at, key], 'unused_key', message);
+    }
+  }
+}
+
+function* validateMatching({ match, matchPath = {} }: Matching, path: Path): Generator<Problem> {
+  const columns = uniq(Object.entries(match).flat());
+  for (const column of difference(Object.keys(matchPath), columns)) {
+    const message = `"matchPath" names "${column}", which is not a column of "match"`;
+    const remedy = `Put the path under the name of the JSON column: one of ${columns.join(', ')}.`;
+    yield errorAt([...path, 'matchPath', column], 'invalid_match_path', message, remedy);
+  }
 }
 
 function* validateFilter(filter: Filter, path: Path, depth: number): Generator<Problem> {

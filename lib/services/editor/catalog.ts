@@ -4,11 +4,13 @@ import type { Table, TableSummary } from '@/lib/model/catalog';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import type { TableName } from '@/lib/model/definition/relation';
 import { IndexloomError } from '@/lib/model/errors';
+import { holdsKeys, namedTable, rowName } from '@/lib/model/suggestions/list-relations';
 import { discoverRelations } from '@/lib/model/suggestions/relations';
 import { mirrorEntry, startingEntry } from '@/lib/model/suggestions/starting-mapping';
 import { sameTable, tableId } from '@/lib/model/suggestions/table-names';
+import { readQuery } from '@/lib/sources/postgres/catalog/describe-query';
 import { describeTables, type SourceTable } from '@/lib/sources/postgres/catalog/describe-tables';
-import { listTables } from '@/lib/sources/postgres/catalog/list-tables';
+import { listKeyHolders, listTables } from '@/lib/sources/postgres/catalog/list-tables';
 import type { Database } from '@/lib/sources/postgres/connection/database';
 import { withSource } from '../connections/with-source';
 import { requireRole, type Context } from '../context';
@@ -19,11 +21,24 @@ export function listSourceTables(context: Context, id: string): Promise<TableSum
 
 export function getTable(context: Context, id: string, name: TableName): Promise<TableDetails> {
   return readCatalog(context, id, async (source) => {
-    const table = pickTable(await describeTables(source, [name]), name);
-    const referrers = table.foreignKeys.filter((key) => sameTable(key.to, table)).map((key) => key.from);
-    const relations = discoverRelations(table, await describeTables(source, uniqBy(referrers, tableId)));
-    return { ...table, relations };
+    return withRelations(source, pickTable(await describeTables(source, [name]), name));
   });
+}
+
+export function describeQuery(context: Context, id: string, sql: string): Promise<TableDetails> {
+  return readCatalog(context, id, async (source) =>
+    // No row is read, so a policy has nothing to hide.
+    withRelations(source, await source.under('apply').read((client) => readQuery(client, sql))),
+  );
+}
+
+async function withRelations(source: Database, table: Table): Promise<TableDetails> {
+  const keyed = table.foreignKeys.flatMap(({ from, to }) => [from, to]);
+  const listed = table.columns.some(holdsKeys) ? await listTables(source) : [];
+  const named = table.columns.flatMap((column) => namedTable(table, column, listed) ?? []);
+  const naming = await listKeyHolders(source, rowName(table).replaceAll('_', ''));
+  const neighbours = await describeTables(source, uniqBy([...keyed, ...named, ...naming], tableId));
+  return { ...table, relations: discoverRelations(table, neighbours) };
 }
 
 export function suggestIndexes(

@@ -1,11 +1,13 @@
 import { pick } from 'es-toolkit';
-import type { A_Expr, ColumnRef, FuncCall, Node, ParseResult } from 'libpg-query';
+import type { A_Expr, ColumnRef, FuncCall, Node, ParseResult, RangeVar } from 'libpg-query';
 import { IndexloomError } from '@/lib/model/errors';
 
 export interface SqlAnalysis {
   /** Every name that may be a column. `*` or the table's own name stands for the whole row. */
   columns: string[];
   readsOtherTables: boolean;
+  /** What its FROM lists name, as it is written. The name of a WITH query may be among them. */
+  tables: { schema?: string; table: string }[];
   /** Its value can change while the row does not: it reads the session, a random number, or the clock but for `clocks`. */
   volatile: boolean;
   /** The columns that it compares directly with the clock, as `expires_at > now()` does. */
@@ -50,7 +52,7 @@ export async function analyzeSql(text: string): Promise<SqlAnalysis> {
 
   const columns = new Set<string>();
   const analysis = {
-    readsOtherTables: false,
+    tables: [] as SqlAnalysis['tables'],
     volatile: false,
     clocks: [] as ClockComparison[],
     functions: [] as string[],
@@ -82,9 +84,25 @@ export async function analyzeSql(text: string): Promise<SqlAnalysis> {
       analysis.volatile ||= VOLATILE.test(name) || (name === 'age' && args.length === 1);
     }
     analysis.volatile ||= kind === 'SQLValueFunction' || (kind === 'TypeCast' && castsClockWord(node));
-    analysis.readsOtherTables ||= kind === 'RangeVar';
+    if (kind === 'RangeVar') {
+      const { schemaname, relname = '' } = node as RangeVar;
+      analysis.tables.push({ schema: schemaname, table: relname });
+    }
   }
-  return { columns: [...columns], ...analysis };
+  return { columns: [...columns], readsOtherTables: analysis.tables.length > 0, ...analysis };
+}
+
+/** The same for one SELECT. */
+export async function analyzeQuery(text: string): Promise<SqlAnalysis> {
+  try {
+    const [statement] = (await parseOne(text.replaceAll('\0', ' '))).stmts!;
+    if (!statement?.stmt || !('SelectStmt' in statement.stmt)) throw refusal('This is not one SQL expression.');
+    return await analyzeSql(embedSql(text));
+  } catch (error) {
+    if (!(error instanceof IndexloomError)) throw error;
+    const message = error.message.replace('SQL expression', 'SELECT').replace(/(a)n expression/i, '$1 query');
+    throw new IndexloomError('invalid_sql', message, { remedy: 'Write one SELECT that only reads.' });
+  }
 }
 
 async function parseOne(statement: string): Promise<ParseResult> {

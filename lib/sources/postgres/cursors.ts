@@ -7,8 +7,9 @@ import type { Cursors, CursorValues, Feed, FoundKeys } from '@/lib/sources/feed'
 import type { BoundEntry } from './catalog/bound-entry';
 import type { SourceTable } from './catalog/describe-tables';
 import { clockComparisons } from './check/unfollowed';
+import { columnOperand } from './compile/operand';
 import type { Database } from './connection/database';
-import { quoteName, quoteTable, quoteText, tableLabel } from './quote';
+import { fromTable, quoteName, quoteTable, quoteText, tableLabel } from './quote';
 import { columnIn, walkToRoot } from './routes/root-keys';
 import { routesOf, type Route } from './routes/routes';
 
@@ -71,8 +72,8 @@ export async function clocksOf(source: Database, bound: BoundEntry): Promise<Cur
       for (const { name, route, column, cast, now } of clocks) {
         if (!last[name]) continue;
         const then = `${quoteText(last[name])}::${cast}`;
-        const where = `${then} <> ${now} and t0.${quoteName(column)} between symmetric ${then} and ${now}`;
-        yield* walkToRoot(source, route, { from: quoteTable(route.table), where });
+        const where = `${then} <> ${now} and ${columnOperand(route.table, column).sql} between symmetric ${then} and ${now}`;
+        yield* walkToRoot(source, route, { from: fromTable(route.table), where });
       }
     },
   };
@@ -109,7 +110,7 @@ async function readCursor(source: Database, table: SourceTable, name: string): P
   const value =
     cursorKind(type) === 'time' ? `case when ${highest} > now() then now()::${type.cast} else ${highest} end` : highest;
   const { rows } = await source.read(
-    (client) => client.query<{ value: string | null }>(`select (${value})::text as value from ${quoteTable(table)}`),
+    (client) => client.query<{ value: string | null }>(`select (${value})::text as value from ${fromTable(table)}`),
     { timeoutMs: 10 * 60_000 },
   );
   return rows[0]?.value ?? null;
@@ -125,19 +126,23 @@ interface Since {
 
 /** The keys of documents that read a row whose cursor is at or past the last value, less the look-back. */
 async function* keysSinceCursor(source: Database, route: Route, since: Since): AsyncIterable<FoundKeys> {
-  const from = quoteTable(route.table);
-  // A view has no xmin, and a grant on some columns does not cover it.
-  const { rows } = await source.read((client) =>
-    client.query<{ shown: boolean }>(
-      "select relkind in ('r', 'p') and has_table_privilege(oid, 'select') as shown from pg_class where oid = $1::regclass",
-      [from],
-    ),
-  );
-  yield* walkToRoot(source, route, { from, where: changedSince(route.table, since, rows[0]!.shown) });
+  const where = changedSince(route.table, since, await showsWriter(source, route.table));
+  yield* walkToRoot(source, route, { from: fromTable(route.table), where });
 }
 
-function changedSince(table: SourceTable, { column, value, lookBack, horizon }: Since, showsWriter: boolean): string {
-  const cursor = `t0.${quoteName(column)}`;
+/** A view has no xmin, and a grant on some columns does not cover it. */
+async function showsWriter(source: Database, table: SourceTable): Promise<boolean> {
+  if (table.kind !== 'table' && table.kind !== 'partitioned') return false;
+  const { rows } = await source.read((client) =>
+    client.query<{ shown: boolean }>("select has_table_privilege($1::regclass, 'select') as shown", [
+      quoteTable(table),
+    ]),
+  );
+  return rows[0]!.shown;
+}
+
+function changedSince(table: SourceTable, { column, value, lookBack, horizon }: Since, byWriter: boolean): string {
+  const cursor = columnOperand(table, column).sql;
   if (value === null) return `${cursor} is not null`;
   const { type } = columnIn(table, column);
   const kind = cursorKind(type) ?? 'number';
@@ -151,8 +156,8 @@ function changedSince(table: SourceTable, { column, value, lookBack, horizon }: 
   const last = `${quoteText(value)}::${type.cast}`;
   const advanced = `${cursor} >= ${last} - make_interval(secs => ${back})`;
   const near = `${cursor} >= least(${last}, now()::${type.cast}) - ${CLOCK_ERROR}`;
-  const written = `age(t0.xmin) <= age('${BigInt.asUintN(32, BigInt(horizon))}'::xid)`;
-  if (showsWriter) return `(${advanced} or ${near} and ${written})`;
+  const written = `age(${quoteName(table.table)}.xmin) <= age('${BigInt.asUintN(32, BigInt(horizon))}'::xid)`;
+  if (byWriter) return `(${advanced} or ${near} and ${written})`;
   return type.base === 'timestamptz' ? advanced : `(${advanced} or ${near})`;
 }
 

@@ -72,7 +72,8 @@ describe('the field reference', () => {
   test('states the limits', () => {
     const stated = [...REFERENCE.split('## Limits')[1]!.matchAll(/\| ([\d,]+) \|$/gm)].map(([, most]) => most);
     const { fields, depth, relations, rowValues, hops, filterDepth, listValues, nameLength, sqlLength } = LIMITS;
-    const limits = [fields, depth, relations, rowValues, hops, filterDepth, listValues, nameLength, sqlLength];
+    const ofJoins = [hops, LIMITS.treeDepth, LIMITS.pathSteps];
+    const limits = [fields, depth, relations, rowValues, ...ofJoins, filterDepth, listValues, nameLength, sqlLength];
     const ofFiles = [LIMITS.keysAndValues, LIMITS.fileTokens];
     expect(stated).toEqual([...ofFiles, ...limits].map((most) => most.toLocaleString('en')));
   });

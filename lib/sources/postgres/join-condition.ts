@@ -20,12 +20,6 @@ const NUMBERS = [...INTEGERS, 'numeric', 'float4', 'float8'];
 const TEXTS = ['text', 'varchar'];
 const MOMENTS = ['date', 'timestamp', 'timestamptz'];
 
-/** One equality, written so that an index on `sought` can answer it wherever the types allow. */
-export function joinCondition(known: { sql: string; column: JoinColumn }, sought: typeof known): string {
-  const comparison = compareColumns(known.column, sought.column);
-  return `${comparison.sought(sought.sql)} = ${comparison.known(known.sql)}`;
-}
-
 /** Columns of one family compare as Postgres compares them; all others compare as text. */
 export function compareColumns(known: JoinColumn, sought: JoinColumn): Comparison {
   const [from, to] = [known.type, sought.type];

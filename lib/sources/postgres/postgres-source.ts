@@ -3,6 +3,7 @@ import type { ResolvedConnection } from '@/lib/model/connections/connection';
 import { secretsLeftOut } from '@/lib/model/definition/all-columns';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { tableOf } from '@/lib/model/definition/relation';
+import { sameTable } from '@/lib/model/suggestions/table-names';
 import type { Feed, Source } from '@/lib/sources/feed';
 import type { SourceOptions } from '@/lib/sources/open-source';
 import { findStream } from '@/lib/store/generations/streams';
@@ -21,7 +22,6 @@ import { readOrigin } from './connection/origin';
 import { clocksOf, cursorsOf } from './cursors';
 import { PostgresLog } from './log/change-log';
 import { readMembers } from './log/members';
-import { quoteTable } from './quote';
 import { readSlot } from './slots/slot';
 
 const CAPTURE_POLL_MS = 100;
@@ -41,7 +41,7 @@ export function openPostgres(
       const tables = entries.map(tableOf);
       const members = await database.read((client) => readMembers(client, tables, ''));
       return tables.map((table) => {
-        const root = members.find((member) => quoteTable(member) === quoteTable(table));
+        const root = members.find((member) => sameTable(member, table));
         return root && { table: root.oid, columns: root.columnNumbers };
       });
     },

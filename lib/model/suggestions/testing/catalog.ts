@@ -29,8 +29,9 @@ export function sketchCatalog<Name extends string>(sketches: Record<Name, Sketch
 }
 
 function column(text: string): Column {
-  const [name = '', base = 'int8'] = text.split(/[ !>]/);
-  const type = { display: base, cast: base, base, category: CATEGORIES[base] ?? 'U', array: false };
+  const [name = '', display = 'int8'] = text.split(/[ !>]/);
+  const base = display.replace('[]', '');
+  const type = { display, cast: display, base, category: CATEGORIES[base] ?? 'U', array: base !== display };
   return { name, type, nullable: !text.includes('!') };
 }
 

@@ -1,23 +1,26 @@
+import { attemptAsync } from 'es-toolkit';
 import type { Client } from 'pg';
 import { withAllColumns } from '@/lib/model/definition/all-columns';
 import type { IndexEntry, RowSecurity } from '@/lib/model/definition/pipeline';
 import { tableOf, type TableName } from '@/lib/model/definition/relation';
 import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
-import { IndexloomError, type Problem } from '@/lib/model/errors';
-import { hasErrors } from '@/lib/model/problem';
+import { IndexloomError, toReport, type Problem } from '@/lib/model/errors';
+import { errorAt, hasErrors } from '@/lib/model/problem';
 import { validateEntries } from '@/lib/model/validation/validate-entries';
 import type { BoundEntry } from '../catalog/bound-entry';
+import { readQuery } from '../catalog/describe-query';
 import { readTables, type SourceTable } from '../catalog/describe-tables';
 import { compileQuery } from '../compile/compile-query';
+import { columnsOf } from '../compile/join';
 import type { Database } from '../connection/database';
-import { quoteTable, tableLabel } from '../quote';
+import { fromTable, tableLabel } from '../quote';
 import { findViewIndexes } from './find-view-indexes';
 import { mirrorProblems } from './mirror-problems';
 import { nameProblems } from './name-problems';
 import { neverTrueProblems } from './never-true';
 import { rowSecurityProblems } from './row-security';
 import { sqlKey, tryConstants, tryExpressions } from './try-expressions';
-import { usesOf } from './uses';
+import { joinsOfUse, usesOf } from './uses';
 
 const SESSION = `
   select current_user as role,
@@ -30,8 +33,10 @@ export function bindEntry(source: Database, entry: IndexEntry): Promise<BoundEnt
 
 async function bind(client: Client, written: IndexEntry, rowSecurity: RowSecurity): Promise<BoundEntry> {
   const names = [...usesOf(written)].filter(({ kind }) => kind === 'root' || kind === 'join').map(({ table }) => table);
-  const tables = new Map((await readTables(client, names)).map((table) => [quoteTable(table), table]));
-  const find = (name: TableName): SourceTable | undefined => tables.get(quoteTable(name));
+  const tables = new Map((await readTables(client, names)).map((table) => [fromTable(table), table]));
+  const [refused, selected] = await attemptAsync(() => queryOf(client, written));
+  if (selected) tables.set(fromTable(selected), selected);
+  const find = (name: TableName): SourceTable | undefined => tables.get(fromTable(name));
   const table = (name: TableName): SourceTable => find(name) ?? missing(name);
   const root = find(tableOf(written));
   const fields = withAllColumns(
@@ -42,7 +47,12 @@ async function bind(client: Client, written: IndexEntry, rowSecurity: RowSecurit
   const session = (await client.query<Pick<BoundEntry, 'role' | 'caseCollation'>>(SESSION)).rows[0]!;
 
   const uses = [...usesOf(entry)];
-  const problems = await nameProblems(client, uses, find, session.role);
+  // A query that cannot be described has its own problem, and is no missing table.
+  const named = refused ? uses.filter(({ kind }) => kind !== 'root') : uses;
+  const problems = [
+    ...(refused ? queryProblems(entry, refused) : []),
+    ...(await nameProblems(client, named, find, session.role)),
+  ];
   const blocked = new Set(problems.map(({ path }) => path.join()));
   if (root) problems.push(...mirrorProblems(written, root));
   const hidden = rowSecurity === 'refuse' ? await rowSecurityProblems(client, uses, find, session.role) : [];
@@ -55,17 +65,28 @@ async function bind(client: Client, written: IndexEntry, rowSecurity: RowSecurit
   const sqlType: BoundEntry['sqlType'] = (name, sql) => tried.types.get(sqlKey(name, sql))!;
   const bound = { entry, keyDeclared: written.key !== undefined, table, sqlType, ...session, problems };
   if (hasErrors(problems)) return bound;
-  problems.push(...brokenRules(entry));
+  problems.push(...brokenRules({ ...entry, key: written.key }));
   if (hasErrors(problems)) return bound;
   problems.push(...neverTrueProblems(bound, uses));
 
-  const joins = uses.flatMap((use) =>
-    use.kind === 'join' ? [{ table: table(use.table), columns: Object.values(use.hop.match) }] : [],
-  );
+  const joins = uses
+    .flatMap((use) => (use.kind === 'join' && !use.followed ? joinsOfUse(bound, use) : []))
+    .map(({ join }) => ({ table: join.far, columns: columnsOf(join, 'far') }));
   await findViewIndexes(client, [{ table: root!, columns: entry.key }, ...joins]);
   const query = compileQuery(bound, PLAIN_ENCODING);
   problems.push(...query.problems, ...(await tryConstants(client, query)));
   return bound;
+}
+
+async function queryOf(client: Client, entry: IndexEntry): Promise<SourceTable | undefined> {
+  const { query } = tableOf(entry);
+  return query === undefined ? undefined : readQuery(client, query);
+}
+
+function queryProblems(entry: IndexEntry, error: unknown): Problem[] {
+  const { code, message, remedy } = toReport(error);
+  if (code !== 'invalid_sql' && code !== 'row_security') throw error;
+  return entry.sql === undefined ? brokenRules(entry) : [errorAt(['sql'], code, message, remedy)];
 }
 
 /** The compiler relies on the model's rules, and a draft in the editor may still break them. Having no fields is harmless. */

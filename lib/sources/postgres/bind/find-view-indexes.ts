@@ -1,7 +1,7 @@
 import pg from 'pg';
 import type { SourceTable } from '../catalog/describe-tables';
 import { columnOperand } from '../compile/operand';
-import { quoteTable } from '../quote';
+import { fromTable } from '../quote';
 import { tryStatements } from './try-statements';
 
 /** In the planner's units: reading a few thousand rows. */
@@ -27,7 +27,7 @@ export async function findViewIndexes(
     const equalities = columns
       .map((name) => columnOperand(table, name))
       .map(({ sql, type }) => `${sql} = (select null::${type.cast})`);
-    return `explain (format json) select from ${quoteTable(table)} where ${equalities.join(' and ')}`;
+    return `explain (format json) select from ${fromTable(table)} where ${equalities.join(' and ')}`;
   });
   for (const [at, result] of (await tryStatements(client, statements)).entries()) {
     if (result instanceof pg.DatabaseError) continue;

@@ -1,11 +1,12 @@
-import { tableOf } from '@/lib/model/definition/relation';
-import type { Problem } from '@/lib/model/errors';
+import { difference } from 'es-toolkit';
+import { tableOf, type Matching } from '@/lib/model/definition/relation';
+import type { Path, Problem } from '@/lib/model/errors';
 import { errorAt } from '@/lib/model/problem';
 import type { BoundEntry } from '../catalog/bound-entry';
-import type { SourceColumn } from '../catalog/describe-tables';
 import { softDeleteMarker } from '../compile/filter-sql';
+import { describePair, keyOf, type Join } from '../compile/join';
 import { familyOf, findColumn } from '../compile/operand';
-import type { Use } from './uses';
+import { joinsOfUse, type Use } from './uses';
 
 /** Conditions that Postgres accepts and no row can meet, so that an index or a relation would be empty. */
 export function neverTrueProblems(bound: BoundEntry, uses: Use[]): Problem[] {
@@ -22,22 +23,34 @@ function markerProblems({ entry, table }: BoundEntry): Problem[] {
   return [errorAt(['softDelete'], 'always_deleted', message, remedy)];
 }
 
-function joinProblems(bound: BoundEntry, { near, table, hop, path }: Use & { kind: 'join' }): Problem[] {
-  const apart = Object.entries(hop.match)
-    .map(([known, sought]) => [findColumn(bound.table(near), known), findColumn(bound.table(table), sought)] as const)
-    .find((pair) => neverEqual(...pair));
-  if (!apart) return [];
-  const types = apart.map(({ name, type }) => `"${name}" is ${type.display}`).join(' and ');
-  const remedy = apart.some(({ type }) => type.array)
-    ? 'Go "through" a view that unnests the array.'
-    : 'Join on columns of one type.';
-  const message = `${types}: they are never equal, so no row is related`;
-  return [errorAt([...path, 'match'], 'join_never_matches', message, remedy)];
+function joinProblems(bound: BoundEntry, use: Use & { kind: 'join' }): Problem[] {
+  return joinsOfUse(bound, use).flatMap(({ join, matching, path }) => [
+    ...pathProblems(join, matching, path),
+    ...typeProblems(join, path),
+  ]);
 }
 
-function neverEqual({ type: a }: SourceColumn, { type: b }: SourceColumn): boolean {
-  const types = [a, b];
-  return (
-    a.array !== b.array || (types.some(({ base }) => base === 'uuid') && types.some(({ category }) => category === 'N'))
-  );
+function pathProblems({ pairs }: Join, { matchPath = {} }: Matching, path: Path): Problem[] {
+  const json = pairs
+    .flatMap(({ near, far }) => [near, far])
+    .flatMap(({ kind, column }) => (kind === 'json' ? column : []));
+  return difference(Object.keys(matchPath), json).map((column) => {
+    const message = `"${column}" is neither json nor jsonb, so it has no path`;
+    return errorAt(
+      [...path, 'matchPath', column],
+      'invalid_match_path',
+      message,
+      'Put the path under the name of the JSON column.',
+    );
+  });
+}
+
+function typeProblems(join: Join, path: Path): Problem[] {
+  const apart = join.pairs.find(({ near, far }) => {
+    const types = [keyOf(join.near, near).type, keyOf(join.far, far).type];
+    return types.some(({ base }) => base === 'uuid') && types.some(({ category }) => category === 'N');
+  });
+  if (!apart) return [];
+  const message = `${describePair(join, apart)}: they are never equal, so no row is related`;
+  return [errorAt([...path, 'match'], 'join_never_matches', message, 'Join on columns of one type.')];
 }

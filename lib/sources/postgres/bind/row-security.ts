@@ -6,7 +6,7 @@ import { embedSql } from '../analyze-sql';
 import type { SourceTable } from '../catalog/describe-tables';
 import type { Database } from '../connection/database';
 import { sourceError } from '../connection/source-error';
-import { quoteName, quoteTable, tableLabel } from '../quote';
+import { fromTable, quoteName, tableLabel } from '../quote';
 import { tryStatements } from './try-statements';
 import type { Use } from './uses';
 
@@ -45,7 +45,7 @@ export async function rowSecurityProblems(
   const views = reads.filter((use) => find(use.table)?.kind === 'view');
   const results = await tryStatements(
     client,
-    views.map(({ table }) => `select from ${quoteTable(table)} limit 0`),
+    views.map(({ table }) => `select from ${fromTable(table)} limit 0`),
   );
   const throughViews = views.flatMap(({ table, path }, at) => {
     const result = results[at];
@@ -71,7 +71,7 @@ export async function policiesBehindFunctions(source: Database, uses: Use[], fin
       if (!(await client.query('select from pg_class where relrowsecurity limit 1')).rowCount) return [];
       const problems: Problem[] = [];
       for (const { table, path, value } of probes) {
-        const [result] = await tryStatements(client, [`select (${value}) is null from ${quoteTable(table)} limit 1`]);
+        const [result] = await tryStatements(client, [`select (${value}) is null from ${fromTable(table)} limit 1`]);
         if (!(result instanceof pg.DatabaseError)) continue;
         // A slow source is not tried further: a run's own first read fails in the same words.
         if (result.code === '57014') break;

@@ -10,7 +10,7 @@ import type { CompiledQuery } from '../compile/compile-query';
 import { MARKER, readMarkers } from '../compile/fault';
 import { columnFilterSql } from '../compile/filter-sql';
 import { columnOperand, familyOf, findColumn } from '../compile/operand';
-import { quoteTable } from '../quote';
+import { fromTable, quoteName } from '../quote';
 import { ambiguousDate } from './ambiguous-date';
 import { policyRefusal } from './row-security';
 import { tryStatements } from './try-statements';
@@ -31,7 +31,7 @@ interface Trial {
 const NOT_A_DATE = '22007';
 
 export function sqlKey(table: TableName, sql: string): string {
-  return `${quoteTable(table)} ${sql}`;
+  return `${fromTable(table)} ${sql}`;
 }
 
 /** Has Postgres plan every expression, filter and order on its own table, so that an error lands on its own field. */
@@ -49,7 +49,10 @@ export async function tryExpressions(
       const unclear = use.kind === 'column' && use.role === 'filter' ? valueProblems(use, table) : [];
       problems.push(...unclear);
       if (unclear.length === 0) trials.push(...trialsOf(use, table));
-      if (use.kind === 'sql') trials.push(...dateTrials(use, table));
+      if (use.kind === 'sql')
+        trials.push(...dateTrials(use.sql, use.path, (sql) => `${embedSql(sql)} from ${fromTable(table)}`));
+      if (use.kind === 'root' && table.query !== undefined)
+        trials.push(...dateTrials(table.query, ['sql'], (query) => `from ${fromTable({ ...table, query })}`));
     } catch (error) {
       const { code, message, remedy } = toReport(error);
       problems.push(errorAt(use.path, code, message, remedy));
@@ -80,14 +83,18 @@ export async function tryExpressions(
 
 function trialsOf(use: Use, table: SourceTable): Trial[] {
   const { path } = use;
-  const select = (list: string, clause: string): string => `select ${list} from ${quoteTable(table)} ${clause} limit 0`;
+  const select = (list: string, clause: string): string => `select ${list} from ${fromTable(table)} ${clause} limit 0`;
   if (use.kind === 'sql') {
     const sql = embedSql(use.sql);
-    if (use.role === 'filter') return [{ path, code: 'invalid_sql', statement: select('', `where ${sql}`) }];
     // In a WHERE clause Postgres refuses aggregates, window functions and functions that return several rows.
-    return [
-      { path, code: 'invalid_sql', statement: select(sql, `where ${sql} is null`), typeKey: sqlKey(table, use.sql) },
-    ];
+    const [list, clause] = use.role === 'filter' ? ['', `where ${sql}`] : [sql, `where ${sql} is null`];
+    const trial = { path, code: 'invalid_sql', typeKey: use.role === 'value' ? sqlKey(table, use.sql) : undefined };
+    const group = use.table.group?.map(quoteName).join(', ');
+    if (!group) return [{ ...trial, statement: select(list, clause) }];
+    const groups = `(select ${group} from ${fromTable(table)}) ${quoteName(table.table)}`;
+    const remedy =
+      'Inside a group, SQL reads only the columns of "groupBy". An aggregate with no "table" reads the others.';
+    return [{ ...trial, remedy, statement: `select ${list} from ${groups} ${clause} limit 0` }];
   }
   if (use.kind !== 'column') return [];
   if (use.role === 'filter') {
@@ -124,12 +131,12 @@ function dateProblems(path: Path, text: string): Problem[] {
 }
 
 /** Only Postgres knows which literals are dates. It shows that by refusing the expression with a word in one's place. */
-function dateTrials({ sql, path }: Use & { kind: 'sql' }, table: SourceTable): Trial[] {
+function dateTrials(sql: string, path: Path, select: (sql: string) => string): Trial[] {
   return [...sql.matchAll(/'((?:[^']|'')*)'/g)]
     .filter(([, text = '']) => /^[\d .,/-]{6,}([ T]\d+:[\w :.+-]*)?$/.test(text) && ambiguousDate(text))
     .map(({ 0: literal, 1: date, index }) => {
-      const changed = embedSql(`${sql.slice(0, index)}'${date} or so'${sql.slice(index + literal.length)}`);
-      return { path, date, code: 'ambiguous_date', statement: `select ${changed} from ${quoteTable(table)} limit 0` };
+      const changed = `${sql.slice(0, index)}'${date} or so'${sql.slice(index + literal.length)}`;
+      return { path, date, code: 'ambiguous_date', statement: `select ${select(changed)} limit 0` };
     });
 }
 

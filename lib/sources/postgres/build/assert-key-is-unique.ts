@@ -8,12 +8,13 @@ import { suggestType } from '@/lib/model/suggestions/suggest-type';
 import type { BoundEntry } from '../catalog/bound-entry';
 import { compileQuery } from '../compile/compile-query';
 import { MARKER } from '../compile/fault';
-import { rootConditions, where } from '../compile/filter-sql';
+import { rootConditions } from '../compile/filter-sql';
 import { isUnique } from '../compile/join';
 import { findColumn } from '../compile/operand';
 import { keyList, keyOperands } from '../compile/selection';
+import { where } from '../compile/step-sql';
 import type { Database } from '../connection/database';
-import { quoteTable } from '../quote';
+import { fromTable } from '../quote';
 import { compiledQuery } from './build-documents';
 import { nullKeyError, repeatedKeyError } from './decode-row';
 
@@ -35,7 +36,7 @@ export async function assertKeyIsUnique(
 
   if (!keyIsProven(bound)) {
     const key = keyOperands(bound);
-    const parts = await firstRow(`select ${keyList(key, '::text')} from ${quoteTable(tableOf(bound.entry))}
+    const parts = await firstRow(`select ${keyList(key, '::text')} from ${fromTable(tableOf(bound.entry))}
       ${where(rootConditions(bound).map(({ sql }) => sql))} group by ${keyList(key)}
       having count(*) > 1 or num_nulls(${keyList(key)}) > 0 limit 1`);
     if (parts) throw parts.includes(null) ? nullKeyError(bound, parts) : repeatedKeyError(bound, parts);

@@ -4,12 +4,13 @@ import { isRejection, toKey, type Key } from '@/lib/model/documents/document';
 import type { Encoding } from '@/lib/model/documents/encoding';
 import type { RangeOptions, Ranges } from '@/lib/sources/feed';
 import type { BoundEntry } from '../catalog/bound-entry';
-import { rootConditions, where } from '../compile/filter-sql';
+import { rootConditions } from '../compile/filter-sql';
 import { isIndexedInOrder } from '../compile/join';
 import { keyList, keyOperands, rangeSql } from '../compile/selection';
+import { where } from '../compile/step-sql';
 import type { Database } from '../connection/database';
 import { isTimeout } from '../connection/source-error';
-import { quoteTable } from '../quote';
+import { fromTable } from '../quote';
 import { buildDocuments, compiledQuery, QUERY_BYTES } from './build-documents';
 import { isDataError, listKeys } from './list-keys';
 
@@ -50,7 +51,7 @@ export async function cutRanges(
 
 async function countDocuments(source: Database, bound: BoundEntry, timeoutMs: number): Promise<number | undefined> {
   const conditions = where(rootConditions(bound).map(({ sql }) => sql));
-  const text = `select count(*)::float8 as count from ${quoteTable(tableOf(bound.entry))}${conditions}`;
+  const text = `select count(*)::float8 as count from ${fromTable(tableOf(bound.entry))}${conditions}`;
   try {
     const { rows } = await source.read((client) => client.query<{ count: number }>(text), {
       timeoutMs,
@@ -80,7 +81,7 @@ async function walkIndex(source: Database, bound: BoundEntry, size: number): Pro
   const steps = clamp(Math.floor(ROWS_PER_QUERY / size), 1, 1000);
   const present = key.map(({ sql }) => `${sql} is not null`);
   const next = (conditions: string[]): string =>
-    `select ${keyList(key)} from ${quoteTable(tableOf(bound.entry))}${where([...conditions, ...present])}
+    `select ${keyList(key)} from ${fromTable(tableOf(bound.entry))}${where([...conditions, ...present])}
     order by ${keyList(key)} offset ${size - 1} limit 1`;
 
   const ends: Key[] = [];
@@ -103,7 +104,7 @@ async function scanOnce(source: Database, bound: BoundEntry, size: number, exact
   const text = `select ${keyList(columns, '::text')} from (
       select ${key.map(({ sql }, at) => `${sql} as k${at}`).join(', ')},
         row_number() over (order by ${keyList(key)}) as position, count(*) over () as total
-      from ${quoteTable(tableOf(bound.entry))}${where(key.map(({ sql }) => `${sql} is not null`))}
+      from ${fromTable(tableOf(bound.entry))}${where(key.map(({ sql }) => `${sql} is not null`))}
     ) _key where position % ${step} = 0 order by position`;
   return [...new Set(await readKeys(source, text))];
 }

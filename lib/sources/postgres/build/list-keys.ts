@@ -1,11 +1,11 @@
 import { tableOf } from '@/lib/model/definition/relation';
 import { toKey, type Key } from '@/lib/model/documents/document';
 import type { BoundEntry } from '../catalog/bound-entry';
-import { where } from '../compile/filter-sql';
 import { keyList, keyOperands } from '../compile/selection';
+import { where } from '../compile/step-sql';
 import type { Database } from '../connection/database';
 import { databaseError } from '../connection/source-error';
-import { quoteTable } from '../quote';
+import { fromTable } from '../quote';
 
 export interface KeyQuery {
   conditions: string[];
@@ -17,7 +17,7 @@ export interface KeyQuery {
 export async function listKeys(source: Database, bound: BoundEntry, query: KeyQuery): Promise<Key[]> {
   const key = keyOperands(bound);
   const conditions = [...query.conditions, ...key.map(({ sql }) => `${sql} is not null`)];
-  const text = `select ${keyList(key, '::text')} from ${quoteTable(tableOf(bound.entry))}${where(conditions)}
+  const text = `select ${keyList(key, '::text')} from ${fromTable(tableOf(bound.entry))}${where(conditions)}
     order by ${keyList(key, query.descending ? ' desc' : '')} limit ${query.limit}`;
   const { rows } = await source.read((client) => client.query<string[]>({ text, rowMode: 'array' }));
   return rows.map(toKey);

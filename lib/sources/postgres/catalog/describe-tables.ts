@@ -17,6 +17,8 @@ export interface SourceTable extends Table {
   columns: SourceColumn[];
   /** Reading it also reads inheritance children, which its unique indexes do not cover. */
   inherited: boolean;
+  /** The arrays and JSON that an index can search for one key. */
+  ginColumns: string[];
 }
 
 function names(relation: string, numbers: string): string {
@@ -66,6 +68,12 @@ const TABLES = `
       where i.indrelid = c.oid and i.indisvalid and i.indpred is null and i.indexprs is null
         and (select amname from pg_class x join pg_am m on m.oid = x.relam where x.oid = i.indexrelid) in ('btree', 'hash')
     ) as indexes,
+    to_json(array(select a.attname from pg_index i
+      cross join unnest(i.indkey::int2[], i.indclass::oid[]) part (number, class)
+      join pg_attribute a on a.attrelid = c.oid and a.attnum = part.number
+      join pg_opclass o on o.oid = part.class join pg_am m on m.oid = o.opcmethod
+      where i.indrelid = c.oid and i.indisvalid and i.indpred is null and m.amname = 'gin'
+        and o.opcname in ('array_ops', 'jsonb_ops', 'jsonb_path_ops'))) as "ginColumns",
     coalesce(keys.list, '[]') as "foreignKeys",
     row_security_active(c.oid) as "rowSecurity",
     c.relkind = 'r' and c.relhassubclass as inherited
@@ -76,13 +84,14 @@ interface TableRow extends Omit<SourceTable, 'columns'> {
   columns: (Omit<SourceColumn, 'type'> & { oid: number; display: string })[];
 }
 
-/** Tables that do not exist are left out. */
+/** Tables that do not exist are left out, and so are queries. */
 export function describeTables(source: Database, tables: TableName[]): Promise<SourceTable[]> {
   return source.read((client) => readTables(client, tables));
 }
 
 export async function readTables(client: Client, tables: TableName[]): Promise<SourceTable[]> {
-  const parameters = [tables.map(({ schema }) => schema), tables.map(({ table }) => table)];
+  const named = tables.filter(({ query }) => query === undefined);
+  const parameters = [named.map(({ schema }) => schema), named.map(({ table }) => table)];
   const { rows } = await client.query<TableRow>(TABLES, parameters);
   const oids = rows.flatMap(({ columns }) => columns.map(({ oid }) => oid));
   const types = await describeTypes(client, oids);

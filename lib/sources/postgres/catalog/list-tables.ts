@@ -1,5 +1,6 @@
 import type { Client } from 'pg';
 import type { TableSummary } from '@/lib/model/catalog';
+import type { TableName } from '@/lib/model/definition/relation';
 import type { Database } from '../connection/database';
 
 /** Over `pg_class c` and `pg_namespace n`. A partitioned table is seldom analyzed, so its partitions are added up. */
@@ -29,4 +30,18 @@ export function listTables(source: Database): Promise<TableSummary[]> {
 
 export async function readTableList(client: Client): Promise<TableSummary[]> {
   return (await client.query<TableSummary>(TABLES)).rows;
+}
+
+const KEY_HOLDERS = `
+  select distinct n.nspname as schema, c.relname as table
+  from pg_attribute a join pg_type t on t.oid = a.atttypid
+  join pg_class c on c.oid = a.attrelid join pg_namespace n on n.oid = c.relnamespace
+  where (t.typcategory = 'A' or t.typname in ('json', 'jsonb')) and strpos(lower(replace(a.attname, '_', '')), $1) > 0
+    and ${READABLE_KINDS} and not c.relispartition and n.nspname !~ '^(pg_|information_schema$|indexloom(_queue)?$)'
+    and has_column_privilege(c.oid, a.attnum, 'select')
+  order by 1, 2 limit 100`;
+
+/** Tables with an array or a JSON column whose name holds this word, case and underscores aside. */
+export function listKeyHolders(source: Database, word: string): Promise<TableName[]> {
+  return source.read(async (client) => (await client.query<TableName>(KEY_HOLDERS, [word])).rows);
 }

@@ -138,8 +138,8 @@ test.each<[object, string, string]>([
   [{ kind: 'count', table: 'authors', match: { id: 'code' } }, 'error join_never_matches fields[0].match', 'one type'],
   [
     { kind: 'count', table: 'authors', match: { tag_ids: 'id' } },
-    'error join_never_matches fields[0].match',
-    'unnests',
+    'warning join_index_missing fields[0].match',
+    'Create the index',
   ],
   [{ kind: 'sql', sql: '(select 1 from log)', type: 'long' }, 'warning sql_reads_tables fields[0].sql', 'relation'],
   [

@@ -91,7 +91,8 @@ function mayBeNull(bound: BoundEntry, { field, near }: FieldUse, table: SourceTa
   if (field.kind === 'geo') return nullable(table, [field.column, field.lat, field.lon]);
   if (field.kind === 'belongs_to' && !field.through) {
     return (
-      nullable(bound.table(near), Object.keys(field.match)) || Boolean(field.filters?.length || field.when?.length)
+      nullable(bound.table(near), Object.keys(field.match)) ||
+      Boolean(field.filters?.length || field.when?.length || field.matchPath)
     );
   }
   const kinds: Field['kind'][] = ['belongs_to', 'has_one', 'sum', 'min', 'max', 'avg', 'value'];

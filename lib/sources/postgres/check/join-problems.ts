@@ -1,49 +1,71 @@
-import type { Problem } from '@/lib/model/errors';
+import type { Path, Problem } from '@/lib/model/errors';
 import { warningAt } from '@/lib/model/problem';
-import type { Use } from '../bind/uses';
+import { joinsOfUse, type Use } from '../bind/uses';
 import type { BoundEntry } from '../catalog/bound-entry';
-import type { SourceColumn, SourceTable } from '../catalog/describe-tables';
-import { joinOf } from '../compile/join';
-import { findColumn } from '../compile/operand';
-import { compareColumns } from '../join-condition';
+import type { SourceTable } from '../catalog/describe-tables';
+import { backwards, columnsOf, describePair, hasList, keyOf, type Join } from '../compile/join';
+import { familyOf } from '../compile/operand';
 import { quoteName, quoteTable, tableLabel } from '../quote';
 
 /** The statement that adds a missing index, without blocking writes where Postgres can. Views take none. */
 export function createIndexSql(table: SourceTable, columns: string[]): string | undefined {
-  if (table.kind === 'view' || table.kind === 'foreign') return undefined;
-  const concurrently = table.kind === 'partitioned' ? '' : ' CONCURRENTLY';
-  return `CREATE INDEX${concurrently} ON ${quoteTable(table)} (${columns.map(quoteName).join(', ')});`;
+  return indexSql(table, `(${columns.map(quoteName).join(', ')})`);
 }
 
-type Pair = [known: SourceColumn, sought: SourceColumn];
+function indexSql(table: SourceTable, definition: string): string | undefined {
+  if (table.kind === 'view' || table.kind === 'foreign') return undefined;
+  const concurrently = table.kind === 'partitioned' ? '' : ' CONCURRENTLY';
+  return `CREATE INDEX${concurrently} ON ${quoteTable(table)} ${definition};`;
+}
 
-/** Joins that work, but slowly. */
-export function joinProblems(bound: BoundEntry, { near, table, hop, path }: Use & { kind: 'join' }): Problem[] {
-  const [from, far] = [bound.table(near), bound.table(table)];
-  const pairs = Object.entries(hop.match).map(([known, sought]): Pair => [
-    findColumn(from, known),
-    findColumn(far, sought),
-  ]);
-  if (joinOf(from, far, hop).indexed !== 'no') return [];
-  const reads = `so every batch reads all of ${tableLabel(far)}`;
-  const unlike = pairs.find((pair) => !compareColumns(...pair).indexable);
-  if (unlike) {
-    const types = unlike.map(({ name, type }) => `"${name}" is ${type.display}`).join(' and ');
-    const message = `${types}: no index can compare them, ${reads}`;
-    return [warningAt([...path, 'match'], 'join_types_differ', message, 'Join on columns of one type.')];
+/** Joins that work, but slowly, or not as they were meant. */
+export function joinProblems(bound: BoundEntry, use: Use & { kind: 'join' }): Problem[] {
+  return joinsOfUse(bound, use).flatMap(({ join, matching, path }) => {
+    const place = [...path, 'match'];
+    const forwards = use.followed ? [] : indexProblems(join, place, `every batch reads all of ${tableLabel(join.far)}`);
+    // The way back is judged where it goes through a list or a tree, which a foreign key's index never serves.
+    const judged = (hasList(join, 'near') || matching === use.hop.repeat) && join.near.kind !== 'view';
+    const scan = `following a change in ${tableLabel(join.far)} reads all of ${tableLabel(join.near)}`;
+    return [
+      ...pathlessProblems(join, place),
+      ...forwards,
+      ...(judged ? indexProblems(backwards(join), place, scan) : []),
+    ];
+  });
+}
+
+function indexProblems(join: Join, path: Path, effect: string): Problem[] {
+  if (join.indexed !== 'no') return [];
+  const list = join.pairs.find(({ far, indexable }) => far.kind !== 'value' && indexable)?.far;
+  const unlike = list ? undefined : join.pairs.find(({ indexable }) => !indexable);
+  if (unlike?.far.kind === 'json') {
+    const message = `No index can search "${unlike.far.column}" for this path, so ${effect}`;
+    return [warningAt(path, 'join_types_differ', message, 'GIN serves a jsonb column, and a path with no positions.')];
   }
-  const columns = Object.values(hop.match);
-  const sql = createIndexSql(far, columns);
+  if (unlike) {
+    const message = `${describePair(join, unlike)}: no index can compare them, so ${effect}`;
+    return [warningAt(path, 'join_types_differ', message, 'Join on columns of one type.')];
+  }
+  const columns = columnsOf(join, 'far');
+  const [lack, sql] = list
+    ? [
+        `No GIN index covers "${list.column}"`,
+        indexSql(join.far, `USING gin (${quoteName(list.column)}${list.kind === 'json' ? ' jsonb_path_ops' : ''})`),
+      ]
+    : [`No index starts with (${columns.join(', ')})`, createIndexSql(join.far, columns)];
   const remedy = sql ? 'Create the index.' : 'Index those columns in the tables under it.';
-  return [
-    {
-      ...warningAt(
-        [...path, 'match'],
-        'join_index_missing',
-        `No index starts with (${columns.join(', ')}), ${reads}`,
-        remedy,
-      ),
-      sql,
-    },
-  ];
+  return [{ ...warningAt(path, 'join_index_missing', `${lack}, so ${effect}`, remedy), sql }];
+}
+
+/** JSON with no path is compared whole, as text, which is seldom what was meant. */
+function pathlessProblems(join: Join, path: Path): Problem[] {
+  return join.pairs.flatMap(({ near, far }) => {
+    const [json, other] = [[join.near, near] as const, [join.far, far] as const].filter(
+      ([table, end]) => familyOf(keyOf(table, end).type) === 'json',
+    );
+    if (!json || other) return [];
+    const { column } = json[1];
+    const remedy = `Say where its key lies with "matchPath: { ${column}: [id] }", or with [] if it is a key or an array of keys.`;
+    return [warningAt(path, 'join_path_missing', `"${column}" is JSON, and is compared whole`, remedy)];
+  });
 }

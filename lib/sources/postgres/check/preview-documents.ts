@@ -10,11 +10,12 @@ import type { Built } from '../build/decode-row';
 import { fitsKey } from '../build/ids-of-keys';
 import { isDataError, listKeys } from '../build/list-keys';
 import type { BoundEntry } from '../catalog/bound-entry';
-import { rootConditions, softDeleteMarker, where } from '../compile/filter-sql';
+import { rootConditions, softDeleteMarker } from '../compile/filter-sql';
 import { keyList, keyLiteral, keyOperands, selectionSql } from '../compile/selection';
+import { where } from '../compile/step-sql';
 import { withinTime, type Database } from '../connection/database';
 import { isTimeout } from '../connection/source-error';
-import { quoteTable } from '../quote';
+import { fromTable } from '../quote';
 import { closeJson } from './close-json';
 
 const SHOWN_BYTES = 128 * 1024;
@@ -109,7 +110,7 @@ async function neighbour(source: Database, bound: BoundEntry, side: '<' | '>', k
 async function excludedRow(source: Database, bound: BoundEntry, key: Key): Promise<PreviewedDocument[]> {
   const rules = rootConditions(bound);
   const [passes] = await unlessInvalid(bound, key, async () => {
-    const text = `select ${rules.map(({ sql }) => `(${sql}) is true`).join(', ')} from ${quoteTable(tableOf(bound.entry))}
+    const text = `select ${rules.map(({ sql }) => `(${sql}) is true`).join(', ')} from ${fromTable(tableOf(bound.entry))}
       ${where(selectionSql(keyOperands(bound), { keys: [key] }))} limit 1`;
     return (await source.read((client) => client.query<boolean[]>({ text, rowMode: 'array' }))).rows;
   });

@@ -7,15 +7,16 @@ import { IndexloomError, type Problem } from '@/lib/model/errors';
 import { errorAt } from '@/lib/model/problem';
 import type { Selection } from '@/lib/sources/feed';
 import type { BoundEntry } from '../catalog/bound-entry';
-import { quoteTable } from '../quote';
+import { fromTable } from '../quote';
 import type { Compilation } from './compilation';
 import { memberOf } from './field-json';
-import { rootConditions, where } from './filter-sql';
+import { rootConditions } from './filter-sql';
 import { leafJson } from './leaf-json';
 import { objectJson } from './object-json';
 import { joinedSql, relatedSql } from './related-sql';
-import { createScope, outputList, project, type Scope } from './scope';
+import { createScope, outputsOf, project, scopeSql, type Scope } from './scope';
 import { keyList, keyOperands, selectionSql } from './selection';
+import { outputsSql, where } from './step-sql';
 
 export interface CompiledQuery extends Pick<Compilation, 'faults' | 'problems' | 'constants'> {
   /**
@@ -35,7 +36,7 @@ export function compileQuery(bound: BoundEntry, encoding: Encoding): CompiledQue
 
   function sql(selection: Selection): string {
     const scan =
-      `select ${['true as present', ...outputList(root)].join(', ')}\n  from ${quoteTable(root.table)}` +
+      `select ${['true as present', ...outputsSql(outputsOf(root))].join(', ')}\n  from ${fromTable(root.table)}` +
       where([...selectionSql(key, selection), ...conditions]) +
       ('limit' in selection
         ? ` limit ${selection.limit} offset ${selection.offset}`
@@ -43,7 +44,7 @@ export function compileQuery(bound: BoundEntry, encoding: Encoding): CompiledQue
           ? ' offset 0'
           : '');
     return [
-      `with ${[`_root as (\n  ${scan}\n)`, ...relatedSql({ bound, selection, root }, root)].join(', ')}`,
+      `with ${[scopeSql(root, scan), ...relatedSql({ bound, selection, root }, root)].join(', ')}`,
       `select ${columns.join(', ')} as document`,
       `from ${joinedSql(root)}`,
       // A range also reads the related rows of root rows that are not documents.

@@ -2,10 +2,11 @@
 export const MARKER = 0x01;
 
 export interface Fault {
-  code: 'cast_failed' | 'required_null';
+  code: 'cast_failed' | 'required_null' | 'tree_too_deep';
   field: string;
   /** What the value should have been: "an integer". */
   expected?: string;
+  maxDepth?: number;
 }
 
 const MARKED = new RegExp(`${String.fromCharCode(MARKER)}(\\d+)(.*?)${String.fromCharCode(MARKER)}`, 'gs');
@@ -23,10 +24,12 @@ export function readMarkers(
   marked: string,
 ): Pick<Fault, 'code' | 'field'> & { reason: string; document: string } {
   const [, position, value] = marked.matchAll(MARKED).next().value!;
-  const { code, field, expected } = faults[Number(position)]!;
-  const reason = expected
-    ? `"${field}" holds ${value}, which is not ${expected}.`
-    : `"${field}" is required, but is null.`;
+  const { code, field, expected, maxDepth } = faults[Number(position)]!;
+  const reason = {
+    cast_failed: `"${field}" holds ${value}, which is not ${expected}.`,
+    required_null: `"${field}" is required, but is null.`,
+    tree_too_deep: `"${field}" has more levels than its "maxDepth" of ${maxDepth}. Raise that, or correct the rows.`,
+  }[code];
   return {
     code,
     field,

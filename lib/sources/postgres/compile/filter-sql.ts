@@ -6,9 +6,20 @@ import type { Path } from '@/lib/model/errors';
 import { embedSql } from '../analyze-sql';
 import type { BoundEntry } from '../catalog/bound-entry';
 import type { SourceTable } from '../catalog/describe-tables';
-import { quoteTable, quoteText } from '../quote';
-import { joinOf } from './join';
+import { quoteText } from '../quote';
+import { isPlain, joinOf } from './join';
 import { columnOperand, familyOf } from './operand';
+import {
+  closureSql,
+  farSql,
+  knownOutputs,
+  linkNames,
+  linksSql,
+  outputsSql,
+  stepSql,
+  where,
+  type Step,
+} from './step-sql';
 import { matches } from './values/target';
 
 const OPERATORS = { eq: '=', neq: 'is distinct from', lt: '<', lte: '<=', gt: '>', gte: '>=' };
@@ -25,10 +36,6 @@ export function filtersSql(bound: BoundEntry, table: SourceTable, filters: Filte
     const when = filtersSql(bound, table, filter.exists.when);
     return `(${[...when, ...existsSql(bound, table, hopsOf(filter.exists))].join(' and ')})`;
   });
-}
-
-export function where(conditions: string[]): string {
-  return conditions.length > 0 ? ` where ${conditions.join(' and ')}` : '';
 }
 
 export function columnFilterSql(table: SourceTable, filter: ColumnFilter): string {
@@ -67,13 +74,33 @@ export function columnFilterSql(table: SourceTable, filter: ColumnFilter): strin
 function existsSql(bound: BoundEntry, near: SourceTable, [hop, ...further]: Hop[]): string[] {
   if (!hop) return [];
   const far = bound.table(tableOf(hop));
-  const { known, sought, indexed } = joinOf(near, far, hop);
+  const join = joinOf(near, far, hop);
   const conditions = [...filtersSql(bound, far, hop.filters), ...existsSql(bound, far, further)];
-  const rows = `select ${sought.map((sql, at) => `${sql} as j${at}`).join(', ')} from ${quoteTable(far)}${where(conditions)}`;
+  const { pairs, indexed, tree } = join;
+  const links = linksSql(`select ${outputsSql(knownOutputs(join)).join(', ')}`, join, []);
+  if (tree) {
+    const first: Step = {
+      join,
+      read: indexed === 'no' ? 'planned' : 'probe',
+      carried: [],
+      outputs: [['kept$', `(${['true', ...conditions].join(' and ')})`]],
+      conditions: filtersSql(bound, far, join.filters),
+      computed: true,
+    };
+    return [`exists (select from (${closureSql(links, first, tree.again)}) _found$ where kept$)`];
+  }
+  const rows = `select ${pairs.map(({ sought }, at) => `${sought} as j${at}`).join(', ')} from ${farSql(join)}${where(conditions)}`;
   // Both `coalesce` and `offset 0` keep the planner from a nested loop that would scan the table for every row.
-  if (indexed === 'no' && (far.rows ?? 0) <= HASHABLE_ROWS)
-    return [`coalesce((${known.join(', ')}) in (${rows}), false)`];
-  const equalities = known.map((sql, at) => `_found$.j${at} = ${sql}`);
+  const among = (keys: string[]): string => `coalesce((${keys.join(', ')}) in (${rows}), false)`;
+  const hashable = indexed === 'no' && (far.rows ?? 0) <= HASHABLE_ROWS;
+  if (!isPlain(join)) {
+    const found = hashable
+      ? `select from (${links}) _link$ where ${among(linkNames(join, '_link$.j$'))}`
+      : stepSql(links, { join, read: 'probe', carried: [], outputs: [], conditions });
+    return [`exists (${found})`];
+  }
+  if (hashable) return [among(pairs.map(({ known }) => known))];
+  const equalities = pairs.map(({ known }, at) => `_found$.j${at} = ${known}`);
   return [`exists (select from (${rows}) _found$${where(equalities)}${indexed === 'no' ? '' : ' offset 0'})`];
 }
 

@@ -1,11 +1,12 @@
 import { range } from 'es-toolkit';
 import { expect, test } from 'vitest';
+import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
 import { cutRanges } from '../build/cut-ranges';
 import { evaluate, REJECTED } from '../testing/evaluate';
-import { librarySql, randomChangeSql, readLibrary } from '../testing/library';
+import { librarySql, randomChangeSql, RATED_BOOKS, readLibrary } from '../testing/library';
 import { createRandom } from '../testing/random';
-import { randomEntry } from '../testing/random-entry';
+import { EVERY_SHAPE, randomEntry } from '../testing/random-entry';
 import { collect, SPARSE, useDatabase } from '../testing/use-database';
 
 const SEEDS = Number(process.env.TEST_SEEDS ?? 8);
@@ -19,7 +20,10 @@ test.each(range(1, SEEDS + 1))('generated mappings give what a naive evaluator g
   const data = await readLibrary(db.query);
 
   for (let round = 0; round < MAPPINGS_PER_SEED; round++) {
-    const entry = randomEntry(random, { rejections: true });
+    const entry: IndexEntry =
+      round > 0
+        ? randomEntry(random, { rejections: true })
+        : { ...(seed % 2 ? RATED_BOOKS.entry : { table: 'books' }), fields: EVERY_SHAPE };
     const encoding = random.chance(0.3) ? SPARSE : PLAIN_ENCODING;
     const expected = evaluate(entry, data, encoding);
     const bound = await db.bind(entry);

@@ -1,4 +1,4 @@
-import { columnOf, type FieldOf, type LeafField } from '@/lib/model/definition/field';
+import { columnOf, isRelation, type AggregateField, type FieldOf, type LeafField } from '@/lib/model/definition/field';
 import type { Json } from '@/lib/model/definition/primitives';
 import type { LeafShape } from '@/lib/model/definition/shape';
 import { errorAt } from '@/lib/model/problem';
@@ -82,11 +82,12 @@ function rowsJson(
     case 'sql':
       return valueJson(operandOf(compilation, scope, field), target);
     case 'exists': {
+      if (!isRelation(field)) return `(${countSql(compilation, scope, field)} > 0)::text`;
       const [found] = filtersSql(compilation.bound, scope.table, [{ exists: field }]);
       return `${project(scope, typed(`(${found} is true)`, 'bool')).sql}::text`;
     }
     case 'count':
-      return `coalesce(${output(relate(compilation, scope, field), { item: '1', aggregate: () => 'count(*)' })}, 0)::text`;
+      return `${countSql(compilation, scope, field)}::text`;
     case 'value': {
       const related = relate(compilation, scope, field, { limit: 1, orderBy: field.orderBy });
       const value = operandOf(compilation, related.scope, field);
@@ -98,6 +99,10 @@ function rowsJson(
     default:
       return aggregateJson(compilation, scope, field, target);
   }
+}
+
+function countSql(compilation: Compilation, scope: Scope, field: AggregateField): string {
+  return `coalesce(${output(relate(compilation, scope, field), { item: '1', aggregate: () => 'count(*)' })}, 0)`;
 }
 
 function aggregateJson(

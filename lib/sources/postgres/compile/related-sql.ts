@@ -1,15 +1,17 @@
+import type { Plan } from './reach-sql';
 import { keyNames, orderOf, type Related } from './related';
-import { rowsSql, type Plan } from './rows-sql';
+import { rowsSql } from './rows-sql';
 import type { Scope } from './scope';
 
 /** The common table expressions for everything below a scope, each after those that it reads. */
 export function relatedSql(plan: Plan, parent: Scope): string[] {
   return [...parent.related.values()].flatMap((related) => {
-    // Ordering may ask the scope for more columns, so its rows are written last.
+    // Ordering may ask the scope for more columns, and so may the aggregates of its groups, so its rows are written last.
     const reduced = reducedSql(related);
+    const below = relatedSql(plan, related.scope);
     return [
-      `${related.scope.alias} as (\n  ${rowsSql(plan, parent, related)}\n)`,
-      ...relatedSql(plan, related.scope),
+      ...rowsSql(plan, parent, related),
+      ...below,
       // The fence keeps an object from being built again for each parent that shares it. The test lowers the planner's
       // estimate, which would otherwise multiply with every relation.
       `${related.alias} as (\n  select * from (${reduced} offset 0) _reduced where num_nulls(k$0) = 0\n)`,

@@ -1,9 +1,12 @@
-import { hopsOf, tableOf, type Order, type Relation } from '@/lib/model/definition/relation';
+import { isRelation, type AggregateField, type RelationField } from '@/lib/model/definition/field';
+import { hopsOf, tableOf, type Filter, type Order, type Relation } from '@/lib/model/definition/relation';
+import type { SourceTable } from '../catalog/describe-tables';
 import type { Compilation } from './compilation';
 import { filtersSql } from './filter-sql';
-import { joinOf, type Join } from './join';
-import { columnOperand } from './operand';
-import { createScope, orderSql, project, type Scope } from './scope';
+import { hasList, joinOf, type Join } from './join';
+import { columnOperand, findColumn } from './operand';
+import { pathOrderOf } from './reach-sql';
+import { createScope, orderSql, project, type PathOrder, type Scope } from './scope';
 
 /** Which of a relation's rows a field takes. */
 export interface Choice {
@@ -11,10 +14,11 @@ export interface Choice {
   limit?: number;
   /** Set by a field that goes on to narrow the rows, and so cannot share them. */
   own?: boolean;
+  groupBy?: string[];
 }
 
 /** One column of the reduced rows. */
-interface Output {
+interface Reduced {
   /** Its value for one row. */
   item: string;
   /** Reduces the items of one parent. Absent where there is only one. */
@@ -27,10 +31,19 @@ interface Output {
 export interface Related extends Choice {
   alias: string;
   scope: Scope;
+  /** None for an aggregate over the group that it stands in. */
   joins: Join[];
+  /** The conditions of such an aggregate. */
+  filters?: Filter[];
+  /** The fields that read these rows. */
+  readers: Set<object>;
   /** The parent's side of the first join, as its scope gives it. */
+  parentValues: string[];
+  /** What the reduced rows are joined back by: those values, or the number of the parent's row. */
   parentKey: string[];
-  outputs: Output[];
+  /** Orders the rows where `orderBy` does not. */
+  path: PathOrder[];
+  outputs: Reduced[];
   /** An array that is spread over rows, as `item$` and `position$`. */
   spread?: string;
   /** Rows where this is null are dropped. */
@@ -39,31 +52,58 @@ export interface Related extends Choice {
   once?: string;
 }
 
-export function relate(compilation: Compilation, parent: Scope, relation: Relation, choice: Choice = {}): Related {
-  const hops = hopsOf(relation);
-  const { orderBy = [], limit, own } = choice;
-  const identity = JSON.stringify([hops, relation.when, orderBy, limit, own && parent.related.size + 1]);
-  const shared = parent.related.get(identity);
-  if (shared) return shared;
-
-  const { bound } = compilation;
-  const tables = [parent.table, ...hops.map((hop) => bound.table(tableOf(hop)))];
-  const joins = hops.map((hop, at) => joinOf(tables[at]!, tables[at + 1]!, hop));
-  const when = filtersSql(bound, parent.table, relation.when).join(' and ');
-  const parentKey = Object.keys(hops[0]!.match).map((column, at) => {
-    const known = joins[0]!.known[at]!;
-    const sql = when ? `case when ${when} then ${known} end` : known;
-    return project(parent, { ...columnOperand(parent.table, column), sql }).sql;
-  });
-  const number = ++compilation.relations;
-  const scope = createScope(`_rows${number}`, tables.at(-1)!);
-  const related = { ...choice, alias: `_group${number}`, scope, joins, parentKey, outputs: [] };
-  parent.related.set(identity, related);
+export function relate(
+  compilation: Compilation,
+  parent: Scope,
+  field: RelationField | AggregateField,
+  choice: Choice = {},
+): Related {
+  const { orderBy = [], limit, own, groupBy } = choice;
+  const rows = isRelation(field) ? [hopsOf(field), field.when] : field.filters;
+  const identity = JSON.stringify([rows, orderBy, limit, groupBy, own && parent.related.size + 1]);
+  let related = parent.related.get(identity);
+  if (!related) {
+    const number = ++compilation.relations;
+    const way = isRelation(field) ? joinedWay(compilation, parent, field) : groupWay(parent, field);
+    const table = way.joins.at(-1)?.far ?? parent.members!.scope.table;
+    const scope = createScope(`_rows${number}`, groupBy ? groupedTable(table, groupBy) : table);
+    if (groupBy) scope.members = { scope: createScope(`_members${number}`, table), path: way.path };
+    const path = groupBy ? [] : way.path;
+    related = { ...choice, ...way, path, alias: `_group${number}`, scope, readers: new Set(), outputs: [] };
+    parent.related.set(identity, related);
+  }
+  related.readers.add(field);
   return related;
 }
 
+type Way = Pick<Related, 'joins' | 'filters' | 'parentValues' | 'parentKey' | 'path'>;
+
+function joinedWay({ bound }: Compilation, parent: Scope, relation: Relation): Way {
+  const hops = hopsOf(relation);
+  const tables = [parent.table, ...hops.map((hop) => bound.table(tableOf(hop)))];
+  const joins = hops.map((hop, at) => joinOf(tables[at]!, tables[at + 1]!, hop));
+  const when = filtersSql(bound, parent.table, relation.when).join(' and ');
+  const parentValues = joins[0]!.pairs.map(({ near, known }) => {
+    const sql = when ? `case when ${when} then ${known} end` : known;
+    return project(parent, { ...columnOperand(parent.table, near.column), sql }).sql;
+  });
+  const byNumber = hasList(joins[0]!, 'near');
+  parent.numbered ||= byNumber;
+  return { joins, parentValues, parentKey: byNumber ? [`${parent.alias}.n$`] : parentValues, path: pathOrderOf(joins) };
+}
+
+function groupWay({ alias, members }: Scope, { filters }: AggregateField): Way {
+  return { joins: [], filters, parentValues: [], parentKey: [`${alias}.g$`], path: members!.path };
+}
+
+/** The groups, as a table that has only their columns and is keyed by them. */
+function groupedTable(table: SourceTable, groupBy: string[]): SourceTable {
+  const columns = groupBy.map((name) => findColumn(table, name));
+  return { ...table, columns, primaryKey: groupBy, indexes: [], ginColumns: [], inherited: false };
+}
+
 /** Adds a column to the reduced rows, and gives its name for the parent. It is null where no row is related. */
-export function output(related: Related, column: Output): string {
+export function output(related: Related, column: Reduced): string {
   return `${related.alias}.v${related.outputs.push(column)}`;
 }
 
@@ -77,6 +117,6 @@ export function keyNames({ parentKey }: Related): string[] {
 }
 
 /** An ORDER BY list, for a scope to which every field has been added. */
-export function orderOf({ scope, orderBy, spread }: Related): string {
-  return [...orderSql(scope, orderBy), ...(spread ? ['position$'] : [])].join(', ') || 'true::boolean';
+export function orderOf({ scope, orderBy, path, spread }: Related): string {
+  return [...orderSql(scope, orderBy, path), ...(spread ? ['position$'] : [])].join(', ') || 'true::boolean';
 }

@@ -98,7 +98,7 @@ export class PostgresLog implements ChangeLog {
     const unfollowed: Unfollowed[] = [];
     const followed = watches.map((watch) => {
       const byPass = new Set<number>();
-      for (const member of watch.members) {
+      for (const member of watch.route.followed ? [] : watch.members) {
         const check = checkMember(member, watch.route) ?? checkPublished(member, name, publication);
         if (!check) continue;
         byPass.add(member.oid);

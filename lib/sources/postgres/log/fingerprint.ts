@@ -17,7 +17,8 @@ type Facts = [announcement: string, digest: string][];
 
 export async function takeFingerprint(source: Database, watches: Watch[], publicationName: string): Promise<string> {
   const names = watches.map(({ route }) => route.table);
-  const [members, tables, publication, labelIds, policies] = await source.read(
+  const views = watches.flatMap((watch) => watch.views ?? []);
+  const [members, tables, publication, labelIds, policies, rules] = await source.read(
     async (client) =>
       [
         await readMembers(client, names, publicationName),
@@ -25,6 +26,7 @@ export async function takeFingerprint(source: Database, watches: Watch[], public
         await readPublication(client, publicationName),
         await readLabelIds(client, watches),
         source.rowSecurity === 'apply' ? await readPolicies(client, watches) : [],
+        await readRules(client, views),
       ] as const,
   );
   const facts: Facts = [];
@@ -42,7 +44,9 @@ export async function takeFingerprint(source: Database, watches: Watch[], public
     publication && pick(publication, ['oid', 'complete']),
   );
   note('A row-level security policy changed.', policies);
+  for (const view of views) note(`The view ${tableLabel(view)} was changed or dropped.`, rules.get(view.oid));
   for (const [at, { route, reads }] of watches.entries()) {
+    if (route.table.query !== undefined) continue;
     const label = tableLabel(route.table);
     const table = tables.find((candidate) => quoteTable(candidate) === quoteTable(route.table));
     const own = members.filter((member) => member.of === at);
@@ -87,6 +91,16 @@ async function readPolicies(client: Client, watches: Watch[]): Promise<unknown[]
   const query = `select polcmd, polpermissive, polroles, pg_get_expr(polqual, polrelid) from pg_policy
     where polrelid = any(select to_regclass(unnest($1::text[]))) order by oid`;
   return (await client.query(query, [watches.map(({ route }) => quoteTable(route.table))])).rows;
+}
+
+/** What defines each view. Unlike its text, this is read without a lock on the tables under it. */
+async function readRules(client: Client, views: { oid: number }[]): Promise<Map<number, string>> {
+  if (views.length === 0) return new Map();
+  const { rows } = await client.query<{ oid: number; rule: string }>(
+    `select ev_class as oid, md5(ev_action::text) as rule from pg_rewrite where ev_class = any($1) and rulename = '_RETURN'`,
+    [views.map(({ oid }) => oid)],
+  );
+  return new Map(rows.map(({ oid, rule }) => [oid, rule]));
 }
 
 function enumOf({ cast }: ColumnType): string {

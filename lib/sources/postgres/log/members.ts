@@ -56,7 +56,12 @@ const MEMBERS = `
   order by tree.of, c.oid`;
 
 export async function readMembers(client: Client, tables: TableName[], publication: string): Promise<Member[]> {
-  const values = [tables.map((table) => table.schema), tables.map((table) => table.table), publication];
+  // A query has no members, whatever table has its name.
+  const values = [
+    tables.map(({ schema, query }) => (query === undefined ? schema : null)),
+    tables.map((table) => table.table),
+    publication,
+  ];
   const { rows } = await client.query<Member>(MEMBERS, values);
   return rows.map((member) => ({
     ...member,

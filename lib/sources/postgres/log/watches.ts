@@ -3,6 +3,8 @@ import { analyzeSql } from '../analyze-sql';
 import { usesOf } from '../bind/uses';
 import type { BoundEntry } from '../catalog/bound-entry';
 import type { SourceTable } from '../catalog/describe-tables';
+import type { Reads } from '../catalog/find-reads';
+import { followedViews } from '../check/unfollowed';
 import type { Database } from '../connection/database';
 import { routesOf, type Route } from '../routes/routes';
 import { holdsRows, readMembers, type Member } from './members';
@@ -14,14 +16,19 @@ export interface Watch {
   reads: Set<string>;
   /** The tables that the route's rows are in. */
   members: Member[];
+  /** On an entry's root: the views that its `follows` stand in for. */
+  views?: Reads['views'];
 }
 
 export async function watchesOf(source: Database, entries: BoundEntry[], publication: string): Promise<Watch[]> {
   const watches: Omit<Watch, 'members'>[] = [];
   for (const bound of entries) {
     const read = await columnsRead(bound);
-    for (const route of routesOf(bound))
-      watches.push({ entry: entryName(bound.entry), route, reads: read.get(route.table) ?? new Set() });
+    const views = await followedViews(source, bound);
+    for (const route of routesOf(bound)) {
+      const reads = read.get(route.table) ?? new Set();
+      watches.push({ entry: entryName(bound.entry), route, reads, ...(!route.parent && { views }) });
+    }
   }
   const members = await source.read((client) =>
     readMembers(
@@ -46,8 +53,8 @@ async function columnsRead(bound: BoundEntry): Promise<Map<SourceTable, Set<stri
     read.set(table, columns);
     const add = (names: string[]): void => names.forEach((name) => columns.add(name));
 
-    // The primary key orders related rows. Without one, the whole row does.
-    if (use.kind === 'join') add(table.primaryKey.length > 0 ? table.primaryKey : all);
+    // The primary key orders related rows. Without one, the whole row does. A view or SQL may read any column.
+    if (use.kind === 'join') add(table.primaryKey.length > 0 && !use.followed ? table.primaryKey : all);
     if (use.kind === 'column' && use.role !== 'cursor') add([use.column]);
     if (use.kind === 'sql') {
       const named = (await analyzeSql(use.sql)).columns;

@@ -31,11 +31,14 @@ export function canLogOldRows({ identity, virtualColumns }: Member): boolean {
 }
 
 /** A warning, where the log cannot show every change that matters to this route. */
-export function checkMember(member: Member, { table, link }: Route): PreflightCheck | undefined {
+export function checkMember(member: Member, { table, link, parent, followed }: Route): PreflightCheck | undefined {
+  if (followed) return undefined;
   const label = tableLabel(member);
   const kind = member.logged ? UNFOLLOWABLE.get(member.kind) : 'is unlogged';
   if (kind) {
-    const remedy = 'Ordinary tables are followed at once.';
+    const named =
+      member.kind === 'v' && !parent ? ' So is this view, once "follows" names the tables that it reads.' : '';
+    const remedy = `Ordinary tables are followed at once.${named}`;
     return warned(`Table ${label}`, `${label} ${kind}, so its changes are not in the log. ${BY_PASS}`, { remedy });
   }
 

@@ -2,9 +2,20 @@ import { keyParts, toKey, type Key } from '@/lib/model/documents/document';
 import type { FoundKeys } from '@/lib/sources/feed';
 import { copyRows } from '../build/copy-rows';
 import type { SourceColumn, SourceTable } from '../catalog/describe-tables';
+import { backwards, hasList, joinOf, type Join } from '../compile/join';
+import { columnOperand } from '../compile/operand';
+import {
+  closureSql,
+  knownOutputs,
+  linkNames,
+  linksSql,
+  outputsSql,
+  stepSql,
+  type Output,
+  type Step,
+} from '../compile/step-sql';
 import type { Database } from '../connection/database';
-import { joinCondition } from '../join-condition';
-import { quoteName, quoteTable } from '../quote';
+import { quoteName } from '../quote';
 import type { Route } from './routes';
 import { serverText } from './server-text';
 
@@ -13,7 +24,7 @@ const TIMEOUT_MS = 10 * 60_000;
 /** Types whose equal values are also equal as text. */
 const ONE_SPELLING = [['int2', 'int4', 'int8'], ['uuid']];
 
-/** Where a walk starts: rows of the route's table, or values of its link columns, under the alias `t0`. */
+/** Where a walk starts: rows of the route's table, or values of its link columns, under the table's own name. */
 export interface Start {
   from: string;
   where?: string;
@@ -34,7 +45,7 @@ export async function* keysOfLinks(source: Database, route: Route, links: Key[])
   );
   const typed = names.map((name, at) => `v${at}::${columnIn(route.table, name).type.cast} as ${quoteName(name)}`);
   const from = `(select ${typed.join(', ')} from unnest(${lists.join(', ')}) link (${names.map((_, at) => `v${at}`).join(', ')}))`;
-  yield* walkToRoot(source, route, { from });
+  yield* walkToRoot(source, route, { from: `${from} ${quoteName(route.table.table)}` });
 }
 
 /** Goes by joins alone. A filter or a limit would hide the very row that has just stopped matching it. */
@@ -43,35 +54,53 @@ export async function* walkToRoot(
   start: Route,
   { from, where = 'true' }: Start,
 ): AsyncIterable<FoundKeys> {
-  const joins: string[] = [];
+  let rows = `select ${outputsSql(wayUp(start)).join(', ')} from ${from} where ${where}`;
   let route = start;
-  const operand = (table: SourceTable, depth: number, name: string): { sql: string; column: SourceColumn } => ({
-    sql: `t${depth}.${quoteName(name)}`,
-    column: columnIn(table, name),
-  });
-  for (; route.parent; route = route.parent.route) {
-    const { table, link, parent } = route;
-    const depth = joins.length;
-    const pairs = link.map((name, at) =>
-      joinCondition(operand(table, depth, name), operand(parent.route.table, depth + 1, parent.columns[at] as string)),
-    );
-    joins.push(`join ${quoteTable(parent.route.table)} t${depth + 1} on ${pairs.join(' and ')}`);
-  }
-  const key = route.link.map((name) => `t${joins.length}.${quoteName(name)}::text`);
+  for (; route.parent; route = route.parent.route) rows = stepUpSql(rows, route);
+  const key = route.link.map((_, at) => `key$${at}`);
   const present = key.map((part) => `${part} is not null`);
   const text = await serverText(source);
-  const sql = `select distinct ${key.map(text.bytes).join(', ')} from ${from} t0 ${joins.join(' ')} where ${[where, ...present].join(' and ')}`;
+  const sql = `select distinct ${key.map(text.bytes).join(', ')} from (${rows}) _found where ${present.join(' and ')}`;
   const decode = (columns: (Buffer | null)[]): Key => toKey(columns.map((column) => column!.toString(text.decoding)));
   for await (const keys of copyRows(source, { sql, decode, timeoutMs: TIMEOUT_MS })) yield await text.translate(keys);
+}
+
+function joinUp({ table, parent }: Route): Join {
+  return backwards(joinOf(parent!.route.table, table, parent!.matching));
+}
+
+/** What the rows of a route must give for the next step up or, at the root, as their key. */
+function wayUp(route: Route): Output[] {
+  if (route.parent) return knownOutputs(joinUp(route));
+  return route.link.map((name, at) => [`key$${at}`, `${columnOperand(route.table, name).sql}::text`]);
+}
+
+function stepUpSql(rows: string, route: Route): string {
+  const [join, above] = [joinUp(route), route.parent!.route];
+  const spread = linksSql(rows, join, []);
+  // A view may have lost the very row that is looked for. Where the join is on its key, that is known without it.
+  const positions = above.link.map((name) =>
+    join.pairs.findIndex(({ far }) => far.kind === 'value' && far.column === name),
+  );
+  if (!above.parent && above.table.kind === 'view' && !positions.includes(-1))
+    return `select ${positions.map((position, at) => `j$${position}::text as key$${at}`).join(', ')} from (${spread}) _link$`;
+
+  const searched = hasList(join, 'far');
+  const links = searched ? `select distinct ${linkNames(join).join(', ')} from (${spread}) _links` : spread;
+  const read = !searched ? 'planned' : join.indexed === 'yes' ? 'probe' : 'hash';
+  const step: Step = { join, read, carried: [], outputs: wayUp(above), conditions: [] };
+  if (!above.repeat) return stepSql(links, step);
+  return closureSql(links, step, backwards(joinOf(above.table, above.table, above.repeat)));
 }
 
 /** True at the root, and for a child that holds the root's key, which spares the commonest change a query. */
 function linksAreKeys({ table, link, parent }: Route): boolean {
   if (!parent) return true;
   const root = parent.route;
-  if (root.parent || toKey(root.link) !== toKey(parent.columns)) return false;
+  const columns = Object.keys(parent.matching.match);
+  if (root.parent || toKey(root.link) !== toKey(columns)) return false;
   return link.every((name, at) => {
-    const types = [columnIn(table, name).type, columnIn(root.table, parent.columns[at] as string).type];
+    const types = [columnIn(table, name).type, columnIn(root.table, columns[at] as string).type];
     return ONE_SPELLING.some((family) => types.every((type) => !type.array && family.includes(type.base)));
   });
 }

@@ -1,10 +1,19 @@
-import { sum, uniq, uniqBy } from 'es-toolkit';
-import type { Field, FieldOf, FieldType } from '@/lib/model/definition/field';
+import { isEqual, isPlainObject, pick, sum, uniq, uniqBy, uniqWith } from 'es-toolkit';
+import type { AggregateField, Field, FieldOf, FieldType } from '@/lib/model/definition/field';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
-import type { ColumnFilter, Filter, Order, Relation } from '@/lib/model/definition/relation';
+import type { ColumnFilter, Filter, Hop, Matching, Order, Relation } from '@/lib/model/definition/relation';
 import { toKey, type Key } from '@/lib/model/documents/document';
 import { PLAIN_ENCODING, type Encoding } from '@/lib/model/documents/encoding';
-import { CONDITIONS, EXPRESSIONS, TABLES, type Data, type Row, type Value } from './library';
+import {
+  CHAPTER_SCORE,
+  CONDITIONS,
+  EXPRESSIONS,
+  RATED_BOOKS,
+  TABLES,
+  type Data,
+  type Row,
+  type Value,
+} from './library';
 
 // What a mapping means, worked out row by row in memory. It shares no code with the compiler.
 
@@ -12,18 +21,73 @@ export const REJECTED = Symbol('rejected');
 
 class Rejected extends Error {}
 
+/** One thing that a row is sorted by. */
+type Term = Omit<Order, 'column'> & { value: Value };
+type Way = { row: Row; order: Term[] };
+
 /** The documents of a generated entry, by key. In the plain encoding an id is its key's parts joined by "_". */
 export function evaluate(entry: IndexEntry, data: Data, encoding: Encoding = PLAIN_ENCODING): Map<Key, unknown> {
-  function related(row: Row, relation: Relation & { orderBy?: Order[] }): Row[] {
-    let rows = passes(row, relation.when) ? [row] : [];
-    for (const { table, match, filters } of [relation.through ?? [], relation].flat()) {
-      const joins = (near: Row, far: Row) =>
-        Object.entries(match).every(
-          ([from, to]) => near[from] !== null && far[to] !== null && `${near[from]}` === `${far[to]}`,
-        );
-      rows = data[table]!.filter((far) => rows.some((near) => joins(near, far)) && passes(far, filters));
+  const members = new WeakMap<Row, Row[]>();
+
+  /** In the order of the ways to them, then of their keys. Only where it is `limited` can a tree be too deep. */
+  function reached(row: Row, relation: Relation, limited = true): Row[] {
+    let ways: Way[] = passes(row, relation.when) ? [{ row, order: [] }] : [];
+    const hops: Hop[] = [relation.through ?? [], { ...relation, orderBy: [] }].flat();
+    for (const { table, repeat, filters, orderBy = [], ...matching } of hops) {
+      const found = new Map<Row, { earlier: Term[]; places: Term[]; depth: number }>();
+      const open = data[table]!.filter((far) => passes(far, repeat?.filters));
+      for (const far of open) {
+        const [first] = ways
+          .flatMap(({ row: near, order }) =>
+            [placesOf(near, far, matching)].flatMap((places) => (places ? { earlier: order, places } : [])),
+          )
+          .sort(byWay);
+        if (first) found.set(far, { ...first, depth: 1 });
+      }
+      for (let depth = 2; repeat; depth++) {
+        const level = [...found].filter(([, way]) => way.depth === depth - 1);
+        if (level.length === 0) break;
+        if (limited && depth - 1 > (repeat.maxDepth ?? 32)) throw new Rejected();
+        for (const far of open.filter((candidate) => !found.has(candidate))) {
+          const [first] = level.flatMap(([near, way]) => (placesOf(near, far, repeat) ? way : [])).sort(byWay);
+          if (first) found.set(far, { ...first, depth });
+        }
+      }
+      ways = [...found]
+        .filter(([far]) => passes(far, filters))
+        .map(([far, { earlier, places, depth }]) => {
+          const level: Term = { value: depth, direction: repeat?.farthestFirst ? 'desc' : 'asc' };
+          return { row: far, order: [...earlier, ...termsOf(far, orderBy), level, ...places] };
+        });
     }
-    return sorted(rows, relation.table, relation.orderBy);
+    const whole = ({ row: far, order }: Way) => [...order, ...termsOf(far, ascending(TABLES[relation.table]!.key))];
+    return ways.sort((one, other) => compareTerms(whole(one), whole(other))).map((way) => way.row);
+  }
+
+  function related(
+    row: Row,
+    field: Partial<Relation> & { kind: string; orderBy?: Order[]; groupBy?: string[] },
+  ): Row[] {
+    const { table, filters, orderBy = [], groupBy } = field;
+    const rows = table
+      ? reached(row, field as Relation, field.kind !== 'exists')
+      : members.get(row)!.filter((member) => passes(member, filters));
+    if (!groupBy) return sorted(rows, orderBy);
+    const groups = uniqWith(
+      rows.map((member) => pick(member, groupBy)),
+      isEqual,
+    );
+    for (const group of groups)
+      members.set(
+        group,
+        rows.filter((member) => isEqual(pick(member, groupBy), group)),
+      );
+    return sorted(groups, [...orderBy, ...ascending(groupBy)]);
+  }
+
+  function read(row: Row, { name, column = name, sql }: { name: string; column?: string; sql?: string }): Value {
+    if (sql === CHAPTER_SCORE.field.sql) return CHAPTER_SCORE.value(row, data);
+    return sql ? EXPRESSIONS[sql]!(row) : row[column]!;
   }
 
   function passes(row: Row, filters: Filter[] = []): boolean {
@@ -31,7 +95,7 @@ export function evaluate(entry: IndexEntry, data: Data, encoding: Encoding = PLA
       if ('raw' in filter) return CONDITIONS[filter.raw]!(row);
       if ('any' in filter) return filter.any.some((one) => passes(row, [one]));
       if ('not' in filter) return !passes(row, [filter.not]);
-      return 'exists' in filter ? related(row, filter.exists).length > 0 : compares(row[filter.column]!, filter);
+      return 'exists' in filter ? reached(row, filter.exists, false).length > 0 : compares(row[filter.column]!, filter);
     });
   }
 
@@ -66,7 +130,7 @@ export function evaluate(entry: IndexEntry, data: Data, encoding: Encoding = PLA
       const [lat, lon] = [row[field.lat!], row[field.lon!]];
       return lat === null || lon === null ? null : encoding.point === 'array' ? [lat, lon] : { lat, lon };
     }
-    const rows = related(row, field as Relation);
+    const rows = related(row, field as AggregateField);
     const present = () =>
       rows.flatMap((far) => read(far, field as FieldOf<'values'>)).filter((value) => value !== null);
     switch (field.kind) {
@@ -96,7 +160,7 @@ export function evaluate(entry: IndexEntry, data: Data, encoding: Encoding = PLA
           .sort(compare)
           .at(field.kind === 'min' ? 0 : -1);
       case 'ids':
-        return rows.map((far) => TABLES[field.table]!.key.map((column) => far[column]).join('_'));
+        return rows.map((far) => TABLES[tableOfRow(far)]!.key.map((column) => far[column]).join('_'));
       case 'value':
         return rows[0] && cast(read(rows[0], field), field);
       case 'values': {
@@ -109,9 +173,12 @@ export function evaluate(entry: IndexEntry, data: Data, encoding: Encoding = PLA
     }
   }
 
-  const { table, filters, softDelete, fields = [] } = entry;
+  const tableOfRow = (row: Row) => Object.keys(data).find((name) => data[name]!.includes(row))!;
+  const { table = 'books', sql, filters, softDelete, fields = [] } = entry;
   const deleted = (row: Row) => softDelete && row[softDelete.column!] && passes(row, softDelete.when);
-  const rows = sorted(data[table]!, table).filter((row) => passes(row, filters) && !deleted(row));
+  const rows = sorted(sql ? RATED_BOOKS.rows(data) : data[table]!, ascending(TABLES[table]!.key)).filter(
+    (row) => passes(row, filters) && !deleted(row),
+  );
   const keyOf = (row: Row) => toKey(TABLES[table]!.key.map((column) => `${row[column]}`));
   return new Map(rows.map((row) => [keyOf(row), attempt(() => object(row, fields))]));
 }
@@ -125,24 +192,53 @@ function attempt(build: () => unknown): unknown {
   }
 }
 
-function read(row: Row, { column, sql }: { column?: string; sql?: string }): Value {
-  return sql ? EXPRESSIONS[sql]!(row) : row[column!]!;
+/** The keys that a row holds in one column, as text, with null where an item is no key. */
+function keysIn(row: Row, column: string, { matchPath = {} }: Matching): (string | null)[] {
+  const steps = (matchPath[column] ?? []) as string[];
+  const found = steps.reduce<Value | undefined>(
+    (value, step) => (isPlainObject(value) ? value[step] : null),
+    row[column],
+  );
+  return [found ?? null].flat().map((item) => (typeof item === 'object' ? null : `${item}`));
+}
+
+/** Where the nearer row first names the farther one, in each column. Nothing, if the two do not match. */
+function placesOf(near: Row, far: Row, matching: Matching): Term[] | undefined {
+  const places = Object.entries(matching.match).map(([from, to]) =>
+    keysIn(near, from, matching).findIndex((key) => key !== null && keysIn(far, to, matching).includes(key)),
+  );
+  return places.includes(-1) ? undefined : places.map((value) => ({ value }));
+}
+
+function byWay(...ways: { earlier: Term[]; places: Term[] }[]): number {
+  const [one, other] = ways.map(({ earlier, places }) => [...earlier, ...places]);
+  return compareTerms(one!, other!);
 }
 
 function compare(a: Value, b: Value): number {
   return a === b ? 0 : a! < b! ? -1 : 1;
 }
 
-function sorted(rows: Row[], table: string, orderBy: Order[] = []): Row[] {
-  const orders: Order[] = [...orderBy, ...TABLES[table]!.key.map((column) => ({ column }))];
-  return rows.toSorted((a, b) => {
-    const differences = orders.map(({ column, direction, nulls }) => {
-      const [x, y] = [a[column]!, b[column]!];
-      if (x === null || y === null) return (Number(x === null) - Number(y === null)) * (nulls === 'first' ? -1 : 1);
-      return compare(x, y) * (direction === 'desc' ? -1 : 1);
-    });
-    return differences.find((difference) => difference !== 0) ?? 0;
+function ascending(columns: string[]): Order[] {
+  return columns.map((column) => ({ column }));
+}
+
+function termsOf(row: Row, orderBy: Order[]): Term[] {
+  return orderBy.map(({ column, ...order }) => ({ ...order, value: row[column]! }));
+}
+
+function compareTerms(one: Term[], other: Term[]): number {
+  const differences = one.map(({ value: x, direction, nulls }, at) => {
+    const y = other[at]!.value;
+    if (x === null || y === null) return (Number(x === null) - Number(y === null)) * (nulls === 'first' ? -1 : 1);
+    return compare(x, y) * (direction === 'desc' ? -1 : 1);
   });
+  return differences.find((difference) => difference !== 0) ?? 0;
+}
+
+/** Rows that tie keep their order. */
+function sorted(rows: Row[], orderBy: Order[]): Row[] {
+  return rows.toSorted((a, b) => compareTerms(termsOf(a, orderBy), termsOf(b, orderBy)));
 }
 
 function compares(value: Value, filter: ColumnFilter): boolean {

@@ -1,14 +1,16 @@
-import { mapValues } from 'es-toolkit';
+import { invert, mapValues, sumBy } from 'es-toolkit';
+import type { Json } from '@/lib/model/definition/primitives';
 import { quoteText } from '../quote';
 import type { Random } from './random';
 
 // A small schema with every shape of join, and no foreign keys, so that any write to it is legal.
 
-export type Value = string | number | boolean | string[] | null;
+export type Value = Json;
 export type Row = Record<string, Value>;
 export type Data = Record<string, Row[]>;
 
-export type ColumnKind = 'id' | 'id_text' | 'subject' | 'small' | 'decimal' | 'word' | 'flag' | 'day' | 'words';
+export type ColumnKind =
+  'id' | 'id_text' | 'subject' | 'small' | 'decimal' | 'word' | 'flag' | 'day' | 'words' | 'ids' | 'json';
 
 interface TableModel {
   key: string[];
@@ -27,14 +29,23 @@ export const TABLES: Record<string, TableModel> = {
       price: 'decimal',
       labels: 'words',
       removed: 'day',
+      tag_ids: 'ids',
+      sequel_ids: 'ids',
+      meta: 'json',
     },
   },
   chapters: { key: ['id'], columns: { id: 'id', book_id: 'id', name: 'word', score: 'small', active: 'flag' } },
-  notes: { key: ['id'], columns: { id: 'id', chapter_id: 'id', name: 'word', score: 'small', price: 'decimal' } },
+  notes: {
+    key: ['id'],
+    columns: { id: 'id', chapter_id: 'id', name: 'word', score: 'small', price: 'decimal', refs: 'json' },
+  },
   tags: { key: ['id'], columns: { id: 'id', name: 'word', score: 'small', labels: 'words', removed: 'day' } },
   book_tags: { key: ['id'], columns: { id: 'id', book_id: 'id', tag_id: 'id', name: 'word', score: 'small' } },
   editions: { key: ['book_id', 'number'], columns: { number: 'small', book_id: 'id', name: 'word', score: 'small' } },
-  printings: { key: ['id'], columns: { id: 'id', book_id: 'id', edition: 'small', name: 'word', score: 'small' } },
+  printings: {
+    key: ['id'],
+    columns: { id: 'id', book_id: 'id', edition: 'small', reissues: 'ids', name: 'word', score: 'small' },
+  },
   remarks: {
     key: ['id'],
     columns: { id: 'id', subject: 'subject', subject_id: 'id_text', name: 'word', score: 'small' },
@@ -45,6 +56,7 @@ export interface Edge {
   from: string;
   to: string;
   match: Record<string, string>;
+  matchPath?: Record<string, string[]>;
 }
 
 const POINTERS: Edge[] = [
@@ -59,12 +71,46 @@ const POINTERS: Edge[] = [
   { from: 'remarks', to: 'books', match: { subject_id: 'id' } },
   { from: 'remarks', to: 'authors', match: { subject_id: 'id' } },
   { from: 'tags', to: 'chapters', match: { name: 'name' } },
+  { from: 'tags', to: 'chapters', match: { labels: 'name' } },
+  { from: 'books', to: 'tags', match: { tag_ids: 'id' } },
+  { from: 'books', to: 'books', match: { sequel_ids: 'id' } },
+  { from: 'books', to: 'authors', match: { meta: 'id' }, matchPath: { meta: ['by', 'id'] } },
+  { from: 'notes', to: 'books', match: { refs: 'tag_ids' }, matchPath: { refs: ['by', 'id'] } },
+  { from: 'notes', to: 'tags', match: { refs: 'id' }, matchPath: { refs: [] } },
+  { from: 'printings', to: 'editions', match: { book_id: 'book_id', reissues: 'number' } },
 ];
 
-export const EDGES: Edge[] = POINTERS.flatMap(({ from, to, match }) => [
-  { from, to, match },
-  { from: to, to: from, match: Object.fromEntries(Object.entries(match).map(([near, far]) => [far, near])) },
+export const EDGES: Edge[] = POINTERS.flatMap((edge) => [
+  edge,
+  { ...edge, from: edge.to, to: edge.from, match: invert(edge.match) },
 ]);
+
+const OWN_BOOK = { table: 'books', match: { id: 'id' } };
+
+/** A root that is a query, whose rows come and go with changes in two tables. They have the columns of books. */
+export const RATED_BOOKS = {
+  entry: {
+    sql: 'select books.* from books join authors on authors.id = books.author_id where authors.score is distinct from 0',
+    key: ['id'],
+    follows: [OWN_BOOK, { through: OWN_BOOK, table: 'authors', match: { author_id: 'id' } }],
+  },
+  rows: ({ books, authors }: Data): Row[] =>
+    books!.filter((book) => authors!.some(({ id, score }) => id === book.author_id && score !== 0)),
+};
+
+/** SQL over a book that reads another table. */
+export const CHAPTER_SCORE = {
+  field: {
+    sql: '(select sum(chapters.score) from chapters where book_id = author_id)',
+    follows: [{ table: 'chapters', match: { author_id: 'book_id' } }],
+  },
+  value(book: Row, { chapters }: Data): Value {
+    const scored = chapters!.filter(
+      ({ book_id, score }) => book_id !== null && book_id === book.author_id && score !== null,
+    );
+    return scored.length > 0 ? sumBy(scored, ({ score }) => Number(score)) : null;
+  },
+};
 
 /** The SQL that generated mappings use, with its meaning. Every table has these columns. */
 export const EXPRESSIONS: Record<string, (row: Row) => Value> = {
@@ -86,6 +132,8 @@ const SQL_TYPES: Record<ColumnKind, string> = {
   flag: 'boolean',
   day: 'date',
   words: 'text[]',
+  ids: 'int[]',
+  json: 'jsonb',
 };
 
 const WORDS = ['ash', 'Ash', ' elm ', 'oak', 'a"b', 'back\\slash', 'two\nlines', 'größe', '', '12', 'NULL'];
@@ -111,6 +159,14 @@ export function randomValue(random: Random, kind: ColumnKind): Exclude<Value, nu
       return `2024-0${random.int(1, 3)}-15`;
     case 'words':
       return random.times(0, 3, () => random.pick(WORDS));
+    case 'ids':
+      return random.times(0, 4, () => (random.chance(0.1) ? null : random.int(1, random.pick([3, IDS]))));
+    case 'json': {
+      const [one, other] = [random.int(1, IDS), random.int(1, IDS)];
+      const keys = random.pick<Json>([one, one, `${one}`, [one, `${other}`, one], [null, [one], { id: one }, other]]);
+      const odd = [{ by: one }, { by: [{ id: one }] }, { by: { id: { id: one } } }, { by: { id: one + 0.5 } }, 'x', {}];
+      return random.chance(0.6) ? { by: { id: keys } } : random.pick<Json>([keys, keys, keys, ...odd] as Json[])!;
+    }
   }
 }
 
@@ -139,9 +195,11 @@ export function librarySql(random: Random): string {
     ...(random.chance(0.4) ? [`analyze ${table}`] : []),
   ]);
   const indexed = POINTERS.filter(() => random.chance(0.6));
-  return [...tables, ...indexed.map(({ from, match }) => `create index on ${from} (${Object.keys(match)})`)].join(
-    ';\n',
-  );
+  const indexes = indexed.map(({ from, match }) => {
+    const list = Object.keys(match).find((name) => /^(ids|json|words)$/.test(TABLES[from]!.columns[name]!));
+    return `create index on ${from} ${list ? `using gin (${list})` : `(${Object.keys(match)})`}`;
+  });
+  return [...tables, ...indexes].join(';\n');
 }
 
 /** One insert, delete or update, of keys too. It never fails, unless it races with another writer. */

@@ -1,8 +1,19 @@
+import { isSubset, uniq } from 'es-toolkit';
 import { TRANSFORMS, type Field, type FieldType } from '@/lib/model/definition/field';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import type { Scalar } from '@/lib/model/definition/primitives';
-import type { Filter, Hop, Order, Relation } from '@/lib/model/definition/relation';
-import { CONDITIONS, EDGES, EXPRESSIONS, randomValue, TABLES, type ColumnKind } from './library';
+import type { Filter, Hop, Order, Relation, Repeat } from '@/lib/model/definition/relation';
+import {
+  CHAPTER_SCORE,
+  CONDITIONS,
+  EDGES,
+  EXPRESSIONS,
+  randomValue,
+  RATED_BOOKS,
+  TABLES,
+  type ColumnKind,
+  type Edge,
+} from './library';
 import type { Random } from './random';
 
 const FIELD_TYPES: Record<ColumnKind, FieldType[]> = {
@@ -15,18 +26,23 @@ const FIELD_TYPES: Record<ColumnKind, FieldType[]> = {
   flag: ['boolean', 'integer'],
   day: ['date'],
   words: ['keyword'],
+  ids: [],
+  json: [],
 };
 
 export interface EntryOptions {
   table?: string;
-  /** Whether some documents may be rejected, by a required field or a failed cast. */
+  /** Whether books are read through a query. */
+  query?: boolean;
+  /** Whether some documents may be rejected, by a required field, a failed cast or a tree that is too deep. */
   rejections?: boolean;
 }
 
 /** A mapping over the library's tables, with any kind of field, filter, order and limit. */
 export function randomEntry(random: Random, options: EntryOptions = {}): IndexEntry {
   const sometimes = <Item>(probability: number, make: () => Item) => (random.chance(probability) ? make() : undefined);
-  const columnsOf = (table: string) => Object.entries(TABLES[table]!.columns);
+  const columnsOf = (table: string) =>
+    Object.entries(TABLES[table]!.columns).filter(([, kind]) => FIELD_TYPES[kind].length > 0);
   const scalarColumn = (table: string) => random.pick(columnsOf(table).filter(([, kind]) => kind !== 'words'));
 
   function filter(table: string, depth: number): Filter {
@@ -56,13 +72,50 @@ export function randomEntry(random: Random, options: EntryOptions = {}): IndexEn
   function relation(near: string, depth: number, hops = random.pick([1, 1, 1, 2, 2, 3])): Relation {
     let from = near;
     const path = random.times(hops, hops, (): Hop => {
-      const { to, match } = random.pick(EDGES.filter((edge) => edge.from === from));
+      const { to, match, matchPath } = random.pick(EDGES.filter((edge) => edge.from === from));
       from = to;
-      return { table: to, match, filters: sometimes(0.2, () => [filter(to, depth)]) };
+      return {
+        table: to,
+        match,
+        matchPath,
+        repeat: repeat(to, depth),
+        filters: sometimes(0.2, () => [filter(to, depth)]),
+      };
     });
-    const through = path.slice(0, -1);
+    const through = path.slice(0, -1).map((hop) => ({ ...hop, orderBy: orderBy(hop.table) }));
     const when = sometimes(0.15, () => [filter(near, depth)]);
     return { ...path.at(-1)!, when, ...(hops > 1 && { through: hops === 2 ? through[0] : through }) };
+  }
+
+  function repeat(table: string, depth: number): Repeat | undefined {
+    const loops = EDGES.filter(({ from, to }) => from === table && to === table);
+    return sometimes(loops.length > 0 ? 0.35 : 0, () => ({
+      match: random.pick(loops).match,
+      maxDepth: options.rejections ? sometimes(0.25, () => random.int(1, 4)) : undefined,
+      farthestFirst: sometimes(0.4, () => true),
+      filters: sometimes(0.2, () => [filter(table, depth)]),
+    }));
+  }
+
+  /** Groups by a join's columns, so that a relation can start from the group, or by any others. */
+  function grouped(table: string, depth: number) {
+    const sortable = columnsOf(table).flatMap(([column, kind]) => (/words|id_text/.test(kind) ? [] : column));
+    const edges = EDGES.filter(({ from, match }) => from === table && isSubset(sortable, Object.keys(match)));
+    const { to, match, matchPath } =
+      edges.length > 0 && random.chance(0.5) ? random.pick(edges) : ({} as Partial<Edge>);
+    const groupBy = match ? Object.keys(match) : uniq(random.times(1, 2, () => random.pick(sortable)));
+    const type = (column: string) => FIELD_TYPES[TABLES[table]!.columns[column]!][0]!;
+    const onward = to && match && { name: 'onward', table: to, match, matchPath, fields: fields(to, depth - 1) };
+    return {
+      groupBy,
+      orderBy: sometimes(0.3, (): Order[] => [{ column: groupBy.at(-1)!, direction: 'desc' }]),
+      limit: sometimes(0.3, () => 2),
+      fields: [
+        ...groupBy.map((name) => ({ name, type: type(name) })),
+        ...random.times(1, 3, (position) => field(table, `f${position}`, 0, true)),
+        ...(onward ? [{ ...onward, kind: 'has_many' as const }] : []),
+      ],
+    };
   }
 
   function orderBy(table: string): Order[] | undefined {
@@ -74,7 +127,7 @@ export function randomEntry(random: Random, options: EntryOptions = {}): IndexEn
     return sometimes(0.6, () => random.times(1, 2, order));
   }
 
-  function field(table: string, name: string, depth: number): Field {
+  function field(table: string, name: string, depth: number, ofGroup = false): Field {
     const required = options.rejections ? sometimes(0.05, () => true) : undefined;
     const limit = sometimes(0.4, () => random.int(1, 3));
     const typed = ([column, kind]: [string, ColumnKind]) => ({
@@ -88,7 +141,8 @@ export function randomEntry(random: Random, options: EntryOptions = {}): IndexEn
     const number = random.chance(0.7) ? { column: 'score' } : sql;
     const fallback = sometimes(0.3, () => 9);
     const link = relation(table, 1);
-    const far = link.table;
+    const far = ofGroup ? table : link.table;
+    const over = ofGroup ? { filters: sometimes(0.3, () => [filter(table, 1)]) } : link;
     const own = random.pick(columnsOf(table));
     const leaves: (() => Field)[] = [
       () => ({ name, ...typed(own), array: own[1] === 'words', required }),
@@ -96,29 +150,33 @@ export function randomEntry(random: Random, options: EntryOptions = {}): IndexEn
       () => ({ name, kind: 'sql', ...sql, type: 'integer', default: fallback, required }),
       () => ({ name, kind: 'constant', value: randomValue(random, random.pick(['word', 'small', 'flag'])) }),
       () => ({ name, kind: 'geo', lat: 'score', lon: TABLES[table]!.key[0] }),
-      () => ({ name, kind: random.pick(['count', 'exists']), ...link }),
-      () => ({ name, kind: random.pick(['sum', 'avg']), ...link, ...number, default: fallback, required }),
+    ];
+    if (table === 'books') leaves.push(() => ({ name, kind: 'sql', ...CHAPTER_SCORE.field, type: 'long' }));
+    const aggregates: (() => Field)[] = [
+      () => ({ name, kind: random.pick(['count', 'exists']), ...over }),
+      () => ({ name, kind: random.pick(['sum', 'avg']), ...over, ...number, default: fallback, required }),
       () => ({
         name,
         kind: random.pick(['min', 'max']),
-        ...link,
+        ...over,
         ...random.pick([
           { ...number, type: 'long' },
           { column: 'name', type: 'text' },
         ] as const),
       }),
-      () => ({ name, kind: 'ids', ...link, type: 'keyword' }),
+      () => ({ name, kind: 'ids', ...over, type: 'keyword' }),
       () => ({
         name,
         kind: 'values',
-        ...link,
+        ...over,
         ...typed(random.pick(columnsOf(far))),
         distinct: random.chance(0.5),
         orderBy: orderBy(far),
         limit,
       }),
-      () => ({ name, kind: 'value', ...link, ...typed(scalarColumn(far)), orderBy: orderBy(far), required }),
+      () => ({ name, kind: 'value', ...over, ...typed(scalarColumn(far)), orderBy: orderBy(far), required }),
     ];
+    if (ofGroup) return random.pick(aggregates)();
     const many = (to: string) => ({
       orderBy: orderBy(to),
       limit,
@@ -130,12 +188,13 @@ export function randomEntry(random: Random, options: EntryOptions = {}): IndexEn
       () => ({ name, kind: 'belongs_to', ...link, required, fields: fields(far, depth - 1) }),
       () => ({ name, kind: 'has_one', ...link, orderBy: orderBy(far), fields: fields(far, depth - 1) }),
       () => ({ name, kind: 'has_many', ...link, ...many(far) }),
+      () => ({ name, kind: 'has_many', ...link, ...grouped(far, depth) }),
       () => {
         const linked = relation(table, 1, 2);
         return { name, kind: 'many_to_many', ...linked, through: linked.through!, ...many(linked.table) };
       },
     ];
-    return random.pick(depth > 0 && random.chance(0.45) ? parents : leaves)();
+    return random.pick(depth > 0 && random.chance(0.45) ? parents : [...leaves, ...aggregates])();
   }
 
   function fields(table: string, depth: number): Field[] {
@@ -146,7 +205,7 @@ export function randomEntry(random: Random, options: EntryOptions = {}): IndexEn
   const marker = columnsOf(table).find(([, kind]) => kind === 'day' || kind === 'flag')?.[0];
   const softDelete = () => ({ column: marker, when: sometimes(0.3, () => [filter(table, 0)]) });
   const entry: IndexEntry = {
-    table,
+    ...(table === 'books' && (options.query ?? random.chance(0.3)) ? RATED_BOOKS.entry : { table }),
     filters: sometimes(0.3, () => [filter(table, 2)]),
     softDelete: marker ? sometimes(0.4, softDelete) : undefined,
     fields: fields(table, random.int(1, 3)),
@@ -154,3 +213,42 @@ export function randomEntry(random: Random, options: EntryOptions = {}): IndexEn
   // Drops the keys that are undefined.
   return JSON.parse(JSON.stringify(entry));
 }
+
+/** Fields of a book with each shape of join, so that no run goes without one. */
+export const EVERY_SHAPE: Field[] = [
+  { name: 'listed', kind: 'ids', table: 'tags', match: { tag_ids: 'id' }, type: 'keyword' },
+  { name: 'listing', kind: 'ids', table: 'books', match: { id: 'sequel_ids' }, type: 'keyword' },
+  {
+    name: 'by',
+    kind: 'ids',
+    table: 'authors',
+    match: { meta: 'id' },
+    matchPath: { meta: ['by', 'id'] },
+    type: 'keyword',
+  },
+  { name: 'noted', kind: 'count', table: 'notes', match: { tag_ids: 'refs' }, matchPath: { refs: ['by', 'id'] } },
+  ...[{ mentor_id: 'id' } as Hop['match'], { id: 'mentor_id' }].map((match, at): Field => ({
+    ...{ name: `line_${at}`, kind: 'values', table: 'authors', match: { author_id: 'id' } },
+    ...{ repeat: { match, farthestFirst: true }, column: 'name', type: 'text' },
+  })),
+  {
+    name: 'ranked',
+    kind: 'ids',
+    through: { table: 'book_tags', match: { id: 'book_id' }, orderBy: [{ column: 'score', direction: 'desc' }] },
+    table: 'tags',
+    match: { tag_id: 'id' },
+    type: 'keyword',
+  },
+  {
+    name: 'grouped',
+    kind: 'has_many',
+    table: 'chapters',
+    match: { id: 'book_id' },
+    groupBy: ['active'],
+    fields: [
+      { name: 'active', type: 'boolean' },
+      { name: 'total', kind: 'sum', column: 'score', type: 'long' },
+    ],
+  },
+  { name: 'subquery', kind: 'sql', ...CHAPTER_SCORE.field, type: 'long' },
+];
