@@ -11,6 +11,7 @@ import { fromTable } from '../quote';
 import type { Compilation } from './compilation';
 import { memberOf } from './field-json';
 import { rootConditions } from './filter-sql';
+import { isUnique } from './join';
 import { leafJson } from './leaf-json';
 import { objectJson } from './object-json';
 import { joinedSql, relatedSql } from './related-sql';
@@ -30,6 +31,7 @@ export function compileQuery(bound: BoundEntry, encoding: Encoding): CompiledQue
   const compilation: Compilation = { bound, encoding, faults: [], problems: [], constants: [], relations: 0 };
   const root = createScope('_root', bound.table(tableOf(bound.entry)));
   const key = keyOperands(bound);
+  if (key.length > 0 && isUnique(root.table, bound.entry.key)) root.key = bound.entry.key;
   const keyOutputs = key.map((column) => project(root, column));
   const columns = [...keyOutputs.map(({ sql }) => `${sql}::text`), ...documentColumns(compilation, root)];
   const conditions = rootConditions(bound).map(({ sql }) => sql);

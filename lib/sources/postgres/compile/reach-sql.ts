@@ -12,6 +12,7 @@ import { keyNames, type Related } from './related';
 import { outputsOf, pathOrderSql, type PathOrder, type Scope } from './scope';
 import { isRange, keyOperands, rangeSql } from './selection';
 import {
+  distinctLinksSql,
   knownOutputs,
   linkNames,
   linksSql,
@@ -74,13 +75,8 @@ export function reachSql(plan: Plan, parent: Scope, related: Related, scope: Sco
   let rows = parentKeysSql(plan, parent, related);
   for (const [at, join] of joins.entries()) {
     const next = joins[at + 1];
-    const earlier = pathOrderOf(joins.slice(0, at));
-    const order = [...earlier, ...placesOf(join, at)];
-    let links = linksSql(rows, join, [...keys, ...namesOf(earlier)], `p$${at}_`);
-    // Each row is reached once if the links that lead to it are distinct.
-    const oneLink = at === 0 && !hasList(join, 'near');
-    if (!oneLink && !(at === 1 && linksAreUnique(joins[0]!, join)))
-      links = distinctSql(links, [...keys, ...linkNames(join)], order);
+    const order = linkOrderOf(joins, at);
+    const links = onceEachSql(rows, joins, at, keys);
 
     const sorted = join.orderBy.map(({ column }, n): Output => [`o$${at}_${n}`, columnOperand(join.far, column).sql]);
     const leg: Leg = {
@@ -93,7 +89,7 @@ export function reachSql(plan: Plan, parent: Scope, related: Related, scope: Sco
       const alias = treeAlias(related, at);
       before.push(`${alias} as materialized (\n  ${treeSql(plan, links, leg, join.tree)}\n)`);
       rows = `select * from ${alias} where d$${at} <= ${join.tree.maxDepth} and kept$`;
-    } else if (hasList(join, 'far')) rows = holdersSql(plan, links, leg, oneLink);
+    } else if (hasList(join, 'far')) rows = holdersSql(plan, links, leg, at === 0 && !hasList(join, 'near'));
     else {
       const scanned = at === 0 && rangeScanSql(plan, parent, leg, !next && scope.computed);
       rows = scanned || stepSql(links, { ...leg, read: probes(plan, join) ? 'probe' : 'hash' });
@@ -151,10 +147,21 @@ function linksAreUnique(first: Join, next: Join): boolean {
   return first.alike && !first.tree && next.alike && isUnique(first.far, columns);
 }
 
-/** The first link with each value of these columns. */
-function distinctSql(links: string, columns: string[], order: PathOrder[]): string {
-  if (order.length === 0) return `select distinct ${columns.join(', ')} from (${links}) _links`;
-  return firstOfSql(links, columns, order);
+function linkOrderOf(joins: Join[], at: number): PathOrder[] {
+  return [...pathOrderOf(joins.slice(0, at)), ...placesOf(joins[at]!, at)];
+}
+
+/** The links into one hop, from the rows before it. Each row is reached once if the links that lead to it are distinct. */
+function onceEachSql(rows: string, joins: Join[], at: number, keys: string[]): string {
+  const [join, places] = [joins[at]!, `p$${at}_`];
+  if (at === 0 ? !hasList(join, 'near') : at === 1 && linksAreUnique(joins[0]!, join)) return rows;
+  const unsorted = at === 0 && distinctLinksSql(rows, join, keys, places);
+  if (unsorted) return unsorted;
+  const links = linksSql(rows, join, [...keys, ...namesOf(pathOrderOf(joins.slice(0, at)))], places);
+  const [columns, order] = [[...keys, ...linkNames(join)], linkOrderOf(joins, at)];
+  return order.length > 0
+    ? firstOfSql(links, columns, order)
+    : `select distinct ${columns.join(', ')} from (${links}) _links`;
 }
 
 function firstOfSql(rows: string, columns: string[], order: PathOrder[]): string {

@@ -6,7 +6,7 @@ import { filtersSql } from './filter-sql';
 import { hasList, joinOf, type Join } from './join';
 import { columnOperand, findColumn } from './operand';
 import { pathOrderOf } from './reach-sql';
-import { createScope, orderSql, project, type PathOrder, type Scope } from './scope';
+import { createScope, orderSql, project, projectColumn, type PathOrder, type Scope } from './scope';
 
 /** Which of a relation's rows a field takes. */
 export interface Choice {
@@ -39,7 +39,7 @@ export interface Related extends Choice {
   readers: Set<object>;
   /** The parent's side of the first join, as its scope gives it. */
   parentValues: string[];
-  /** What the reduced rows are joined back by: those values, or the number of the parent's row. */
+  /** What the reduced rows are joined back by: those values, or else the parent's own row. */
   parentKey: string[];
   /** Orders the rows where `orderBy` does not. */
   path: PathOrder[];
@@ -87,9 +87,15 @@ function joinedWay({ bound }: Compilation, parent: Scope, relation: Relation): W
     const sql = when ? `case when ${when} then ${known} end` : known;
     return project(parent, { ...columnOperand(parent.table, near.column), sql }).sql;
   });
-  const byNumber = hasList(joins[0]!, 'near');
-  parent.numbered ||= byNumber;
-  return { joins, parentValues, parentKey: byNumber ? [`${parent.alias}.n$`] : parentValues, path: pathOrderOf(joins) };
+  const parentKey = hasList(joins[0]!, 'near') ? rowIdentity(parent) : parentValues;
+  return { joins, parentValues, parentKey, path: pathOrderOf(joins) };
+}
+
+/** An array may be too large to be carried along as a key, so its row is known by something small. */
+function rowIdentity(scope: Scope): string[] {
+  if (scope.key) return scope.key.map((column) => projectColumn(scope, column).sql);
+  scope.numbered = true;
+  return [`${scope.alias}.n$`];
 }
 
 function groupWay({ alias, members }: Scope, { filters }: AggregateField): Way {

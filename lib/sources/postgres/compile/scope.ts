@@ -14,7 +14,9 @@ export interface Scope {
   related: Map<string, Related>;
   /** An output is an expression, which the planner would otherwise copy to every place that uses it. */
   computed: boolean;
-  /** A relation tells its rows apart by `n$`, since the arrays that it joins by are too large to be carried as keys. */
+  /** Columns that a constraint proves to tell its rows apart. */
+  key?: string[];
+  /** A relation tells them apart by `n$`. */
   numbered: boolean;
   /** Where the rows are groups, numbered by `g$`: the rows that they are made of, and the order of the way to those. */
   members?: { scope: Scope; path: PathOrder[] };

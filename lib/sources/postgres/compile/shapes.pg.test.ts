@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { range, uniq } from 'es-toolkit';
 import { expect, test } from 'vitest';
 import type { Field } from '@/lib/model/definition/field';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
@@ -45,6 +45,12 @@ test('an array gives its order, and its nulls, repeats and strangers match nothi
     ['green', 'red'],
     ['green'],
     [],
+  ]);
+  const long = `{${range(5000).map((at) => 3 - (at % 3))}}`;
+  const table = await db.tableOf('int[]', [long, '[0:2]={2,2,1}']);
+  expect(await db.values(table, { ...LABELS, match: { v: 'id' } })).toEqual([
+    ['blue', 'green', 'red'],
+    ['green', 'red'],
   ]);
   await db.query('create index listed on files using gin (tag_ids)');
   // The last key is too large for the array's items.

@@ -1,7 +1,8 @@
 // One step along a join, in either direction. It starts from links: rows whose `j$0`, `j$1` and so on hold the keys
 // to look for, beside whatever they carry along.
+import { compareColumns } from '../join-condition';
 import { fromTable, quoteName } from '../quote';
-import { hasList, itemsSql, keysOf, type Join } from './join';
+import { hasList, itemsSql, keyOf, keysOf, type Join } from './join';
 
 /**
  * `probe` looks each link up in a lateral subquery, which `offset 0` keeps as it is. `hash` is a full join, which
@@ -61,6 +62,29 @@ export function linksSql(rows: string, join: Join, carried: string[], places?: s
     if (places) columns.push(`_item$${at}.place$ as ${places}${at}`);
   }
   return `select ${columns.join(', ')} from ${from.join(', ')}`;
+}
+
+/** Up to this length, looking back through an array for each item costs less than sorting all the links. */
+const SHORT_ARRAY = 64;
+
+/**
+ * The same with each of a row's keys once, at its first position, and with no sort. Only for a join on one array whose
+ * items are compared as they are.
+ */
+export function distinctLinksSql(rows: string, join: Join, carried: string[], places: string): string | undefined {
+  const [pair, ...others] = join.pairs;
+  if (pair?.near.kind !== 'array' || others.length > 0) return undefined;
+  if (!compareColumns(keyOf(join.near, pair.near), keyOf(join.far, pair.far)).alike) return undefined;
+  const items = itemsSql({ ...keysOf(join.near, pair.near), sql: 'j$0' }, '_item$');
+  const short = `cardinality(j$0) <= ${SHORT_ARRAY} and array_ndims(j$0) = 1 and array_lower(j$0, 1) = 1`;
+  const list = `case when ${short} then j$0 else array(select key$ from ${items} group by key$ order by min(place$)) end`;
+  const lists = `select ${[...carried, `${list} as list$`].join(', ')} from (${rows}) _near$ offset 0`;
+  const spread = [...carried, 'list$', 'unnest(list$) as key$', 'generate_series(1, cardinality(list$)) as place$'];
+  return (
+    `select ${[...carried, `${pair.convert('key$')} as j$0`, `place$ as ${places}0`].join(', ')}` +
+    ` from (select ${spread.join(', ')} from (${lists}) _lists$) _items$` +
+    ` where case when cardinality(list$) > ${SHORT_ARRAY} then place$ else array_position(list$, key$) end = place$`
+  );
 }
 
 /** The farther table, with one row for each key of its rows. */
