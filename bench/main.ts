@@ -11,6 +11,7 @@ import { liveBurst, liveFanOut, liveLatency, liveOvertake, liveRate, liveTransac
 import { discard, largeDocuments, meilisearch, million, opensearch } from './loads';
 import { positiveInteger } from './options';
 import { preview } from './preview';
+import { arrayJoin, breadcrumbs } from './shapes';
 import { takeover } from './takeover';
 import { openWorkbench, type BenchOptions, type Workbench } from './workbench';
 
@@ -19,6 +20,8 @@ const ROWS = {
   opensearch,
   meilisearch,
   million,
+  breadcrumbs,
+  'array-join': arrayJoin,
   'large-documents': largeDocuments,
   incremental,
   'verify-opensearch': verifyOpenSearch,
