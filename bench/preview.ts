@@ -1,8 +1,7 @@
 import { toKey } from '@/lib/model/documents/document';
 import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
 import { usingWarmSource } from '@/lib/services/editor/using-warm-source';
-import { bindEntry } from '@/lib/sources/postgres/bind/bind-entry';
-import { previewDocuments } from '@/lib/sources/postgres/check/preview-documents';
+import { previewDocuments } from '@/lib/sources/inspect/preview-documents';
 import { cachedShop } from './datasets';
 import { count, percentile, timeMs, type Figure } from './figures';
 import { CATALOGUE, type Workbench } from './workbench';
@@ -17,13 +16,10 @@ export async function preview(bench: Workbench): Promise<Figure[]> {
     const key = toKey([String(1 + ((turn * 104_729) % products))]);
     times.push(
       await timeMs(() =>
-        usingWarmSource({ type: 'postgres', name: 'shop', url }, async (source) => {
-          const { documents } = await previewDocuments(
-            source,
-            await bindEntry(source, CATALOGUE.indexes[0]!),
-            PLAIN_ENCODING,
-            { key },
-          );
+        usingWarmSource({ type: 'postgres', name: 'shop', url }, undefined, async (source) => {
+          const { documents } = await previewDocuments(await source.bind(CATALOGUE.indexes[0]!), PLAIN_ENCODING, {
+            key,
+          });
           if (!documents[0]?.json) throw new Error(`No document for ${key}.`);
         }),
       ),

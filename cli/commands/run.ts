@@ -1,4 +1,4 @@
-import { enabledEntries, entryName, type Pipeline } from '@/lib/model/definition/pipeline';
+import type { Pipeline } from '@/lib/model/definition/pipeline';
 import { hideSecrets, mapOptions } from '@/lib/model/engines/option-secrets';
 import { IndexloomError } from '@/lib/model/errors';
 import type { ValidFile } from '@/lib/model/file/parse';
@@ -12,7 +12,7 @@ import { assertSharedSourceStays, leadsElsewhere } from '@/lib/services/files/so
 import { connectionsOfFile } from '@/lib/services/files/stored-connections';
 import { withUnsavedPipeline } from '@/lib/store/pipelines/unsaved-pipelines';
 import { runInForeground } from '@/worker/run-in-foreground';
-import { chooseEntry } from '../choose';
+import { chooseEntries } from '../choose';
 import type { ExitStatus } from '../exit-status';
 import { onInterrupt } from '../interrupted';
 import { printProblems } from '../output/print-error';
@@ -96,8 +96,8 @@ function entryToRun(pipeline: Pipeline, index: string | undefined): string | und
     const remedy = 'Add one under "destinations", or print the documents with "indexloom preview --all".';
     throw new IndexloomError('invalid_usage', 'The pipeline has no destination to write to.', { remedy });
   }
-  const entry = index === undefined ? undefined : chooseEntry(pipeline, index);
-  if (entry ? entry.enabled !== false : enabledEntries(pipeline).length > 0) return entry && entryName(entry);
-  const message = entry ? `The index "${entryName(entry)}" is disabled.` : 'Every index is disabled.';
+  const chosen = index === undefined ? undefined : chooseEntries(pipeline, index);
+  if ((chosen?.variants ?? pipeline.indexes).some(({ enabled }) => enabled !== false)) return chosen?.name;
+  const message = chosen ? `The index "${chosen.name}" is disabled.` : 'Every index is disabled.';
   throw new IndexloomError('invalid_usage', message, { remedy: 'Remove "enabled: false".' });
 }

@@ -1,4 +1,4 @@
-import { enabledEntries } from '@/lib/model/definition/pipeline';
+import { enabledEntries } from '@/lib/model/definition/variants';
 import { deriveTypes } from '@/lib/services/files/derive-mapping';
 import { chooseDestination } from '../choose';
 import { EXIT, type ExitStatus } from '../exit-status';

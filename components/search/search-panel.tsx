@@ -13,8 +13,8 @@ import { Skeleton } from '@/components/ui/skeleton';
 import type { IndexSearch } from '@/lib/model/api/inspection';
 import type { IndexView } from '@/lib/model/api/monitoring';
 import { getPipeline } from '@/lib/model/api/pipelines';
-import { entryName } from '@/lib/model/definition/pipeline';
 import { DEFAULT_TOP, type SearchTest, type SourceKey } from '@/lib/model/definition/search';
+import { writtenAt } from '@/lib/model/definition/variants';
 import { keyParts, toKey, type Key } from '@/lib/model/documents/document';
 import { SearchBox, type Pinning } from './search-box';
 import type { Pin } from './search-hit';
@@ -58,7 +58,7 @@ function Workbench({
   const [{ q, filters, ranges, sort }] = useQueryStates(SEARCH_PARAMS);
   const releases = useReleases(pipelineId);
   const newest = useApiQuery(getPipeline, { params: { id: pipelineId } }, { refetchInterval: 10_000 }).data;
-  const isMapped = newest?.definition.indexes.some((one) => entryName(one) === entry.name);
+  const isMapped = newest && writtenAt(newest.definition, entry.name) >= 0;
   const [pins, setPins] = useState<Pins>();
   const [saving, setSaving] = useState<number>();
   const search = JSON.stringify([q, filters]);

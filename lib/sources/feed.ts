@@ -3,7 +3,8 @@ import type { Field } from '@/lib/model/definition/field';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import type { BuiltDocument, Key, Rejection } from '@/lib/model/documents/document';
 import type { Encoding } from '@/lib/model/documents/encoding';
-import type { IndexloomError, PassingError, Problem } from '@/lib/model/errors';
+import type { Explanation } from '@/lib/model/documents/preview';
+import { toReport, type IndexloomError, type PassingError, type Path, type Problem } from '@/lib/model/errors';
 import type { Unfollowed } from '@/lib/model/runs/patrol';
 import type { PreflightCheck } from '@/lib/model/runs/preflight';
 import type { Timings } from '@/lib/model/runs/timings';
@@ -80,13 +81,26 @@ export interface Feed {
   assertUnique(encoding: Encoding): Promise<void>;
   ranges(encoding: Encoding, options?: RangeOptions): Promise<Ranges>;
   /** Builds each selected document once. A key with no row, or whose row is filtered out, gives nothing. */
-  build(encoding: Encoding, selection: Selection, signal?: AbortSignal): AsyncIterable<(BuiltDocument | Rejection)[]>;
+  build(encoding: Encoding, selection: Selection, signal?: AbortSignal): AsyncIterable<Built[]>;
   /** What `build` would give for a range, as `documentHash` sums it up. */
   hashes(encoding: Encoding, range: KeyRange, signal?: AbortSignal): AsyncIterable<Hashed[]>;
   /** Those of the keys that give a document or a rejection, as the source spells them. */
   existing(keys: Key[]): Promise<Set<Key>>;
-  /** The id that each key's document has or had. It works for deleted rows, and leaves out keys that can have none. */
+  /** The id that each key's first document has or had. It works for deleted rows, and leaves out keys that can have none. */
   ids(encoding: Encoding, keys: Key[]): Promise<Map<Key, string>>;
+
+  // The rest is for people who look at documents. It reads little, however large the source is.
+
+  /** The documents of the first rows. Past `timeoutMs` it throws: see `ranOutOfTime`. */
+  first(encoding: Encoding, rows: number, timeoutMs?: number): AsyncIterable<Built[]>;
+  /** The keys of up to this many rows from each end, since old rows and new ones often differ. */
+  sample(atEachEnd: number): Promise<Key[]>;
+  /** The nearest key on that side that has a document. */
+  neighbour(key: Key, side: '<' | '>'): Promise<Key | undefined>;
+  /** The rule that keeps a row out of the index, where there is such a row. Its path starts at the entry. */
+  exclusion(key: Key): Promise<Path | undefined>;
+  /** The query that a load begins with, and how the source would run it. */
+  explain(encoding: Encoding): Promise<Explanation>;
 }
 
 /** Keys above `after`, up to and including `upTo`. With neither it is everything. */
@@ -114,6 +128,8 @@ export interface Hashed {
   key: Key;
   id: string;
   hash: string;
+  /** As in `BuiltDocument`. */
+  next?: string;
 }
 
 export interface RangeOptions {
@@ -195,4 +211,11 @@ export interface LogReader extends StoreContext {
   onNewAddress(tx: Db, database: string, from: string, to: string): Promise<void>;
   /** This install is a copy whose original is reading the log, so the run must end and touch nothing. */
   onCopy(tx: Db, error: IndexloomError): Promise<void>;
+}
+
+export type Built = BuiltDocument | Rejection;
+
+/** Whether a read ended at its time limit: the source's own, or that of an `AbortSignal.timeout`. */
+export function ranOutOfTime(error: unknown): boolean {
+  return error instanceof DOMException ? error.name === 'TimeoutError' : toReport(error).code === 'source_timeout';
 }

@@ -16,5 +16,10 @@ export function documentHash(built: BuiltDocument | Rejection, { id: rule }: Enc
 }
 
 export function hashed(built: BuiltDocument | Rejection, encoding: Encoding): Hashed {
-  return { key: built.key, id: built.id, hash: documentHash(built, encoding) };
+  return {
+    key: built.key,
+    id: built.id,
+    hash: documentHash(built, encoding),
+    ...('next' in built && { next: built.next }),
+  };
 }

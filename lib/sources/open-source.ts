@@ -1,9 +1,11 @@
 // The one place that knows which kinds of source there are.
 import type { ResolvedConnection } from '@/lib/model/connections/connection';
 import type { RowSecurity } from '@/lib/model/definition/pipeline';
+import { assertVariablesSet } from '@/lib/model/definition/variants';
 import { IndexloomError } from '@/lib/model/errors';
 import { openPostgres } from '@/lib/sources/postgres/postgres-source';
 import type { Source } from './feed';
+import { withStages } from './stages/with-stages';
 
 export interface SourceOptions {
   /** Shown among the source's sessions. */
@@ -16,8 +18,16 @@ export interface SourceOptions {
 
 /** Connects on first use. */
 export function openSource(connection: ResolvedConnection, options: SourceOptions): Source {
-  if (connection.type === 'postgres') return openPostgres(connection, options);
-  throw new IndexloomError('invalid_pipeline', `The source "${connection.name}" is not a Postgres connection.`);
+  if (connection.type !== 'postgres')
+    throw new IndexloomError('invalid_pipeline', `The source "${connection.name}" is not a Postgres connection.`);
+  const source = openPostgres(connection, options);
+  return {
+    ...source,
+    async bind(entry) {
+      assertVariablesSet([entry]);
+      return withStages(await source.bind(entry), entry);
+    },
+  };
 }
 
 /** What a live run has in its source outlives the run's worker, so any process may check it, or release it. */

@@ -1,9 +1,10 @@
-import { isEqual, isPlainObject, mapKeys, union } from 'es-toolkit';
+import { difference, isEqual, isPlainObject, mapKeys, once, union } from 'es-toolkit';
 import { hideSecrets } from '../engines/option-secrets';
 import { INDEX_SHAPING_KEYS } from './destination';
 import { columnOf, isColumnField, isParent, kindOf, type Field } from './field';
-import { enabledEntries, entryName, RUN_KEYS, type IndexEntry, type Pipeline } from './pipeline';
+import { entryName, RUN_KEYS, type IndexEntry, type Pipeline } from './pipeline';
 import type { JsonObject } from './primitives';
+import { enabledEntries, variantNames, variantsOf } from './variants';
 
 /** One difference between two definitions of a pipeline. `before` and `after` are JSON text. */
 export interface Change {
@@ -19,8 +20,9 @@ export interface Change {
 type Rebuilds = (key?: string) => string[];
 
 export function pipelineChanges(before: Pipeline, after: Pipeline): Change[] {
-  const all = enabledEntries(after).map(entryName);
-  const prefixed = enabledEntries(after).flatMap((entry) => (entry.index === undefined ? entryName(entry) : []));
+  const enabled = enabledEntries(after);
+  const all = enabled.map(entryName);
+  const prefixed = enabled.flatMap((entry) => (entry.index === undefined ? entryName(entry) : []));
   const settings = ({ destinations, indexes, rowSecurity = 'refuse', ...rest }: Pipeline): object => ({
     ...rest,
     rowSecurity,
@@ -35,7 +37,7 @@ export function pipelineChanges(before: Pipeline, after: Pipeline): Change[] {
         return next && (key === undefined || INDEX_SHAPING_KEYS.some((shaping) => shaping === key)) ? all : [];
       }),
     ),
-    ...pairUp(before.indexes, after.indexes, entryName).flatMap((pair) => entryChanges(after, ...pair)),
+    ...pairUp(before.indexes, after.indexes, entryName).flatMap((pair) => entryChanges(enabled, ...pair)),
   ];
 }
 
@@ -47,13 +49,25 @@ export function describeChange({ change, subject, key, before = 'unset', after =
   return key === undefined ? `${subject} ${change}` : `${subject}: ${key} from ${before} to ${after}`;
 }
 
-function entryChanges(pipeline: Pipeline, name: string, before?: IndexEntry, after?: IndexEntry): Change[] {
+function entryChanges(enabled: IndexEntry[], name: string, before?: IndexEntry, after?: IndexEntry): Change[] {
   // Entries that share an index are swapped together, so a change to one rebuilds them all.
-  const affected = enabledEntries(pipeline)
-    .filter((entry) => entry === after || (entry.index && [before?.index, after?.index].includes(entry.index)))
-    .map(entryName);
+  const affected = once(() => {
+    const shared = new Set(
+      [before, after].flatMap((entry) => (entry ? variantsOf(entry) : [])).map(({ index }) => index),
+    );
+    const own = after ? variantNames(after) : [];
+    return enabled
+      .filter((entry) => own.includes(entryName(entry)) || (entry.index && shared.has(entry.index)))
+      .map(entryName);
+  });
   const unused = [before, after].every((entry) => !entry || entry.enabled === false);
-  const rebuilds: Rebuilds = (key) => (unused || RUN_KEYS.some((steering) => steering === key) ? [] : affected);
+  const rebuilds: Rebuilds = (key) => {
+    if (unused || RUN_KEYS.some((steering) => steering === key)) return [];
+    // One more value is one more index, and leaves the others as they are.
+    const hasSameVariables =
+      key === 'forEach' && isEqual(Object.keys(before?.forEach ?? {}), Object.keys(after?.forEach ?? {}));
+    return hasSameVariables ? difference(affected(), variantNames(before!)) : affected();
+  };
   const own = keyChanges(`index ${name}`, before && plainEntry(before), after && plainEntry(after), rebuilds);
   if (!before || !after) return own;
   return [...own, ...fieldChanges(`${name}: field `, before.fields ?? [], after.fields ?? [], rebuilds)];

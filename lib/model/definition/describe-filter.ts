@@ -1,3 +1,4 @@
+import type { FilterValue } from './primitives';
 import type { ColumnFilter, Filter } from './relation';
 
 export const OPERATORS: Record<ColumnFilter['op'], string> = {
@@ -25,6 +26,12 @@ export function describeFilter(filter: Filter): string {
   return [
     filter.column,
     OPERATORS[filter.op],
-    ...('value' in filter ? [[filter.value].flat().join(', ').slice(0, 100)] : []),
+    ...('value' in filter ? [[filter.value].flat().map(describeValue).join(', ').slice(0, 100)] : []),
   ].join(' ');
+}
+
+/** A reference is shown as it is written in a file. */
+export function describeValue(value: FilterValue): string {
+  if (typeof value !== 'object') return String(value);
+  return 'var' in value ? `{ var: ${value.var} }` : `{ env: ${value.env} }`;
 }

@@ -22,7 +22,7 @@ export const SCALAR_TYPES = [
 export const FIELD_TYPES = [...SCALAR_TYPES, 'json', 'map', 'vector'] as const;
 export type FieldType = (typeof FIELD_TYPES)[number];
 
-export const TRANSFORMS = ['trim', 'lowercase', 'uppercase'] as const;
+export const TRANSFORMS = ['trim', 'lowercase', 'uppercase', 'html_to_text'] as const;
 export const TIME_FORMATS = ['iso', 'unix', 'unix_ms'] as const;
 export type TimeFormat = (typeof TIME_FORMATS)[number];
 

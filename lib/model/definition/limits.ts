@@ -29,4 +29,9 @@ export const LIMITS = {
   searchTests: 200,
   queryLength: 1000,
   topHits: 100,
+  /** Of `forEach`. Each combination of values counts as one of the `indexes`. */
+  variables: 3,
+  variableValues: 200,
+  /** Of one row. */
+  passages: 10_000,
 } as const;

@@ -4,7 +4,7 @@ import { DEFAULT_PATROL_SECONDS } from '../runs/patrol';
 import { destinationSchema } from './destination';
 import { fieldSchema } from './field';
 import { LIMITS } from './limits';
-import { exactName, jsonObject, label, sqlText } from './primitives';
+import { envReference, exactName, jsonObject, label, sqlText } from './primitives';
 import { filtersSchema, followsSchema, QUERY_NAME, tableOf } from './relation';
 import { releaseSchema, searchKeys } from './search';
 
@@ -19,14 +19,36 @@ export const DEFAULT_MAX_RETAINED_WAL_MB = 10_240;
 
 export const indexSchema = z.strictObject({
   name: label.optional(),
-  index: label.optional(),
+  index: z.union([label, envReference]).optional(),
+  /** One index for each value. */
+  forEach: z
+    .record(
+      label,
+      z
+        .array(z.union([label, z.number()]))
+        .min(1)
+        .max(LIMITS.variableValues),
+    )
+    .optional(),
   schema: exactName.optional(),
   table: exactName.optional(),
   /** One SELECT, in place of `table`. */
   sql: sqlText.optional(),
+  /** For a source that is an index: a filter in that engine's own language. */
+  query: z.union([sqlText, jsonObject]).optional(),
   follows: followsSchema.optional(),
   key: z.array(exactName).max(32).optional(),
   keyDelimiter: z.string().min(1).max(8).optional(),
+  routing: exactName.optional(),
+  /** One document for each passage of a text. */
+  split: z
+    .strictObject({
+      field: exactName,
+      maxCharacters: z.int32().min(2),
+      /** How much of a passage's end the next one repeats, at most. */
+      overlap: z.int32().min(0).optional(),
+    })
+    .optional(),
   filters: filtersSchema.optional(),
   softDelete: z
     .strictObject({ column: exactName.optional(), field: exactName.optional(), when: filtersSchema.optional() })
@@ -79,23 +101,12 @@ export function entryName(entry: IndexEntry): string {
   return entry.name ?? (entry.table === undefined ? QUERY_NAME : `${tableOf(entry).schema}.${entry.table}`);
 }
 
-export function enabledEntries(pipeline: Pipeline): IndexEntry[] {
-  return pipeline.indexes.filter((entry) => entry.enabled !== false);
-}
-
 export function errorPolicy(pipeline: Pipeline, entry: IndexEntry): OnError {
   return entry.onError ?? pipeline.onError ?? 'stop';
 }
 
 /** Keys that steer a run, and leave its index as it is. */
 export const RUN_KEYS: (keyof IndexEntry)[] = ['onError', 'cursor', 'lookBack', 'tests'];
-
-/** The entry and those that share its index, in the file's order. It counts even when it is disabled. */
-export function sharingIndex({ indexes }: Pipeline, entry: IndexEntry): IndexEntry[] {
-  return indexes.filter(
-    (other) => other === entry || (other.enabled !== false && other.index !== undefined && other.index === entry.index),
-  );
-}
 
 /** Follows renamed connections. An index is named after the source, so a renamed source leaves its old name as the prefix. */
 export function renameConnections(pipeline: Pipeline, newNames: ReadonlyMap<string, string>): Pipeline {

@@ -39,3 +39,10 @@ function isOwnVariable(name: string): boolean {
 /** A literal, or `{ env: NAME }`. */
 export const setting = z.union([z.string(), envReference]);
 export type Setting = z.infer<typeof setting>;
+
+/** Stands for each value of that name in the entry's `forEach`. */
+export const varReference = z.strictObject({ var: label });
+
+/** A value, or what stands for one until the entry is expanded. */
+export const filterValue = z.union([scalar, varReference, envReference]);
+export type FilterValue = z.infer<typeof filterValue>;

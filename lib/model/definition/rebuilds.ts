@@ -1,7 +1,8 @@
 // Whether an index must be built again. Runs act on this answer and health reports it, so the two cannot disagree.
 import { difference, intersection } from 'es-toolkit';
 import { entriesToRebuild } from './changes';
-import { enabledEntries, entryName, type Pipeline } from './pipeline';
+import { entryName, type Pipeline } from './pipeline';
+import { enabledEntries } from './variants';
 
 export interface Version {
   version: number;

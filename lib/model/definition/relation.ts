@@ -1,13 +1,17 @@
 import { z } from 'zod';
 import { LIMITS } from './limits';
-import { exactName, scalar, sqlText } from './primitives';
+import { exactName, filterValue, sqlText } from './primitives';
 
 export const COMPARISONS = ['eq', 'neq', 'lt', 'lte', 'gt', 'gte', 'like', 'ilike'] as const;
 
 export const columnFilterSchema = z.discriminatedUnion('op', [
-  z.strictObject({ column: exactName, op: z.enum(COMPARISONS), value: scalar }),
-  z.strictObject({ column: exactName, op: z.enum(['in', 'not_in']), value: z.array(scalar).max(LIMITS.listValues) }),
-  z.strictObject({ column: exactName, op: z.literal('between'), value: z.tuple([scalar, scalar]) }),
+  z.strictObject({ column: exactName, op: z.enum(COMPARISONS), value: filterValue }),
+  z.strictObject({
+    column: exactName,
+    op: z.enum(['in', 'not_in']),
+    value: z.array(filterValue).max(LIMITS.listValues),
+  }),
+  z.strictObject({ column: exactName, op: z.literal('between'), value: z.tuple([filterValue, filterValue]) }),
   z.strictObject({ column: exactName, op: z.enum(['is_null', 'is_not_null']) }),
 ]);
 export type ColumnFilter = z.infer<typeof columnFilterSchema>;
@@ -104,9 +108,14 @@ export interface TableName {
 export const QUERY_NAME = 'query';
 
 /** The table of an entry, of a hop, or of a name. An entry that has no `table` reads its `sql`. */
-export function tableOf({ schema = 'public', table, sql, query }: Partial<TableName> & { sql?: string }): TableName {
+export function tableOf({
+  schema = 'public',
+  table,
+  sql,
+  query,
+}: Partial<Omit<TableName, 'query'>> & { sql?: string; query?: unknown }): TableName {
   if (table === undefined) return { schema: 'public', table: QUERY_NAME, query: sql ?? '' };
-  return query === undefined ? { schema, table } : { schema, table, query };
+  return table === QUERY_NAME && typeof query === 'string' ? { schema, table, query } : { schema, table };
 }
 
 /** Every join of a relation in order, the related table last. */

@@ -1,6 +1,7 @@
-import { union } from 'es-toolkit';
+import { isEqual, union, uniq } from 'es-toolkit';
 import { INDEX_SHAPING_KEYS } from './destination';
 import { entryName, type Pipeline } from './pipeline';
+import { writtenAt } from './variants';
 
 /**
  * `now`, with one destination's index as `then` had it: its entries, and whatever else shaped it. The rest stays, so
@@ -12,11 +13,12 @@ export function withIndexRestored(
   index: { destination: string; entries: string[] },
 ): Pipeline {
   const old = new Map(then.indexes.map((entry) => [entryName(entry), entry]));
-  const restored = index.entries.map((name) => old.get(name)!);
+  // An entry with `forEach` is written once, so all its indexes go back to that definition.
+  const restored = uniq(index.entries.map((name) => then.indexes[writtenAt(then, name)]!));
   const kept = now.indexes.flatMap((entry) => {
-    if (index.entries.includes(entryName(entry))) return old.get(entryName(entry))!;
+    if (restored.map(entryName).includes(entryName(entry))) return old.get(entryName(entry))!;
     // An entry that has joined the index since has no documents in the old one.
-    const joined = entry.index !== undefined && entry.index === restored[0]?.index;
+    const joined = entry.index !== undefined && isEqual(entry.index, restored[0]?.index);
     return joined ? (old.get(entryName(entry)) ?? []) : entry;
   });
   const shaping = then.destinations.find(({ connection }) => connection === index.destination)!;

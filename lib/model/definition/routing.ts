@@ -9,10 +9,23 @@ import { shapeOf, type Shape } from './shape';
 export const ROUTING_FIELD = '_routing';
 
 export function isRouted(entry: IndexEntry): boolean {
-  return 'routing' in entry && entry.fields?.[0]?.name === ROUTING_FIELD;
+  return entry.routing !== undefined && entry.fields?.[0]?.name === ROUTING_FIELD;
 }
 
 /** The shapes of what the engine stores. */
 export function storedShapes(entry: IndexEntry, path: Path = []): Shape[] {
   return shapeOf(entry.fields ?? [], [], path).slice(Number(isRouted(entry)));
+}
+
+export function withRouting(entry: IndexEntry): IndexEntry {
+  if (entry.routing === undefined) return entry;
+  return {
+    ...entry,
+    fields: [{ name: ROUTING_FIELD, column: entry.routing, type: 'keyword' }, ...(entry.fields ?? [])],
+  };
+}
+
+/** For an engine that does not route. */
+export function withoutRouting<Entry extends IndexEntry>(entry: Entry): Entry {
+  return isRouted(entry) ? { ...entry, routing: undefined, fields: entry.fields!.slice(1) } : entry;
 }

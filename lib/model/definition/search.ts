@@ -1,7 +1,7 @@
 // How an entry is searched, how that is tested, and how a change to it is released.
 import { z } from 'zod';
 import { LIMITS } from './limits';
-import { exactName, scalar } from './primitives';
+import { exactName, label, scalar, varReference } from './primitives';
 
 /** The languages that an entry can be stemmed in, with their ISO 639-1 codes. Either spelling is taken. */
 export const LANGUAGES = {
@@ -35,8 +35,8 @@ export const LANGUAGES = {
 export type Language = keyof typeof LANGUAGES;
 
 /** `English`, `en` and `en-GB` are all English. */
-export function languageOf(written: string | undefined): Language | undefined {
-  const name = written?.toLowerCase().split(/[-_]/)[0];
+export function languageOf(written: SearchSettings['language']): Language | undefined {
+  const name = typeof written === 'string' && written.toLowerCase().split(/[-_]/)[0];
   return (Object.keys(LANGUAGES) as Language[]).find((language) => name === language || name === LANGUAGES[language]);
 }
 
@@ -44,7 +44,7 @@ export function languageOf(written: string | undefined): Language | undefined {
 const word = z.union([z.string().trim().min(1).max(LIMITS.nameLength), z.number()]);
 
 export const searchSchema = z.strictObject({
-  language: z.string().trim().min(1).max(LIMITS.nameLength).optional(),
+  language: z.union([z.string().trim().min(1).max(LIMITS.nameLength), varReference]).optional(),
   /** Each word or phrase of a group finds the others. */
   synonyms: z.array(z.array(word).min(2).max(LIMITS.synonymsInGroup)).max(LIMITS.synonymGroups).optional(),
   stopWords: z.array(word).max(LIMITS.listValues).optional(),
@@ -66,6 +66,8 @@ export const DEFAULT_TOP = 10;
 export const searchTestSchema = z.strictObject({
   query: z.union([z.string().max(LIMITS.queryLength), z.number()]),
   filters: z.record(exactName, z.array(scalar).min(1).max(LIMITS.topHits)).optional(),
+  /** With `forEach`: the values whose index this test is for. */
+  only: z.record(label, scalar).optional(),
   minHits: z.int().min(0).optional(),
   maxHits: z.int().min(0).optional(),
   /** How many of the first hits `includes` and `excludes` look at. */

@@ -15,6 +15,8 @@ export interface BuiltDocument {
   id: string;
   /** One line of JSON in the destination's encoding. */
   body: Uint8Array;
+  /** On a row's last passage: the id that one more would have. */
+  next?: string;
 }
 
 /** A document that could not be built, or that the engine refused. */

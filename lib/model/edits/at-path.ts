@@ -40,6 +40,11 @@ const HOLDERS = new Set<unknown>([
   'transforms',
   'variants',
   'options',
+  'search',
+  'tests',
+  'release',
+  'rankBy',
+  'forEach',
 ]);
 
 export function unsetAt<Root>(root: Root, path: Path): Root {

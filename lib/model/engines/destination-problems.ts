@@ -1,36 +1,67 @@
 import { uniqBy } from 'es-toolkit';
+import type { Environment } from '../connections/resolve';
 import type { Destination } from '../definition/destination';
 import type { Pipeline } from '../definition/pipeline';
+import { asWritten, enabledEntries } from '../definition/variants';
 import type { Path, Problem } from '../errors';
-import { warningAt } from '../problem';
-import type { EngineDefinition, IndexPlan, MappedEntry } from './definition';
+import { errorAt, warningAt } from '../problem';
+import type { EngineDefinition, IndexPlan } from './definition';
 import { engineOf, ENGINES } from './engine-of';
 import { indexTargets, type Naming } from './index-targets';
 
 /** All that can be said of one destination without a server. Paths start at the pipeline's root. */
-export function destinationProblems(pipeline: Pipeline, position: number, naming: Naming): Problem[] {
+export function destinationProblems(
+  pipeline: Pipeline,
+  position: number,
+  naming: Naming,
+  env?: Environment,
+): Problem[] {
   const destination = pipeline.destinations[position];
   if (!destination) return [];
   const engine = engineOf(naming.type);
-  const { targets, problems } = indexTargets(pipeline.indexes, destination, naming);
+  const entries = enabledEntries(pipeline, env);
+  const { targets, problems } = indexTargets(entries, destination, naming);
   return uniqBy(
     [
       ...foreignKeys(engine, destination, ['destinations', position]),
       ...cannotHold(pipeline, engine, destination),
-      ...problems.map((problem) => ({ ...problem, path: ['indexes', ...problem.path] })),
-      ...targets.flatMap((target) => planProblems(engine.plan(target), pipeline.indexes, position)),
+      ...cannotRoute(pipeline, engine),
+      ...problems.flatMap(({ path: [at, ...path], ...problem }) =>
+        asWritten(pipeline, entries[Number(at)]!, [{ ...problem, path }]),
+      ),
+      ...targets.flatMap((target) => planProblems(engine.plan(target), pipeline, position)),
     ],
     ({ code, path, message }) => JSON.stringify([code, path, message]),
   );
 }
 
-/** A plan's problems with paths from the pipeline's root. `entries` holds the very objects that the plan was made of. */
-export function planProblems(plan: IndexPlan, entries: MappedEntry[], destinationPosition: number): Problem[] {
-  return plan.problems.map(({ path: [start, ...rest], ...problem }) => {
-    const entry = typeof start === 'number' ? plan.entries[start] : undefined;
-    const root = entry ? ['indexes', entries.indexOf(entry)] : ['destinations', destinationPosition];
-    return { ...problem, path: [...root, ...rest] };
+/** A plan's problems with paths from the pipeline's root. */
+export function planProblems(plan: IndexPlan, pipeline: Pipeline, destinationPosition: number): Problem[] {
+  const unsplittable = plan.entries.flatMap(({ split }, at) => {
+    const { id } = plan.encodings[at]!;
+    if (!split || id.from !== 'field') return [];
+    const message = `The documents of "${plan.name}" take their ids from "${id.field}", which all passages of a row share.`;
+    return errorAt(
+      [at, 'split'],
+      'invalid_split',
+      message,
+      'Remove `primaryKey`, and set `schemaMode: recreate` if the index exists.',
+    );
   });
+  return [...plan.problems, ...unsplittable].flatMap(({ path: [start, ...path], ...problem }) => {
+    const entry = typeof start === 'number' ? plan.entries[start] : undefined;
+    if (entry) return asWritten(pipeline, entry, [{ ...problem, path }]);
+    return { ...problem, path: ['destinations', destinationPosition, ...path] };
+  });
+}
+
+function cannotRoute({ indexes }: Pipeline, engine: EngineDefinition): Problem[] {
+  const message = `${engine.label} has no routing, so it ignores this key.`;
+  return indexes.flatMap(({ routing }, at) =>
+    routing === undefined || engine.routes || !engine.stores
+      ? []
+      : warningAt(['indexes', at, 'routing'], 'unused_key', message),
+  );
 }
 
 function foreignKeys(engine: EngineDefinition, destination: Destination, path: Path): Problem[] {

@@ -1,9 +1,10 @@
 import type { EngineType } from '../connections/connection';
 import type { Destination } from '../definition/destination';
 import { entryName } from '../definition/pipeline';
+import { withoutRouting } from '../definition/routing';
 import type { Problem } from '../errors';
 import { errorAt } from '../problem';
-import type { IndexTarget, MappedEntry } from './definition';
+import type { EngineDefinition, IndexTarget, MappedEntry } from './definition';
 import { engineOf } from './engine-of';
 
 export interface Naming {
@@ -13,12 +14,17 @@ export interface Naming {
 }
 
 export function indexName(entry: MappedEntry, { type, prefix }: Naming): string {
-  if (entry.index !== undefined) return entry.index;
+  if (typeof entry.index === 'string') return entry.index;
   const legal = `${prefix.trim()}_${entryName(entry)}`.replace(/[^A-Za-z0-9_-]/gu, '_');
   return engineOf(type).foldName(legal.replace(/^[_-]+|[_-]+$/g, ''));
 }
 
-/** Groups the enabled entries by the index that they fill. Problems' paths start at a position in `entries`. */
+/** The variant as this engine is sent it. */
+export function entryFor(engine: EngineDefinition | undefined, entry: MappedEntry): MappedEntry {
+  return engine?.routes ? entry : withoutRouting(entry);
+}
+
+/** Groups the enabled variants by the index that they fill. Problems' paths start at a position in `entries`. */
 export function indexTargets(
   entries: MappedEntry[],
   destination: Destination,
@@ -43,7 +49,7 @@ export function indexTargets(
       const remedy = 'Rename one of them, or set the same `index` on both to share it on purpose.';
       problems.push(errorAt(path, 'index_name_collision', message, remedy));
     }
-    target.entries.push(entry);
+    target.entries.push(entryFor(engine, entry));
     targets.set(name, target);
   }
   return { targets: [...targets.values()], problems };

@@ -15,7 +15,7 @@ export function keyRule(target: IndexTarget, entry: MappedEntry, rule: IdLimits 
 }
 
 /** Without a database the key may be unknown. It is then taken to be `id` or, for `albums`, `album_id`. */
-export function likelyKey({ key, table, fields = [] }: MappedEntry): string[] {
+export function likelyKey({ key, table = '', fields = [] }: MappedEntry): string[] {
   if (key) return key;
   const mapped = fields.filter(isColumnField).map(columnOf);
   return [['id', `${pluralize.singular(table)}_id`].find((column) => mapped.includes(column)) ?? 'id'];
@@ -24,7 +24,8 @@ export function likelyKey({ key, table, fields = [] }: MappedEntry): string[] {
 /** The top-level fields that hold a single-column source key, unchanged. */
 export function keyFields(entry: MappedEntry): FieldOf<'column'>[] {
   const key = likelyKey(entry);
-  if (key.length !== 1) return [];
+  // The passages of a row share its key, so there no field identifies a document.
+  if (key.length !== 1 || entry.split) return [];
   return (entry.fields ?? [])
     .filter(isColumnField)
     .filter((field) => columnOf(field) === key[0] && !field.array && !field.transforms?.length);

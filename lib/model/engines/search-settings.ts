@@ -1,5 +1,6 @@
 // An index's `search` settings, in the one form that every engine derives its own from.
 import { uniq } from 'es-toolkit';
+import { describeValue } from '../definition/describe-filter';
 import { languageOf, LANGUAGES, type Language, type SearchSettings } from '../definition/search';
 import type { Shape } from '../definition/shape';
 import type { Path, Problem } from '../errors';
@@ -80,7 +81,11 @@ export function searchProblems(entries: MappedEntry[], shapes: Shape[]): Problem
     const language = languageOf(search.language);
     if (search.language !== undefined && !language) {
       const known = Object.keys(LANGUAGES).join(', ');
-      error(['search', 'language'], `"${search.language}" is not a known language.`, `Use one of: ${known}.`);
+      error(
+        ['search', 'language'],
+        `"${describeValue(search.language)}" is not a known language.`,
+        `Use one of: ${known}.`,
+      );
     } else if (language && language !== tuning.language) {
       error(['search', 'language'], `Another entry of this index has the language ${tuning.language}.`);
     }

@@ -1,6 +1,7 @@
 import type { EngineType } from '../connections/connection';
 import type { Pipeline } from '../definition/pipeline';
 import type { Json, JsonObject } from '../definition/primitives';
+import { enabledEntries } from '../definition/variants';
 import type { Path } from '../errors';
 import { engineOf } from './engine-of';
 import { indexTargets } from './index-targets';
@@ -28,7 +29,10 @@ export function secretUses(pipeline: Pipeline, engines: Map<string, { id: string
   const sent = pipeline.destinations.flatMap((destination) => {
     const engine = engines.get(destination.connection);
     if (!engine) return [];
-    const { targets } = indexTargets(pipeline.indexes, destination, { type: engine.type, prefix: pipeline.source });
+    const { targets } = indexTargets(enabledEntries(pipeline), destination, {
+      type: engine.type,
+      prefix: pipeline.source,
+    });
     return targets.flatMap((target) => usesIn(engineOf(engine.type).plan(target).mapping, engine.id));
   });
   return [...written, ...sent];

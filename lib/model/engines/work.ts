@@ -50,7 +50,12 @@ function differIn(from: IndexPlan, to: IndexPlan): (part: (plan: IndexPlan) => u
 }
 
 function outlineOf({ entries }: IndexPlan): unknown {
-  return entries.map((entry) => [entryName(entry), allShapes(shapeOf(entry.fields ?? [])).map(({ names }) => names)]);
+  return entries.map((entry) => [
+    entryName(entry),
+    entry.split,
+    entry.routing,
+    allShapes(shapeOf(entry.fields ?? [])).map(({ names }) => names),
+  ]);
 }
 
 function documentKeys(node: MappedEntry | Field): object {

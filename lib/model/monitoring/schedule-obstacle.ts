@@ -1,4 +1,5 @@
-import { enabledEntries, entryName, type Pipeline } from '../definition/pipeline';
+import { entryName, type Pipeline } from '../definition/pipeline';
+import { enabledEntries } from '../definition/variants';
 import { isKeyless } from '../engines/key-rule';
 import { countOf } from '../format';
 import type { RunMode } from '../runs/run';

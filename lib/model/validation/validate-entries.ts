@@ -1,34 +1,51 @@
+import { sumBy, uniq } from 'es-toolkit';
 import { isColumnField } from '../definition/field';
+import { LIMITS } from '../definition/limits';
 import { entryName, type IndexEntry } from '../definition/pipeline';
 import { envReference } from '../definition/primitives';
+import { countVariants, variantNames, variantsOf } from '../definition/variants';
 import { HIDDEN, secretsOfEntry } from '../engines/option-secrets';
 import type { Path, Problem } from '../errors';
 import { errorAt, warningAt } from '../problem';
 import { repeats } from './repeats';
 import { validateFields } from './validate-fields';
 import { validateFilters, validateFollows } from './validate-filters';
+import { validateForEach, validateStages } from './validate-variants';
 
 /** The rules that hold whatever the engine. Paths start at the pipeline. */
 export function validateEntries(entries: IndexEntry[]): Problem[] {
-  const duplicates = repeats(entries.map(entryName)).map(([name, position]) => {
+  if (sumBy(entries, countVariants) > LIMITS.indexes) {
+    const message = `With each value of "forEach" counted, a pipeline can have ${LIMITS.indexes} indexes at most`;
+    return [errorAt(['indexes'], 'too_many_variants', message)];
+  }
+  const variants = entries.flatMap((entry, position) => variantsOf(entry).map((variant) => ({ ...variant, position })));
+  const names = entries.flatMap((entry, position) =>
+    uniq([entryName(entry), ...variantNames(entry)]).map((name) => ({ name, position })),
+  );
+  const duplicates = repeats(names.map(({ name }) => name)).map(([name, at]) => {
     const remedy = 'Give each entry its own "name". To fill one index from both, give them the same "index".';
-    return errorAt(['indexes', position, 'name'], 'duplicate_index', `Two indexes are named "${name}"`, remedy);
+    return errorAt(
+      ['indexes', names[at]!.position, 'name'],
+      'duplicate_index',
+      `Two indexes are named "${name}"`,
+      remedy,
+    );
   });
   return [
     ...duplicates,
-    ...ambiguousIds(entries),
+    ...ambiguousIds(variants),
     ...entries.flatMap((entry, position) => [...validateEntry(entry, ['indexes', position])]),
   ];
 }
 
 /** In a shared index an id starts with its entry's name and delimiter, and is encoded only against that delimiter. */
-function* ambiguousIds(entries: IndexEntry[]): Generator<Problem> {
+function* ambiguousIds(entries: (IndexEntry & { position: number })[]): Generator<Problem> {
   const starts = entries.map((entry) => ({
     ...entry,
     name: entryName(entry),
     keyDelimiter: entry.keyDelimiter ?? '_',
   }));
-  for (const [position, { name, index, keyDelimiter }] of starts.entries()) {
+  for (const { name, index, keyDelimiter, position } of starts) {
     const other = starts.find(
       (entry) =>
         index !== undefined &&
@@ -67,6 +84,8 @@ function* validateRoot({ table, schema, sql, key }: IndexEntry, path: Path): Gen
 function* validateEntry(entry: IndexEntry, path: Path): Generator<Problem> {
   yield* validateRoot(entry, path);
   yield* validateFollows(entry.follows, path);
+  yield* validateForEach(entry, path);
+  yield* validateStages(entry, path);
   if (!entry.allColumns && !entry.fields?.length) {
     const remedy = 'Add a field, or set "allColumns: true".';
     yield errorAt([...path, 'fields'], 'no_fields', `The index "${entryName(entry)}" has no fields`, remedy);

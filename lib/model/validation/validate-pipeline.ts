@@ -1,6 +1,6 @@
 import { uniqBy } from 'es-toolkit';
 import type { ConnectionType } from '../connections/connection';
-import { enabledEntries, type Pipeline } from '../definition/pipeline';
+import type { Pipeline } from '../definition/pipeline';
 import { destinationProblems } from '../engines/destination-problems';
 import type { Problem } from '../errors';
 import { errorAt, formatPath, warningAt } from '../problem';
@@ -10,12 +10,12 @@ import { validateEntries } from './validate-entries';
 /** By connection name. The rules that need a type are skipped for a connection that is not listed. */
 export type ConnectionTypes = ReadonlyMap<string, ConnectionType>;
 
-const UNPLANNABLE = ['too_many_fields', 'too_deep'];
+const UNPLANNABLE = ['too_many_fields', 'too_deep', 'too_many_variants'];
 
 /** Every rule that needs no server and that the schema does not hold. Paths start at the pipeline. */
 export function validatePipeline(pipeline: Pipeline, types: ConnectionTypes = new Map()): Problem[] {
   const problems = [...validateConnections(pipeline, types), ...validateEntries(pipeline.indexes)];
-  if (enabledEntries(pipeline).length === 0) {
+  if (pipeline.indexes.every(({ enabled }) => enabled === false)) {
     problems.push(warningAt(['indexes'], 'nothing_enabled', 'Every index is disabled, so a run has nothing to do'));
   }
   if (problems.some(({ code }) => UNPLANNABLE.includes(code))) return problems;

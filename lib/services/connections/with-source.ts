@@ -2,7 +2,7 @@ import { IndexloomError } from '@/lib/model/errors';
 import type { Database } from '@/lib/sources/postgres/connection/database';
 import { loadConnection } from '@/lib/store/connections/connections';
 import type { Store } from '@/lib/store/store';
-import { usingSource } from '../files/using-source';
+import { usingDatabase } from '../files/using-source';
 
 /** Opens a stored connection as a source for as long as `work` takes. */
 export async function withSource<Result>(
@@ -15,5 +15,5 @@ export async function withSource<Result>(
     const message = `"${connection.name}" is a ${connection.type} connection, so it cannot be a source.`;
     throw new IndexloomError('wrong_connection_type', message, { remedy: 'Choose a PostgreSQL connection.' });
   }
-  return usingSource(connection, purpose, work);
+  return usingDatabase(connection, purpose, work);
 }

@@ -1,12 +1,14 @@
 import type { ResolvedConnection } from '@/lib/model/connections/connection';
-import { openDatabase, type Database } from '@/lib/sources/postgres/connection/database';
+import type { RowSecurity } from '@/lib/model/definition/pipeline';
+import type { Source } from '@/lib/sources/feed';
+import { openSource } from '@/lib/sources/open-source';
 
 const KEEP_MS = 30_000;
 
 /** By all of a connection's details, so that an edited one starts afresh. They expire, since they hold a password. */
-const spares = new Map<string, { source: Database; expiry: NodeJS.Timeout }>();
+const spares = new Map<string, { source: Source; expiry: NodeJS.Timeout }>();
 
-function take(details: string): Database | undefined {
+function take(details: string): Source | undefined {
   const spare = spares.get(details);
   clearTimeout(spare?.expiry);
   spares.delete(details);
@@ -18,11 +20,12 @@ function take(details: string): Database | undefined {
  * preview at a time, so a slow one holds up no other.
  */
 export async function usingWarmSource<Result>(
-  connection: ResolvedConnection<'postgres'>,
-  work: (source: Database) => Promise<Result>,
+  connection: ResolvedConnection,
+  rowSecurity: RowSecurity | undefined,
+  work: (source: Source) => Promise<Result>,
 ): Promise<Result> {
-  const details = JSON.stringify(connection);
-  const source = take(details) ?? openDatabase(connection, { purpose: 'preview' });
+  const details = JSON.stringify([connection, rowSecurity]);
+  const source = take(details) ?? openSource(connection, { purpose: 'preview', rowSecurity });
   try {
     const result = await work(source);
     if (!spares.has(details))

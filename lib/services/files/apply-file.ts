@@ -1,7 +1,8 @@
 import type { z } from 'zod';
 import type { Applied, applyFile as endpoint } from '@/lib/model/api/files';
 import type { ChangeReport } from '@/lib/model/api/releases';
-import { enabledEntries, entryName } from '@/lib/model/definition/pipeline';
+import { entryName } from '@/lib/model/definition/pipeline';
+import { enabledEntries } from '@/lib/model/definition/variants';
 import { toReport } from '@/lib/model/errors';
 import { changesNothing } from '@/lib/model/file/describe-applied';
 import { requirePipelineFile, type ValidFile } from '@/lib/model/file/parse';

@@ -4,7 +4,8 @@ import type { Writer } from '@/lib/destinations/writer';
 import { resolveConnection } from '@/lib/model/connections/resolve';
 import { DESTINATION_DEFAULTS, type Destination } from '@/lib/model/definition/destination';
 import type { Pipeline } from '@/lib/model/definition/pipeline';
-import type { EngineDefinition, ExistingIndex, IndexPlan } from '@/lib/model/engines/definition';
+import { enabledEntries } from '@/lib/model/definition/variants';
+import type { EngineDefinition, ExistingIndex, IndexPlan, MappedEntry } from '@/lib/model/engines/definition';
 import { planProblems } from '@/lib/model/engines/destination-problems';
 import { engineOf } from '@/lib/model/engines/engine-of';
 import { indexTargets, type Naming } from '@/lib/model/engines/index-targets';
@@ -34,6 +35,7 @@ export async function checkDestination(
   destination: Destination,
   connections: Connections,
   store?: Store,
+  entries = enabledEntries(pipeline, process.env),
 ): Promise<Findings> {
   const name = destination.connection;
   const naming = namingOf(pipeline, destination, connections);
@@ -49,7 +51,7 @@ export async function checkDestination(
       const message = `The destination "${name}" is not ${failed.name}: ${failed.message}`;
       return { passed: [], problems: [errorAt(path, `not_${failed.name}`, message, failed.remedy)] };
     }
-    const { passed, problems } = await checkIndexes(writer, pipeline, destination, naming, store);
+    const { passed, problems } = await checkIndexes(writer, pipeline, entries, destination, naming, store);
     const server = [engineOf(naming.type).label, version].filter(Boolean).join(' ');
     return { passed: [[`Destination "${name}": ${server}, writable`, ...passed].join('\n')], problems };
   } finally {
@@ -60,6 +62,7 @@ export async function checkDestination(
 async function checkIndexes(
   writer: Writer,
   pipeline: Pipeline,
+  entries: MappedEntry[],
   destination: Destination,
   naming: Naming,
   store?: Store,
@@ -69,7 +72,7 @@ async function checkIndexes(
   const findings: Findings = { passed: [], problems: [] };
   // Without the app's database, whether a secret is stored is left open too.
   const secrets = { env: process.env, unseal: async (id: string) => (store ? unsealOption(store, id) : '') };
-  for (const target of engine.stores ? indexTargets(pipeline.indexes, destination, naming).targets : []) {
+  for (const target of engine.stores ? indexTargets(entries, destination, naming).targets : []) {
     const { plan, existing } = await planIndex(engine, target, (name) => writer.inspect(name));
     const state = existing ? `holds ${countOf(existing.documents, 'document')}` : 'does not exist yet';
     const owner = store && (await findIndexOwner(store.db, { address: writer.address, indexName: target.name }));
@@ -79,7 +82,7 @@ async function checkIndexes(
     findings.passed.push([`The index ${target.name} ${state}.`, ...caveats, ...plan.notes].join(' '));
     const path = ['destinations', position];
     findings.problems.push(
-      ...planProblems(plan, pipeline.indexes, position),
+      ...planProblems(plan, pipeline, position),
       ...(await failureAt(path, () => revealSecrets(plan.mapping, secrets))),
       ...(refusal && !mayBeOurs
         ? [errorAt([...path, refusal.key], refusal.code, refusal.message, refusal.remedy)]

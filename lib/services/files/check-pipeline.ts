@@ -1,11 +1,14 @@
 import { uniqBy } from 'es-toolkit';
 import { entryName, type Pipeline } from '@/lib/model/definition/pipeline';
-import { leavesOf, shapeOf } from '@/lib/model/definition/shape';
+import { storedShapes } from '@/lib/model/definition/routing';
+import { leavesOf } from '@/lib/model/definition/shape';
+import { enabledEntries, writtenAt } from '@/lib/model/definition/variants';
 import type { Problem } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import { formatPath, hasErrors } from '@/lib/model/problem';
 import type { Store } from '@/lib/store/store';
 import { requireRole, type Context } from '../context';
+import { assertMayReference } from '../pipelines/assert-may-reference';
 import { checkDestination, type Findings } from './check-destination';
 import { checkSource, failureAt, type SourceFindings } from './check-source';
 import { connectionNames, validateWith, type Connections } from './connections';
@@ -14,17 +17,18 @@ import { usingSourceOf } from './using-source';
 
 /** Everything short of a run: the rules, each entry against the source, and each destination. */
 export async function checkPipeline(pipeline: Pipeline, connections: Connections, store?: Store): Promise<Findings> {
-  let found: SourceFindings = { pipeline, problems: [] };
+  let found: SourceFindings = { entries: enabledEntries(pipeline, process.env), problems: [] };
   const sourceFailure = await failureAt(['source'], async () => {
     found = await usingSourceOf(pipeline, connections, 'check', (source) =>
       checkSource(source, pipeline, { scan: true }),
     );
   });
-  const passed = sourceFailure.length > 0 ? [] : [`Source "${pipeline.source}": readable`, ...soundEntries(found)];
+  const passed =
+    sourceFailure.length > 0 ? [] : [`Source "${pipeline.source}": readable`, ...soundEntries(pipeline, found)];
   const problems = [...validateWith(pipeline, connections), ...sourceFailure, ...found.problems];
   for (const [position, destination] of pipeline.destinations.entries()) {
     const failure = await failureAt(['destinations', position], async () => {
-      const findings = await checkDestination(found.pipeline, destination, connections, store);
+      const findings = await checkDestination(pipeline, destination, connections, store, found.entries);
       passed.push(...findings.passed);
       problems.push(...findings.problems);
     });
@@ -40,9 +44,15 @@ export async function checkStoredPipeline(
   { index }: { index?: string } = {},
 ): Promise<Problem[]> {
   requireRole(context, 'editor');
+  await assertMayReference(context, { ...pipeline, destinations: [] });
   const connections = await storedConnections(context.store, connectionNames(pipeline));
   const offline = validateWith(pipeline, connections);
-  if (offline.some(({ code, path }) => path[0] === 'source' || ['too_deep', 'too_many_fields'].includes(code)))
+  if (
+    offline.some(
+      ({ code, path }) =>
+        path[0] === 'source' || ['too_deep', 'too_many_fields', 'too_many_variants', 'unknown_variable'].includes(code),
+    )
+  )
     return offline;
   const { problems } = await usingSourceOf(pipeline, connections, 'check', (source) =>
     checkSource(source, pipeline, { index, scan: false }),
@@ -50,10 +60,11 @@ export async function checkStoredPipeline(
   return distinct([...offline, ...problems]);
 }
 
-function soundEntries({ pipeline, problems }: SourceFindings): string[] {
-  return pipeline.indexes.flatMap((entry, position) => {
-    if (entry.enabled === false || hasErrors(problems.filter(({ path }) => path[1] === position))) return [];
-    const fields = countOf(leavesOf(shapeOf(entry.fields ?? [])).length, 'field');
+function soundEntries(pipeline: Pipeline, { entries, problems }: SourceFindings): string[] {
+  return entries.flatMap((entry) => {
+    const position = writtenAt(pipeline, entryName(entry));
+    if (hasErrors(problems.filter(({ path }) => path[1] === position))) return [];
+    const fields = countOf(leavesOf(storedShapes(entry)).length, 'field');
     return [
       `Index "${entryName(entry)}": ${fields}, ${entry.key?.length ? `keyed by ${entry.key.join(', ')}` : 'no key'}`,
     ];

@@ -1,37 +1,36 @@
-import { entryName, type IndexEntry, type Pipeline } from '@/lib/model/definition/pipeline';
+import { union } from 'es-toolkit';
+import type { Pipeline } from '@/lib/model/definition/pipeline';
+import { assertVariablesSet, asWritten, enabledEntries, entriesNamed } from '@/lib/model/definition/variants';
+import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
 import type { MappedEntry } from '@/lib/model/engines/definition';
 import { IndexloomError, type Path, type Problem } from '@/lib/model/errors';
-import { hasErrors, under } from '@/lib/model/problem';
-import { bindEntry } from '@/lib/sources/postgres/bind/bind-entry';
-import { assertKeyIsUnique } from '@/lib/sources/postgres/build/assert-key-is-unique';
-import { checkEntry } from '@/lib/sources/postgres/check/check-entry';
-import type { Database } from '@/lib/sources/postgres/connection/database';
+import { hasErrors } from '@/lib/model/problem';
+import type { Source } from '@/lib/sources/feed';
 
 export interface SourceFindings {
-  /** The pipeline with each sound entry as the database completed it. */
-  pipeline: Pipeline;
+  /** The variants that were checked, each sound one as the source completed it. */
+  entries: MappedEntry[];
   problems: Problem[];
 }
 
 /** Checks the enabled entries, or the one named. With `scan`, also reads tables to prove that keys are unique. */
 export async function checkSource(
-  source: Database,
+  source: Source,
   pipeline: Pipeline,
   { index, scan }: { index?: string; scan: boolean },
 ): Promise<SourceFindings> {
-  const isWanted = (entry: IndexEntry): boolean =>
-    index === undefined ? entry.enabled !== false : entryName(entry) === index;
-  const indexes: MappedEntry[] = [...pipeline.indexes];
-  const problems: Problem[] = [];
-  for (const [position, entry] of pipeline.indexes.entries()) {
-    if (!isWanted(entry)) continue;
-    const bound = await bindEntry(source, entry);
-    const found = await checkEntry(source, bound);
-    if (scan && !hasErrors(found)) found.push(...(await failureAt(['key'], () => assertKeyIsUnique(source, bound))));
-    problems.push(...under(['indexes', position], found));
-    if (!hasErrors(bound.problems)) indexes[position] = bound.entry;
+  const findings: SourceFindings = { entries: [], problems: [] };
+  const { env } = process;
+  for (const entry of index === undefined ? enabledEntries(pipeline, env) : entriesNamed(pipeline, index, env)) {
+    const unset = await failureAt([], async () => assertVariablesSet([entry]));
+    const feed = unset.length > 0 ? undefined : await source.bind(entry);
+    const found = feed ? union(feed.problems, await feed.check()) : unset;
+    if (feed && scan && !hasErrors(found))
+      found.push(...(await failureAt(['key'], () => feed.assertUnique(PLAIN_ENCODING))));
+    findings.problems.push(...asWritten(pipeline, entry, found));
+    findings.entries.push(!feed || hasErrors(feed.problems) ? entry : feed.entry);
   }
-  return { pipeline: { ...pipeline, indexes }, problems };
+  return findings;
 }
 
 /** Turns a failure into a finding, so that a check goes on and reports everything at once. */

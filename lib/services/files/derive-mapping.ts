@@ -1,6 +1,7 @@
 import { uniqBy } from 'es-toolkit';
 import type { Destination } from '@/lib/model/definition/destination';
-import { enabledEntries, sharingIndex, type IndexEntry, type Pipeline } from '@/lib/model/definition/pipeline';
+import { entryName, type IndexEntry, type Pipeline } from '@/lib/model/definition/pipeline';
+import { enabledEntries, sharingIndex } from '@/lib/model/definition/variants';
 import { documentTypes, typeNameOf } from '@/lib/model/documents/document-type';
 import type { IndexPlan, MappedEntry } from '@/lib/model/engines/definition';
 import { hideSecrets } from '@/lib/model/engines/option-secrets';
@@ -10,7 +11,7 @@ import { usingSourceOf } from './using-source';
 
 /** The entries of this one's index whose fields only the catalog knows. */
 export function mirroredEntries(pipeline: Pipeline, entry: IndexEntry): IndexEntry[] {
-  return sharingIndex(pipeline, entry).filter(({ allColumns }) => allColumns);
+  return sharingIndex(pipeline, entry, process.env).filter(({ allColumns }) => allColumns);
 }
 
 /** Reads no server, but for the source where an entry has `allColumns`. The mapping is for showing, and holds no secret. */
@@ -19,11 +20,11 @@ export async function deriveMapping(
   connections: Connections,
   { entry, destination }: { entry: IndexEntry; destination: Destination },
 ): Promise<IndexPlan> {
-  const bound = new Map<IndexEntry, MappedEntry>();
+  const bound = new Map<string, MappedEntry>();
   const mirrored = mirroredEntries(pipeline, entry);
   if (mirrored.length > 0) {
     await usingSourceOf(pipeline, connections, 'mapping', async (source) => {
-      for (const each of mirrored) bound.set(each, (await bindOrThrow(source, pipeline, each)).entry);
+      for (const each of mirrored) bound.set(entryName(each), (await bindOrThrow(source, pipeline, each)).entry);
     });
   }
   const { indexPrefix, ...withoutPrefix } = destination;
@@ -49,7 +50,7 @@ export async function deriveTypes(
     return name;
   }
   const types: string[] = [];
-  for (const entry of uniqBy(enabledEntries(pipeline), (one) => sharingIndex(pipeline, one)[0]))
+  for (const entry of uniqBy(enabledEntries(pipeline, process.env), (one) => one.index ?? one))
     types.push(documentTypes(await deriveMapping(pipeline, connections, { entry, destination }), nameOf));
   return types.join('\n');
 }

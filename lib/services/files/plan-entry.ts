@@ -2,24 +2,24 @@ import { openWriter } from '@/lib/destinations/open-writer';
 import type { Writer } from '@/lib/destinations/writer';
 import { resolveConnection } from '@/lib/model/connections/resolve';
 import type { Destination } from '@/lib/model/definition/destination';
-import { sharingIndex, type IndexEntry, type Pipeline } from '@/lib/model/definition/pipeline';
+import { entryName, type IndexEntry, type Pipeline } from '@/lib/model/definition/pipeline';
+import { withoutRouting } from '@/lib/model/definition/routing';
+import { asWritten, sharingIndex } from '@/lib/model/definition/variants';
 import { PLAIN_ENCODING, type Encoding } from '@/lib/model/documents/encoding';
 import type { ExistingIndex, IndexPlan, MappedEntry } from '@/lib/model/engines/definition';
 import { planProblems } from '@/lib/model/engines/destination-problems';
 import { engineOf } from '@/lib/model/engines/engine-of';
-import { indexName, type Naming } from '@/lib/model/engines/index-targets';
+import { entryFor, indexName, type Naming } from '@/lib/model/engines/index-targets';
+import { isKeyless } from '@/lib/model/engines/key-rule';
 import { assertNoErrors, IndexloomError } from '@/lib/model/errors';
-import { under } from '@/lib/model/problem';
-import { bindEntry } from '@/lib/sources/postgres/bind/bind-entry';
-import type { BoundEntry } from '@/lib/sources/postgres/catalog/bound-entry';
-import type { Database } from '@/lib/sources/postgres/connection/database';
+import type { Feed, Source } from '@/lib/sources/feed';
 import { planIndex } from '@/lib/sync/plan';
 import { engineConnection, namingOf, type Connections } from './connections';
 
-export async function bindOrThrow(source: Database, pipeline: Pipeline, entry: IndexEntry): Promise<BoundEntry> {
-  const bound = await bindEntry(source, entry);
-  assertNoErrors(under(['indexes', pipeline.indexes.indexOf(entry)], bound.problems));
-  return bound;
+export async function bindOrThrow(source: Source, pipeline: Pipeline, entry: IndexEntry): Promise<Feed> {
+  const feed = await source.bind(entry);
+  assertNoErrors(asWritten(pipeline, entry, feed.problems));
+  return feed;
 }
 
 /** A preview is worth having with the engine off, so it does not wait long for one. */
@@ -28,8 +28,8 @@ const PREVIEW_LIMITS = { requestTimeoutMs: 2000, maxRetries: 0 };
 interface EntryPlanning {
   destination: Destination;
   naming: Naming;
-  /** What the database made of the entries that it was asked about. */
-  bound: Map<IndexEntry, MappedEntry>;
+  /** What the source made of the entries that it was asked about, by name. */
+  bound: Map<string, MappedEntry>;
   inspect(name: string): Promise<ExistingIndex | undefined>;
 }
 
@@ -39,33 +39,37 @@ export async function planEntry(
   entry: IndexEntry,
   { destination, naming, bound, inspect }: EntryPlanning,
 ): Promise<IndexPlan> {
-  const mapped = (written: IndexEntry): MappedEntry => bound.get(written) ?? written;
-  const target = { name: indexName(entry, naming), destination, entries: sharingIndex(pipeline, entry).map(mapped) };
-  const { plan } = await planIndex(engineOf(naming.type), target, inspect);
-  assertNoErrors(planProblems(plan, pipeline.indexes.map(mapped), pipeline.destinations.indexOf(destination)));
+  const engine = engineOf(naming.type);
+  const entries = sharingIndex(pipeline, entry, process.env).map((each) =>
+    entryFor(engine, bound.get(entryName(each)) ?? each),
+  );
+  const { plan } = await planIndex(engine, { name: indexName(entry, naming), destination, entries }, inspect);
+  assertNoErrors(planProblems(plan, pipeline, pipeline.destinations.indexOf(destination)));
   return plan;
 }
 
-export interface PlannedEncoding {
+export interface PlannedFeed {
+  feed: Feed;
   encoding: Encoding;
   /** Set when the engine could not be asked, so that a run may encode otherwise. */
   caveat?: string;
 }
 
-/** How a run would encode the entry for the destination; without one, for `stdout`. */
-export async function encodingOf(
-  source: Database,
+/** The entry's documents as the destination would store them; without one, as for `stdout`. */
+export async function planFeed(
+  source: Source,
   pipeline: Pipeline,
   connections: Connections,
   { entry, destination }: { entry: IndexEntry; destination?: Destination },
-  own: BoundEntry,
-): Promise<PlannedEncoding> {
+): Promise<PlannedFeed> {
+  const feed = await bindOrThrow(source, pipeline, withoutRouting(entry));
   if (!destination)
-    return { encoding: own.entry.key.length ? PLAIN_ENCODING : { ...PLAIN_ENCODING, id: { from: 'none' } } };
-  const bound = new Map<IndexEntry, MappedEntry>();
-  const sharing = sharingIndex(pipeline, entry);
-  for (const each of sharing) bound.set(each, (each === entry ? own : await bindOrThrow(source, pipeline, each)).entry);
+    return { feed, encoding: isKeyless(feed.entry) ? { ...PLAIN_ENCODING, id: { from: 'none' } } : PLAIN_ENCODING };
 
+  const bound = new Map<string, MappedEntry>();
+  const sharing = sharingIndex(pipeline, entry, process.env);
+  for (const each of sharing)
+    bound.set(entryName(each), (each === entry ? feed : await bindOrThrow(source, pipeline, each)).entry);
   const connection = engineConnection(destination, connections);
   let caveat: string | undefined;
   async function inspect(): Promise<ExistingIndex | undefined> {
@@ -85,5 +89,5 @@ export async function encodingOf(
   // An encoding does not depend on the index's name, so a prefix whose variable is unset does no harm.
   const naming = { type: connection.type, prefix: pipeline.source };
   const plan = await planEntry(pipeline, entry, { destination, naming, bound, inspect });
-  return { encoding: plan.encodings[sharing.indexOf(entry)]!, caveat };
+  return { feed, encoding: plan.encodings[sharing.indexOf(entry)]!, caveat };
 }

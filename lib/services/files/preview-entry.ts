@@ -5,15 +5,10 @@ import { keyParts, toKey, type BuiltDocument, type Key, type Rejection } from '@
 import type { Encoding } from '@/lib/model/documents/encoding';
 import { IndexloomError } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
-import { assertKeyIsUnique } from '@/lib/sources/postgres/build/assert-key-is-unique';
-import { buildDocuments } from '@/lib/sources/postgres/build/build-documents';
-import { buildFirst } from '@/lib/sources/postgres/build/build-first';
-import { cutRanges } from '@/lib/sources/postgres/build/cut-ranges';
-import type { BoundEntry } from '@/lib/sources/postgres/catalog/bound-entry';
-import { previewDocuments } from '@/lib/sources/postgres/check/preview-documents';
-import type { Database } from '@/lib/sources/postgres/connection/database';
+import type { Feed } from '@/lib/sources/feed';
+import { previewDocuments } from '@/lib/sources/inspect/preview-documents';
 import type { Connections } from './connections';
-import { bindOrThrow, encodingOf } from './plan-entry';
+import { planFeed } from './plan-entry';
 import { usingSourceOf } from './using-source';
 
 export interface PreviewRequest {
@@ -40,17 +35,16 @@ export function previewEntry(
   reader: PreviewReader,
 ): Promise<void> {
   return usingSourceOf(pipeline, connections, 'preview', async (source) => {
-    const bound = await bindOrThrow(source, pipeline, request.entry);
-    const { encoding, caveat } = await encodingOf(source, pipeline, connections, request, bound);
+    const { feed, encoding, caveat } = await planFeed(source, pipeline, connections, request);
     if (caveat) reader.warn(caveat);
-    const keys = request.keyValues && keysOf(bound, request.keyValues).slice(0, request.limit);
+    const keys = request.keyValues && keysOf(feed, request.keyValues).slice(0, request.limit);
     const unseen = new Set(keys);
-    for await (const batch of batchesOf(source, bound, encoding, keys, request.limit)) {
+    for await (const batch of batchesOf(feed, encoding, keys, request.limit)) {
       for (const { key } of batch) unseen.delete(key);
       if (!(await reader.documents(batch))) return;
     }
     for (const key of unseen) {
-      const [found] = (await previewDocuments(source, bound, encoding, { key })).documents;
+      const [found] = (await previewDocuments(feed, encoding, { key })).documents;
       // A key may be spelt otherwise than Postgres prints it, as 07 is; its document has then been handed over.
       if (!found || found.excluded)
         reader.warn(
@@ -61,21 +55,19 @@ export function previewEntry(
 }
 
 async function* batchesOf(
-  source: Database,
-  bound: BoundEntry,
+  feed: Feed,
   encoding: Encoding,
   keys: Key[] | undefined,
   limit: number | undefined,
 ): AsyncGenerator<(BuiltDocument | Rejection)[]> {
-  if (keys) return yield* buildDocuments(source, bound, encoding, { keys });
-  if (limit) return yield* buildFirst(source, bound, encoding, limit);
-  await assertKeyIsUnique(source, bound, [encoding]);
-  for (const range of (await cutRanges(source, bound, encoding)).ranges)
-    yield* buildDocuments(source, bound, encoding, range);
+  if (keys) return yield* feed.build(encoding, { keys });
+  if (limit) return yield* feed.first(encoding, limit);
+  await feed.assertUnique(encoding);
+  for (const range of (await feed.ranges(encoding)).ranges) yield* feed.build(encoding, range);
 }
 
-function keysOf({ entry }: BoundEntry, values: string[]): Key[] {
-  const columns = entry.key ?? [];
+function keysOf({ entry }: Feed, values: string[]): Key[] {
+  const columns = entry.key;
   if (columns.length > 0 && values.length % columns.length === 0) return chunk(values, columns.length).map(toKey);
   const message =
     columns.length === 0

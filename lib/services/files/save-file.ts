@@ -1,7 +1,10 @@
 import { sql } from 'drizzle-orm';
+import { union } from 'es-toolkit';
 import type { Applied } from '@/lib/model/api/files';
 import { describeChange, entriesToRebuild, pipelineChanges } from '@/lib/model/definition/changes';
-import { enabledEntries, entryName, type Pipeline } from '@/lib/model/definition/pipeline';
+import { entryName, type Pipeline } from '@/lib/model/definition/pipeline';
+import { shownVariables } from '@/lib/model/definition/references';
+import { enabledEntries } from '@/lib/model/definition/variants';
 import { secretsOfEntry } from '@/lib/model/engines/option-secrets';
 import { mayRebuild } from '@/lib/model/engines/work';
 import { assertNoErrors, IndexloomError } from '@/lib/model/errors';
@@ -97,5 +100,7 @@ export function assertNoConsequences(consequences: string[]): void {
 function unsetVariables(pipeline: Pipeline, rows: StoredConnection[]): string[] {
   const used = rows.filter(({ name }) => connectionNames(pipeline).includes(name)).map(({ settings }) => settings);
   const options = pipeline.indexes.flatMap(secretsOfEntry).map(({ value }) => value);
-  return variablesIn([used, pipeline.destinations, options]).filter((name) => !Object.hasOwn(process.env, name));
+  return union(variablesIn([used, options]), shownVariables(pipeline)).filter(
+    (name) => !Object.hasOwn(process.env, name),
+  );
 }

@@ -12,7 +12,7 @@ import { describeDependants } from './apply-connection';
 import { resolveSource } from './connections';
 import { assertNoConsequences } from './save-file';
 import { connectionsOfFile } from './stored-connections';
-import { usingSource } from './using-source';
+import { usingSourceOf } from './using-source';
 
 /** Whether this process's variables lead the file's source to a database that has filled no index of its users. */
 export async function leadsElsewhere(store: Store, file: PipelineFile): Promise<boolean> {
@@ -27,12 +27,9 @@ export async function leadsElsewhere(store: Store, file: PipelineFile): Promise<
   try {
     const resolved = resolveSource(file.pipeline, connections);
     if (movesBetween(written, resolved).length === 0) return false;
-    return await usingSource(resolved, 'check', async (source) => {
-      if (origins.some(({ address }) => address === source.address)) return false;
-      // A tunnel, or a standby that took over, is the same database at another address.
-      const { database } = await source.identify();
-      return origins.every((origin) => origin.database !== database);
-    });
+    const now = await usingSourceOf(file.pipeline, connections, 'check', (source) => source.origin());
+    // A tunnel, or a standby that took over, is the same database at another address.
+    return origins.every(({ address, database }) => address !== now.address && database !== now.database);
   } catch {
     // The run meets the same failure, and reports it.
     return false;

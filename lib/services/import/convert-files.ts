@@ -12,7 +12,7 @@ import {
 import { convertFlusso } from '@/lib/model/import/flusso/convert-flusso';
 import { convertPgsync } from '@/lib/model/import/pgsync/convert-pgsync';
 import { describeTables } from '@/lib/sources/postgres/catalog/describe-tables';
-import { usingSource } from '../files/using-source';
+import { usingDatabase } from '../files/using-source';
 
 const CONVERTERS: Record<ImportTool, Converter> = { pgsync: convertPgsync, flusso: convertFlusso };
 
@@ -34,7 +34,7 @@ export async function convertFiles(
   const wanted = new Map<string, TableName>();
   const offline = convert(({ schema, table }) => void wanted.set(idOf({ schema, table }), { schema, table }));
   if (!source) return offline;
-  const described = await usingSource(source, 'import', (opened) => describeTables(opened, [...wanted.values()]));
+  const described = await usingDatabase(source, 'import', (opened) => describeTables(opened, [...wanted.values()]));
   const tables = new Map(described.map((table) => [idOf(table), table]));
   const converted = convert((table) => tables.get(idOf(table)));
   for (const [id, { schema, table }] of wanted) {

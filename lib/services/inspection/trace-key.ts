@@ -1,4 +1,4 @@
-import { compact, uniq } from 'es-toolkit';
+import { compact } from 'es-toolkit';
 import type { z } from 'zod';
 import type { KeyTrace, traceKey as endpoint } from '@/lib/model/api/inspection';
 import { entryName, type IndexEntry } from '@/lib/model/definition/pipeline';
@@ -9,20 +9,22 @@ import type { IndexPlan } from '@/lib/model/engines/definition';
 import { engineOf } from '@/lib/model/engines/engine-of';
 import { keyFields } from '@/lib/model/engines/key-rule';
 import { IndexloomError } from '@/lib/model/errors';
-import { bindEntry } from '@/lib/sources/postgres/bind/bind-entry';
-import { buildDocuments } from '@/lib/sources/postgres/build/build-documents';
-import { keyIds, legalIds } from '@/lib/sources/postgres/build/document-id';
-import { idsOfKeys } from '@/lib/sources/postgres/build/ids-of-keys';
-import { previewDocuments } from '@/lib/sources/postgres/check/preview-documents';
-import type { Database } from '@/lib/sources/postgres/connection/database';
+import { keyIds, legalIds } from '@/lib/sources/document-id';
+import type { Feed } from '@/lib/sources/feed';
+import { whyExcluded } from '@/lib/sources/inspect/preview-documents';
+import { openSource } from '@/lib/sources/open-source';
+import { loadConnection } from '@/lib/store/connections/connections';
 import { findInLedger } from '@/lib/store/generations/ledger';
 import { pendingAmong } from '@/lib/store/generations/pending-keys';
 import { findRejection } from '@/lib/store/monitoring/rejection-inbox';
 import { loadVersion } from '@/lib/store/pipelines/pipelines';
-import { withSource } from '../connections/with-source';
+import { textOf } from '@/lib/sync/deliver/compare';
 import { requireRole, type Context } from '../context';
+import { closing } from '../files/using-source';
 import { withKeyParts } from '../rejections/list-rejections';
 import { withIndex } from './with-index';
+
+const TRACED_PASSAGES = 500;
 
 type Trace = z.input<typeof endpoint.response>;
 
@@ -30,6 +32,8 @@ interface SourceSide extends Pick<Trace, 'documentId' | 'source' | 'whyNoSource'
   /** As Postgres spells it, where there is a row. */
   key: Key;
   unbuildable?: true;
+  /** Worth showing only where the index has a document under this id. */
+  onlyIfIndexed?: true;
 }
 
 /** Builds with the mapping that loaded the index, so that an edit which has not been run is no difference. */
@@ -41,32 +45,42 @@ export async function traceKey(context: Context, pipelineId: string, request: Ke
     const { definition, connectionIds } = await loadVersion(store.db, pipelineId, generation.version);
     const { rowSecurity } = (await loadVersion(store.db, pipelineId)).definition;
     const typed = toKey(request.key);
-    const read = await withSource(store, { id: connectionIds[definition.source]!, purpose: 'trace' }, (source) =>
-      readSourceSide(source.under(rowSecurity), entry, encoding, typed),
+    const connection = await loadConnection(store, connectionIds[definition.source]!);
+    const sides = await closing(openSource(connection, { purpose: 'trace', rowSecurity }), async (source) =>
+      readSourceSides(await source.bind(entry), encoding, typed),
     );
-    const typedId = idAsTyped(plan, entry, encoding, request.key);
-    const ids = uniq(compact([read.documentId, typedId]));
-    const documents = ids.length > 0 ? await writer.get({ plan, name: plan.name, staging: false }, ids) : [];
+
     // An id such as "abc" or "02" among integer keys is that of no row, whatever the source holds.
-    const stray = documents.find(({ id }) => id === typedId && id !== read.documentId);
-    const found = stray ?? documents.find(({ id }) => id === read.documentId);
-    const side: SourceSide = stray
-      ? { key: typed, documentId: stray.id, source: null, whyNoSource: `No row of ${entry.table} can have this id.` }
-      : read;
+    const typedId = idAsTyped(plan, entry, encoding, request.key);
+    if (typedId && !sides.some(({ documentId }) => documentId === typedId))
+      sides.unshift({
+        key: typed,
+        documentId: typedId,
+        source: null,
+        whyNoSource: `No row of ${entry.table ?? 'the query'} can have this id.`,
+        onlyIfIndexed: true,
+      });
+
+    const engine = engineOf(writer.type);
+    const ids = compact(sides.map(({ documentId }) => documentId));
+    const documents = ids.length > 0 ? await writer.get({ plan, name: plan.name, staging: false }, ids) : [];
+    const compared = sides.flatMap(({ onlyIfIndexed, ...side }) => {
+      const found = documents.find(({ id }) => id === side.documentId);
+      const differing =
+        side.source && found ? differences(engine.normalize(side.source), engine.normalize(found.body)) : [];
+      const verdict = verdictOf(side, found !== undefined, differing.length > 0);
+      return onlyIfIndexed && !found ? [] : { ...side, verdict, indexed: found?.body ?? null, differences: differing };
+    });
+    // Of a row's passages, the first that is wrong.
+    const side = compared.find(({ verdict }) => verdict !== 'equal') ?? compared[0]!;
 
     const scope = { pipelineId, destination: request.destination, entry: entryName(entry) };
     const pending = (await pendingAmong(store.db, generation.id, scope.entry, [side.key])).size > 0;
     const rejection = await findRejection(store.db, scope, side.key);
 
     const listed = side.documentId ? await findInLedger(store.db, generation.id, side.documentId) : undefined;
-    const engine = engineOf(writer.type);
-    const differing =
-      side.source && found ? differences(engine.normalize(side.source), engine.normalize(found.body)) : [];
     return {
       ...side,
-      verdict: verdictOf(side, found !== undefined, differing.length > 0),
-      indexed: found?.body ?? null,
-      differences: differing,
       pending,
       written: listed?.hash ? listed : null,
       rejection: rejection ? withKeyParts(rejection) : null,
@@ -98,6 +112,7 @@ function chooseEntry({ name, entries, encodings }: IndexPlan, request: KeyTrace)
 
 /** The id that the key's text gives as it stands, without Postgres reading it as a value of the key's type. */
 function idAsTyped(plan: IndexPlan, entry: IndexEntry, { id: rule }: Encoding, key: string[]): string | null {
+  if (entry.split) return null;
   if (rule.from === 'key') return keyIds(rule, entry.keyDelimiter)(key);
   // In a shared index the text may be another entry's id, and a time's id may be a number that is not its key.
   if (rule.from === 'none' || plan.entries.length > 1) return null;
@@ -105,23 +120,30 @@ function idAsTyped(plan: IndexPlan, entry: IndexEntry, { id: rule }: Encoding, k
   return isKey && legalIds(rule)(key[0]!) ? key[0]! : null;
 }
 
-async function readSourceSide(
-  source: Database,
-  entry: IndexEntry,
-  encoding: Encoding,
-  typed: Key,
-): Promise<SourceSide> {
-  const bound = await bindEntry(source, entry);
-  const idOf = async (key: Key): Promise<string | null> =>
-    (await idsOfKeys(source, bound, encoding, [key])).get(key) ?? null;
-  for await (const [built] of buildDocuments(source, bound, encoding, { keys: [typed] })) {
-    if (!built) continue;
-    const { key, id } = built;
-    if (!isRejection(built))
-      return { key, documentId: id, source: Buffer.from(built.body).toString(), whyNoSource: null };
-    return { key, documentId: id || (await idOf(key)), source: null, whyNoSource: built.reason, unbuildable: true };
+async function readSourceSides(feed: Feed, encoding: Encoding, typed: Key): Promise<SourceSide[]> {
+  const idOf = async (key: Key): Promise<string | null> => (await feed.ids(encoding, [key])).get(key) ?? null;
+  const sides: SourceSide[] = [];
+  for await (const batch of feed.build(encoding, { keys: [typed] })) {
+    for (const built of batch) {
+      const { key, id } = built;
+      if (isRejection(built))
+        return [
+          { key, documentId: id || (await idOf(key)), source: null, whyNoSource: built.reason, unbuildable: true },
+        ];
+      if (sides.push({ key, documentId: id, source: textOf(built.body), whyNoSource: null }) === TRACED_PASSAGES)
+        return sides;
+      if (built.next)
+        sides.push({
+          key,
+          documentId: built.next,
+          source: null,
+          whyNoSource: 'The text has fewer passages.',
+          onlyIfIndexed: true,
+        });
+    }
   }
-  const [row] = (await previewDocuments(source, bound, encoding, { key: typed })).documents;
-  const whyNoSource = row?.excluded?.message ?? `${entry.table} has no row with this key.`;
-  return { key: typed, documentId: await idOf(typed), source: null, whyNoSource };
+  if (sides.length > 0) return sides;
+  const whyNoSource =
+    (await whyExcluded(feed, typed))?.message ?? `${feed.entry.table ?? 'The query'} has no row with this key.`;
+  return [{ key: typed, documentId: await idOf(typed), source: null, whyNoSource }];
 }

@@ -1,5 +1,6 @@
 import type { ResolvedConnection } from '@/lib/model/connections/connection';
-import { enabledEntries, entryName, type Pipeline } from '@/lib/model/definition/pipeline';
+import { entryName, type Pipeline } from '@/lib/model/definition/pipeline';
+import { assertVariablesSet, enabledEntries } from '@/lib/model/definition/variants';
 import { unconfirmedLive } from '@/lib/model/engines/load-refusal';
 import { hasErrors } from '@/lib/model/problem';
 import { failed, type PreflightCheck } from '@/lib/model/runs/preflight';
@@ -29,7 +30,9 @@ export async function checkMode(request: ModeCheck): Promise<PreflightCheck[]> {
     primary: request.mode === 'live' ? 'prefer' : undefined,
   }).under(request.pipeline.rowSecurity);
   try {
-    const entries = await Promise.all(enabledEntries(request.pipeline).map((entry) => bindEntry(source, entry)));
+    const variants = enabledEntries(request.pipeline, process.env);
+    assertVariablesSet(variants);
+    const entries = await Promise.all(variants.map((entry) => bindEntry(source, entry)));
     const unfit = entries.flatMap(({ entry, problems }) =>
       problems
         .filter(({ severity }) => severity === 'error')

@@ -2,7 +2,8 @@ import { and, eq, ne } from 'drizzle-orm';
 import { attempt, attemptAsync, uniq, uniqBy } from 'es-toolkit';
 import { openWriter } from '@/lib/destinations/open-writer';
 import { resolveConnection } from '@/lib/model/connections/resolve';
-import type { Pipeline } from '@/lib/model/definition/pipeline';
+import { entryName, type Pipeline } from '@/lib/model/definition/pipeline';
+import { enabledEntries, writtenAt } from '@/lib/model/definition/variants';
 import { engineOf } from '@/lib/model/engines/engine-of';
 import { indexName } from '@/lib/model/engines/index-targets';
 import { ownedElsewhere } from '@/lib/model/engines/load-refusal';
@@ -25,7 +26,7 @@ interface NamedIndex {
 /** Finds the indexes that another pipeline owns, or would take with its first run. It asks no source and no engine. */
 export async function checkIndexNames(context: Context, id: string, definition: Pipeline): Promise<Problem[]> {
   requireRole(context, 'editor');
-  await assertMayReference(context, definition.destinations);
+  await assertMayReference(context, definition);
   const { db } = context.store;
   const rows = await db
     .select({ definition: pipelineVersions.definition })
@@ -79,9 +80,12 @@ function indexesOf(pipeline: Pipeline, connections: Connections, addresses: Map<
     const address = addresses.get(destination.connection);
     const [, naming] = attempt(() => namingOf(pipeline, destination, connections));
     if (address === undefined || !naming) return [];
-    return pipeline.indexes.flatMap((entry, at) => {
-      const path = entry.index === undefined ? ['destinations', position, 'indexPrefix'] : ['indexes', at, 'index'];
-      return entry.enabled === false ? [] : [{ address, indexName: indexName(entry, naming), path }];
+    return enabledEntries(pipeline, process.env).map((entry) => {
+      const path =
+        entry.index === undefined
+          ? ['destinations', position, 'indexPrefix']
+          : ['indexes', writtenAt(pipeline, entryName(entry)), 'index'];
+      return { address, indexName: indexName(entry, naming), path };
     });
   });
 }

@@ -30,7 +30,12 @@ function withPrefix(definition: Pipeline, indexPrefix: string): Pipeline {
   return {
     ...definition,
     destinations: definition.destinations.map(({ adopt, ...destination }) => ({ ...destination, indexPrefix })),
-    indexes: definition.indexes.map((entry) => ({ ...entry, index: entry.index && `${indexPrefix}_${entry.index}` })),
+    indexes: definition.indexes.map((entry) => ({
+      ...entry,
+      index:
+        entry.index &&
+        `${indexPrefix}_${typeof entry.index === 'string' ? entry.index : entry.index.env.toLowerCase()}`,
+    })),
   };
 }
 

@@ -13,7 +13,7 @@ export type SavedPipeline = PipelineAtNewest & { changed: boolean };
 export async function savePipeline(caller: Context, save: Omit<PipelineSave, 'author'>): Promise<SavedPipeline> {
   requireRole(caller, 'editor');
   const { definition } = save;
-  await assertMayReference(caller, definition.destinations);
+  await assertMayReference(caller, definition);
   const connections = await listConnections(caller.store.db);
   assertNoErrors(validatePipeline(definition, new Map(connections.map((row) => [row.name, row.settings.type]))));
   return atomically(caller, async (context) => {

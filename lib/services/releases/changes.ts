@@ -1,14 +1,14 @@
-import { intersection } from 'es-toolkit';
+import { intersection, uniq } from 'es-toolkit';
 import type { ChangeReport, Cost, EntryChanges } from '@/lib/model/api/releases';
 import type { ResolvedConnection } from '@/lib/model/connections/connection';
 import { entryName, type IndexEntry, type Pipeline } from '@/lib/model/definition/pipeline';
+import { withoutRouting } from '@/lib/model/definition/routing';
+import { asWritten, entriesNamed } from '@/lib/model/definition/variants';
 import { isKeyless } from '@/lib/model/engines/key-rule';
 import { mayRebuild } from '@/lib/model/engines/work';
 import { assertNoErrors, IndexloomError } from '@/lib/model/errors';
-import { under } from '@/lib/model/problem';
 import type { Feed, Source } from '@/lib/sources/feed';
 import { openSource } from '@/lib/sources/open-source';
-import { openDatabase } from '@/lib/sources/postgres/connection/database';
 import { loadConnection } from '@/lib/store/connections/connections';
 import { currentIndexes, readPlan, type CurrentIndex } from '@/lib/store/monitoring/current-indexes';
 import { getPipeline, loadVersion } from '@/lib/store/pipelines/pipelines';
@@ -40,7 +40,7 @@ export async function previewChanges(
 ): Promise<ChangeReport> {
   requireRole(context, 'editor');
   await getPipeline(context.store.db, pipelineId);
-  await assertMayReference(context, definition.destinations);
+  await assertMayReference(context, definition);
   const connections = await storedConnections(context.store, connectionNames(definition));
   return changesOf(
     context.store,
@@ -61,7 +61,7 @@ export async function changesOf(
   const wanted =
     entries ?? costs.filter(({ work, exists }) => exists && mayRebuild(work)).flatMap((cost) => cost.entries);
   const indexes: EntryChanges[] = [];
-  for (const entry of definition.indexes.filter((one) => wanted.includes(entryName(one)))) {
+  for (const entry of uniq(wanted).flatMap((name) => entriesNamed(definition, name, process.env))) {
     const index = entryName(entry);
     const built = serving.find((one) => one.entries.some(({ name }) => name === index));
     const nothing = {
@@ -105,11 +105,9 @@ async function compareEntry(
 ): Promise<Partial<EntryChanges>> {
   const open: Source[] = [];
   async function bind(connection: ResolvedConnection, { rowSecurity }: Pipeline, which: IndexEntry): Promise<Feed> {
-    const database = openDatabase(connection as ResolvedConnection<'postgres'>, { purpose: 'changes' }).under(
-      rowSecurity,
-    );
-    open.push(openSource(connection, { purpose: 'changes', rowSecurity }), database as never);
-    return Object.assign(await open.at(-2)!.bind(which), { database });
+    const source = openSource(connection, { purpose: 'changes', rowSecurity });
+    open.push(source);
+    return source.bind(withoutRouting(which));
   }
   async function bindServing({ id, pipelineId, version }: CurrentIndex): Promise<Feed> {
     const then = await loadVersion(store.db, pipelineId, version);
@@ -121,7 +119,7 @@ async function compareEntry(
       bind(resolveSource(definition, connections), definition, entry),
       built && bindServing(built),
     ]);
-    assertNoErrors(under(['indexes', definition.indexes.indexOf(entry)], after.problems));
+    assertNoErrors(asWritten(definition, after.entry, after.problems));
     const misfit = before?.problems.find(({ severity }) => severity === 'error');
     if (misfit)
       return {

@@ -1,17 +1,14 @@
 // Builds one entry's documents by two mappings, and says how they differ.
-import { isEqual, uniq } from 'es-toolkit';
+import { isEqual } from 'es-toolkit';
 import type { EntryChanges } from '@/lib/model/api/releases';
 import { differences } from '@/lib/model/documents/difference';
 import { isRejection, keyParts, type Key } from '@/lib/model/documents/document';
 import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
 import type { Difference } from '@/lib/model/runs/run';
 import type { Feed, Selection } from '@/lib/sources/feed';
-import { listKeys } from '@/lib/sources/postgres/build/list-keys';
-import type { BoundEntry } from '@/lib/sources/postgres/catalog/bound-entry';
-import type { Database } from '@/lib/sources/postgres/connection/database';
 import { textOf } from '@/lib/sync/deliver/compare';
 
-/** From each end of the key, since old rows and new ones often differ. Each is built twice. */
+/** Each is built twice. */
 const SAMPLED_AT_EACH_END = 250;
 const SAMPLE_TIMEOUT_MS = 20_000;
 const EXAMPLES = { added: 2, removed: 2, changed: 5 };
@@ -19,19 +16,22 @@ const EXAMPLE_DIFFERENCES = 8;
 const EXAMPLE_LENGTH = 300;
 
 type Tally = Omit<EntryChanges, 'index' | 'servingVersion' | 'caveat'>;
-/** JSON text, by key. A row that cannot be built gives the reason, so that it counts as a change. */
-type Built = Map<Key, string>;
+/** JSON text, by id. A row that cannot be built gives the reason, so that it counts as a change. */
+type Texts = Map<string, { key: Key; json: string }>;
 
 export async function compareDocuments(before: Feed | undefined, after: Feed, all: boolean): Promise<Tally> {
   const signal = all ? undefined : AbortSignal.timeout(SAMPLE_TIMEOUT_MS);
   const tally: Tally = { sampled: false, compared: 0, added: 0, removed: 0, changed: 0, fields: [], examples: [] };
   const fields = new Map<string, number>();
 
-  async function build(feed: Feed | undefined, selection: Selection): Promise<Built> {
-    const built: Built = new Map();
+  async function build(feed: Feed | undefined, selection: Selection): Promise<Texts> {
+    const built: Texts = new Map();
     for await (const batch of feed?.build(PLAIN_ENCODING, selection, signal) ?? []) {
       for (const one of batch)
-        built.set(one.key, isRejection(one) ? JSON.stringify({ '(rejected)': one.reason }) : textOf(one.body));
+        built.set(one.id || one.key, {
+          key: one.key,
+          json: isRejection(one) ? JSON.stringify({ '(rejected)': one.reason }) : textOf(one.body),
+        });
     }
     return built;
   }
@@ -49,8 +49,8 @@ export async function compareDocuments(before: Feed | undefined, after: Feed, al
 
   async function compare(old: Feed | undefined, next: Feed | undefined, selection: Selection): Promise<void> {
     const [was, is] = await Promise.all([build(old, selection), build(next, selection)]);
-    for (const key of new Set([...was.keys(), ...is.keys()])) {
-      const [from, to] = [was.get(key), is.get(key)];
+    for (const [id, { key }] of new Map([...was, ...is])) {
+      const [from, to] = [was.get(id)?.json, is.get(id)?.json];
       tally.compared += 1;
       if (from === undefined || to === undefined) count(key, from === undefined ? 'added' : 'removed');
       else if (from !== to) {
@@ -62,7 +62,7 @@ export async function compareDocuments(before: Feed | undefined, after: Feed, al
 
   async function selectionsOf(feed: Feed): Promise<Selection[]> {
     if (all) return (await feed.ranges(PLAIN_ENCODING)).ranges;
-    const keys = await sampleKeys(feed, SAMPLED_AT_EACH_END);
+    const keys = await feed.sample(SAMPLED_AT_EACH_END);
     tally.sampled ||= keys.length >= 2 * SAMPLED_AT_EACH_END;
     return [{ keys }];
   }
@@ -81,16 +81,6 @@ export async function compareDocuments(before: Feed | undefined, after: Feed, al
   const byCount = [...fields].map(([field, changed]) => ({ field, changed })).sort((a, b) => b.changed - a.changed);
   return { ...tally, fields: byCount };
 }
-
-async function sampleKeys(feed: Feed, each: number): Promise<Key[]> {
-  const { database, bound } = feed as SampledFeed;
-  const ends = [false, true].map((descending) =>
-    listKeys(database, bound, { conditions: [], limit: each, descending }),
-  );
-  return uniq((await Promise.all(ends)).flat());
-}
-
-export type SampledFeed = Feed & { database: Database; bound: BoundEntry };
 
 function hasSameKeys({ entry: one }: Feed, { entry: other }: Feed): boolean {
   return isEqual([one.key, one.keyDelimiter], [other.key, other.keyDelimiter]);

@@ -1,8 +1,9 @@
 import { attempt } from 'es-toolkit';
 import type { Cost } from '@/lib/model/api/releases';
 import { entryName, type Pipeline } from '@/lib/model/definition/pipeline';
+import { allEntries, enabledEntries } from '@/lib/model/definition/variants';
 import { engineOf } from '@/lib/model/engines/engine-of';
-import { indexTargets } from '@/lib/model/engines/index-targets';
+import { entryFor, indexTargets } from '@/lib/model/engines/index-targets';
 import { workFor } from '@/lib/model/engines/work';
 import { findConnection } from '@/lib/store/connections/connections';
 import { currentIndexes } from '@/lib/store/monitoring/current-indexes';
@@ -26,39 +27,42 @@ export async function costsOf(
     const engine = engineOf(type);
     // A prefix may be set for the workers alone. The index is then known by its entries.
     const prefix = attempt(() => namingOf(definition, destination, connections).prefix)[1];
-    return indexTargets(definition.indexes, destination, { type, prefix: prefix ?? definition.source }).targets.map(
-      (target): Cost => {
-        const entries = target.entries.map(entryName);
-        const built = serving.findLast(
-          (one) =>
-            one.destination === destination.connection &&
-            (prefix ? one.indexName === target.name : one.entries[0]?.name === entries[0]),
-        );
-        const then = versions.find(({ version }) => version === built?.version);
-        const cost = {
-          destination: destination.connection,
-          index: built?.indexName ?? target.name,
-          entries,
-          exists: Boolean(built),
-          expectedMs: built?.loadMs ?? null,
-        };
-        if (!built || !then) return { ...cost, work: 'rebuild' };
-        const old = then.definition;
-        const hasSameRows =
-          then.connectionIds[old.source] === sourceId &&
-          (old.rowSecurity ?? 'refuse') === (definition.rowSecurity ?? 'refuse');
-        const from = engine.plan({
-          name: target.name,
-          destination: old.destinations.find(({ connection }) => connection === built.destination) ?? destination,
-          entries: old.indexes.filter((entry) => built.entries.some(({ name }) => name === entryName(entry))),
-        });
-        return {
-          ...cost,
-          work: hasSameRows
-            ? workFor(engine, from, engine.plan(target), definition.release?.approval !== 'manual')
-            : 'rebuild',
-        };
-      },
-    );
+    return indexTargets(enabledEntries(definition, process.env), destination, {
+      type,
+      prefix: prefix ?? definition.source,
+    }).targets.map((target): Cost => {
+      const entries = target.entries.map(entryName);
+      const built = serving.findLast(
+        (one) =>
+          one.destination === destination.connection &&
+          (prefix ? one.indexName === target.name : one.entries[0]?.name === entries[0]),
+      );
+      const then = versions.find(({ version }) => version === built?.version);
+      const cost = {
+        destination: destination.connection,
+        index: built?.indexName ?? target.name,
+        entries,
+        exists: Boolean(built),
+        expectedMs: built?.loadMs ?? null,
+      };
+      if (!built || !then) return { ...cost, work: 'rebuild' };
+      const old = then.definition;
+      const hasSameRows =
+        then.connectionIds[old.source] === sourceId &&
+        (old.rowSecurity ?? 'refuse') === (definition.rowSecurity ?? 'refuse');
+      const from = engine.plan({
+        name: target.name,
+        destination: old.destinations.find(({ connection }) => connection === built.destination) ?? destination,
+        entries: allEntries(old, process.env)
+          .filter((entry) => built.entries.some(({ name }) => name === entryName(entry)))
+          .map((entry) => entryFor(engine, entry)),
+      });
+      return {
+        ...cost,
+        work: hasSameRows
+          ? workFor(engine, from, engine.plan(target), definition.release?.approval !== 'manual')
+          : 'rebuild',
+      };
+    });
   });
 }

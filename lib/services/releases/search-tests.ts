@@ -1,12 +1,7 @@
 import type { Tested } from '@/lib/model/api/releases';
-import {
-  enabledEntries,
-  entryName,
-  type IndexEntry,
-  type Pipeline,
-  type PipelineFile,
-} from '@/lib/model/definition/pipeline';
+import { entryName, type IndexEntry, type Pipeline, type PipelineFile } from '@/lib/model/definition/pipeline';
 import { entriesChanged, type Version } from '@/lib/model/definition/rebuilds';
+import { enabledEntries } from '@/lib/model/definition/variants';
 import { IndexloomError } from '@/lib/model/errors';
 import { listConnections } from '@/lib/store/connections/connections';
 import { recordTests } from '@/lib/store/generations/releases';

@@ -1,5 +1,6 @@
 import type { RunRequest } from '@/lib/model/api/runs';
-import { enabledEntries, entryName } from '@/lib/model/definition/pipeline';
+import { entryName } from '@/lib/model/definition/pipeline';
+import { enabledEntries, entriesNamed } from '@/lib/model/definition/variants';
 import { IndexloomError } from '@/lib/model/errors';
 import { runTitle } from '@/lib/model/monitoring/run-modes';
 import type { RunOptions } from '@/lib/model/runs/run';
@@ -68,7 +69,8 @@ function describe(run: Run): string {
 async function nameOfPipelineWith({ store }: Context, id: string, index?: string, version?: number): Promise<string> {
   const { definition } = await loadVersion(store.db, id, version);
   const names = enabledEntries(definition).map(entryName);
-  if (index === undefined || names.includes(index)) return definition.name;
+  if (index === undefined || entriesNamed(definition, index).some(({ enabled }) => enabled !== false))
+    return definition.name;
   throw new IndexloomError('unknown_index', `${definition.name} has no enabled index called "${index}".`, {
     remedy: `Name one of: ${names.slice(0, 20).join(', ')}.`,
   });

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { uniq } from 'es-toolkit';
 import type { ResolvedConnection } from '@/lib/model/connections/connection';
 import { secretsLeftOut } from '@/lib/model/definition/all-columns';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
@@ -10,12 +11,16 @@ import { findStream } from '@/lib/store/generations/streams';
 import { bindEntry } from './bind/bind-entry';
 import { assertKeyIsUnique } from './build/assert-key-is-unique';
 import { buildDocuments } from './build/build-documents';
+import { buildFirst } from './build/build-first';
 import { cutRanges } from './build/cut-ranges';
 import { existingKeys, hashDocuments } from './build/hash-documents';
 import { idsOfKeys } from './build/ids-of-keys';
+import { listKeys } from './build/list-keys';
 import type { BoundEntry } from './catalog/bound-entry';
 import type { SourceColumn } from './catalog/describe-tables';
 import { checkEntry } from './check/check-entry';
+import { explainEntry } from './check/explain-entry';
+import { exclusionOf, neighbourOf } from './check/locate-row';
 import { unfollowedOf } from './check/unfollowed';
 import { openDatabase, type Database, type DatabaseOptions } from './connection/database';
 import { readOrigin } from './connection/origin';
@@ -63,7 +68,10 @@ export interface PostgresFeed extends Feed {
 }
 
 async function bindFeed(database: Database, written: IndexEntry): Promise<PostgresFeed> {
-  const bound = await bindEntry(database, written);
+  return feedOf(database, await bindEntry(database, written), written);
+}
+
+export function feedOf(database: Database, bound: BoundEntry, written: IndexEntry = bound.entry): PostgresFeed {
   const { entry, problems } = bound;
   // These are worked out on demand, since the root table may not exist.
   const columns = (): SourceColumn[] => bound.table(tableOf(entry)).columns;
@@ -89,5 +97,13 @@ async function bindFeed(database: Database, written: IndexEntry): Promise<Postgr
     hashes: (encoding, range, signal) => hashDocuments(database, bound, encoding, range, signal),
     existing: (keys) => existingKeys(database, bound, keys),
     ids: (encoding, keys) => idsOfKeys(database, bound, encoding, keys),
+    first: (encoding, rows, timeoutMs) => buildFirst(database, bound, encoding, rows, timeoutMs),
+    async sample(limit) {
+      const ends = [false, true].map((descending) => listKeys(database, bound, { conditions: [], limit, descending }));
+      return uniq((await Promise.all(ends)).flat());
+    },
+    neighbour: (key, side) => neighbourOf(database, bound, key, side),
+    exclusion: (key) => exclusionOf(database, bound, key),
+    explain: (encoding) => explainEntry(database, bound, encoding),
   };
 }

@@ -2,6 +2,7 @@
 // and written again only when the engine has confirmed it. So after a crash or a lost reply it may know too little, and
 // never says anything untrue. Statements that lock several rows take them in the order of their ids.
 import { and, count, eq, inArray, isNull, sql, type SQL } from 'drizzle-orm';
+import { union } from 'es-toolkit';
 import type { Key } from '@/lib/model/documents/document';
 import type { WriteCause } from '@/lib/model/runs/patrol';
 import type { Hashed } from '@/lib/sources/feed';
@@ -149,7 +150,7 @@ export interface Differences<Seen> {
   known: number;
 }
 
-export async function compareWithLedger<Seen extends { id: string; hash: string }>(
+export async function compareWithLedger<Seen extends Hashed>(
   db: Db,
   generationId: number,
   seen: Seen[],
@@ -161,7 +162,33 @@ export async function compareWithLedger<Seen extends { id: string; hash: string 
       array_agg(position::int) filter (where entry.hash is distinct from given.hash) as positions
     from unnest(${ids}, ${hashes}::uuid[]) with ordinality as given (id, hash, position)
     left join ${entryOf(generationId)} on true`);
-  return { known: rows[0]!.known, differing: (rows[0]!.positions ?? []).map((position) => seen[position - 1]!) };
+  const differing = (rows[0]!.positions ?? []).map((position) => seen[position - 1]!);
+  // A text that has lost its end may still give the same passages, only fewer.
+  const beyond = seen.flatMap(({ next }) => next ?? []);
+  const surplus = beyond.length > 0 ? await touchedAt(db, generationId, beyond) : new Map();
+  return {
+    known: rows[0]!.known,
+    differing: union(
+      differing,
+      seen.filter(({ next }) => surplus.has(next)),
+    ),
+  };
+}
+
+/** The passages that the ledger has of some rows, each given with the id that it would have unsplit. */
+export async function findPassages(
+  db: Db,
+  generationId: number,
+  rows: Pick<Hashed, 'id' | 'key'>[],
+): Promise<Pick<Hashed, 'id' | 'key'>[]> {
+  const [ids, keys] = [textArray(rows.map(({ id }) => id)), textArray(rows.map(({ key }) => key))];
+  // A colon is the character after 9.
+  const found = await db.execute<{ id: string; key: Key }>(sql`
+    select document_id as id, given.key from unnest(${ids}, ${keys}) given (id, key), lateral (
+      select document_id from ${ledger}
+      where generation_id = ${generationId} and document_id >= given.id || '_0' and document_id < given.id || '_:' offset 0) passage
+    where substr(document_id, length(given.id) + 2) ~ '^[0-9]+$'`);
+  return found.rows;
 }
 
 /** For each of the ids that the ledger has: when it was last touched. */

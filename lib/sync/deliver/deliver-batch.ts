@@ -1,9 +1,10 @@
 import { difference, omit, partition, pick, sumBy, union, uniq } from 'es-toolkit';
 import type { Operation } from '@/lib/destinations/writer';
-import type { Key, Rejection } from '@/lib/model/documents/document';
+import { firstIdOf, rowIdOf } from '@/lib/model/definition/passages';
+import type { BuiltDocument, Key, Rejection } from '@/lib/model/documents/document';
 import { IndexloomError } from '@/lib/model/errors';
 import { documentHash } from '@/lib/sources/hash';
-import { beginWrites, recordDeletes, recordWrites, type Recorded } from '@/lib/store/generations/ledger';
+import { beginWrites, findPassages, recordDeletes, recordWrites, type Recorded } from '@/lib/store/generations/ledger';
 import { markRejectedAside } from '@/lib/store/generations/marks';
 import { removeDelivered, type PendingKey } from '@/lib/store/generations/pending-keys';
 import { clearRejections, rejectedAmong } from '@/lib/store/generations/rejections';
@@ -106,15 +107,17 @@ async function deliverPart(job: Job, channel: Channel, part: Part, batch: Batch)
 
   try {
     const found = new Map<Key, string>();
+    const lastPassages: Pick<BuiltDocument, 'id' | 'key'>[] = [];
     for await (const group of readGroups(job, part, { keys })) {
       for (const { key, id } of [...group.documents, ...group.rejected]) found.set(key, id);
+      for (const { key, id, next } of group.documents) if (next) lastPassages.push({ key, id });
       counts.sourceMs += group.sourceMs;
       if (batch.deletesOnly) continue;
       tally.rejected.push(...group.rejected);
       await send(group.documents);
     }
-    const deletes = await deletesFor(part, keys, found);
-    await send(deletes);
+    const deletes = await deletesFor(job, channel, part, keys, found);
+    await send(batch.deletesOnly ? deletes : [...deletes, ...(await passagesAfter(job, channel, part, lastPassages))]);
 
     const { rejected } = tally;
     const refusedKeys = rejected.map(({ key }) => key);
@@ -158,19 +161,40 @@ async function deliverPart(job: Job, channel: Channel, part: Part, batch: Batch)
 }
 
 /** Those of the keys that give no document now, with the ids that they had. */
-export async function findDeletes(job: Job, part: Part, keys: Key[]): Promise<Operation[]> {
+export async function findDeletes(job: Job, channel: Channel, part: Part, keys: Key[]): Promise<Operation[]> {
   const found = new Map<Key, string>();
   for await (const { documents, rejected } of readGroups(job, part, { keys })) {
     for (const { key, id } of [...documents, ...rejected]) found.set(key, id);
   }
-  return deletesFor(part, keys, found);
+  return deletesFor(job, channel, part, keys, found);
 }
 
-async function deletesFor(part: Part, keys: Key[], found: Map<Key, string>): Promise<Operation[]> {
+async function deletesFor(
+  job: Job,
+  channel: Channel,
+  part: Part,
+  keys: Key[],
+  found: Map<Key, string>,
+): Promise<Operation[]> {
   const absent = keys.filter((key) => !found.has(key));
   if (absent.length === 0 || !idFollowsKey(part)) return [];
   // A key can be spelt in two ways, and a row can answer to a key that is not its own: only ids decide.
-  const kept = new Set(found.values());
+  const kept = new Set([...found.values()].map((id) => firstIdOf(part.feed.entry, id)));
   const ids = await part.feed.ids(part.encoding, absent);
-  return [...ids].filter(([, id]) => id && !kept.has(id)).map(([key, id]) => ({ key, id }));
+  const gone = [...ids].filter(([, id]) => id && !kept.has(id)).map(([key, id]) => ({ key, id }));
+  return [...gone, ...(await passagesAfter(job, channel, part, gone))];
+}
+
+/** The passages of the same rows that come after these, as far as the ledger knows. */
+async function passagesAfter(
+  job: Job,
+  { generation }: Channel,
+  { feed: { entry } }: Part,
+  last: Operation[],
+): Promise<Operation[]> {
+  if (!entry.split || last.length === 0) return [];
+  const numberOf = (id: string): number => Number(id.slice(id.lastIndexOf('_') + 1));
+  const ends = new Map(last.map(({ key, id }) => [key, numberOf(id)]));
+  const rows = last.map(({ key, id }) => ({ key, id: rowIdOf(entry, id) }));
+  return (await findPassages(job.db, generation.id, rows)).filter(({ key, id }) => numberOf(id) > ends.get(key)!);
 }

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { chunk } from 'es-toolkit';
+import { chunk, uniq } from 'es-toolkit';
 import { z } from 'zod';
+import { firstIdOf, rowIdOf } from '@/lib/model/definition/passages';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { differences } from '@/lib/model/documents/difference';
 import { isRejection, toKey, type BuiltDocument, type Key, type Rejection } from '@/lib/model/documents/document';
@@ -23,10 +24,14 @@ export async function suspectsOf(parts: Part[], page: Mismatch[]): Promise<[Part
     const suspects: Suspect[] = page.flatMap(({ entry, key, documentId: id }) =>
       entry === part.name && key !== null ? { id, key } : [],
     );
-    const guesses = idFollowsKey(part) ? [...orphans].flatMap((id) => keyOfId(id, encoding.id, feed.entry) ?? []) : [];
-    // A guess counts only when it leads back to the same id: `007` is not the document of row 7.
-    for (const [key, id] of await feed.ids(encoding, guesses)) {
-      if (orphans.delete(id)) suspects.push({ id, key });
+    const guesses = (idFollowsKey(part) ? [...orphans] : []).map((id) => ({
+      id,
+      key: keyOfId(id, encoding.id, feed.entry),
+    }));
+    const ids = await feed.ids(encoding, uniq(keysOf(guesses)));
+    for (const { id, key } of guesses) {
+      // A guess counts only when it leads back to the same id: `007` is not the document of row 7.
+      if (key && ids.get(key) === firstIdOf(feed.entry, id) && orphans.delete(id)) suspects.push({ id, key });
     }
     sorted.push([part, suspects]);
   }
@@ -35,7 +40,9 @@ export async function suspectsOf(parts: Part[], page: Mismatch[]): Promise<[Part
 }
 
 /** The key that a document id may stand for. A hashed id gives none, and the caller must check the guess. */
-export function keyOfId(id: string, rule: IdRule, { key = [], keyDelimiter = '_' }: IndexEntry): Key | undefined {
+export function keyOfId(documentId: string, rule: IdRule, entry: IndexEntry): Key | undefined {
+  const { key = [], keyDelimiter = '_' } = entry;
+  const id = rowIdOf(entry, documentId);
   if (rule.from !== 'key') return rule.from === 'field' ? toKey([id]) : undefined;
   const prefixed = rule.prefix !== undefined;
   const parts = id.startsWith('k--')
@@ -99,7 +106,10 @@ export async function recheck(
     );
     const indexed = new Map(read.map(({ id, body }) => [id, lane.engine.normalize(body)]));
     const after = new Map<string, BuiltDocument | Rejection>();
-    for await (const built of build(job, part, some)) after.set(built.id, built);
+    const wantedIds = new Set(some.map(({ id }) => id));
+    for await (const built of build(job, part, some)) {
+      if (isRejection(built) || wantedIds.has(built.id)) after.set(built.id, built);
+    }
 
     for (const suspect of some) {
       const [built, found] = [after.get(suspect.id), indexed.get(suspect.id)];
@@ -107,6 +117,9 @@ export async function recheck(
         verdicts.rejected.push(built);
         continue;
       }
+      // A rejected row keeps all its earlier passages.
+      const first = after.get(firstIdOf(part.feed.entry, suspect.id));
+      if (first && isRejection(first)) continue;
       const wanted = built && lane.engine.normalize(textOf(built.body));
       if (wanted === found) continue;
       if (waiting.has(suspect.key ?? '') || before.get(suspect.id) !== (built && digest(built))) verdicts.changing += 1;
@@ -119,7 +132,7 @@ export async function recheck(
 }
 
 async function* build(job: Job, part: Part, suspects: Suspect[]): AsyncIterable<BuiltDocument | Rejection> {
-  const keys = keysOf(suspects);
+  const keys = uniq(keysOf(suspects));
   if (keys.length === 0) return;
   for await (const { documents, rejected } of readGroups(job, part, { keys })) {
     yield* documents;

@@ -1,4 +1,5 @@
-import { entryName, errorPolicy } from '@/lib/model/definition/pipeline';
+import { errorPolicy } from '@/lib/model/definition/pipeline';
+import { writtenAt } from '@/lib/model/definition/variants';
 import { keyParts, type Key, type Rejection } from '@/lib/model/documents/document';
 import { IndexloomError } from '@/lib/model/errors';
 import type { Generation } from '@/lib/store/generations/generations';
@@ -35,7 +36,7 @@ export function startsEmpty(lane: Lane, generation: Generation): boolean {
 }
 
 function stopsAtRejection({ pipeline }: Job, part: Part): boolean {
-  const entry = pipeline.indexes.find((candidate) => entryName(candidate) === part.name) ?? part.feed.entry;
+  const entry = pipeline.indexes[writtenAt(pipeline, part.name)] ?? part.feed.entry;
   return errorPolicy(pipeline, entry) === 'stop';
 }
 

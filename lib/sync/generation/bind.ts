@@ -1,10 +1,11 @@
 import { isEqual, omit } from 'es-toolkit';
 import { entryName, RUN_KEYS, type IndexEntry } from '@/lib/model/definition/pipeline';
+import { asWritten } from '@/lib/model/definition/variants';
 import type { Encoding } from '@/lib/model/documents/encoding';
 import type { IndexPlan } from '@/lib/model/engines/definition';
+import { planProblems } from '@/lib/model/engines/destination-problems';
 import { isKeyless, keyFields } from '@/lib/model/engines/key-rule';
 import { assertNoErrors, IndexloomError, toReport } from '@/lib/model/errors';
-import { under } from '@/lib/model/problem';
 import type { CursorValues, Feed, Source } from '@/lib/sources/feed';
 import { planIndex, type Planned } from '../plan';
 import { inspectIndex } from '../run/call-engine';
@@ -22,9 +23,8 @@ export interface Part {
 /** Throws when the mapping does not fit the source. */
 export async function bindLane(job: Job, lane: Lane, source: Pick<Source, 'bind'> = job.source): Promise<Feed[]> {
   const feeds = await Promise.all((await withMirrorsKept(job, lane)).map((entry) => source.bind(entry)));
-  const position = (entry: IndexEntry): number => job.pipeline.indexes.indexOf(entry);
   assertNoErrors(
-    lane.target.entries.flatMap((entry, at) => under(['indexes', position(entry)], feeds[at]!.problems)),
+    feeds.flatMap(({ entry, problems }) => asWritten(job.pipeline, entry, problems)),
     'mapping_does_not_fit',
   );
   return feeds;
@@ -35,7 +35,10 @@ export async function planLane(job: Job, lane: Lane): Promise<Planned & { parts:
   const feeds = await bindLane(job, lane);
   const target = { ...lane.target, entries: feeds.map(({ entry }) => entry) };
   const { plan, existing } = await planIndex(lane.engine, target, () => inspectIndex(job, lane));
-  assertNoErrors(plan.problems, 'mapping_refused');
+  assertNoErrors(
+    planProblems(plan, job.pipeline, job.pipeline.destinations.indexOf(target.destination)),
+    'mapping_refused',
+  );
   return { plan, existing, parts: partsOf(plan, feeds) };
 }
 
@@ -100,9 +103,9 @@ export function assertFollowable(part: Part, doing: string): void {
   throw new IndexloomError('id_is_not_key', message, { remedy: "Set the entry's `key` to the column of that field." });
 }
 
-/** Whether two plans give the same documents. A mapping that has not changed may not, once the source's columns have. */
+/** Whether two plans give the same documents. A mapping that has not changed may not, once the source's columns or a variable have. */
 export function plansAgree(one: IndexPlan, other: IndexPlan): boolean {
   const essence = ({ entries, encodings }: IndexPlan): unknown =>
-    JSON.parse(JSON.stringify([entries.map(({ key, fields }) => [key, fields]), encodings]));
+    JSON.parse(JSON.stringify([entries.map(({ key, fields, filters }) => [key, fields, filters]), encodings]));
   return isEqual(essence(one), essence(other));
 }

@@ -1,4 +1,5 @@
 import { chunk, sumBy, union } from 'es-toolkit';
+import { LIMITS } from '@/lib/model/definition/limits';
 import type { ExistingIndex } from '@/lib/model/engines/definition';
 import { loadRefusal } from '@/lib/model/engines/load-refusal';
 import { IndexloomError } from '@/lib/model/errors';
@@ -138,13 +139,15 @@ export async function judge(
 const PAGE_KEYS = 1000;
 
 /** The same for pending keys that no log gave: each one with no row to build is a delete. */
-export async function guardBacklog(job: Job, { lane, generation, target, parts }: Channel): Promise<void> {
+export async function guardBacklog(job: Job, channel: Channel): Promise<void> {
+  const { lane, generation, target, parts } = channel;
   const before = (await inspectIndex(job, lane))?.documents ?? 0;
   const { backlog } = await readBacklog(job.db, isGeneration(generation.id));
   const mayHoldBack = (after: number): boolean =>
     holdsBack({ before, after, maxShrink: lane.settings.maxShrink, changed: true });
   // Two cheap bounds on what is left spare the usual run from looking at each key.
-  if (before === 0 || !mayHoldBack(before - backlog)) return;
+  const perKey = parts.some(({ feed }) => feed.entry.split) ? LIMITS.passages : 1;
+  if (before === 0 || !mayHoldBack(Math.max(before - backlog * perKey, 0))) return;
   const inSource = sumBy(await cutParts(job, parts, true), ({ expected }) => expected);
   if (!mayHoldBack(inSource)) return;
 
@@ -155,7 +158,7 @@ export async function guardBacklog(job: Job, { lane, generation, target, parts }
     after = keys.at(-1)!.position;
     for (const part of parts) {
       const own = keys.flatMap(({ entry, key }) => (entry === part.name ? key : []));
-      for (const some of chunk(await findDeletes(job, part, own), READ_BACK)) {
+      for (const some of chunk(await findDeletes(job, channel, part, own), READ_BACK)) {
         lost += (
           await callEngine(job, lane, () =>
             lane.writer.get(

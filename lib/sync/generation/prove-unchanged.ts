@@ -1,7 +1,6 @@
-import { isEqual } from 'es-toolkit';
+import { isEqual, uniq } from 'es-toolkit';
 import type { Key } from '@/lib/model/documents/document';
 import { isKeyless } from '@/lib/model/engines/key-rule';
-import type { Hashed } from '@/lib/sources/feed';
 import { documentHash } from '@/lib/sources/hash';
 import type { Generation } from '@/lib/store/generations/generations';
 import { compareWithLedger, countLedger, readLedger } from '@/lib/store/generations/ledger';
@@ -38,7 +37,7 @@ export async function proveUnchanged(
   async function editChanges(part: Part, documents: { id: string; key: Key }[]): Promise<boolean> {
     if (documents.length === 0) return false;
     behind = true;
-    let keys = documents.map(({ key }) => key);
+    let keys = uniq(documents.map(({ key }) => key));
     const before = old?.[parts.indexOf(part)];
     if (!before) {
       await awaitCapture(job);
@@ -57,15 +56,16 @@ export async function proveUnchanged(
 
   for (const { part, ranges } of await cutParts(job, parts)) {
     for (const range of ranges) {
-      const hashes: Hashed[] = [];
-      for await (const some of part.feed.hashes(part.encoding, range, job.brake.aborted)) hashes.push(...some);
-      job.throttle.spend(hashes.length);
+      for await (const hashes of part.feed.hashes(part.encoding, range, job.brake.aborted)) {
+        job.throttle.spend(hashes.length);
+        const found = await compareWithLedger(job.db, generation.id, hashes, began);
+        known += found.known;
+        if (await editChanges(part, found.differing)) return 'changed';
+      }
       await job.throttle.ready(job.brake.stopping);
-      const found = await compareWithLedger(job.db, generation.id, hashes, began);
-      known += found.known;
-      if (await editChanges(part, found.differing)) return 'changed';
     }
   }
+
   for await (const page of known === listed.all ? [] : readLedger(job.db, generation.id, KEYS_AT_ONCE)) {
     for (const part of parts) {
       const own = page.filter(({ entry, key }) => entry === part.name && key);

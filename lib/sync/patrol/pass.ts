@@ -1,6 +1,8 @@
 // A pass has the source give the hash of every document, and makes pending what the ledger has otherwise. It needs no
 // log, no cursor and no read of the engine, so it is right for any view, function or clock.
-import { difference, differenceBy, partition } from 'es-toolkit';
+import { hash } from 'node:crypto';
+import { difference, differenceBy, groupBy, partition, uniq } from 'es-toolkit';
+import { firstIdOf } from '@/lib/model/definition/passages';
 import type { Key } from '@/lib/model/documents/document';
 import type { Hashed } from '@/lib/sources/feed';
 import { isGeneration } from '@/lib/store/generations/generations';
@@ -92,7 +94,9 @@ export async function checkHashes(
   const scope = rejectionScope(lane, part);
   // A rejected document never equals the ledger, so it is tried again only when it has changed.
   const rejected =
-    !standsBy(generation) && (await hasRejections(job.db, scope)) ? await findRejected(job.db, scope, hashes) : [];
+    !standsBy(generation) && (await hasRejections(job.db, scope))
+      ? await findRejected(job.db, scope, byRow(hashes))
+      : [];
   const retried = rejected.filter(({ changed }) => changed);
   const stale = differenceBy(differing, rejected, ({ key }) => key);
 
@@ -107,6 +111,13 @@ export async function checkHashes(
   );
   await noteRejectedHashes(job.db, retried);
   return { found, known };
+}
+
+/** One hash for all the passages of a row. */
+function byRow(hashes: Hashed[]): Hashed[] {
+  return Object.values(groupBy(hashes, ({ key }) => key)).map((all) =>
+    all.length === 1 ? all[0]! : { ...all[0]!, hash: hash('md5', all.map((one) => one.hash).join()) },
+  );
 }
 
 /** Leaves out the documents that are pending for the generation, or that have been sent since that moment. */
@@ -206,7 +217,7 @@ async function* findGone(job: Job, walk: Walk, parts: Part[]): AsyncIterable<Gon
     for (const part of parts) {
       job.brake.stopping.throwIfAborted();
       const own = page.filter(({ entry }) => entry === part.name);
-      const asked = own.map(({ key }) => key).filter(Boolean);
+      const asked = uniq(own.map(({ key }) => key).filter(Boolean));
       const existing = await part.feed.existing(asked);
       const respelt = difference([...existing], asked);
       let gone = own.filter(({ key }) => !existing.has(key));
@@ -231,8 +242,8 @@ async function* findGone(job: Job, walk: Walk, parts: Part[]): AsyncIterable<Gon
       const ids = await part.feed.ids(part.encoding, [...gone.map(({ key }) => key).filter(Boolean), ...respelt]);
       const alive = new Set(respelt.map((key) => ids.get(key)));
       const [keyed, strays] = partition(
-        gone.filter(({ id }) => !alive.has(id)),
-        ({ id, key }) => ids.get(key) === id,
+        gone.filter(({ id }) => !alive.has(firstIdOf(part.feed.entry, id))),
+        ({ id, key }) => ids.get(key) === firstIdOf(part.feed.entry, id),
       );
       yield { part, keys: keyed.map(({ key }) => key), strays: strays.map(({ id }) => id) };
     }

@@ -1,4 +1,4 @@
-import { chunk, intersectionBy, partition, pick } from 'es-toolkit';
+import { chunk, intersectionBy, partition, pick, uniq } from 'es-toolkit';
 import { Interruption } from '@/lib/model/runs/interruption';
 import { nextDuty, type Duty, type PatrolFacts } from '@/lib/model/runs/patrol';
 import { hashed } from '@/lib/sources/hash';
@@ -116,7 +116,10 @@ export async function readBack(job: Job, walk: Walk): Promise<Pick<Generation, '
       );
       const built = new Set(page.filter(({ key }) => key !== null).map(({ documentId }) => documentId));
       for (const [part, suspects] of await suspectsOf(parts, page)) {
-        const [present, extras] = partition(suspects, ({ id }) => built.has(id));
+        // A surplus passage is a fault of a row that is still there.
+        const split =
+          part.feed.entry.split && (await part.feed.existing(uniq(suspects.flatMap(({ key }) => key ?? []))));
+        const [present, extras] = partition(suspects, ({ id, key = '' }) => built.has(id) || Boolean(split?.has(key)));
         if (present.length > 0) await mend(part, present as Required<Suspect>[], indexed);
         if (extras.length > 0) await noteExtras(part, extras);
       }

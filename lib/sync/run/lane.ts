@@ -6,6 +6,7 @@ import { resolveDestination } from '@/lib/model/connections/resolve';
 import { DESTINATION_DEFAULTS, type Destination } from '@/lib/model/definition/destination';
 import { entryName } from '@/lib/model/definition/pipeline';
 import { entriesChanged, type Version } from '@/lib/model/definition/rebuilds';
+import { assertVariablesSet, enabledEntries, entriesNamed } from '@/lib/model/definition/variants';
 import { batchOptions, type BatchOptions } from '@/lib/model/engines/batch-options';
 import type { EngineDefinition, IndexTarget } from '@/lib/model/engines/definition';
 import { destinationProblems } from '@/lib/model/engines/destination-problems';
@@ -16,6 +17,7 @@ import type { Generation, IndexAddress } from '@/lib/store/generations/generatio
 import type { Run } from '@/lib/store/runs/control';
 import type { TargetScope } from '@/lib/store/runs/progress';
 import { secretsOf, type Host } from './host';
+import type { Job } from './job';
 
 /** One index of one destination. Lanes succeed, fail and slow down each on their own. */
 export interface Lane extends IndexAddress, TargetScope {
@@ -34,6 +36,10 @@ export function openLanes(
   { version, builtFrom }: { version: Version; builtFrom: Version[] },
 ): Lane[] {
   const pipeline = version.definition;
+  assertVariablesSet(
+    pipeline.indexes.filter(({ enabled }) => enabled !== false),
+    host.env,
+  );
   const lanes = pipeline.destinations.flatMap((destination, position) => {
     const connection = connections.get(destination.connection);
     if (!connection || connection.type === 'postgres') {
@@ -44,13 +50,13 @@ export function openLanes(
     }
     const { type } = connection;
     const naming = { type, prefix: resolveDestination(destination, host.env).indexPrefix || pipeline.source };
-    assertNoErrors(destinationProblems(pipeline, position, naming));
+    assertNoErrors(destinationProblems(pipeline, position, naming, host.env));
     const engine = engineOf(type);
     const writer = openWriter(connection, destination, { output: host.output, secrets: secretsOf(host) });
     const changed = new Map(
       [version, ...builtFrom].map((then) => [then.version, entriesChanged(then, version, destination.connection)]),
     );
-    return indexTargets(pipeline.indexes, destination, naming).targets.map((target): Lane => ({
+    return indexTargets(enabledEntries(pipeline, host.env), destination, naming).targets.map((target): Lane => ({
       pipelineId: run.pipelineId,
       runId: run.id,
       attempt: run.attempt,
@@ -75,8 +81,10 @@ export function openLanes(
 }
 
 /** The lanes that the run was asked for. */
-export function chosenLanes(lanes: Lane[], { options: { index } }: Run): Lane[] {
-  const chosen = lanes.filter((lane) => index === undefined || lane.entries.includes(index));
+export function chosenLanes({ lanes, pipeline, run }: Pick<Job, 'lanes' | 'pipeline' | 'run'>): Lane[] {
+  const { index } = run.options;
+  const named = index === undefined ? undefined : entriesNamed(pipeline, index).map(entryName);
+  const chosen = lanes.filter((lane) => !named || intersection(lane.entries, named).length > 0);
   if (chosen.length > 0) return chosen;
   const lack =
     index === undefined || lanes.length === 0 ? 'no destination, or no enabled index' : `no enabled index "${index}"`;

@@ -41,7 +41,7 @@ export async function declareLanes(job: Job, lanes: Lane[]): Promise<void> {
 
 /** Does a batch run's work for each lane that has not yet succeeded, and sums up. */
 export async function runLanes(job: Job, work: (job: Job, lane: Lane) => Promise<void>): Promise<Outcome> {
-  const lanes = chosenLanes(job.lanes, job.run);
+  const lanes = chosenLanes(job);
   await declareLanes(job, lanes);
   const succeeded = (await readTargets(job.db, job.run.id)).filter((target) => target.status === 'succeeded');
   const open = lanes.filter(

@@ -73,9 +73,18 @@ export async function createScene(rig: Rig, options: SceneOptions) {
     );
 
   /** A timeout shows the run and its log. */
-  async function until(run: Run, condition: (now: Run) => unknown, timeoutMs = 120_000): Promise<Run> {
+  async function until(
+    run: Run,
+    condition: (now: Run) => unknown,
+    timeoutMs = 120_000,
+    hopeless?: (now: Run) => boolean,
+  ): Promise<Run> {
     let now = run;
-    await waitFor(async () => condition((now = await getRun(db, run.id))), { timeoutMs }).catch(async (cause) => {
+    const holds = async () => {
+      if (await condition((now = await getRun(db, run.id)))) return true;
+      return hopeless?.(now) && Promise.reject(new Error('The run has failed.'));
+    };
+    await waitFor(holds, { timeoutMs }).catch(async (cause) => {
       throw new Error(
         [`Run is ${now.status}, ${now.phase}`, JSON.stringify(now.error), ...(await log(run))].join('\n'),
         { cause },
@@ -102,6 +111,7 @@ export async function createScene(rig: Rig, options: SceneOptions) {
         return settled && targets.every((target) => target.phase === 'following');
       },
       timeoutMs,
+      ({ status }) => status === 'failed',
     );
 
   return {

@@ -121,6 +121,6 @@ function takenId(entry: MappedEntry, position: number, shared: boolean): Problem
   const message = mayBeKey
     ? `Typesense keeps a document's id in "id", and in a shared index that starts with the entry's name, so no field can have that name.`
     : `Typesense keeps a document's id in "id", so a field that is not the key cannot have that name.`;
-  const remedy = `Rename the field, for example to "${entry.table}_id".`;
+  const remedy = `Rename the field, for example to "${entry.table ?? 'row'}_id".`;
   return [errorAt([position, 'fields', at, 'name'], 'illegal_field_name', message, remedy)];
 }

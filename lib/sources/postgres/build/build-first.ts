@@ -1,11 +1,11 @@
 import type { Key } from '@/lib/model/documents/document';
 import type { Encoding } from '@/lib/model/documents/encoding';
+import type { Built } from '@/lib/sources/feed';
 import type { BoundEntry } from '../catalog/bound-entry';
 import { rootConditions } from '../compile/filter-sql';
 import { keyOperands, rangeSql } from '../compile/selection';
-import type { Database } from '../connection/database';
+import { withinTime, type Database } from '../connection/database';
 import { buildDocuments, compiledQuery } from './build-documents';
-import type { Built } from './decode-row';
 import { isDataError, listKeys, type KeyQuery } from './list-keys';
 
 /** Pages grow from the first size to the last, so that a reader who stops early has cost little. */
@@ -14,12 +14,14 @@ const LARGEST_PAGE = 2000;
 
 /** The first documents in key order. It reads only their rows, however large the table is. */
 export async function* buildFirst(
-  source: Database,
+  unhurried: Database,
   bound: BoundEntry,
   encoding: Encoding,
   limit: number,
-  signal?: AbortSignal,
+  timeoutMs?: number,
 ): AsyncGenerator<Built[]> {
+  const source = timeoutMs ? withinTime(unhurried, timeoutMs) : unhurried;
+  const signal = timeoutMs ? AbortSignal.timeout(timeoutMs) : undefined;
   compiledQuery(bound, encoding);
   if (bound.entry.key.length === 0) return yield* buildDocuments(source, bound, encoding, { offset: 0, limit }, signal);
   let after: Key | undefined;

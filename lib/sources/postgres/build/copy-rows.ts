@@ -1,10 +1,10 @@
 import { attempt } from 'es-toolkit';
 import type { Connection, Submittable } from 'pg';
 import { PassingError } from '@/lib/model/errors';
+import { Spool } from '@/lib/sources/spool';
 import { rollBack, type Database } from '../connection/database';
 import { cancelQuery, limitSilence } from '../connection/socket';
 import { sourceError } from '../connection/source-error';
-import { Spool } from './spool';
 
 /** Rows that the consumer has yet to take are kept in memory up to this size, and on disk beyond it. */
 const MEMORY_BYTES = 8 * 1024 * 1024;

@@ -1,12 +1,11 @@
 import { entryName } from '@/lib/model/definition/pipeline';
-import { toKey, type BuiltDocument, type Key, type Rejection } from '@/lib/model/documents/document';
+import { toKey, type Key } from '@/lib/model/documents/document';
 import type { Encoding } from '@/lib/model/documents/encoding';
 import { IndexloomError } from '@/lib/model/errors';
+import { fieldId, keyIds, legalIds } from '@/lib/sources/document-id';
+import type { Built } from '@/lib/sources/feed';
 import type { BoundEntry } from '../catalog/bound-entry';
 import { MARKER, readMarkers, type Fault } from '../compile/fault';
-import { fieldId, keyIds, legalIds } from './document-id';
-
-export type Built = BuiltDocument | Rejection;
 
 const EMPTY_OBJECT_BYTES = 2;
 

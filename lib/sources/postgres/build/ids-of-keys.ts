@@ -1,12 +1,12 @@
 import { keyParts, type Key } from '@/lib/model/documents/document';
 import type { Encoding } from '@/lib/model/documents/encoding';
 import { keyFields } from '@/lib/model/engines/key-rule';
+import { fieldId, keyIds, legalIds } from '@/lib/sources/document-id';
 import type { BoundEntry } from '../catalog/bound-entry';
 import type { Operand } from '../compile/operand';
 import { keyLiteral, keyOperands } from '../compile/selection';
 import { valueJson } from '../compile/values/value-json';
 import type { Database } from '../connection/database';
-import { fieldId, keyIds, legalIds } from './document-id';
 import { isDataError } from './list-keys';
 
 /** Text that is already as Postgres would print it, by base type. */

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
+import { checkRows } from '@/lib/sources/inspect/check-rows';
+import { feedOf } from '../postgres-source';
 import { SPARSE, useDatabase } from '../testing/use-database';
-import { checkRows } from './check-rows';
 
 const db = useDatabase(`
   create table books (id int primary key, title text, pages text);
@@ -31,7 +32,7 @@ const BOOKS: IndexEntry = {
 test.each([PLAIN_ENCODING, SPARSE])(
   'the first 1,000 rows give null rates, the largest document and the rejections',
   async (encoding) => {
-    const check = await checkRows(db.source, await db.bind(BOOKS), encoding);
+    const check = await checkRows(feedOf(db.source, await db.bind(BOOKS)), encoding);
     expect(check).toMatchObject({
       documents: 1000,
       largest: { key: '["777"]', bytes: 5000 + '{"title":"","pages":1,"notes":[]}'.length },
@@ -60,7 +61,7 @@ test('it counts documents, and not rows that the filters leave out, with a key o
     fields: [{ name: 'pages', type: 'text' }],
   };
   for (const key of [undefined, []]) {
-    const check = await checkRows(db.source, await db.bind({ ...entry, key }), PLAIN_ENCODING);
+    const check = await checkRows(feedOf(db.source, await db.bind({ ...entry, key })), PLAIN_ENCODING);
     expect(check).toMatchObject({ documents: 750, averageBytes: '{"pages":"1"}'.length, rejected: 0 });
   }
 });

@@ -4,11 +4,12 @@ import type { Field } from '@/lib/model/definition/field';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { toKey } from '@/lib/model/documents/document';
 import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
+import { previewDocuments } from '@/lib/sources/inspect/preview-documents';
 import type { Database } from '../connection/database';
 import { beginReadOnly } from '../connection/settings';
+import { feedOf } from '../postgres-source';
 import { useDatabase } from '../testing/use-database';
 import { explainEntry } from './explain-entry';
-import { previewDocuments } from './preview-documents';
 
 const db = useDatabase(`
   create table books (id int primary key, title text, price int, deleted_at date);
@@ -42,7 +43,7 @@ const ORDERS: IndexEntry = {
 };
 
 const preview = async (entry: IndexEntry, key?: string, limit?: number) =>
-  previewDocuments(db.source, await db.bind(entry), PLAIN_ENCODING, { key: key && toKey([key]), limit });
+  previewDocuments(feedOf(db.source, await db.bind(entry)), PLAIN_ENCODING, { key: key && toKey([key]), limit });
 
 test('stepping passes over excluded rows, and shows a rejected document with its reason', async () => {
   expect(await preview(BOOKS)).toMatchObject({
@@ -112,7 +113,7 @@ async function rowsRead(entry: IndexEntry, key?: string): Promise<number> {
     begin: async () => ({ client, release() {} }),
   };
   try {
-    const { documents } = await previewDocuments(source, bound, PLAIN_ENCODING, { key: key && toKey([key]) });
+    const { documents } = await previewDocuments(feedOf(source, bound), PLAIN_ENCODING, { key: key && toKey([key]) });
     expect(JSON.parse(documents[0]!.json!)).toMatchObject({ lines: [{}, {}], buyers: 1 });
     return (await client.query(ROWS_READ)).rows[0].rows;
   } finally {

@@ -1,6 +1,6 @@
 import { columnOf, isColumnField } from '@/lib/model/definition/field';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
-import type { Scalar } from '@/lib/model/definition/primitives';
+import type { FilterValue } from '@/lib/model/definition/primitives';
 import { hopsOf, tableOf, type ColumnFilter, type Filter, type Hop } from '@/lib/model/definition/relation';
 import type { Path } from '@/lib/model/errors';
 import { embedSql } from '../analyze-sql';
@@ -42,7 +42,7 @@ export function columnFilterSql(table: SourceTable, filter: ColumnFilter): strin
   const { sql, type, collation } = columnOperand(table, filter.column);
   const family = familyOf(type);
   const column = family === 'json' ? `${sql}::jsonb` : family === 'money' ? `${sql}::numeric` : sql;
-  const literal = (value: Scalar): string => {
+  const literal = (value: FilterValue): string => {
     if (family === 'json') return quoteText(JSON.stringify(value));
     // Left bare, 2.5 compares with an integer column, where '2.5' would be an error.
     return family === 'integer' && /^-?\d+(\.\d+)?$/.test(`${value}`) ? `${value}` : quoteText(`${value}`);

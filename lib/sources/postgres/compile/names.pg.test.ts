@@ -3,8 +3,9 @@ import { expect, test } from 'vitest';
 import type { Field } from '@/lib/model/definition/field';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
+import { previewDocuments } from '@/lib/sources/inspect/preview-documents';
 import { cutRanges } from '../build/cut-ranges';
-import { previewDocuments } from '../check/preview-documents';
+import { feedOf } from '../postgres-source';
 import { SPARSE, useDatabase } from '../testing/use-database';
 
 const db = useDatabase(`
@@ -49,7 +50,7 @@ test('names that need quoting work in keys, joins, filters, order, ranges, check
   const bound = await db.bind(entry);
   expect(await db.check(entry)).toEqual([]);
   expect(await db.build(entry)).toEqual([{ key: '["1"]', id: '1', json }]);
-  expect((await previewDocuments(db.source, bound, PLAIN_ENCODING)).documents).toMatchObject([{ json }]);
+  expect((await previewDocuments(feedOf(db.source, bound), PLAIN_ENCODING)).documents).toMatchObject([{ json }]);
   expect(await cutRanges(db.source, bound, PLAIN_ENCODING, { pageSize: 2 })).toEqual({
     ranges: [{ upTo: '["2"]' }, { after: '["2"]' }],
     expected: 1,

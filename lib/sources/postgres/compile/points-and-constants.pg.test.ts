@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import type { Field } from '@/lib/model/definition/field';
 import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
-import { checkRows } from '../check/check-rows';
+import { checkRows } from '@/lib/sources/inspect/check-rows';
+import { feedOf } from '../postgres-source';
 import { SPARSE, useDatabase } from '../testing/use-database';
 
 const db = useDatabase(`
@@ -34,7 +35,10 @@ test.each([
       `"at" holds "${shown}", which is not a latitude from -90 to 90.`,
     ]);
   }
-  expect(await checkRows(db.source, await db.bind(entry), PLAIN_ENCODING)).toMatchObject({ documents: 3, rejected: 1 });
+  expect(await checkRows(feedOf(db.source, await db.bind(entry)), PLAIN_ENCODING)).toMatchObject({
+    documents: 3,
+    rejected: 1,
+  });
 });
 
 test('so does a longitude beyond the date line, or a point whose coordinates were swapped', async () => {

@@ -6,10 +6,11 @@ import type { Relation } from '@/lib/model/definition/relation';
 import type { Key } from '@/lib/model/documents/document';
 import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
 import { formatPath } from '@/lib/model/problem';
-import { previewDocuments } from '../check/preview-documents';
+import { previewDocuments } from '@/lib/sources/inspect/preview-documents';
 import { unfollowedOf } from '../check/unfollowed';
 import { readOrigin } from '../connection/origin';
 import { cursorsOf } from '../cursors';
+import { feedOf } from '../postgres-source';
 import { useDatabase } from '../testing/use-database';
 
 const db = useDatabase(`
@@ -160,7 +161,7 @@ test('a query is a root like any other', async () => {
     { twin: [3], folder_id: 3, Files: 1, name: 'old' },
     { twin: [4], folder_id: 4, Files: 1, name: 'pics' },
   ]);
-  const preview = await previewDocuments(db.source, await db.bind(entry), PLAIN_ENCODING, { key: '["5"]' });
+  const preview = await previewDocuments(feedOf(db.source, await db.bind(entry)), PLAIN_ENCODING, { key: '["5"]' });
   expect(preview).toMatchObject({ previous: '["4"]', documents: [{ excluded: { path: ['filters', 0] } }] });
 });
 

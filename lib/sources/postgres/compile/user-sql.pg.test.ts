@@ -2,8 +2,9 @@ import { expect, test } from 'vitest';
 import type { Field } from '@/lib/model/definition/field';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
-import { checkRows } from '../check/check-rows';
-import { previewDocuments } from '../check/preview-documents';
+import { checkRows } from '@/lib/sources/inspect/check-rows';
+import { previewDocuments } from '@/lib/sources/inspect/preview-documents';
+import { feedOf } from '../postgres-source';
 import { useDatabase } from '../testing/use-database';
 
 const db = useDatabase(`
@@ -90,11 +91,11 @@ test.each<[string, IndexEntry]>([
   ['filter', { ...withSql('id'), filters: [{ raw: 'pg_sleep(600) is null' }] }],
 ])('slow SQL in a %s ends at the timeout, on the server too', async (_, entry) => {
   const bound = await db.bind(entry);
-  await expect(previewDocuments(db.source, bound, PLAIN_ENCODING, { timeoutMs: 200 })).rejects.toMatchObject({
+  await expect(previewDocuments(feedOf(db.source, bound), PLAIN_ENCODING, { timeoutMs: 200 })).rejects.toMatchObject({
     code: 'source_timeout',
     message: 'The preview took more than 0.2 seconds.',
   });
-  expect(await checkRows(db.source, bound, PLAIN_ENCODING, 200)).toMatchObject({ documents: 0 });
+  expect(await checkRows(feedOf(db.source, bound), PLAIN_ENCODING, 200)).toMatchObject({ documents: 0 });
   const sleeping = "select from pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'";
   await expect.poll(() => db.query(sleeping)).toEqual([]);
 });

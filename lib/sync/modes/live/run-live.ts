@@ -58,7 +58,7 @@ export interface Follower {
 export async function runLive(outer: Job, inherited: boolean): Promise<never> {
   const troubles = new Troubles(outer);
   const job = { ...outer, troubles };
-  const lanes = chosenLanes(job.lanes, job.run);
+  const lanes = chosenLanes(job);
   await declareLanes(job, lanes);
   if (!inherited) await serveRequestsAtOnce(job, lanes);
 

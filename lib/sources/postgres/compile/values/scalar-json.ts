@@ -1,3 +1,4 @@
+import { takeWhile } from 'es-toolkit';
 import type { SCALAR_TYPES } from '@/lib/model/definition/field';
 import { familyOf, typed, type Operand } from '../operand';
 import { exactNumber, numberJson } from './number-json';
@@ -32,7 +33,9 @@ export function scalarJson(value: Operand, type: (typeof SCALAR_TYPES)[number], 
   }
 }
 
-function transformed(value: Operand, { transforms = [], caseCollation }: Target): Operand {
+function transformed(value: Operand, { transforms: all = [], caseCollation }: Target): Operand {
+  // From there on, they are for a stage in the worker.
+  const transforms = takeWhile(all, (transform) => transform !== 'html_to_text');
   if (transforms.length === 0 || !['text', 'json', 'other'].includes(familyOf(value.type))) return value;
   const sql = transforms.reduce((text, transform) => {
     if (transform === 'trim') return `btrim(${text}, E' \\t\\n\\r\\f\\013')`;

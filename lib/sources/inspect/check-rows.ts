@@ -3,10 +3,8 @@ import { shapeOf, type Shape } from '@/lib/model/definition/shape';
 import { isRejection } from '@/lib/model/documents/document';
 import type { Encoding } from '@/lib/model/documents/encoding';
 import type { RowCheck } from '@/lib/model/documents/preview';
-import { buildFirst } from '../build/build-first';
-import type { BoundEntry } from '../catalog/bound-entry';
-import { withinTime, type Database } from '../connection/database';
-import { isTimeout } from '../connection/source-error';
+import { allShapes } from '@/lib/model/engines/index-shape';
+import { ranOutOfTime, type Feed } from '../feed';
 
 const ROWS = 1000;
 const MOST_BYTES = 64 * 1024 * 1024;
@@ -16,17 +14,11 @@ const LISTED_REJECTIONS = 50;
 type Tallies = Map<Shape, RowCheck['fields'][number]>;
 
 /** Builds the first 1,000 documents, or as many as fit in the time and the bytes, and reports what they are like. */
-export async function checkRows(
-  source: Database,
-  bound: BoundEntry,
-  encoding: Encoding,
-  timeoutMs = TIMEOUT_MS,
-): Promise<RowCheck> {
+export async function checkRows(feed: Feed, encoding: Encoding, timeoutMs = TIMEOUT_MS): Promise<RowCheck> {
   const started = performance.now();
-  const signal = AbortSignal.timeout(timeoutMs);
-  const shapes = shapeOf(bound.entry.fields);
+  const shapes = shapeOf(feed.entry.fields);
   const tallies: Tallies = new Map(
-    flatten(shapes).map((shape) => [
+    allShapes(shapes).map((shape) => [
       shape,
       { field: shape.names.join('.'), path: shape.path, values: 0, nulls: 0, empty: 0 },
     ]),
@@ -36,7 +28,7 @@ export async function checkRows(
   let bytes = 0;
 
   try {
-    for await (const batch of buildFirst(withinTime(source, timeoutMs), bound, encoding, ROWS, signal)) {
+    for await (const batch of feed.first(encoding, ROWS, timeoutMs)) {
       for (const built of batch) {
         check.documents++;
         const json = isRejection(built) ? built.document : decoder.decode(built.body);
@@ -53,14 +45,10 @@ export async function checkRows(
       if (bytes > MOST_BYTES) break;
     }
   } catch (error) {
-    if (error !== signal.reason && !isTimeout(error)) throw error;
+    if (!ranOutOfTime(error)) throw error;
   }
   const averageBytes = Math.round(bytes / (check.documents - check.rejected || 1));
   return { ...check, averageBytes, fields: [...tallies.values()], elapsedMs: performance.now() - started };
-}
-
-function flatten(shapes: Shape[]): Shape[] {
-  return shapes.flatMap((shape) => [shape, ...(shape.node === 'object' ? flatten(shape.children) : [])]);
 }
 
 function tally(tallies: Tallies, shapes: Shape[], object: JsonObject): void {
