@@ -25,7 +25,7 @@ export const KINDS: Record<FieldKind, string> = {
   object: 'A group of fields',
   belongs_to: 'The row pointed at',
   has_one: 'The first row that points back',
-  has_many: 'All rows that point back',
+  has_many: 'All related rows',
   many_to_many: 'Rows linked by a junction',
   count: 'How many rows',
   exists: 'Whether there is any',

@@ -58,7 +58,7 @@ export function notationOf(type?: FieldType): Notation {
 
 /** The steps into a JSON value: `brand.id`, or a JSON list where a key has a dot of its own. */
 export const JSON_PATH: Notation = {
-  read: (text) => (text.startsWith('[') ? readJson(text) : text.split('.')),
+  read: (text) => (text.startsWith('[') ? readJson(text) : text.split('.').filter(Boolean)),
   write(value) {
     const steps = [value].flat().map(String);
     return steps.some((step) => /^\[|\./.test(step)) ? JSON.stringify(steps) : steps.join('.');

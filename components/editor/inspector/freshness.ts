@@ -46,7 +46,11 @@ function joinedBy(relation: Relation): TableName[] {
 
 /** Every table on the way to the field's value, the index's own first. */
 export function tablesRead(pipeline: Pipeline, path: Path): TableName[] {
-  return [levelAt(pipeline, path.slice(0, 2)).table, ...lineOf(pipeline, path).filter(isRelation).flatMap(joinedBy)];
+  const entry = valueAt(pipeline, path.slice(0, 2)) as IndexEntry;
+  const relations = lineOf(pipeline, path).flatMap((field): Relation[] =>
+    isRelation(field) ? [field] : field.kind === 'sql' ? (field.follows ?? []) : [],
+  );
+  return [tableOf(entry), ...[...relations, ...(entry.follows ?? [])].flatMap(joinedBy)];
 }
 
 /** Whether the source's check judges the root, as it does a query, and a view once it has `follows`. */

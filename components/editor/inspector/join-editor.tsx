@@ -77,7 +77,7 @@ export function JoinEditor({ path, relation, near, builds = true }: JoinEditorPr
                 table={table}
               />
             </Grid>
-            <MatchEditor path={hopPath} matching={placed.hop} near={placed.near} far={table} />
+            <MatchEditor path={hopPath} near={placed.near} far={table} />
             <RepeatEditor path={[...hopPath, 'repeat']} hop={placed.hop} builds={builds} />
             {!isLast && (
               <>
@@ -133,13 +133,7 @@ function RepeatEditor({ path, hop, builds }: { path: Path; hop: Hop; builds: boo
       />
       {hop.repeat && (
         <div role="group" aria-label="Repeat" className="ml-2 space-y-2 border-l pl-3">
-          <MatchEditor
-            path={path}
-            matching={hop.repeat}
-            near={table}
-            far={table}
-            labels={['Column of each row', 'Column of the next']}
-          />
+          <MatchEditor path={path} near={table} far={table} labels={['Column of each row', 'Column of the next']} />
           {builds && (
             <>
               <div className="flex flex-wrap items-end gap-x-4 gap-y-2">

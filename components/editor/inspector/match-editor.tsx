@@ -5,7 +5,6 @@ import { ColumnSetting } from '@/components/editor/form/catalog-settings';
 import { TextSetting } from '@/components/editor/form/text-setting';
 import { JSON_PATH } from '@/components/editor/form/typed-values';
 import { useSetting } from '@/components/editor/form/use-setting';
-import { useActions } from '@/components/editor/state/editor-context';
 import { useTable } from '@/components/editor/state/use-catalog';
 import { IconButton } from '@/components/ui/button';
 import { Checkbox } from '@/components/ui/checkbox';
@@ -17,19 +16,18 @@ import type { Path } from '@/lib/model/errors';
 interface MatchEditorProps {
   /** Of the hop, or of its `repeat`. */
   path: Path;
-  matching: Matching;
   near: TableName;
   far: TableName;
   labels?: [near: string, far: string];
 }
 
 /** The pairs of columns that join two tables, and where the key lies in those that are JSON. */
-export function MatchEditor({ path, matching, near, far, labels }: MatchEditorProps): ReactNode {
-  const { set } = useActions();
+export function MatchEditor({ path, near, far, labels }: MatchEditorProps): ReactNode {
+  const { value: matching = { match: {} }, set } = useSetting<Matching>(path);
   const [nearColumns = [], farColumns = []] = [useTable(near).data?.columns, useTable(far).data?.columns];
   const { match } = matching;
   const pairs = Object.entries(match);
-  const write = (next: string[][]): void => set(path, withMatch(matching, Object.fromEntries(next)));
+  const write = (next: string[][]): void => set(withMatch(matching, Object.fromEntries(next)));
   const unused = nearColumns.find(({ name }) => !Object.hasOwn(match, name))?.name ?? 'column';
   const jsonAmong = (columns: Column[], names: string[]): string[] =>
     columns.flatMap(({ name, type }) =>

@@ -13,6 +13,8 @@ import { cursorsOf } from '../cursors';
 import { useDatabase } from '../testing/use-database';
 
 const db = useDatabase(`
+  create type mood as enum ('glad');
+  create domain code as int;
   create table folders (id int primary key, parent_id int, name text, hidden boolean default false, seen int not null default 0);
   insert into folders (id, parent_id, name) values
     (1, null, 'root'), (2, 1, 'docs'), (3, 2, 'old'), (4, 1, 'pics'), (5, 6, 'hen'), (6, 5, 'egg'), (7, 7, 'self');
@@ -82,6 +84,34 @@ test.each(['meta', 'plain'])(
     expect(await db.values('files', at(`'); --\\`))).toEqual([[], [], [], [], [], []]);
   },
 );
+
+const UUID = 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11';
+
+test.each([
+  ['uuid[]', `{${UUID}}`, 'uuid', UUID],
+  ['jsonb', `["${UUID}", "x"]`, 'uuid', UUID],
+  ['jsonb', '[true, 1.5]', 'text', '1.5'],
+  ['varchar(9)[]', '{a,b,a}', 'text collate "C"', 'a'],
+  ['text[]', '{x,7,07}', 'int', '7'],
+  ['int8[]', '{5000000000,7}', 'int2', '7'],
+  ['numeric[]', '{7.0,7.4,7}', 'int', '7'],
+  ['mood[]', '{glad,glad}', 'mood', 'glad'],
+  ['code[]', '{7}', 'code', '7'],
+])('a key in %s %s finds its one %s, from either side and with any plan', async (type, list, keyType, key) => {
+  const [lists, keys] = [await db.tableOf(type, [list, null]), await db.tableOf(keyType, [key, null])];
+  await db.query(`create index on ${lists} using gin (v); create index on ${keys} (v)`);
+  const join = { kind: 'count', match: { v: 'v' }, ...(type === 'jsonb' && { matchPath: { v: [] } }) };
+  for (const step of ['select', `analyze ${lists}, ${keys}`]) {
+    await db.query(step);
+    expect([
+      await db.values(lists, { ...join, table: keys }),
+      await db.values(keys, { ...join, table: lists }),
+    ]).toEqual([
+      [1, 0],
+      [1, 0],
+    ]);
+  }
+});
 
 test('a tree is walked up and down, a cycle ends it, and its two kinds of filter differ', async () => {
   const paths = [['old', 'docs', 'root'], ['pics', 'root'], ['hen', 'egg'], ['self'], [], []];

@@ -82,8 +82,13 @@ function stepUpSql(rows: string, route: Route): string {
   const positions = above.link.map((name) =>
     join.pairs.findIndex(({ far }) => far.kind === 'value' && far.column === name),
   );
-  if (!above.parent && above.table.kind === 'view' && !positions.includes(-1))
-    return `select ${positions.map((position, at) => `j$${position}::text as key$${at}`).join(', ')} from (${spread}) _link$`;
+  if (above.followed && !positions.includes(-1)) {
+    const key = above.link.map((name, at) => {
+      const { cast, base } = columnIn(above.table, name).type;
+      return `j$${positions[at]}::${/^int[24]$/.test(base) ? 'int8' : cast}::text as key$${at}`;
+    });
+    return `select ${key.join(', ')} from (${spread}) _link$`;
+  }
 
   const searched = hasList(join, 'far');
   const links = searched ? `select distinct ${linkNames(join).join(', ')} from (${spread}) _links` : spread;
