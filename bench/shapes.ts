@@ -1,5 +1,5 @@
-// The compiler's SQL for trees and arrays, against hand-written SQL that gives the same bytes. Both are read over one
-// connection, 5,000 keys at a time. What a load then does with each document is the same for any mapping.
+// The compiler's SQL for trees and arrays, against hand-written SQL that gives the same bytes. Both are read one
+// query at a time, for 5,000 keys each. What a load then does with each document is the same for any mapping.
 import { createHash } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { range } from 'es-toolkit';
@@ -84,7 +84,7 @@ async function openShop(
   const { url, query, drop } = await createTestDatabase(shopSql(products), serverUrl);
   defer(drop);
   await query('vacuum analyze');
-  const source = openDatabase({ type: 'postgres', name: 'shop', url }, { purpose: 'bench', maxConnections: 1 });
+  const source = openDatabase({ type: 'postgres', name: 'shop', url }, { purpose: 'bench' });
   defer(() => source.close());
   return { source, products };
 }
