@@ -2,9 +2,10 @@ import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
+import { describeValue } from '@/lib/model/definition/describe-filter';
 import type { Scalar } from '@/lib/model/definition/primitives';
 import { Picker, type PickerOption } from './picker';
-import { TEXT, type Notation } from './typed-values';
+import { isReference, TEXT, type Notation } from './typed-values';
 import { useSetting, type SettingProps } from './use-setting';
 
 interface ListSettingProps extends SettingProps {
@@ -25,7 +26,7 @@ export function ListSetting(props: ListSettingProps): ReactNode {
   const write = (next: Scalar[]): void => (onChange ?? set)(next.length > 0 || keepEmpty ? next : undefined);
   const add = (text: string): void => {
     const item = notation.read(text);
-    write([...new Set([...items, typeof item === 'object' ? text : (item as Scalar)])]);
+    write([...new Set([...items, typeof item === 'object' && !isReference(item) ? text : (item as Scalar)])]);
   };
   return (
     <div role="group" aria-label={label} className={cn('min-w-0 space-y-1.5', className)}>
@@ -36,10 +37,10 @@ export function ListSetting(props: ListSettingProps): ReactNode {
             key={position}
             className="flex h-6 max-w-full items-center rounded-md border bg-subtle pl-2 font-mono text-xs"
           >
-            <span className="truncate">{String(item)}</span>
+            <span className="truncate">{describeValue(item)}</span>
             <button
               type="button"
-              aria-label={`Remove ${item}`}
+              aria-label={`Remove ${describeValue(item)}`}
               className="grid size-6 shrink-0 place-items-center text-muted hover:text-fg"
               onClick={() => write(items.toSpliced(position, 1))}
             >

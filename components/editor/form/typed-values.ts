@@ -1,6 +1,8 @@
 import { attempt } from 'es-toolkit';
 import { isSafeNumber, parse } from 'lossless-json';
+import { describeValue } from '@/lib/model/definition/describe-filter';
 import type { FieldType } from '@/lib/model/definition/field';
+import { filterValue, type FilterValue, type Scalar } from '@/lib/model/definition/primitives';
 
 /** How a value is written in a box, and read back. `read` throws words for the user. */
 export interface Notation {
@@ -64,3 +66,18 @@ export const JSON_PATH: Notation = {
     return steps.some((step) => /^\[|\./.test(step)) ? JSON.stringify(steps) : steps.join('.');
   },
 };
+
+/** Also takes `{ var: locale }` and `{ env: NAME }`, as a file writes them. */
+export function referring(notation: Notation): Notation {
+  return {
+    read(text) {
+      const [, from, name] = /^\s*\{\s*(var|env):\s*([^\s{}"]+)\s*\}\s*$/.exec(text) ?? [];
+      return from ? { [from]: name } : notation.read(text);
+    },
+    write: (value) => (isReference(value) ? describeValue(value) : notation.write(value)),
+  };
+}
+
+export function isReference(value: unknown): value is Exclude<FilterValue, Scalar> {
+  return typeof value === 'object' && filterValue.safeParse(value).success;
+}

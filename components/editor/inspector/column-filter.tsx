@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
-import { TEXT } from '@/components/editor/form/typed-values';
+import { isReference, referring, TEXT } from '@/components/editor/form/typed-values';
+import { useEditor } from '@/components/editor/state/editor-context';
 import type { Column } from '@/lib/model/catalog';
 import { OPERATORS } from '@/lib/model/definition/describe-filter';
-import type { Scalar } from '@/lib/model/definition/primitives';
+import type { FilterValue, Scalar } from '@/lib/model/definition/primitives';
 import type { ColumnFilter, TableName } from '@/lib/model/definition/relation';
 import type { Path } from '@/lib/model/errors';
 import { ColumnSetting } from '../form/catalog-settings';
@@ -22,7 +23,7 @@ function startingValue(column?: Column): Scalar {
   return category === 'N' ? 0 : category === 'B' ? true : (enumLabels?.[0] ?? '');
 }
 
-function reshape(name: string, op: Operator, values: Scalar[], fallback: Scalar): ColumnFilter {
+function reshape(name: string, op: Operator, values: FilterValue[], fallback: Scalar): ColumnFilter {
   const [first = fallback, second = first] = values;
   if (op === 'is_null' || op === 'is_not_null') return { column: name, op };
   if (op === 'in' || op === 'not_in') return { column: name, op, value: values.filter((value) => value !== '') };
@@ -39,12 +40,13 @@ export function ColumnFilterRow({
   table: TableName;
 }): ReactNode {
   const { set } = useActions();
+  const { entry } = useEditor();
   const column = useTable(table).data?.columns.find(({ name }) => name === filter.column);
   const values = 'value' in filter ? [filter.value].flat() : [];
   const labels = column?.type.enumLabels;
-  const notation = !column ? EXACT : ['N', 'B'].includes(column.type.category) ? LOOSE : TEXT;
+  const notation = referring(!column ? EXACT : ['N', 'B'].includes(column.type.category) ? LOOSE : TEXT);
   const box = (label: string, ...keys: Path): ReactNode =>
-    labels && !filter.op.endsWith('like') ? (
+    labels && !filter.op.endsWith('like') && !values.some(isReference) && !entry.forEach ? (
       <ChoiceSetting bare label={label} path={[...path, ...keys]} options={labels} className="flex-1 basis-24" />
     ) : (
       <TextSetting

@@ -1,5 +1,6 @@
 import { Code } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { referring, TEXT } from '@/components/editor/form/typed-values';
 import { Button } from '@/components/ui/button';
 import { Checkbox } from '@/components/ui/checkbox';
 import { isColumnField } from '@/lib/model/definition/field';
@@ -20,6 +21,8 @@ import { useTable } from '../state/use-catalog';
 import { ERROR_POLICIES } from '../wording';
 import { Filters, FilterSection } from './filter-builder';
 import { FollowsSection } from './follows-section';
+import { PassagesSection } from './passages-section';
+import { VariantsSection } from './variants-section';
 
 const OPTIONS: [label: string, keys: Path, example: string][] = [
   ['OpenSearch settings', ['opensearch', 'settings'], '{ "max_result_window": 50000 }'],
@@ -41,7 +44,7 @@ export function IndexInspector({ entry, path }: { entry: IndexEntry; path: Path 
       <div className="space-y-3 px-4 py-3">
         <Grid>
           <TextSetting label="Name" path={at('name')} placeholder={entryName({ ...entry, name: undefined })} />
-          <TextSetting label="Name in the engine" path={at('index')} placeholder="derived" />
+          <TextSetting label="Name in the engine" path={at('index')} notation={referring(TEXT)} placeholder="derived" />
           <Labelled label="Table">
             <TablePicker
               label="Table"
@@ -113,7 +116,16 @@ export function IndexInspector({ entry, path }: { entry: IndexEntry; path: Path 
           onChange={(checked) => set(at('key'), checked ? [] : undefined)}
         />
       </Section>
-      <FoldedSection title="Engine options" open={entry.options !== undefined}>
+      <VariantsSection entry={entry} path={path} />
+      <PassagesSection entry={entry} path={at('split')} />
+      <FoldedSection title="Engine options" open={entry.options !== undefined || entry.routing !== undefined}>
+        <ColumnSetting
+          label="Routing column"
+          hint="Rows with one value share a shard, where the engine routes."
+          unset="None"
+          path={at('routing')}
+          table={table}
+        />
         <TextSetting
           label="Meilisearch primary key"
           path={at('options', 'meilisearch', 'primaryKey')}

@@ -1,5 +1,6 @@
 import { omit } from 'es-toolkit';
 import type { ReactNode } from 'react';
+import { referring } from '@/components/editor/form/typed-values';
 import { Select } from '@/components/ui/select';
 import type { Column } from '@/lib/model/catalog';
 import {
@@ -56,7 +57,9 @@ export function SourceSettings({ field, path, table }: ValueProps): ReactNode {
   const keys = keysOf(kindOf(field));
   if (field.kind === 'geo') return <PointSettings field={field} path={path} table={table} />;
   if (field.kind === 'constant')
-    return <TextSetting label="Value" path={[...path, 'value']} notation={notationOf(field.type)} whenEmpty="" />;
+    return (
+      <TextSetting label="Value" path={[...path, 'value']} notation={referring(notationOf(field.type))} whenEmpty="" />
+    );
 
   function pickColumn(name: string, column?: Column): void {
     const dotted = namesAt(pipeline, path).join('.');

@@ -1,6 +1,6 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { FileQuestion } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useApiQuery } from '@/components/api/hooks';
 import { Button } from '@/components/ui/button';
 import { CopyButton } from '@/components/ui/copy-box';
@@ -9,6 +9,7 @@ import { within } from '@/components/ui/json-lines';
 import { JsonView } from '@/components/ui/json-view';
 import { Notice } from '@/components/ui/notice';
 import { QueryState } from '@/components/ui/query-state';
+import { Select } from '@/components/ui/select';
 import { previewMapping } from '@/lib/model/api/mappings';
 import { entryName } from '@/lib/model/definition/pipeline';
 import { tableOf } from '@/lib/model/definition/relation';
@@ -38,7 +39,9 @@ export function DocumentTab({ destination, chosen, onChoose }: DocumentTabProps)
     { body: { ...body, key } },
     { placeholderData: keepPreviousData, gcTime: 0 },
   );
-  const [document] = preview.data?.documents ?? [];
+  const [passage, setPassage] = useState('0');
+  const documents = preview.data?.documents ?? [];
+  const document = documents[Number(passage)] ?? documents[0];
 
   const footer = document?.json && (
     <>
@@ -62,6 +65,17 @@ export function DocumentTab({ destination, chosen, onChoose }: DocumentTabProps)
   return (
     <PreviewFrame destination={destination} tools={tools} footer={footer} busy={behind || preview.isFetching}>
       {preview.data?.caveat && <p className="border-b px-4 py-2 text-xs text-muted">{preview.data.caveat}</p>}
+      {documents.length > 1 && (
+        <div className="shrink-0 border-b px-3 py-1.5">
+          <Select
+            aria-label="Passage"
+            className="h-7 text-xs"
+            value={`${documents.indexOf(document!)}`}
+            options={documents.map((_, at) => ({ value: `${at}`, label: `Passage ${at + 1}` }))}
+            onChange={setPassage}
+          />
+        </div>
+      )}
       <QueryState query={preview}>{() => (document ? <Document document={document} /> : empty)}</QueryState>
     </PreviewFrame>
   );

@@ -15,13 +15,14 @@ import { tableOf } from '@/lib/model/definition/relation';
 import { sharingIndex } from '@/lib/model/definition/variants';
 import { namesAt } from '@/lib/model/edits/outline';
 import { engineOf } from '@/lib/model/engines/engine-of';
-import { indexName } from '@/lib/model/engines/index-targets';
+import { entryFor, indexName } from '@/lib/model/engines/index-targets';
 import { hideSecrets } from '@/lib/model/engines/option-secrets';
 import { useEditor } from '../state/editor-context';
 import { engineTypeOf } from '../state/engine-type';
 import { tableQuery, useSourceId } from '../state/use-catalog';
 import { IndexComparison } from './index-comparison';
 import { PreviewFrame, type PreviewProps } from './preview-frame';
+import { useVariant } from './use-entry-request';
 
 export function MappingTab({ destination: name }: PreviewProps): ReactNode {
   const { pipeline, connections } = useEditor();
@@ -39,19 +40,24 @@ export function MappingTab({ destination: name }: PreviewProps): ReactNode {
 
 /** Derived here from the model alone, so it follows every keystroke and needs no server. */
 function Mapping({ destination, type }: { destination: Destination; type: EngineType }): ReactNode {
-  const { pipeline, entry, selected, readOnly } = useEditor();
+  const { pipeline, entry: written, selected, readOnly } = useEditor();
+  const entry = useVariant();
   const { connection, indexPrefix = '' } = destination;
   const sourceId = useSourceId();
   const sharing = sharingIndex(pipeline, entry);
   const tables = useQueries({ queries: sharing.map((each) => tableQuery(sourceId, tableOf(each))) });
   const entries = sharing.map((each, at) => {
     const table = tables[at]?.data;
-    return { ...each, key: each.key ?? table?.primaryKey, fields: withAllColumns(each, table?.columns) };
+    return entryFor(engineOf(type), {
+      ...each,
+      key: each.key ?? table?.primaryKey,
+      fields: withAllColumns(each, table?.columns),
+    });
   });
 
   // Only what names the index is sent, so the engine is not asked again with each edit.
   const naming = useMemo(() => {
-    const indexes = [pick(entry, ['name', 'index', 'schema', 'table'])];
+    const indexes = [pick(written, ['name', 'index', 'schema', 'table', 'forEach'])];
     const definition = {
       name: 'unsaved',
       source: pipeline.source,
@@ -59,7 +65,7 @@ function Mapping({ destination, type }: { destination: Destination; type: Engine
       indexes,
     };
     return { definition, index: entryName(entry), destination: connection };
-  }, [entry, pipeline.source, connection, indexPrefix]);
+  }, [written, entry, pipeline.source, connection, indexPrefix]);
   const inspection = useApiQuery(getExistingIndex, { body: useDebounced(naming, 300) }, { enabled: !readOnly });
 
   const engine = engineOf(type);

@@ -1,10 +1,13 @@
 import type { ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
 import { Select } from '@/components/ui/select';
+import { entryName } from '@/lib/model/definition/pipeline';
+import { variantNames } from '@/lib/model/definition/variants';
 import { ENGINES } from '@/lib/model/engines/engine-of';
 import { useEditor } from '../state/editor-context';
 import { engineTypeOf } from '../state/engine-type';
 import { useUrlState } from '../state/url-state';
+import { useVariant } from './use-entry-request';
 
 export interface PreviewProps {
   /** The connection whose encoding is shown. */
@@ -20,7 +23,8 @@ interface PreviewFrameProps extends PreviewProps {
 }
 
 export function PreviewFrame({ destination, tools, footer, busy, children }: PreviewFrameProps): ReactNode {
-  const { pipeline, connections } = useEditor();
+  const { pipeline, entry, connections } = useEditor();
+  const variant = entryName(useVariant());
   const [, setUrl] = useUrlState();
   const options = pipeline.destinations.map((each) => {
     const type = engineTypeOf(connections, each);
@@ -40,6 +44,17 @@ export function PreviewFrame({ destination, tools, footer, busy, children }: Pre
         />
         {tools}
       </div>
+      {entry.forEach && (
+        <div className="shrink-0 border-b px-3 py-1.5">
+          <Select
+            aria-label="Index to preview"
+            className="h-7 text-xs"
+            value={variant}
+            options={variantNames(entry)}
+            onChange={(next) => void setUrl({ variant: next })}
+          />
+        </div>
+      )}
       <div aria-busy={busy} className="relative flex min-h-0 flex-1 flex-col">
         <div className={cn('absolute inset-x-0 top-0 z-10 h-0.5 animate-pulse bg-accent', !busy && 'hidden')} />
         {children}

@@ -15,12 +15,14 @@ import { countOf, formatBytes, formatDuration } from '@/lib/model/format';
 import { useActions, useEditor } from '../state/editor-context';
 import { linkedPath } from '../state/url-state';
 import { PreviewFrame, Scrolling, type PreviewProps } from './preview-frame';
+import { useVariant } from './use-entry-request';
 
 const percent = new Intl.NumberFormat('en', { style: 'percent', maximumFractionDigits: 1 });
 
 /** Asked for with a button, since it reads a thousand rows of what may be production. */
 export function RowsTab({ destination, onShow }: PreviewProps & { onShow(key: string[]): void }): ReactNode {
-  const { pipeline, entry } = useEditor();
+  const { pipeline } = useEditor();
+  const entry = useVariant();
   const check = useApiMutation(checkMappingRows, { refresh: false });
   const outdated = check.variables?.body.definition !== pipeline || check.variables.body.destination !== destination;
   const button = (

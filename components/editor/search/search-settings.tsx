@@ -1,11 +1,16 @@
-import { upperFirst } from 'es-toolkit';
+import { uniqBy, upperFirst } from 'es-toolkit';
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CheckSetting, ChoiceSetting } from '@/components/editor/form/choice-setting';
+import { Labelled } from '@/components/editor/form/labelled';
 import { Grid, RemoveButton, Section } from '@/components/editor/form/section';
 import { NumberSetting, TextSetting } from '@/components/editor/form/text-setting';
+import { referring, TEXT } from '@/components/editor/form/typed-values';
+import { withValue } from '@/components/editor/form/use-setting';
 import { useActions, useEditor } from '@/components/editor/state/editor-context';
 import { Button } from '@/components/ui/button';
+import { Select } from '@/components/ui/select';
+import { describeValue } from '@/lib/model/definition/describe-filter';
 import { LIMITS } from '@/lib/model/definition/limits';
 import { LANGUAGES } from '@/lib/model/definition/search';
 import { entryPath } from '@/lib/model/edits/outline';
@@ -24,7 +29,11 @@ const WEIGHTS_SHOWN = 24;
 /** The `search` keys of the entry that is being edited, and the weights of its fields. */
 export function SearchSettings(): ReactNode {
   const { entry, position } = useEditor();
-  const { set } = useActions();
+  const { set, edit } = useActions();
+  const variables = Object.keys(entry.forEach ?? {}).map((name) => ({
+    value: describeValue({ var: name }),
+    label: `As ${name} says`,
+  }));
   const at = (...keys: Path): Path => [...entryPath(position), 'search', ...keys];
   const leaves = leavesOfIndex({ entries: [entry] });
   const rankable = leaves.filter(canRank).map(({ leaf }) => dottedName(leaf));
@@ -54,7 +63,23 @@ export function SearchSettings(): ReactNode {
         />
         <Grid>
           <TextSetting label="Stop words" path={at('stopWords')} notation={WORD_LIST} placeholder="the, a" />
-          <ChoiceSetting label="Language" path={at('language')} options={LANGUAGE_OPTIONS} unset="None" />
+          <Labelled label="Language">
+            <Select
+              value={describeValue(entry.search?.language ?? '')}
+              options={uniqBy(
+                [
+                  { value: '', label: 'None' },
+                  ...variables,
+                  ...LANGUAGE_OPTIONS,
+                  { value: describeValue(entry.search?.language ?? '') },
+                ],
+                ({ value }) => value,
+              )}
+              onChange={(next) =>
+                edit((now) => withValue(now, at('language'), next ? referring(TEXT).read(next) : undefined))
+              }
+            />
+          </Labelled>
         </Grid>
         <CheckSetting label="Allow typos" path={at('typos')} fallback />
       </Section>

@@ -52,6 +52,7 @@ export function SearchView(): ReactNode {
 }
 
 function TestSettings({ path, title }: { path: Path; title: string }): ReactNode {
+  const { entry } = useEditor();
   const at = (key: keyof SearchTest): Path => [...path, key];
   return (
     <Section title={title} actions={<RemoveButton label={`Remove ${title.toLowerCase()}`} path={path} />}>
@@ -63,6 +64,9 @@ function TestSettings({ path, title }: { path: Path; title: string }): ReactNode
         <TextSetting label="Expected keys" path={at('includes')} notation={KEY_LIST} placeholder="12, 40" />
         <TextSetting label="Unwanted keys" path={at('excludes')} notation={KEY_LIST} />
         <NumberSetting label="Among the first" path={at('top')} placeholder={DEFAULT_TOP} />
+        {entry.forEach && (
+          <TextSetting label="Only for" path={at('only')} notation={JSON_TEXT} placeholder='{ "locale": "en" }' />
+        )}
       </Grid>
     </Section>
   );

@@ -1,5 +1,6 @@
 import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
-import { entryName, type Pipeline } from '@/lib/model/definition/pipeline';
+import type { Pipeline } from '@/lib/model/definition/pipeline';
+import { writtenAt } from '@/lib/model/definition/variants';
 import { entryPath, outline } from '@/lib/model/edits/outline';
 import type { Path } from '@/lib/model/errors';
 
@@ -16,6 +17,8 @@ const PARAMETERS = {
   /** The diagram shares the screen with the tables and the preview. */
   sides: parseAsBoolean.withDefault(false),
   destination: parseAsString,
+  /** Which index of an entry with `forEach` is previewed. */
+  variant: parseAsString,
   history: parseAsBoolean.withDefault(false),
 };
 
@@ -29,12 +32,7 @@ export function useLinkedField(): ReturnType<typeof useQueryStates<typeof LINK>>
 
 /** What a link such as `?index=products&field=brand.name` points at, or the nearest thing to it. */
 export function linkedPath(pipeline: Pipeline, index: string | null, field: string | null): Path {
-  const entry = entryPath(
-    Math.max(
-      pipeline.indexes.findIndex((each) => entryName(each) === index),
-      0,
-    ),
-  );
+  const entry = entryPath(Math.max(writtenAt(pipeline, index ?? ''), 0));
   // An engine may name a part inside a field, such as a key of a map.
   return (
     outline(pipeline, entry).findLast(({ names }) => `${field ?? ''}.`.startsWith(`${names.join('.')}.`))?.path ?? entry

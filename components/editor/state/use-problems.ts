@@ -52,7 +52,9 @@ export function useProblems(
   const definition = useDebounced(pipeline, 500);
   // A key is hashed at every render, which for an object of this size would slow each keystroke.
   const [text, naming] = useMemo(() => {
-    const indexes = definition.indexes.map((entry) => pick(entry, ['name', 'index', 'schema', 'table', 'enabled']));
+    const indexes = definition.indexes.map((entry) =>
+      pick(entry, ['name', 'index', 'schema', 'table', 'enabled', 'forEach']),
+    );
     return [JSON.stringify(definition), { ...definition, indexes }];
   }, [definition]);
   const client = useQueryClient();

@@ -51,7 +51,7 @@ export const convertFlusso: Converter = (files, catalog, notes) => {
     connections: { [SOURCE]: sourceConnection, ...Object.fromEntries(connections) },
     pipeline: {
       // After an index, since a file replaces the pipeline whose name it has.
-      name: indexes.length === 1 ? indexes[0]!.index! : compact(['flusso', indexes[0]?.index]).join('_'),
+      name: compact([indexes.length !== 1 && 'flusso', index[0] && prefix + index[0].name]).join('_'),
       source: SOURCE,
       onError,
       destinations: outputs.map(({ destination }) => destination),
