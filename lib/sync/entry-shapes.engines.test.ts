@@ -36,12 +36,10 @@ describe.concurrent.each(STORING_ENGINES)('on %s', (engine) => {
     const run = await scene.live();
     expect(await passagesOf(scene)).toEqual(['1.0 first & best.', '1.1 second part.', '1.2 third part.', ...OTHERS]);
     await scene.query("update posts set body = '<p>First &amp; best.<p>Another.' where id = 1");
-    await eventually(async () => {
-      expect(await passagesOf(scene)).toEqual(['1.0 first & best.', '1.1 another.', ...OTHERS]);
-      expect(await scene.targets(run)).toMatchObject([{ written: 5 + 1, deleted: 1, skipped: 1 }]);
-    });
+    await eventually(() => passagesOf(scene)).toEqual(['1.0 first & best.', '1.1 another.', ...OTHERS]);
+    await eventually(() => scene.targets(run)).toMatchObject([{ written: 5 + 1, deleted: 1, skipped: 1 }]);
     await scene.query('delete from posts where id = 1');
-    await eventually(async () => expect(await passagesOf(scene)).toEqual(OTHERS));
+    await eventually(() => passagesOf(scene)).toEqual(OTHERS);
     await isClean(scene);
   });
 
@@ -78,9 +76,7 @@ describe.concurrent.each(STORING_ENGINES)('on %s', (engine) => {
     await scene.live();
     expect(await scene.documents('posts_de')).toMatchObject([{ post: 2, language: 'de' }]);
     await scene.query("update posts set locale = 'en' where id = 2");
-    await eventually(async () =>
-      expect([await postsOf(scene, 'posts_en'), await postsOf(scene, 'posts_de')]).toEqual([[1, 2], []]),
-    );
+    await eventually(() => Promise.all([postsOf(scene, 'posts_en'), postsOf(scene, 'posts_de')])).toEqual([[1, 2], []]);
     expect((await scene.run('verify', { index: 'posts' })).targets).toHaveLength(2);
     expect(await scene.problems()).toEqual([]);
   });
@@ -121,12 +117,10 @@ test.concurrent('a row whose routing value changes leaves one copy, on the shard
   await scene.live();
   await scene.query("update posts set tenant = 'west' where id = 1; update posts set tenant = null where id = 2");
   await scene.query("update posts set tenant = 'east' where id = 1; delete from posts where id = 3");
-  await eventually(async () =>
-    expect(await routes()).toEqual([
-      ['east', { post: 1 }],
-      [undefined, { post: 2 }],
-    ]),
-  );
+  await eventually(routes).toEqual([
+    ['east', { post: 1 }],
+    [undefined, { post: 2 }],
+  ]);
   await isClean(scene);
 });
 
