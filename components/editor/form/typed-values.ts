@@ -1,6 +1,8 @@
 import { attempt } from 'es-toolkit';
 import { isSafeNumber, parse } from 'lossless-json';
+import { describeValue } from '@/lib/model/definition/describe-filter';
 import type { FieldType } from '@/lib/model/definition/field';
+import { filterValue, type FilterValue, type Scalar } from '@/lib/model/definition/primitives';
 
 /** How a value is written in a box, and read back. `read` throws words for the user. */
 export interface Notation {
@@ -54,4 +56,28 @@ const TEXT_TYPES: (FieldType | undefined)[] = ['text', 'identifier', 'keyword', 
 /** How a constant or a default of a type is written. */
 export function notationOf(type?: FieldType): Notation {
   return TEXT_TYPES.includes(type) ? WORDS : type === undefined ? EXACT : LOOSE;
+}
+
+/** The steps into a JSON value: `brand.id`, or a JSON list where a key has a dot of its own. */
+export const JSON_PATH: Notation = {
+  read: (text) => (text.startsWith('[') ? readJson(text) : text.split('.').filter(Boolean)),
+  write(value) {
+    const steps = [value].flat().map(String);
+    return steps.some((step) => /^\[|\./.test(step)) ? JSON.stringify(steps) : steps.join('.');
+  },
+};
+
+/** Also takes `{ var: locale }` and `{ env: NAME }`, as a file writes them. */
+export function referring(notation: Notation): Notation {
+  return {
+    read(text) {
+      const [, from, name] = /^\s*\{\s*(var|env):\s*([^\s{}"]+)\s*\}\s*$/.exec(text) ?? [];
+      return from ? { [from]: name } : notation.read(text);
+    },
+    write: (value) => (isReference(value) ? describeValue(value) : notation.write(value)),
+  };
+}
+
+export function isReference(value: unknown): value is Exclude<FilterValue, Scalar> {
+  return typeof value === 'object' && filterValue.safeParse(value).success;
 }

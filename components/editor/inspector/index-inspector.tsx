@@ -1,11 +1,13 @@
+import { Code } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { referring, TEXT } from '@/components/editor/form/typed-values';
+import { Button } from '@/components/ui/button';
 import { Checkbox } from '@/components/ui/checkbox';
 import { isColumnField } from '@/lib/model/definition/field';
 import { entryName, type IndexEntry } from '@/lib/model/definition/pipeline';
 import { tableOf } from '@/lib/model/definition/relation';
-import { setAt } from '@/lib/model/edits/at-path';
+import { withQueryRoot, withTableRoot } from '@/lib/model/edits/roots';
 import type { Path } from '@/lib/model/errors';
-import { tableKeys } from '@/lib/model/suggestions/table-names';
 import { columnOptions, ColumnSetting, TablePicker } from '../form/catalog-settings';
 import { CheckSetting, ChoiceSetting } from '../form/choice-setting';
 import { Labelled } from '../form/labelled';
@@ -18,6 +20,9 @@ import { useActions } from '../state/editor-context';
 import { useTable } from '../state/use-catalog';
 import { ERROR_POLICIES } from '../wording';
 import { Filters, FilterSection } from './filter-builder';
+import { FollowsSection } from './follows-section';
+import { PassagesSection } from './passages-section';
+import { VariantsSection } from './variants-section';
 
 const OPTIONS: [label: string, keys: Path, example: string][] = [
   ['OpenSearch settings', ['opensearch', 'settings'], '{ "max_result_window": 50000 }'],
@@ -39,12 +44,13 @@ export function IndexInspector({ entry, path }: { entry: IndexEntry; path: Path 
       <div className="space-y-3 px-4 py-3">
         <Grid>
           <TextSetting label="Name" path={at('name')} placeholder={entryName({ ...entry, name: undefined })} />
-          <TextSetting label="Name in the engine" path={at('index')} placeholder="derived" />
+          <TextSetting label="Name in the engine" path={at('index')} notation={referring(TEXT)} placeholder="derived" />
           <Labelled label="Table">
             <TablePicker
               label="Table"
-              value={table}
-              onChange={(next) => set(path, { ...setAt(entry, ['schema'], undefined), ...tableKeys(next) })}
+              value={entry.table === undefined ? undefined : table}
+              placeholder="A query"
+              onChange={(next) => set(path, withTableRoot(entry, next))}
             />
           </Labelled>
           <ChoiceSetting
@@ -54,6 +60,13 @@ export function IndexInspector({ entry, path }: { entry: IndexEntry; path: Path 
             unset="As the pipeline"
           />
         </Grid>
+        {entry.sql === undefined ? (
+          <Button variant="ghost" size="sm" onClick={() => set(path, withQueryRoot(entry, details))}>
+            <Code /> Read a query instead
+          </Button>
+        ) : (
+          <TextSetting label="Query" hint="One SELECT. It needs key columns, below." path={at('sql')} rows={5} />
+        )}
         <div className="flex flex-wrap gap-x-4 gap-y-2">
           <CheckSetting label="Enabled" path={at('enabled')} fallback />
           <CheckSetting label="All columns, new ones included" path={at('allColumns')} />
@@ -68,12 +81,19 @@ export function IndexInspector({ entry, path }: { entry: IndexEntry; path: Path 
         path={at('filters')}
         table={table}
       />
+      {(entry.follows || entry.sql !== undefined || details?.kind === 'view') && (
+        <FollowsSection
+          path={at('follows')}
+          near={table}
+          reader={entry.sql !== undefined ? 'the query' : details?.kind === 'view' ? 'the view' : 'its SQL'}
+        />
+      )}
       <SoftDeleteSection entry={entry} path={at('softDelete')} />
       <Section title="Key and cursor">
         <Grid>
           <ListSetting
             label="Key columns"
-            hint={entry.key ? undefined : `The primary key${primaryKey ? `: ${primaryKey}` : ''}.`}
+            hint={entry.key || entry.sql ? undefined : `The primary key${primaryKey ? `: ${primaryKey}` : ''}.`}
             path={at('key')}
             options={columns}
           />
@@ -96,7 +116,16 @@ export function IndexInspector({ entry, path }: { entry: IndexEntry; path: Path 
           onChange={(checked) => set(at('key'), checked ? [] : undefined)}
         />
       </Section>
-      <FoldedSection title="Engine options" open={entry.options !== undefined}>
+      <VariantsSection entry={entry} path={path} />
+      <PassagesSection entry={entry} path={at('split')} />
+      <FoldedSection title="Engine options" open={entry.options !== undefined || entry.routing !== undefined}>
+        <ColumnSetting
+          label="Routing column"
+          hint="Rows with one value share a shard, where the engine routes."
+          unset="None"
+          path={at('routing')}
+          table={table}
+        />
         <TextSetting
           label="Meilisearch primary key"
           path={at('options', 'meilisearch', 'primaryKey')}

@@ -14,6 +14,9 @@ export const LIMITS = {
   rowValues: 1600,
   filterDepth: 8,
   hops: 8,
+  /** The highest `maxDepth` of a `repeat`. */
+  treeDepth: 1000,
+  pathSteps: 32,
   indexes: 500,
   destinations: 16,
   nameLength: 255,
@@ -26,4 +29,9 @@ export const LIMITS = {
   searchTests: 200,
   queryLength: 1000,
   topHits: 100,
+  /** Of `forEach`. Each combination of values counts as one of the `indexes`. */
+  variables: 3,
+  variableValues: 200,
+  /** Of one row. */
+  passages: 10_000,
 } as const;

@@ -34,10 +34,17 @@ const HOLDERS = new Set<unknown>([
   'when',
   'orderBy',
   'through',
+  'follows',
+  'matchPath',
   'exclude',
   'transforms',
   'variants',
   'options',
+  'search',
+  'tests',
+  'release',
+  'rankBy',
+  'forEach',
 ]);
 
 export function unsetAt<Root>(root: Root, path: Path): Root {

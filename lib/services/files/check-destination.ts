@@ -6,11 +6,13 @@ import { resolveConnection } from '@/lib/model/connections/resolve';
 import { DESTINATION_DEFAULTS, type Destination } from '@/lib/model/definition/destination';
 import type { Pipeline } from '@/lib/model/definition/pipeline';
 import type { JsonObject } from '@/lib/model/definition/primitives';
+import { enabledEntries } from '@/lib/model/definition/variants';
 import {
   referencesOf,
   type EngineDefinition,
   type ExistingIndex,
   type IndexPlan,
+  type MappedEntry,
 } from '@/lib/model/engines/definition';
 import { planProblems } from '@/lib/model/engines/destination-problems';
 import { engineOf } from '@/lib/model/engines/engine-of';
@@ -46,6 +48,7 @@ export async function checkDestination(
   destination: Destination,
   connections: Connections,
   store?: Store,
+  entries = enabledEntries(pipeline, process.env),
 ): Promise<Findings> {
   const name = destination.connection;
   const naming = namingOf(pipeline, destination, connections);
@@ -62,7 +65,7 @@ export async function checkDestination(
       const message = `The destination "${name}" is not ${failed.name}: ${failed.message}`;
       return { passed: [], problems: [errorAt(path, `not_${failed.name}`, message, failed.remedy)] };
     }
-    const { passed, problems } = await checkIndexes(writer, pipeline, destination, naming, store);
+    const { passed, problems } = await checkIndexes(writer, pipeline, entries, destination, naming, store);
     const server = [engineOf(naming.type).label, version].filter(Boolean).join(' ');
     return { passed: [[`Destination "${name}": ${server}, writable`, ...passed].join('\n')], problems };
   } finally {
@@ -73,6 +76,7 @@ export async function checkDestination(
 async function checkIndexes(
   writer: Writer,
   pipeline: Pipeline,
+  entries: MappedEntry[],
   destination: Destination,
   naming: Naming,
   store?: Store,
@@ -80,7 +84,7 @@ async function checkIndexes(
   const engine = engineOf(naming.type);
   const position = pipeline.destinations.indexOf(destination);
   const findings: Findings = { passed: [], problems: [] };
-  const targets = engine.stores ? indexTargets(pipeline.indexes, destination, naming).targets : [];
+  const targets = engine.stores ? indexTargets(entries, destination, naming).targets : [];
   for (const target of targets) {
     const { plan, existing } = await planIndex(engine, target, (name) => writer.inspect(name));
     const state = existing ? `holds ${countOf(existing.documents, 'document')}` : 'does not exist yet';
@@ -97,7 +101,7 @@ async function checkIndexes(
     findings.passed.push([`The index ${target.name} ${state}.`, ...caveats, ...plan.notes].join(' '));
     const path = ['destinations', position];
     const problems = [
-      ...planProblems(plan, pipeline.indexes, position),
+      ...planProblems(plan, pipeline, position),
       ...(await failureAt(path, () => revealSecrets(plan.mapping, secretsOf(store)))),
       ...(refusal && !mayBeOurs
         ? [errorAt([...path, refusal.key], refusal.code, refusal.message, refusal.remedy)]
