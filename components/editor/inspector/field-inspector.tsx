@@ -48,7 +48,12 @@ const CHECKS = {
   nested: 'Nested: OpenSearch matches each item alone',
 };
 
-const OPTION_EXAMPLES = { opensearch: '{ "analyzer": "english" }', meilisearch: '{}', typesense: '{ "infix": true }' };
+const OPTION_EXAMPLES = {
+  opensearch: '{ "analyzer": "english" }',
+  elasticsearch: '{ "analyzer": "english" }',
+  meilisearch: '{}',
+  typesense: '{ "infix": true }',
+};
 
 /** Shows a control for each key that the format allows on the field's kind. */
 export function FieldInspector({ field, path }: { field: Field; path: Path }): ReactNode {

@@ -1,6 +1,7 @@
 import { ListChecks } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useApiMutation } from '@/components/api/hooks';
+import { engineTypeOf } from '@/components/editor/state/engine-type';
 import { Button } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { ErrorNotice } from '@/components/ui/error-notice';
@@ -9,8 +10,11 @@ import { Skeleton } from '@/components/ui/skeleton';
 import { Table } from '@/components/ui/table';
 import { checkMappingRows } from '@/lib/model/api/mappings';
 import { entryName } from '@/lib/model/definition/pipeline';
+import { leavesOf, shapeOf } from '@/lib/model/definition/shape';
 import { keyParts } from '@/lib/model/documents/document';
 import type { RowCheck } from '@/lib/model/documents/preview';
+import { ENGINES } from '@/lib/model/engines/engine-of';
+import { dottedName } from '@/lib/model/engines/index-shape';
 import { countOf, formatBytes, formatDuration } from '@/lib/model/format';
 import { useActions, useEditor } from '../state/editor-context';
 import { linkedPath } from '../state/url-state';
@@ -42,7 +46,7 @@ export function RowsTab({ destination, onShow }: PreviewProps & { onShow(key: st
       <Scrolling>
         {check.error && <ErrorNotice error={check.error} className="m-3" />}
         {check.isPending && <Skeleton />}
-        {check.data && <Report report={check.data} onShow={onShow} />}
+        {check.data && <Report report={check.data} destination={destination} onShow={onShow} />}
         {check.isIdle && (
           <EmptyState icon={<ListChecks />} title="Try the mapping on more than one row">
             Builds 1,000 documents and sends none. Shows null rates, the largest document and what would be rejected.
@@ -53,10 +57,27 @@ export function RowsTab({ destination, onShow }: PreviewProps & { onShow(key: st
   );
 }
 
-function Report({ report, onShow }: { report: RowCheck; onShow(key: string[]): void }): ReactNode {
-  const { pipeline, entry } = useEditor();
+function Report({
+  report,
+  destination,
+  onShow,
+}: PreviewProps & { report: RowCheck; onShow(key: string[]): void }): ReactNode {
+  const { pipeline, entry, connections } = useEditor();
   const { select } = useActions();
   const { documents, averageBytes, largest, fields, rejected, rejections } = report;
+  const type = engineTypeOf(
+    connections,
+    pipeline.destinations.find(({ connection }) => connection === destination),
+  );
+  const leaves = leavesOf(shapeOf(entry.fields ?? []));
+  const cautions = report.inexact.flatMap((found) => {
+    // A column that `allColumns` added has no flags.
+    const leaf = leaves.find((one) => dottedName(one) === found.field) ?? {
+      type: /\./.test(found.example) ? 'decimal' : 'long',
+    };
+    const effect = type && ENGINES[type].inexactNumber?.(leaf);
+    return effect ? { ...found, effect } : [];
+  });
   const keyLink = (key: string): ReactNode =>
     key && (
       <button type="button" className="link font-mono" onClick={() => onShow(keyParts(key))}>
@@ -78,6 +99,17 @@ function Report({ report, onShow }: { report: RowCheck; onShow(key: string[]): v
             </p>
           ))}
         </Notice>
+        {cautions.map(({ field, values, example, effect }) => (
+          <Notice
+            key={field}
+            tone="warning"
+            title={`${field} has ${countOf(values, 'value')} with more digits than a double`}
+          >
+            <p className="text-xs wrap-anywhere">
+              One is {example}. {effect}
+            </p>
+          </Notice>
+        ))}
         {largest && (
           <p className="px-1 text-xs">
             {formatBytes(averageBytes)} on average. The largest is {formatBytes(largest.bytes)}: {keyLink(largest.key)}

@@ -4,12 +4,12 @@ import aws4 from 'aws4';
 import { pick, range } from 'es-toolkit';
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { uniqueName } from '@/lib/local/testing/test-database';
-import type { Reply } from '../testing/serve';
 import { elasticsearch } from '@/lib/model/engines/opensearch/opensearch';
 import { createSender } from '../sender';
 import { startElasticsearchProxy } from '../testing/elasticsearch-proxy';
 import { WRITES, type Fault } from '../testing/fault-proxy';
 import { refuse, refuseHalfTheItems } from '../testing/faults';
+import type { Reply } from '../testing/serve';
 import { NEVER, useWriters } from '../testing/writer-fixture';
 
 const { servers, index, open, prefix } = useWriters('elasticsearch');
@@ -22,10 +22,10 @@ test('Elasticsearch takes vectors and options of its own, and gives vectors to a
       { name: 'title', type: 'text', options },
       { name: 'embedding', type: 'vector', dimensions: 3 },
     ],
-    options: { elasticsearch: { settings: { max_result_window: 77 } } },
+    options: { elasticsearch: { settings: { max_result_window: 7777 } } },
   });
   expect(plan.mapping).toMatchObject({
-    settings: { max_result_window: 77 },
+    settings: { max_result_window: 7777 },
     mappings: { properties: { title: { analyzer: 'english' }, embedding: { type: 'dense_vector', dims: 3 } } },
   });
   await create([upsert(1, { title: 'a', embedding: [0, 1, 0] })]);

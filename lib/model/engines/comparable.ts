@@ -1,7 +1,8 @@
 import { escapeRegExp } from 'es-toolkit';
 import { parseExact, printExact, type ExactJson } from '../documents/exact-json';
 import { canonicalJson } from './canonical-json';
-import type { EngineDefinition } from './definition';
+import type { EngineDefinition, IndexPlan } from './definition';
+import { dottedName, keyedParent, leavesOfIndex } from './index-shape';
 
 /**
  * The dotted paths of the fields that an index makes, changes or leaves out as it stores documents, with `*` for any
@@ -14,6 +15,12 @@ export const EVERY_FIELD = '*';
 
 export function onlyIdsCompare(altered: AlteredFields): boolean {
   return altered?.includes(EVERY_FIELD) ?? false;
+}
+
+/** Whether some of what is sent cannot be read back. If not, a document that compares equal is right as a whole. */
+export function hidesSentFields(plan: IndexPlan, altered: AlteredFields = []): boolean {
+  const sent = leavesOfIndex(plan).map((placed) => dottedName(keyedParent(placed) ?? placed.leaf));
+  return sent.some(pathMatcher(altered)) || altered.some((path) => path.includes('*') || pathMatcher(sent)(path));
 }
 
 /** Tells whether a path is one of these, or lies below one. */

@@ -103,7 +103,7 @@ export interface EngineDefinition {
   /** The other indexes whose documents this mapping's refer to. The engine ties each reference to one physical index. */
   references?(mapping: JsonObject): string[];
   /** What becomes of a number in this field that a double cannot hold, where that can harm. */
-  inexactNumber?(leaf: LeafShape): string | undefined;
+  inexactNumber?(leaf: Pick<LeafShape, 'type' | 'values' | 'filterable'>): string | undefined;
   /** Whether a part of a derived mapping is about the field with these names, or about one inside it. */
   concerns(part: MappingPart, field: string[]): boolean;
   /** False when this destination's writes are accepted without being confirmed. */
@@ -113,9 +113,4 @@ export interface EngineDefinition {
    * once a value has really changed. Takes and gives JSON text, with keys sorted.
    */
   normalize(document: string): string;
-}
-
-/** The names of the other indexes that this one's documents refer to. */
-export function referencesOf(engine: EngineDefinition, target: IndexTarget): string[] {
-  return engine.references?.(engine.plan(target).mapping).filter((name) => name !== target.name) ?? [];
 }

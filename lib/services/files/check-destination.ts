@@ -1,3 +1,4 @@
+import { differenceBy } from 'es-toolkit';
 import { openWriter } from '@/lib/destinations/open-writer';
 import { scratchName } from '@/lib/destinations/test-steps';
 import { revealSecrets, type SecretSources } from '@/lib/destinations/with-secrets';
@@ -7,18 +8,13 @@ import { DESTINATION_DEFAULTS, type Destination } from '@/lib/model/definition/d
 import type { Pipeline } from '@/lib/model/definition/pipeline';
 import type { JsonObject } from '@/lib/model/definition/primitives';
 import { enabledEntries } from '@/lib/model/definition/variants';
-import {
-  referencesOf,
-  type EngineDefinition,
-  type ExistingIndex,
-  type IndexPlan,
-  type MappedEntry,
-} from '@/lib/model/engines/definition';
+import type { EngineDefinition, ExistingIndex, IndexPlan, MappedEntry } from '@/lib/model/engines/definition';
 import { planProblems } from '@/lib/model/engines/destination-problems';
 import { engineOf } from '@/lib/model/engines/engine-of';
 import { indexTargets, type Naming } from '@/lib/model/engines/index-targets';
 import { referenceRefusal, refusalUnder } from '@/lib/model/engines/load-refusal';
 import { secretsIn } from '@/lib/model/engines/option-secrets';
+import { groupByReferences } from '@/lib/model/engines/references';
 import { IndexloomError, isFinal, type Path, type Problem } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import { errorAt, warningAt } from '@/lib/model/problem';
@@ -85,14 +81,15 @@ async function checkIndexes(
   const position = pipeline.destinations.indexOf(destination);
   const findings: Findings = { passed: [], problems: [] };
   const targets = engine.stores ? indexTargets(entries, destination, naming).targets : [];
+  const groups = groupByReferences(engine, targets);
   for (const target of targets) {
     const { plan, existing } = await planIndex(engine, target, (name) => writer.inspect(name));
     const state = existing ? `holds ${countOf(existing.documents, 'document')}` : 'does not exist yet';
     const owner = store && (await findIndexOwner(store.db, { address: writer.address, indexName: target.name }));
     const isOurs = owner?.name === pipeline.name;
-    const outsiders = ((existing && (await writer.referrers?.(target.name))) ?? []).filter(
-      ({ name }) => !targets.some((other) => other.name === name && referencesOf(engine, other).includes(target.name)),
-    );
+    const group = groups.find((members) => members.includes(target))!;
+    const referrers = (existing && (await writer.referrers?.(target.name))) ?? [];
+    const outsiders = differenceBy(referrers, group, ({ name }) => name);
     const refusal =
       referenceRefusal(destination, target.name, outsiders) ??
       refusalUnder(owner, isOurs, destination, { label: target.name, existing });

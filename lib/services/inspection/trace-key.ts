@@ -5,6 +5,7 @@ import { entryName, type IndexEntry } from '@/lib/model/definition/pipeline';
 import { differences } from '@/lib/model/documents/difference';
 import { isRejection, toKey, type Key } from '@/lib/model/documents/document';
 import type { Encoding } from '@/lib/model/documents/encoding';
+import { comparableForm } from '@/lib/model/engines/comparable';
 import type { IndexPlan } from '@/lib/model/engines/definition';
 import { engineOf } from '@/lib/model/engines/engine-of';
 import { keyFields } from '@/lib/model/engines/key-rule';
@@ -61,13 +62,13 @@ export async function traceKey(context: Context, pipelineId: string, request: Ke
         onlyIfIndexed: true,
       });
 
-    const engine = engineOf(writer.type);
+    const target = { plan, name: plan.name, staging: false };
+    const normalize = comparableForm(engineOf(writer.type), await writer.alteredFields?.(target));
     const ids = compact(sides.map(({ documentId }) => documentId));
-    const documents = ids.length > 0 ? await writer.get({ plan, name: plan.name, staging: false }, ids) : [];
+    const documents = ids.length > 0 ? await writer.get(target, ids) : [];
     const compared = sides.flatMap(({ onlyIfIndexed, ...side }) => {
       const found = documents.find(({ id }) => id === side.documentId);
-      const differing =
-        side.source && found ? differences(engine.normalize(side.source), engine.normalize(found.body)) : [];
+      const differing = side.source && found ? differences(normalize(side.source), normalize(found.body)) : [];
       const verdict = verdictOf(side, found !== undefined, differing.length > 0);
       return onlyIfIndexed && !found ? [] : { ...side, verdict, indexed: found?.body ?? null, differences: differing };
     });

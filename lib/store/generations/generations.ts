@@ -26,6 +26,11 @@ export function isGeneration(id: number): SQL {
   return eq(generations.id, id);
 }
 
+/** The generations that were built together, since their indexes refer to each other. Most are alone. */
+export function ofSet({ runId, token }: Generation): SQL {
+  return and(ofRun(runId), eq(generations.token, token))!;
+}
+
 export function ofRun(runId: number): SQL {
   return eq(generations.runId, runId);
 }

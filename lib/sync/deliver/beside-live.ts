@@ -4,6 +4,7 @@ import { isGeneration, type Generation } from '@/lib/store/generations/generatio
 import { pendingAmong, pendingWatermark, readBacklog } from '@/lib/store/generations/pending-keys';
 import { findUnfinishedRun } from '@/lib/store/runs/control';
 import type { Job } from '../run/job';
+import type { Lane } from '../run/lane';
 import type { Undelivered } from './recheck';
 
 const POLL_MS = 100;
@@ -42,4 +43,14 @@ export async function awaitDelivery(job: Job, generation: Generation): Promise<v
     }
     await pause(POLL_MS, job.brake.stopping);
   }
+}
+
+const outwaited = new WeakSet<Lane>();
+
+/** Lets the engine's nodes apply what has been confirmed so far. Once is enough, unless live sync goes on writing. */
+export async function outwaitLag(job: Job, lane: Lane): Promise<void> {
+  const { lagMs } = lane.writer;
+  if (!lagMs || (outwaited.has(lane) && !(await findUnfinishedRun(job.db, job.run.pipelineId, 'live')))) return;
+  await pause(lagMs, job.brake.stopping);
+  outwaited.add(lane);
 }

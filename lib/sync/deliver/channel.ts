@@ -10,6 +10,7 @@ import { markUnsure } from '@/lib/store/generations/marks';
 import { addPending } from '@/lib/store/generations/pending-keys';
 import { whileHeld } from '@/lib/store/runs/lifecycle';
 import type { Part } from '../generation/bind';
+import { assertDeletesSpareOthers } from '../generation/references';
 import { callEngine, retriesOf, watchCalls } from '../run/call-engine';
 import type { Job } from '../run/job';
 import type { Lane } from '../run/lane';
@@ -45,6 +46,7 @@ export function openChannel(job: Job, lane: Lane, generation: Generation, parts:
   });
   async function send(entry: string, operations: Operation[]): Promise<Sent> {
     if (operations.length === 0) return { rejected: [], absent: 0, engineMs: 0, uncertain: false };
+    if (!target.staging && operations.some(({ body }) => !body)) await assertDeletesSpareOthers(job, lane);
     async function expectLateWrite(): Promise<void> {
       await markUnsure(job.db, generation.id, lateWriteMs(job, lane));
       if (lane.engine.stores) await recordDoubts(job.db, lane, entry, operations);

@@ -1,10 +1,12 @@
 import { hash } from 'node:crypto';
 import { sumBy } from 'es-toolkit';
 import type { WriteTarget } from '@/lib/destinations/writer';
+import { comparableForm } from '@/lib/model/engines/comparable';
 import { touchedAt } from '@/lib/store/generations/ledger';
 import { clearComparison, noteBuilt, noteIndexed, readMismatches, type Mismatch } from '@/lib/store/runs/comparisons';
 import { addCounts } from '@/lib/store/runs/progress';
 import type { Part } from '../generation/bind';
+import { readAlteredFields } from '../run/call-engine';
 import { eachInTurn, type Job } from '../run/job';
 import { scopeOf, type Lane } from '../run/lane';
 import { deleteStrays, isShared, type Channel } from './channel';
@@ -42,7 +44,8 @@ export async function compare(job: Job, comparison: Comparison): Promise<void> {
   const { lane, target, parts, contents } = comparison;
   // By attempt, so that a worker which has lost the run cannot disturb its successor's comparison.
   const scope = { runId: job.run.id, scope: JSON.stringify([lane.destination, lane.indexName, job.run.attempt]) };
-  const { keepsText, normalize } = lane.engine;
+  const altered = contents ? await readAlteredFields(job, comparison) : undefined;
+  const [keepsText, normalize] = [lane.engine.keepsText && !altered, comparableForm(lane.engine, altered)];
   function hashOf(body: string | Uint8Array): string {
     if (!contents) return '';
     return hash('md5', keepsText ? body : normalize(typeof body === 'string' ? body : textOf(body)), 'base64');

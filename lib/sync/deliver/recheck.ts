@@ -6,11 +6,13 @@ import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { differences } from '@/lib/model/documents/difference';
 import { isRejection, toKey, type BuiltDocument, type Key, type Rejection } from '@/lib/model/documents/document';
 import type { IdRule } from '@/lib/model/documents/encoding';
+import { comparableForm } from '@/lib/model/engines/comparable';
 import type { Difference, DriftKind } from '@/lib/model/runs/run';
 import type { Mismatch } from '@/lib/store/runs/comparisons';
 import { idFollowsKey, type Part } from '../generation/bind';
-import { callEngine } from '../run/call-engine';
+import { callEngine, readAlteredFields } from '../run/call-engine';
 import type { Job } from '../run/job';
+import { outwaitLag } from './beside-live';
 import { READ_BACK } from './channel';
 import { textOf, type Comparison } from './compare';
 import { readGroups } from './read-groups';
@@ -96,6 +98,8 @@ export async function recheck(
   const before = new Map<string, string>();
   for await (const built of build(job, part, suspects)) before.set(built.id, digest(built));
   const waiting = await undelivered(part, keysOf(suspects));
+  await outwaitLag(job, lane);
+  const normalize = comparableForm(lane.engine, await readAlteredFields(job, { lane, target }));
 
   for (const some of chunk(suspects, READ_BACK)) {
     const read = await callEngine(job, lane, () =>
@@ -104,7 +108,7 @@ export async function recheck(
         some.map(({ id }) => id),
       ),
     );
-    const indexed = new Map(read.map(({ id, body }) => [id, lane.engine.normalize(body)]));
+    const indexed = new Map(read.map(({ id, body }) => [id, normalize(body)]));
     const after = new Map<string, BuiltDocument | Rejection>();
     const wantedIds = new Set(some.map(({ id }) => id));
     for await (const built of build(job, part, some)) {
@@ -120,7 +124,7 @@ export async function recheck(
       // A rejected row keeps all its earlier passages.
       const first = after.get(firstIdOf(part.feed.entry, suspect.id));
       if (first && isRejection(first)) continue;
-      const wanted = built && lane.engine.normalize(textOf(built.body));
+      const wanted = built && normalize(textOf(built.body));
       if (wanted === found) continue;
       if (waiting.has(suspect.key ?? '') || before.get(suspect.id) !== (built && digest(built))) verdicts.changing += 1;
       else if (wanted === undefined || found === undefined)

@@ -37,6 +37,8 @@ import { describeLane, scopeOf, type Lane } from '../run/lane';
 import type { Part } from './bind';
 
 const OTHERS_POLL_MS = 100;
+/** Generous, since a count that stays short throws the whole load away. */
+const LAGS_TO_WAIT = 10;
 /** A source that is slow is no reason to send tiny batches. */
 const MIN_FLUSH_MS = 2000;
 
@@ -156,10 +158,16 @@ async function loadRange(job: Job, channel: Channel, range: Range): Promise<void
 /** The engine must hold exactly what it has confirmed. */
 async function checkCount(job: Job, channel: Channel): Promise<void> {
   const { lane, generation } = channel;
-  const held = await refreshAndCount(job, channel);
-  if (held === undefined) return;
   const { written, retried } = await loadProgress(job.db, generation.id);
   const exclusive = startsEmpty(lane, generation);
+  let held = await refreshAndCount(job, channel);
+  if (held === undefined) return;
+  // The node that counts may not have applied every write yet.
+  const { lagMs = 0 } = lane.writer;
+  for (const deadline = Date.now() + LAGS_TO_WAIT * lagMs; exclusive && held < written && Date.now() < deadline;) {
+    await pause(OTHERS_POLL_MS, job.brake.stopping);
+    held = (await refreshAndCount(job, channel))!;
+  }
   const keyed = !generation.plan.entries.some(isKeyless);
   if (held > written && keyed && (generation.sweep || (exclusive && retried))) return sweepExtras(job, channel);
   if (!exclusive || held === written || (held > written && !channel.target.staging)) return;

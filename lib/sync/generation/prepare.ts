@@ -19,6 +19,7 @@ import { assertMayLoad, guardRemoval } from './gates';
 import { currentOf, holderOf, standsBy } from './lifecycle';
 import { columnsToRemember } from './mirrored-columns';
 import type { LoadHooks } from './rebuild';
+import { assertLoadSparesOthers } from './references';
 import { reviewMapping } from './review';
 
 /** Checks all that can be checked, and only then touches the engine. Gives a generation whose ranges await loading. */
@@ -26,6 +27,7 @@ export async function prepareGeneration(
   job: Job,
   lane: Lane,
   hooks: LoadHooks,
+  token = randomBytes(4).toString('hex'),
 ): Promise<{ generation: Generation; parts: Part[] }> {
   await job.enter(lane, 'preparing');
   const { plan, parts, existing } = await planLane(job, lane);
@@ -37,6 +39,7 @@ export async function prepareGeneration(
   const refill = earlier.some((old) => old.runId === job.run.id && (old.sweep || old.state !== 'preparing'));
   const sweep = job.run.mode === 'live' && lane.engine.stores && !staged && refill;
   await assertMayLoad(job, lane, existing, sweep);
+  if (existing) await assertLoadSparesOthers(job, lane);
   const fingerprint = await hooks.admit?.(parts);
   for (const part of parts) await part.feed.assertUnique(part.encoding);
   const warnings = await reviewMapping(job, feedsOf(parts), plan.problems);
@@ -56,7 +59,6 @@ export async function prepareGeneration(
   }
   const [origin, columns] = [await job.source.origin(), await columnsToRemember(job, lane)];
 
-  const token = randomBytes(4).toString('hex');
   if (!staged) await hooks.retire?.();
   const values = {
     ...pick(lane, ['pipelineId', 'runId', 'destination', 'address', 'indexName']),
@@ -90,10 +92,13 @@ export async function prepareGeneration(
   return { generation: { ...generation, state: 'loading', cursors }, parts };
 }
 
-/** Limits hold within one process, stdout belongs to one, and a stream with no key cannot be taken over. */
+/**
+ * Limits hold within one process, stdout belongs to one, a stream with no key cannot be taken over, and only the run's
+ * holder knows when the turn of a group's next index has come.
+ */
 function isShareable({ pipeline }: Job, lane: Lane, part: Part): boolean {
   const limited = pipeline.maxDocumentsPerSecond !== undefined || pipeline.maxSourceConnections !== undefined;
-  return !limited && lane.engine.stores && !isKeyless(part.feed.entry);
+  return !limited && lane.engine.stores && !isKeyless(part.feed.entry) && lane === lane.group[0];
 }
 
 /** Makes the physical index that the generation will fill. */
@@ -115,9 +120,10 @@ async function prepareIndex(
     ),
   );
   if (stagingName) {
-    return call(() =>
-      writer.createStaging(plan, stagingName, recreate ? undefined : { written: replaced?.plan.mapping }),
-    );
+    const carryOver = recreate ? undefined : { written: replaced?.plan.mapping };
+    for (const warning of await callEngine(job, lane, () => writer.createStaging(plan, stagingName, carryOver)))
+      await job.log('warning', `${describeLane(lane)}: ${warning}`);
+    return;
   }
   if (existing && !(recreate && (!sweep || !replaced || !lane.fits(replaced)))) {
     await call(() => writer.extend(plan, existing));

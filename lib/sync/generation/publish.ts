@@ -1,7 +1,7 @@
 import { RELEASE_DEFAULTS } from '@/lib/model/definition/search';
 import { workFor } from '@/lib/model/engines/work';
-import { toReport } from '@/lib/model/errors';
-import type { Verdict } from '@/lib/model/runs/release';
+import { toReport, unlessFinal } from '@/lib/model/errors';
+import type { Hold, Verdict } from '@/lib/model/runs/release';
 import { sameSource } from '@/lib/sources/feed';
 import {
   amendGeneration,
@@ -24,34 +24,54 @@ import { undoTuning } from './adopt';
 import { assertMayLoad, guardRemoval, judge, takeBaseline } from './gates';
 import { currentOf, nextStep } from './lifecycle';
 import type { LoadHooks } from './rebuild';
+import { assertLoadSparesOthers } from './references';
 import { searchableIn, testServing, wordsOf } from './search-tests';
 
-/** Catches a loaded or held generation up with what changed meanwhile. It then serves, unless a gate holds it. */
-export async function publishGeneration(job: Job, channel: Channel, hooks: LoadHooks): Promise<void> {
-  const { db, run } = job;
-  const { lane, generation } = channel;
-  const from = generation.state === 'held' ? 'held' : 'loaded';
-  await deliverBacklog(job, channel);
-  const documents = await refreshAndCount(job, channel);
-  if (!generation.stagingName) {
-    await transition(db, run, generation.id, 'loaded', 'current', await firstLook(job, lane, generation));
-    return testServing(job, lane, generation);
-  }
+/** A staged generation at the gates. Only a release has a verdict. */
+interface Candidate {
+  channel: Channel;
+  serving: Generation | undefined;
+  documents: Verdict['documents'];
+  verdict?: Verdict;
+}
 
-  // The load may have taken hours, in which someone else could have filled an index of this name.
+/** Catches a group's loaded or held generations up with what changed meanwhile. They then serve, unless a gate holds one. */
+export async function publishGenerations(job: Job, channels: Channel[], hooks: LoadHooks): Promise<void> {
+  const candidates: Candidate[] = [];
+  for (const channel of channels) {
+    const { lane, generation } = channel;
+    await deliverBacklog(job, channel);
+    const documents = await refreshAndCount(job, channel);
+    if (generation.stagingName) candidates.push(await takeToGates(job, channel, documents));
+    else {
+      await transition(job.db, job.run, generation.id, 'loaded', 'current', await firstLook(job, lane, generation));
+      await testServing(job, lane, generation);
+    }
+  }
+  if (candidates.length === 0) return;
+  const stopped = candidates.find(({ verdict }) => verdict?.holds.length);
+  if (stopped) return hold(job, candidates, stopped);
+  for (const { channel, verdict } of candidates)
+    if (verdict) await amendGeneration(job.db, job.run, channel.generation.id, { verdict });
+  await putInPlace(job, candidates, hooks, { isRelease: candidates.some(({ verdict }) => verdict) });
+}
+
+async function takeToGates(job: Job, channel: Channel, counted: number | undefined): Promise<Candidate> {
+  const { lane, generation } = channel;
+  // The load may have taken hours, in which someone else could have filled an index of this name, or referred to it.
   const existing = await inspectIndex(job, lane);
   await assertMayLoad(job, lane, existing);
-  const serving = await currentGeneration(db, lane);
-  const [before, after] = [existing?.documents ?? 0, documents ?? (await loadProgress(db, generation.id)).written];
-  const isRelease = Boolean(existing && serving && differsFrom(lane, serving, generation));
-  if (isRelease) {
-    const candidate = searchableIn(job, lane, generation);
-    const baseline = await takeBaseline(searchableIn(job, lane, serving!), serving!, before, await wordsOf(candidate));
-    const verdict = await judge(job, lane, baseline, candidate, after);
-    if (verdict.holds.length > 0) return hold(job, channel, serving!, from, verdict);
-    await amendGeneration(db, run, generation.id, { verdict });
-  } else await guardRemoval(job, lane, { before, after, serving, remapped: !serving || !lane.fits(serving) });
-  await putInPlace(job, channel, hooks, { from, isRelease });
+  if (existing) await assertLoadSparesOthers(job, lane);
+  const serving = await currentGeneration(job.db, lane);
+  const [before, after] = [existing?.documents ?? 0, counted ?? (await loadProgress(job.db, generation.id)).written];
+  const candidate = { channel, serving, documents: { before, after } };
+  if (!existing || !serving || !differsFrom(lane, serving, generation)) {
+    await guardRemoval(job, lane, { before, after, serving, remapped: !serving || !lane.fits(serving) });
+    return candidate;
+  }
+  const searchable = searchableIn(job, lane, generation);
+  const baseline = await takeBaseline(searchableIn(job, lane, serving), serving, before, await wordsOf(searchable));
+  return { ...candidate, verdict: await judge(job, lane, baseline, searchable, after) };
 }
 
 /** A change to the definition may not concern this destination. Another source does, though no plan shows it. */
@@ -61,44 +81,69 @@ function differsFrom(lane: Lane, serving: Generation, next: Generation): boolean
   return moved || workFor(lane.engine, serving.plan, next.plan) !== 'nothing';
 }
 
-async function hold(
-  job: Job,
-  { lane, generation }: Channel,
-  serving: Generation,
-  from: 'loaded' | 'held',
-  verdict: Verdict,
-): Promise<void> {
-  const reasons = verdict.holds.map(({ message }) => message).join(' ');
-  const message = `Version ${generation.version} of ${describeLane(lane)} is held, and version ${serving.version} goes on serving. ${reasons}`;
-  await job.db.transaction(async (tx) => {
-    await transition(tx, job.run, generation.id, from, 'held', { verdict });
-    await withdrawRequestedRebuild(tx, serving.id);
-    if (from === 'loaded') await recordRelease(tx, lane.pipelineId, 'hold', message);
-  });
-  await job.log('warning', message);
+/** The state that a channel's generation has reached, which is past `loading` whatever the channel remembers. */
+function stateOf({ generation: { state } }: Channel): 'loaded' | 'held' | 'previous' {
+  return state === 'held' || state === 'previous' ? state : 'loaded';
 }
 
-/** Records the decision to swap, and swaps. A `stale` generation takes no more documents first. */
+async function hold(job: Job, candidates: Candidate[], stopped: Candidate): Promise<void> {
+  const waits: Hold = {
+    gate: 'approval',
+    message: `It is swapped together with ${stopped.channel.lane.indexName}, which is held.`,
+  };
+  const messages: string[] = [];
+  await job.db.transaction(async (tx) => {
+    for (const {
+      channel,
+      serving,
+      documents,
+      verdict: own = { ...stopped.verdict!, holds: [], tests: [], probes: [] },
+    } of candidates) {
+      const { lane, generation } = channel;
+      const verdict = { ...own, documents, holds: own.holds.length > 0 ? own.holds : [waits] };
+      const reasons = verdict.holds.map(({ message }) => message).join(' ');
+      const meanwhile = serving ? `, and version ${serving.version} goes on serving` : '';
+      const message = `Version ${generation.version} of ${describeLane(lane)} is held${meanwhile}. ${reasons}`;
+      await transition(tx, job.run, generation.id, stateOf(channel), 'held', { verdict });
+      if (serving) await withdrawRequestedRebuild(tx, serving.id);
+      if (stateOf(channel) === 'loaded') await recordRelease(tx, lane.pipelineId, 'hold', message);
+      messages.push(message);
+    }
+  });
+  for (const message of messages) await job.log('warning', message);
+}
+
+/** Records the decision to swap, for the whole set at once, and swaps. A `stale` generation takes no more documents first. */
 export async function putInPlace(
   job: Job,
-  channel: Channel,
+  set: { channel: Channel; stale?: boolean }[],
   hooks: LoadHooks,
-  { from, isRelease, stale }: { from: 'loaded' | 'held' | 'previous'; isRelease: boolean; stale?: boolean },
+  { isRelease }: { isRelease: boolean },
 ): Promise<void> {
-  const { lane, generation } = channel;
-  await hooks.retire?.();
-  if (!stale && (await deliverBacklog(job, channel))) await refreshAndCount(job, channel);
+  for (const { channel } of set) await (hooks.of?.(channel.lane) ?? hooks).retire?.();
+  for (const { channel, stale } of set)
+    if (!stale && (await deliverBacklog(job, channel))) await refreshAndCount(job, channel);
   job.brake.stopping.throwIfAborted();
-  await job.enter(lane, 'swapping');
-  const planned = await callEngine(job, lane, () => lane.writer.planSwap(lane.indexName, generation.stagingName!));
+
   const { keepPreviousHours } = { ...RELEASE_DEFAULTS, ...job.pipeline.release };
-  const keeps = isRelease && planned.outgoing && (await currentGeneration(job.db, lane));
-  const swap = { ...planned, isRelease, keepMs: keeps ? Math.round(keepPreviousHours * 3_600_000) : 0 };
+  const swaps: [Channel, NonNullable<Generation['swap']>][] = [];
+  for (const { channel } of set) {
+    const { lane, generation } = channel;
+    await job.enter(lane, 'swapping');
+    const planned = await callEngine(job, lane, () => lane.writer.planSwap(lane.indexName, generation.stagingName!));
+    const keeps = isRelease && planned.outgoing && (await currentGeneration(job.db, lane));
+    swaps.push([channel, { ...planned, isRelease, keepMs: keeps ? Math.round(keepPreviousHours * 3_600_000) : 0 }]);
+  }
   await job.db.transaction(async (tx) => {
-    await transition(tx, job.run, generation.id, from, 'swapping', { swap });
-    await markIndexWritten(tx, lane);
+    for (const [channel, swap] of swaps) {
+      await transition(tx, job.run, channel.generation.id, stateOf(channel), 'swapping', { swap });
+      await markIndexWritten(tx, channel.lane);
+    }
   });
-  await finishInterrupted(job, lane);
+  // Joins fail until all of a set have moved, so nothing else comes between. A refusal is met again below.
+  for (const [{ lane }, swap] of swaps.length > 1 ? swaps : [])
+    await callEngine(job, lane, () => lane.writer.activate(swap)).catch(unlessFinal);
+  for (const [{ lane }] of swaps) await finishInterrupted(job, lane);
 }
 
 /**

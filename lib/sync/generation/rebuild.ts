@@ -1,15 +1,16 @@
 import { sameSource } from '@/lib/sources/feed';
 import type { Generation } from '@/lib/store/generations/generations';
-import { openChannel } from '../deliver/channel';
+import { openChannel, type Channel } from '../deliver/channel';
+import { deliverBacklog } from '../deliver/deliver';
 import { forgetWhatStopped } from '../deliver/rejections';
 import { inspectIndex } from '../run/call-engine';
 import { logOnce, type Job } from '../run/job';
 import { describeLane, type Lane } from '../run/lane';
 import { bindPlan, type Part } from './bind';
-import { nextStep } from './lifecycle';
+import { isBuilding, nextStep } from './lifecycle';
 import { loadGeneration } from './load';
 import { prepareGeneration } from './prepare';
-import { finishInterrupted, publishGeneration } from './publish';
+import { finishInterrupted, publishGenerations } from './publish';
 
 /** What a mode adds to a load. A full run adds nothing. */
 export interface LoadHooks {
@@ -21,26 +22,56 @@ export interface LoadHooks {
   awaitLog?(): Promise<void>;
   /** No generation of the index may take writes from anyone else once this resolves. */
   retire?(): Promise<void>;
+  /** The hooks of any lane of the group. */
+  of?(lane: Lane): LoadHooks;
 }
 
 /**
- * Takes the lane's index through the lifecycle, until a generation of this run serves it or is held. Called again after any
- * interruption, it goes on where it stopped. It is all that a full run does.
+ * Takes the lane's index through the lifecycle, with the rest of its group, until a generation of this run serves it or is
+ * held. Called again after any interruption, it goes on where it stopped. It is all that a full run does.
  */
 export async function loadIndex(job: Job, lane: Lane, hooks: LoadHooks = {}): Promise<void> {
   const next = nextStep(await finishInterrupted(job, lane), job.run, lane.fits);
   if (next.step === 'serve' || next.step === 'wait') return;
-  const resumed = next.step !== 'prepare' && (await isIntact(job, lane, next.generation)) ? next.generation : undefined;
-  if (resumed) await logOnce(job, 'info', `${describeLane(lane)} goes on from its checkpoints.`);
-  const { generation, parts } = resumed
-    ? { generation: resumed, parts: await bindPlan(job.source, resumed.plan) }
-    : await prepareGeneration(job, lane, hooks);
-  const channel = openChannel(job, lane, generation, parts);
-  if (generation.state === 'loading') {
-    if (resumed) await forgetWhatStopped(job, channel);
-    await loadGeneration(job, channel);
+  const loads = new Map<Lane, { channel: Channel; isResumed: boolean }>();
+  let token: string | undefined;
+  for (const member of await inOrderOfPreparing(job, lane.group)) {
+    const own =
+      member === lane
+        ? next
+        : nextStep((await finishInterrupted(job, member)).filter(isBuilding), job.run, member.fits);
+    const begun = own.step !== 'prepare' && own.generation.token === (token ?? own.generation.token) && own.generation;
+    const resumed = begun && (await isIntact(job, member, begun)) && begun;
+    if (resumed) await logOnce(job, 'info', `${describeLane(member)} goes on from its checkpoints.`);
+    const { generation, parts }: { generation: Generation; parts: Part[] } = resumed
+      ? { generation: resumed, parts: await bindPlan(job.source, resumed.plan) }
+      : await prepareGeneration(job, member, hooks.of?.(member) ?? hooks, token);
+    token = generation.token;
+    loads.set(member, { channel: openChannel(job, member, generation, parts), isResumed: Boolean(resumed) });
   }
-  await publishGeneration(job, channel, hooks);
+
+  const inOrder = lane.group.map((member) => loads.get(member)!);
+  for (const { channel, isResumed } of inOrder) {
+    if (channel.generation.state === 'loading') {
+      if (isResumed) await forgetWhatStopped(job, channel);
+      await loadGeneration(job, channel);
+    }
+    // The next index's rows may refer to ones that have been added since these were read.
+    if (channel.lane !== lane.group.at(-1)) await deliverBacklog(job, channel);
+  }
+  await publishGenerations(
+    job,
+    inOrder.map(({ channel }) => channel),
+    hooks,
+  );
+}
+
+/** An index is made after those that it refers to. But it is cleared before them, or its guard would find it emptied already. */
+async function inOrderOfPreparing(job: Job, group: Lane[]): Promise<Lane[]> {
+  const { dataMode, schemaMode } = group[0]!.settings;
+  if (group.length === 1 || dataMode !== 'clear' || schemaMode === 'recreate') return group;
+  for (const lane of group) if (!(await inspectIndex(job, lane))) return group;
+  return group.toReversed();
 }
 
 /** Checkpoints are worth nothing once the source is another, or someone has deleted the index that they stand for. */

@@ -7,6 +7,7 @@ import { sameSource } from '@/lib/sources/feed';
 import {
   abandonGenerations,
   amendGeneration,
+  currentGeneration,
   generationsOfIndex,
   isGeneration,
   type Generation,
@@ -25,8 +26,9 @@ import { adopt } from './adopt';
 import { bindPlan } from './bind';
 import { allowsLoss } from './gates';
 import { currentOf, nextStep, standsBy } from './lifecycle';
-import { finishInterrupted, publishGeneration, putInPlace } from './publish';
+import { finishInterrupted, publishGenerations, putInPlace } from './publish';
 import type { LoadHooks } from './rebuild';
+import { setOf } from './references';
 
 /** Takes one such step, and tells whether there was one to take. */
 export async function stepRelease(job: Job, lane: Lane, hooks: LoadHooks = {}): Promise<boolean> {
@@ -39,23 +41,36 @@ export async function stepRelease(job: Job, lane: Lane, hooks: LoadHooks = {}): 
   }
 
   const held = generations.find(({ state }) => state === 'held');
-  if (held && (!lane.fits(held) || held.rebuildReason)) {
-    await whileHeld(job.db, job.run, (tx) => discardHeld(tx, held, null));
-    return true;
-  }
   if (held) {
+    const set = await setOf(job, lane, held);
+    if (!set?.every((member) => member.lane.fits(member.generation) && !member.generation.rebuildReason)) {
+      const declined = set ? null : await declinedInGroup(job, lane);
+      await whileHeld(job.db, job.run, (tx) => discardHeld(tx, held, declined));
+      return true;
+    }
     const { version, holds } = held.verdict!;
     const isExcused = holds.some(({ gate }) => gate === 'guard') && allowsLoss(job, current);
-    const isNeeded = !current || current.rebuildReason === INDEX_DELETED;
+    // One of a set cannot go ahead alone.
+    const isNeeded = set.length === 1 && (!current || current.rebuildReason === INDEX_DELETED);
     if (version === job.run.version && !isExcused && !(isNeeded && !(await inspectIndex(job, lane)))) return false;
-    await publishGeneration(job, await catchUp(job, lane, held, hooks), hooks);
+    const channels: Channel[] = [];
+    for (const member of set) channels.push(await catchUp(job, member.lane, member.generation, hooks));
+    await publishGenerations(job, channels, hooks);
     return true;
   }
-
   if (!current || !(current.request || nextStep(generations, job.run, lane.fits).step === 'prepare')) return false;
   if (!lane.fits(current) && (await adopt(job, lane, current, hooks))) return true;
   if (current.request) await amendGeneration(job.db, job.run, current.id, { request: null });
   return false;
+}
+
+/** A user who discards one release of a set has turned down the rest too. */
+async function declinedInGroup(job: Job, { group }: Lane): Promise<Generation['declined']> {
+  for (const lane of group) {
+    const declined = (await currentGeneration(job.db, lane))?.declined;
+    if (declined?.version === job.run.version) return declined;
+  }
+  return null;
 }
 
 export async function advanceRelease(job: Job, lane: Lane): Promise<Generation[]> {
@@ -63,19 +78,39 @@ export async function advanceRelease(job: Job, lane: Lane): Promise<Generation[]
   return generationsOfIndex(job.db, lane);
 }
 
-/** A rollback goes ahead even when its documents cannot be brought up to date. So does a promotion, after a clear no. */
+/** A request for one generation is one for its whole set. */
 export async function serveAsRequested(job: Job, lane: Lane, generation: Generation, hooks: LoadHooks): Promise<void> {
-  const { id, state, version, stagingName, request } = generation;
-  if (!(await inspectIndex(job, lane, stagingName!))) {
+  const { id, version, request } = generation;
+  async function giveUp(fault: string): Promise<never> {
     await abandonGenerations(job.db, isGeneration(id));
-    throw new IndexloomError(
-      'index_missing',
-      `Version ${version} of ${describeLane(lane)} has been deleted from the engine.`,
-      {
-        remedy: 'It has to be built again: start a release run, or apply the version to live sync.',
-      },
-    );
+    throw new IndexloomError('index_missing', `Version ${version} of ${describeLane(lane)} ${fault}.`, {
+      remedy: 'It has to be built again: start a release run, or apply the version to live sync.',
+    });
   }
+  const set =
+    (await setOf(job, lane, generation)) ?? (await giveUp('was built together with an index that is no longer kept'));
+  const ready = [];
+  for (const member of set) {
+    if (!(await inspectIndex(job, member.lane, member.generation.stagingName!)))
+      await giveUp(
+        member.lane === lane
+          ? 'has been deleted from the engine'
+          : 'needs an index that has been deleted from the engine',
+      );
+    if (!member.generation.request) await amendGeneration(job.db, job.run, member.generation.id, { request });
+    ready.push(await readyToServe(job, member.lane, { ...member.generation, request }, hooks));
+  }
+  await putInPlace(job, ready, hooks, { isRelease: true });
+}
+
+/** A rollback goes ahead even when its documents cannot be brought up to date. So does a promotion, after a clear no. */
+async function readyToServe(
+  job: Job,
+  lane: Lane,
+  generation: Generation,
+  hooks: LoadHooks,
+): Promise<{ channel: Channel; stale: boolean }> {
+  const { id, version, request } = generation;
   let [channel, stale] = [openChannel(job, lane, generation, []), false];
   try {
     channel = await catchUp(job, lane, generation, hooks);
@@ -91,7 +126,7 @@ export async function serveAsRequested(job: Job, lane: Lane, generation: Generat
     await job.log('warning', `Version ${version} of ${describeLane(lane)} will serve as it stands. ${reason}`);
   }
   await refreshAndCount(job, channel);
-  await putInPlace(job, channel, hooks, { from: state as 'held' | 'previous', isRelease: true, stale });
+  return { channel, stale };
 }
 
 /** Whether live sync has captured every change for it, so that its pending keys are all that it lacks. */
@@ -107,7 +142,7 @@ export async function catchUp(job: Job, lane: Lane, generation: Generation, hook
   // Rows with no key cannot be compared.
   if (!isFollowedWhole(job, generation) && !generation.plan.entries.some(isKeyless)) {
     await job.enter(lane, 'comparing');
-    await hooks.awaitLog?.();
+    await (hooks.of?.(lane) ?? hooks).awaitLog?.();
     await walkAtOnce(job, channel);
   }
   await deliverBacklog(job, channel);

@@ -104,7 +104,9 @@ export async function wordsOf({ plan, search }: Searchable): Promise<string[]> {
     if (Array.isArray(value)) return value.flatMap((item) => textsIn(item, path));
     return Object.entries(value ?? {}).flatMap(([key, inner]) => textsIn(inner, path ? `${path}.${key}` : key));
   }
-  const { hits } = await search({ query: '', limit: SAMPLED_DOCUMENTS });
+  const { hits } = await search({ query: '', limit: SAMPLED_DOCUMENTS }).catch((error: unknown) =>
+    isBadSearch(error) ? { hits: [] } : Promise.reject(error),
+  );
   const lists = hits.map(
     ({ body }) =>
       textsIn(JSON.parse(body), '')

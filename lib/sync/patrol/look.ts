@@ -98,6 +98,8 @@ export async function compareCounts(
   // After a mere restart of the app's database, live sync does not wait for its slow read-back to notice a loss.
   const hasLedger = job.run.mode === 'live' ? state?.ledgerStamp : state?.believed;
   if (!state || !hasLedger || state.passReason || !lane.engine.confirms(lane.target.destination)) return;
+  // A recount would hurry the refresh that the index is set to put off.
+  if (existing.countLags) return;
   const count = (): Promise<LedgerCounts> => countLedger(job.db, generation.id);
   const excessOver = ({ documents }: ExistingIndex, counts: LedgerCounts[]): number => {
     const own = documents - state.strangers;

@@ -69,7 +69,8 @@ export async function patrol(job: Job, live: Live, lane: Lane, generation: Gener
         }
       }
     } finally {
-      if (!job.brake.stopping.aborted) await live.troubles.forget(activity);
+      if (job.brake.stopping.aborted) live.troubles.drop(activity);
+      else await live.troubles.forget(activity);
     }
   };
 
@@ -86,7 +87,7 @@ export async function patrol(job: Job, live: Live, lane: Lane, generation: Gener
       reviewAt = Date.now() + timings.reviewMs;
     }
     if (!lane.engine.stores) return;
-    const existing = await inspectIndex(inner, lane);
+    const existing = await inspectIndex(inner, lane, lane.indexName, { gently: true });
     if (!existing) return markForRebuild(db, id, INDEX_DELETED);
     if (!isOn) return;
     if (Date.now() >= countAt) {

@@ -1,4 +1,5 @@
 import { chunk, intersectionBy, partition, pick, uniq } from 'es-toolkit';
+import { hidesSentFields } from '@/lib/model/engines/comparable';
 import { Interruption } from '@/lib/model/runs/interruption';
 import { nextDuty, type Duty, type PatrolFacts } from '@/lib/model/runs/patrol';
 import { hashed } from '@/lib/sources/hash';
@@ -14,7 +15,7 @@ import { compare } from '../deliver/compare';
 import { recheck, suspectsOf, type Suspect } from '../deliver/recheck';
 import { rejectionScope } from '../deliver/rejections';
 import type { Part } from '../generation/bind';
-import { callEngine, inspectIndex } from '../run/call-engine';
+import { callEngine, readAlteredFields } from '../run/call-engine';
 import type { Job } from '../run/job';
 import type { Lane } from '../run/lane';
 import { COUNT_DIFFERS } from './look';
@@ -31,11 +32,11 @@ const DOUBTS_AT_ONCE = 500;
 export async function readBack(job: Job, walk: Walk): Promise<Pick<Generation, 'comparison' | 'strangers'>> {
   const { channel, began } = walk;
   const { lane, generation, target, parts } = channel;
-  const contents = await readsBackAsSent(job, channel);
+  const isWhole = await readsBackWhole(job, channel);
   const listed = await countLedger(job.db, generation.id);
-  // Where only ids can be compared, a ledger that may have been restored cannot be checked, so all is written again.
+  // Where some fields cannot be read back, a ledger that may have been restored cannot be checked, so all is written again.
   const wasOnlyRestarted = job.run.mode === 'live' && began.ledgerStamp !== null;
-  const rewritesAll = !contents && !began.believed && began.passReason !== COUNT_DIFFERS && !wasOnlyRestarted;
+  const rewritesAll = !isWhole && !began.believed && began.passReason !== COUNT_DIFFERS && !wasOnlyRestarted;
   // `unseen` changed in the source; `damaged` are otherwise in the engine than the ledger said.
   let [documents, known, unseen, damaged, strangers] = [0, 0, 0, 0, 0];
 
@@ -97,18 +98,18 @@ export async function readBack(job: Job, walk: Walk): Promise<Pick<Generation, '
   }
 
   await compare(job, {
-    ...{ lane, target, parts, contents },
+    ...{ lane, target, parts, contents: true },
     ...pick(walk, ['atOnce', 'onStep', 'onExpect']),
     async onRead(part, group, differing) {
       const hashes = [...group.documents, ...group.rejected].map((built) => hashed(built, part.encoding));
       const right = hashes.slice(0, group.documents.length).filter(({ id }) => !differing.has(id));
       const found = right.map((one) => ({ ...one, cause: 'found' as const }));
-      if (!began.believed && contents) await recordFound(job.db, ledgerScope(channel, part), found, began.now);
+      if (!began.believed && isWhole) await recordFound(job.db, ledgerScope(channel, part), found, began.now);
       if (rewritesAll) await rewrite(job, generation, part.name, right, mendOf(walk));
       const checked = await checkHashes(job, walk, part, hashes);
       documents += hashes.length;
       known += checked.known;
-      unseen += checked.found.filter(({ id }) => !contents || differing.has(id)).length;
+      unseen += checked.found.filter(({ id }) => !isWhole || differing.has(id)).length;
     },
     async onMismatches(page) {
       const indexed = new Set(
@@ -147,13 +148,13 @@ export async function checkDoubts(job: Job, channel: Channel): Promise<void> {
   for (;;) {
     const due = await readDueDoubts(job.db, lane, job.timings.doubtsMs, DOUBTS_AT_ONCE);
     if (due.length === 0) return;
-    const contents = await readsBackAsSent(job, channel);
+    const isWhole = await readsBackWhole(job, channel);
     for (const part of parts) {
       const own = due.filter(({ entry }) => entry === part.name);
       if (own.length === 0) continue;
-      const wrong = contents ? (await recheck(job, channel, part, own, undeliveredBy(job, generation))).findings : own;
+      const wrong = isWhole ? (await recheck(job, channel, part, own, undeliveredBy(job, generation))).findings : own;
       await rewrite(job, generation, part.name, wrong as Required<Suspect>[], {
-        cause: contents ? 'comparison' : 'burst',
+        cause: isWhole ? 'comparison' : 'burst',
       });
     }
     await advanceDoubts(
@@ -165,8 +166,8 @@ export async function checkDoubts(job: Job, channel: Channel): Promise<void> {
   }
 }
 
-async function readsBackAsSent(job: Job, { lane, generation }: Channel): Promise<boolean> {
-  return !lane.engine.altersDocuments?.(generation.plan, (await inspectIndex(job, lane))?.mapping ?? {});
+async function readsBackWhole(job: Job, channel: Channel): Promise<boolean> {
+  return !hidesSentFields(channel.generation.plan, await readAlteredFields(job, channel));
 }
 
 /** A destination that keeps nothing is never read back, so there a pass stands in for that. */

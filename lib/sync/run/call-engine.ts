@@ -1,5 +1,6 @@
 import { awaitRetry } from '@/lib/destinations/with-retries';
-import type { Retry, Writer } from '@/lib/destinations/writer';
+import type { Retry, Writer, WriteTarget } from '@/lib/destinations/writer';
+import type { AlteredFields } from '@/lib/model/engines/comparable';
 import type { ExistingIndex } from '@/lib/model/engines/definition';
 import { toReport } from '@/lib/model/errors';
 import type { Job } from './job';
@@ -86,6 +87,18 @@ export function callEngine<Result>(job: Job, lane: Lane, call: () => Promise<Res
   });
 }
 
-export async function inspectIndex(job: Job, lane: Lane, name = lane.indexName): Promise<ExistingIndex | undefined> {
-  return lane.engine.stores ? callEngine(job, lane, () => lane.writer.inspect(name)) : undefined;
+export async function inspectIndex(
+  job: Job,
+  lane: Lane,
+  name = lane.indexName,
+  how?: { gently?: boolean },
+): Promise<ExistingIndex | undefined> {
+  return lane.engine.stores ? callEngine(job, lane, () => lane.writer.inspect(name, how)) : undefined;
+}
+
+export function readAlteredFields(
+  job: Job,
+  { lane, target }: { lane: Lane; target: WriteTarget },
+): Promise<AlteredFields> {
+  return callEngine(job, lane, async () => lane.writer.alteredFields?.(target));
 }

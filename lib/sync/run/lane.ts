@@ -1,4 +1,4 @@
-import { intersection, isEqual } from 'es-toolkit';
+import { intersection, isEqual, uniq } from 'es-toolkit';
 import { openWriter } from '@/lib/destinations/open-writer';
 import type { Writer } from '@/lib/destinations/writer';
 import type { ResolvedConnection } from '@/lib/model/connections/connection';
@@ -12,6 +12,7 @@ import type { EngineDefinition, IndexTarget } from '@/lib/model/engines/definiti
 import { destinationProblems } from '@/lib/model/engines/destination-problems';
 import { engineOf } from '@/lib/model/engines/engine-of';
 import { indexTargets } from '@/lib/model/engines/index-targets';
+import { groupByReferences } from '@/lib/model/engines/references';
 import { assertNoErrors, IndexloomError } from '@/lib/model/errors';
 import type { Generation, IndexAddress } from '@/lib/store/generations/generations';
 import type { Run } from '@/lib/store/runs/control';
@@ -25,6 +26,8 @@ export interface Lane extends IndexAddress, TargetScope {
   engine: EngineDefinition;
   writer: Writer;
   settings: BatchOptions & Required<Pick<Destination, keyof typeof DESTINATION_DEFAULTS>>;
+  /** This lane and those that references tie it to, each after those that it refers to. They are rebuilt as one. */
+  group: Lane[];
   /** Whether a generation has the documents and the mapping that the run's version would give this index. */
   fits(generation: Pick<Generation, 'version' | 'plan'>): boolean;
 }
@@ -56,7 +59,8 @@ export function openLanes(
     const changed = new Map(
       [version, ...builtFrom].map((then) => [then.version, entriesChanged(then, version, destination.connection)]),
     );
-    return indexTargets(enabledEntries(pipeline, host.env), destination, naming).targets.map((target): Lane => ({
+    const { targets } = indexTargets(enabledEntries(pipeline, host.env), destination, naming);
+    const laneFor = (target: IndexTarget, group: Lane[]): Lane => ({
       pipelineId: run.pipelineId,
       runId: run.id,
       attempt: run.attempt,
@@ -67,6 +71,7 @@ export function openLanes(
       target,
       engine,
       writer,
+      group,
       settings: { ...DESTINATION_DEFAULTS, ...destination, ...batchOptions(type, destination) },
       fits({ version: then, plan }) {
         const names = target.entries.map(entryName);
@@ -74,21 +79,32 @@ export function openLanes(
           isEqual(plan.entries.map(entryName), names) && intersection(changed.get(then) ?? names, names).length === 0
         );
       },
-    }));
+    });
+    return groupByReferences(engine, targets).flatMap((members) => {
+      const group: Lane[] = [];
+      for (const target of members) group.push(laneFor(target, group));
+      return group;
+    });
   });
   assertDistinct(lanes);
   return lanes;
 }
 
-/** The lanes that the run was asked for. */
+/** The lanes that the run was asked for, with the rest of their groups. */
 export function chosenLanes({ lanes, pipeline, run }: Pick<Job, 'lanes' | 'pipeline' | 'run'>): Lane[] {
   const { index } = run.options;
   const named = index === undefined ? undefined : entriesNamed(pipeline, index).map(entryName);
-  const chosen = lanes.filter((lane) => !named || intersection(lane.entries, named).length > 0);
+  const chosen = lanes.filter(
+    ({ group }) => !named || group.some((lane) => intersection(lane.entries, named).length > 0),
+  );
   if (chosen.length > 0) return chosen;
   const lack =
     index === undefined || lanes.length === 0 ? 'no destination, or no enabled index' : `no enabled index "${index}"`;
   throw new IndexloomError('invalid_pipeline', `The pipeline has ${lack}.`);
+}
+
+export function groupsOf(lanes: Lane[]): Lane[][] {
+  return uniq(lanes.map(({ group }) => group));
 }
 
 export function laneOf(lanes: Lane[], { address, indexName }: IndexAddress): Lane | undefined {

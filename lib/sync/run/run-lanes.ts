@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { intersection, uniq } from 'es-toolkit';
 import pLimit from 'p-limit';
 import { awaitRetry } from '@/lib/destinations/with-retries';
 import { PassingError, toReport, type ErrorReport } from '@/lib/model/errors';
@@ -11,7 +11,7 @@ import { logFailure } from '@/lib/store/runs/log';
 import { declareTargets, readTargets, takeSample, updateTargets } from '@/lib/store/runs/progress';
 import { noticeRetry } from './call-engine';
 import { together, type Job } from './job';
-import { chosenLanes, describeLane, laneOf, type Lane } from './lane';
+import { chosenLanes, describeLane, groupsOf, laneOf, type Lane } from './lane';
 import { rethrowUnlessOwn } from './troubles';
 
 /** Per destination, so that a pipeline of many tables stays in bounded memory, and a slow engine delays no other. */
@@ -53,10 +53,25 @@ export async function runLanes(job: Job, work: (job: Job, lane: Lane) => Promise
   const inTurn = takeTurns(open);
   const failures: ErrorReport[] = [];
 
-  async function runLane(inner: Job, lane: Lane): Promise<void> {
+  /** One after another, so that a document is written after the one that it refers to. */
+  async function runGroup(inner: Job, group: Lane[]): Promise<void> {
+    let failure: { error: unknown } | undefined;
+    for (const lane of intersection(group, open)) {
+      await runLane(inner, lane, async () => {
+        if (failure && job.run.mode !== 'verify') throw failure.error;
+        await outlastingSource(inner, lane, () => work(inner, lane)).catch((error: unknown) => {
+          failure = { error };
+          throw error;
+        });
+      });
+    }
+    for (const lane of group) await job.enter(lane, undefined);
+  }
+
+  async function runLane(inner: Job, lane: Lane, attempt: () => Promise<void>): Promise<void> {
     inner.brake.stopping.throwIfAborted();
     try {
-      await outlastingSource(inner, lane, () => work(inner, lane));
+      await attempt();
       await updateTargets(job.db, lane, { status: 'succeeded' });
     } catch (error) {
       rethrowUnlessOwn(inner, error);
@@ -64,7 +79,6 @@ export async function runLanes(job: Job, work: (job: Job, lane: Lane) => Promise
       await updateTargets(job.db, lane, { status: 'failed', error: toReport(error) });
       await logFailure(job.db, job.run.id, 'error', error, describeLane(lane));
     }
-    await job.enter(lane, undefined);
   }
 
   const sample = (): Promise<void> => takeSample(job.db, job.run).catch(() => undefined);
@@ -73,7 +87,7 @@ export async function runLanes(job: Job, work: (job: Job, lane: Lane) => Promise
     await sample();
     await together(
       job,
-      open.map((lane) => (inner) => inTurn(lane, () => runLane(inner, lane))),
+      groupsOf(open).map((group) => (inner) => inTurn(group[0]!, () => runGroup(inner, group))),
     );
   } finally {
     clearInterval(sampler);

@@ -44,11 +44,17 @@ function comparable({ status, type, body }: { status: number; type: string; body
 }
 
 /** Likewise cloning, paging by other means, and the finer points of an export. Nothing is ranked or pinned here. */
-const NEVER_ASKED_OF_30 = /^(debug$|clone|search (before|after (linking|unlinking|its curation)|second))|NOTHING/;
+const NEVER_ASKED_OF_30 = new RegExp(
+  [
+    '^(debug$|clone|limit|offset|page 0|sort by _seq_id|delete the first|add it back)',
+    '^export (filter id range|include_fields (nested|undeclared|wildcard)|exclude_fields|order after delete)',
+    '^search (before|after (linking|unlinking|its curation)|second)',
+  ].join('|'),
+);
 
 test.each([
   [29, 'exchanges.json', NEVER_ASKED, 443],
-  [30, 'exchanges-30.json', NEVER_ASKED_OF_30, 0],
+  [30, 'exchanges-30.json', NEVER_ASKED_OF_30, 80],
 ] as const)(
   'answers the exchanges that were recorded of %i as the real server did',
   async (version, file, unasked, count) => {

@@ -51,8 +51,8 @@ export const meilisearch: EngineDefinition = {
     return mergeJson({ settings: pick(objectAt(existing, 'settings'), taken) }, from);
   },
   owns: (derived, path) => !path.startsWith('settings.') || path.split('.')[1]! in objectAt(derived, 'settings'),
-  inexactNumber: ({ type, values = type, filterable }) =>
-    values !== 'long'
+  inexactNumber: ({ type, values, filterable }) =>
+    (values ?? type) !== 'long'
       ? 'Meilisearch rounds it to a double. Use `keyword` to keep every digit.'
       : filterable
         ? 'A filter in Meilisearch would match its neighbours too, so the document is rejected. Use `keyword`.'

@@ -44,8 +44,8 @@ export const typesense: EngineDefinition = {
     searchedLeaves(leavesOfIndex(plan))?.map(({ leaf }) => leaf.names),
   ],
   references: (mapping) => uniq([...fieldsByName(mapping).values()].flatMap((field) => referencedBy(field) ?? [])),
-  inexactNumber: ({ type, values = type }) =>
-    values === 'long' ? undefined : 'Typesense rounds it to a double. Use `keyword` to keep every digit.',
+  inexactNumber: ({ type, values }) =>
+    (values ?? type) === 'long' ? undefined : 'Typesense rounds it to a double. Use `keyword` to keep every digit.',
   concerns: ({ names, value }, field) => names.join('.') === 'fields.name' && namesField(value, field),
   confirms: () => true,
   normalize: (document) => canonicalJson(document, { round: Number, dropsNullKeys: true }),

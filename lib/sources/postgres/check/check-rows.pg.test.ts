@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
+import type { Field } from '@/lib/model/definition/field';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
+import { leavesOf, shapeOf } from '@/lib/model/definition/shape';
 import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
+import { meilisearch } from '@/lib/model/engines/meilisearch/meilisearch';
 import { checkRows } from '@/lib/sources/inspect/check-rows';
 import { feedOf } from '../postgres-source';
 import { SPARSE, useDatabase } from '../testing/use-database';
@@ -64,4 +67,20 @@ test('it counts documents, and not rows that the filters leave out, with a key o
     const check = await checkRows(feedOf(db.source, await db.bind({ ...entry, key })), PLAIN_ENCODING);
     expect(check).toMatchObject({ documents: 750, averageBytes: '{"pages":"1"}'.length, rejected: 0 });
   }
+});
+
+test('it names the numbers that a double cannot hold, and each engine says what becomes of them', async () => {
+  const fields: Field[] = [
+    { name: 'tenant', kind: 'sql', sql: '9007199254740989 + id::bigint', type: 'long', filterable: true },
+    { name: 'third', kind: 'sql', sql: 'round(id / 3.0, 20)', type: 'decimal' },
+    { name: 'half', kind: 'sql', sql: 'round(id / 2.0, 20)', type: 'decimal' },
+    { name: 'root', kind: 'sql', sql: 'sqrt(id::float8)', type: 'double' },
+  ];
+  const { inexact } = await checkRows(feedOf(db.source, await db.bind({ table: 'notes', fields })), PLAIN_ENCODING);
+  expect(inexact).toEqual([
+    { field: 'third', values: 3, example: '0.33333333333333333333' },
+    { field: 'tenant', values: 2, example: '9007199254740992' },
+  ]);
+  const effects = leavesOf(shapeOf(fields.slice(0, 2))).map((leaf) => meilisearch.inexactNumber!(leaf));
+  expect(effects).toEqual([expect.stringMatching(/rejected.*`keyword`/), expect.stringContaining('rounds it')]);
 });

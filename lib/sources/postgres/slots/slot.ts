@@ -63,7 +63,10 @@ export async function createSlot(source: Database, slot: string): Promise<bigint
   try {
     limitSilence(client, CREATE_SILENCE_MS);
     await client.query('set lock_timeout = 5000; set statement_timeout = 0');
-    const create = `select lsn - '0/0' as start from pg_create_logical_replication_slot(${quoteText(slot)}, 'pgoutput')`;
+    const { rows } = await client.query<{ server_version_num: string }>('show server_version_num');
+    // From 17 a standby can keep a copy of such a slot, which then outlasts a failover.
+    const failover = Number(rows[0]!.server_version_num) >= 170_000 ? ', failover => true' : '';
+    const create = `select lsn - '0/0' as start from pg_create_logical_replication_slot(${quoteText(slot)}, 'pgoutput'${failover})`;
     return BigInt((await client.query<{ start: string }>(create)).rows[0]!.start);
   } catch (error) {
     const [blocker] = databaseError(error)?.code === LOCK_NOT_AVAILABLE ? await listOpenWrites(source, open) : [];

@@ -230,6 +230,7 @@ describe.concurrent('live sync does no harm', () => {
           'publish_generated_columns = stored',
         );
         await scene.live();
+        expect(await scene.query('select failover from pg_replication_slots')).toEqual([{ failover: true }]);
         await update('mended at the start');
         await scene.query(`alter publication indexloom_${scene.name} set (publish_generated_columns = none)`);
         await eventually(() => update('mended while it runs')).toEqual([]);

@@ -1,3 +1,4 @@
+import { uniqBy } from 'es-toolkit';
 import { isFinal } from '@/lib/model/errors';
 import { publicWords } from '@/lib/model/monitoring/run-error';
 import type { Doorbell } from '@/lib/model/runs/doorbell';
@@ -12,6 +13,7 @@ import {
   generationsOfIndex,
   generationsOfRun,
   isGeneration,
+  ofSet,
   type Generation,
 } from '@/lib/store/generations/generations';
 import { isUnsure, markForPass, markForRebuild, markUnsure } from '@/lib/store/generations/marks';
@@ -24,12 +26,12 @@ import { bindKeys, bindLane, bindPlan, type Part } from '@/lib/sync/generation/b
 import { isBuilding, standsBy } from '@/lib/sync/generation/lifecycle';
 import { isFollowedWhole, serveAsRequested } from '@/lib/sync/generation/release';
 import { together, type Job } from '@/lib/sync/run/job';
-import { chosenLanes, describeLane, laneOf, type Lane } from '@/lib/sync/run/lane';
+import { chosenLanes, describeLane, groupsOf, laneOf, type Lane } from '@/lib/sync/run/lane';
 import { declareLanes, takeTurns, type Turns } from '@/lib/sync/run/run-lanes';
 import { createBudget, type Throttle } from '@/lib/sync/run/throttle';
 import { rethrowUnlessOwn, Troubles } from '@/lib/sync/run/troubles';
 import { capture, follow } from './capture';
-import { keepLane } from './keep-lane';
+import { keepGroup } from './keep-lane';
 import { measure, oversee } from './oversee';
 
 /** What the loops of one live run share. */
@@ -82,13 +84,13 @@ export async function runLive(outer: Job, inherited: boolean): Promise<never> {
       ({ state, sweep }) => state === 'current' || sweep,
     );
     const hopeless = new Set<Lane>();
-    const keep = (lane: Lane) => (inner: Job) =>
-      keepLane(inner, live, lane, (error) => {
+    const keep = (group: Lane[]) => (inner: Job) =>
+      keepGroup(inner, live, group, (lane, error) => {
         if (!isFinal(error)) hopeless.delete(lane);
         else if (hopeless.add(lane).size === lanes.length && !hasServed) throw error;
       });
     const loops = [capture, oversee, measure].map((loop) => (inner: Job) => loop(inner, live));
-    await together(job, [...loops, ...(job.run.request === 'pause' ? [] : lanes.map(keep))]);
+    await together(job, [...loops, ...(job.run.request === 'pause' ? [] : groupsOf(lanes).map(keep))]);
     throw new Error('The loops of a live run never return.');
   } finally {
     await log.close();
@@ -128,16 +130,17 @@ async function readerOf({ host, run, pipeline, connectionIds, timings, brake, lo
 
 /**
  * A promotion or a rollback begins a new stretch of work. One that needs no pass is made before the log is opened,
- * so that it is quick, and works while the run is paused or the source is away. `keepLane` sees to the rest.
+ * so that it is quick, and works while the run is paused or the source is away. `keepGroup` sees to the rest.
  */
 async function serveRequestsAtOnce(job: Job, lanes: Lane[]): Promise<void> {
   const all = await generationsOfRun(job.db, job.run.id);
   const ready = all.filter((one) => standsBy(one) && one.request && isFollowedWhole(job, one));
   await Promise.all(
-    ready.map(async (generation) => {
+    uniqBy(ready, ({ token }) => token).map(async (generation) => {
       const lane = laneOf(lanes, generation);
       if (!lane) return;
-      for (const other of await generationsOfIndex(job.db, lane)) {
+      for (const other of (await Promise.all(lane.group.map((one) => generationsOfIndex(job.db, one)))).flat()) {
+        if (other.token === generation.token && !isFollowedWhole(job, other)) return;
         if (other.state === 'swapping' || other.tuning || (await isUnsure(job.db, other.id))) return;
       }
       await serveAsRequested(job, lane, generation, {}).catch(async (error: unknown) => {
@@ -188,7 +191,7 @@ async function resumeFollowing(job: Job, live: Live, lanes: Lane[], inherited: b
     const lane = laneOf(lanes, generation);
     if (!lane && !standsBy(generation)) await forgetGeneration(db, run, id);
     else if (!lane || (generation.stagingName && isBuilding(generation) && !lane.fits(generation)))
-      await whileHeld(db, run, (tx) => abandonGenerations(tx, isGeneration(id)));
+      await whileHeld(db, run, (tx) => abandonGenerations(tx, lane ? ofSet(generation) : isGeneration(id)));
     // The worker before may have died with writes on their way. They can only be of keys that are still pending.
     else if (inherited && (await pendingWatermark(db, id)) > 0) {
       await markUnsure(db, id, lateWriteMs(job, lane));

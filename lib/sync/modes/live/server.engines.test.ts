@@ -6,6 +6,8 @@ import { privateAuthority } from '@/lib/destinations/testing/private-authority';
 import { giveToServerUser } from '@/lib/local/server-user';
 import { throwawayPostgres, type ThrowawayPostgres } from '@/lib/local/testing';
 import { stopLive } from '@/lib/services/live/stop-live';
+import { openDatabase } from '@/lib/sources/postgres/connection/database';
+import { serverChecks } from '@/lib/sources/postgres/preflight/server-checks';
 import { pauseRun } from '@/lib/store/runs/control';
 import { createTestStore } from '@/lib/store/testing';
 import { expectIndexed } from '@/lib/sync/testing/books';
@@ -142,4 +144,18 @@ test('without wal_level = logical, live sync refuses to start and gives the SQL'
     error: { code: 'preflight', sql: 'alter system set wal_level = logical;' },
   });
   expect(await scene.query('select from pg_publication')).toEqual([]);
+
+  // A managed service shows itself by a role, and gets its own steps in place of the SQL.
+  const source = openDatabase({ name: 'source', type: 'postgres', url: scene.database.url }, { purpose: 'test' });
+  for (const [role, words] of [
+    ['rds_replication', 'rds.logical_replication'],
+    ['cloudsqlsuperuser', 'cloudsql.logical_decoding'],
+    ['azure_pg_admin', 'server parameter wal_level'],
+  ]) {
+    await scene.query(`create role ${role}`);
+    const checks = await serverChecks(source, undefined).finally(() => scene.query(`drop role ${role}`));
+    expect(checks[0]?.remedy).toContain(words);
+    expect(JSON.stringify(checks)).not.toContain('alter system');
+  }
+  await source.close();
 });

@@ -1,3 +1,5 @@
+import { uniq } from 'es-toolkit';
+import { onlyIdsCompare } from '@/lib/model/engines/comparable';
 import { IndexloomError } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import type { SettingDrift } from '@/lib/model/runs/patrol';
@@ -16,7 +18,7 @@ import { guardRemoval } from '@/lib/sync/generation/gates';
 import { reviewGeneration } from '@/lib/sync/generation/review';
 import { testServing } from '@/lib/sync/generation/search-tests';
 import { recordLook, restoreDrifted } from '@/lib/sync/patrol/look';
-import { inspectIndex } from '@/lib/sync/run/call-engine';
+import { inspectIndex, readAlteredFields } from '@/lib/sync/run/call-engine';
 import type { Job } from '@/lib/sync/run/job';
 import { describeLane, scopeOf, type Lane } from '@/lib/sync/run/lane';
 
@@ -61,6 +63,13 @@ export async function runVerify(job: Job, lane: Lane, mend?: Mend): Promise<void
   if (mend && generation) await restoreDrifted(job, lane, generation, settings);
 
   const index = { lane, target: { plan, name: lane.indexName, staging: false } };
+  const altered = await readAlteredFields(job, index);
+  if (altered?.length) {
+    const extent = onlyIdsCompare(altered)
+      ? 'in any way, so only ids are compared'
+      : `in ${uniq(altered).join(', ')}, which are left out`;
+    await job.log('info', `${describeLane(lane)}: the engine may change documents ${extent}.`);
+  }
   let [documents, differed, reported, changing] = [0, 0, 0, 0];
 
   await compare(job, {
