@@ -4,6 +4,7 @@ import { chunk, isEqual, omitBy } from 'es-toolkit';
 import type { Json, JsonObject } from '@/lib/model/definition/primitives';
 import { isJsonObject, objectAt } from '@/lib/model/engines/merge-json';
 import { fieldsByName, isStarred, modelOf } from '@/lib/model/engines/typesense/diff';
+import { unlessFinal } from '@/lib/model/errors';
 import { bodyText, withMember } from '../request';
 import type { WriteTarget } from '../writer';
 import { inspect, requireCollection } from './collections';
@@ -34,15 +35,9 @@ export async function* withKnownEmbeddings(
     return yield documents.map(({ body }) => body);
   }
   for (const some of chunk(documents, DOCUMENTS_AT_ONCE)) {
-    const served = new Map(
-      (
-        await get(
-          hosts,
-          donor,
-          some.map(({ id }) => id),
-        )
-      ).map(({ id, body }) => [id, body]),
-    );
+    const ids = some.map(({ id }) => id);
+    // A swap may have dropped it, which says nothing of the collection that is being written.
+    const served = new Map(((await get(hosts, donor, ids).catch(unlessFinal)) ?? []).map(({ id, body }) => [id, body]));
     yield some.map(({ id, body }) => withEmbeddingsOf(served.get(id), body, embeddings));
   }
 }

@@ -109,7 +109,7 @@ async function checkIndexes(
     if (problems.some(({ severity }) => severity === 'error') || (isSealed && !store)) continue;
     const index = { pipelineId: owner?.id ?? '', address: writer.address, indexName: target.name };
     const written = store && isOurs ? (await currentGeneration(store.db, index))?.plan.mapping : undefined;
-    findings.problems.push(...(await tryMapping(writer, plan, store && { written }, path)));
+    findings.problems.push(...(await tryMapping(writer, plan, { written, isKnown: store !== undefined }, path)));
   }
   return findings;
 }
@@ -123,19 +123,23 @@ function secretsOf(store: Store | undefined): SecretSources {
 async function tryMapping(
   writer: Writer,
   plan: IndexPlan,
-  carryOver: { written?: JsonObject } | undefined,
+  { written, isKnown }: { written?: JsonObject; isKnown: boolean },
   path: Path,
 ): Promise<Problem[]> {
   const { schemaMode, dataMode } = { ...DESTINATION_DEFAULTS, ...plan.destination };
-  const carries = dataMode === 'swap' && schemaMode !== 'recreate';
   const name = scratchName();
   try {
-    const warnings = await writer.createStaging(plan, name, carries ? carryOver : undefined);
-    return warnings.map((warning) => warningAt(path, 'not_carried_over', `${plan.name}: ${warning}`));
+    // Carried over for a load in place too, since the mapping may use an analyzer that only the existing index has.
+    const warnings = await writer.createStaging(plan, name, schemaMode === 'recreate' ? undefined : { written });
+    return dataMode === 'swap'
+      ? warnings.map((warning) => warningAt(path, 'not_carried_over', `${plan.name}: ${warning}`))
+      : [];
   } catch (error) {
     if (!(error instanceof IndexloomError)) throw error;
     const { code, message, remedy } = error.report;
-    if (!isFinal(error) || code === 'task_timeout')
+    // A key that cannot be read back stops only a swap, and only if an earlier mapping did not set it.
+    const mayLoad = code === 'hidden_setting' && (dataMode !== 'swap' || !isKnown);
+    if (!isFinal(error) || code === 'task_timeout' || mayLoad)
       return [warningAt(path, 'mapping_untried', `The mapping of ${plan.name} could not be tried. ${message}`)];
     return [errorAt(path, code, `The mapping of ${plan.name} is refused. ${message}`, remedy)];
   } finally {

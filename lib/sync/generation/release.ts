@@ -28,7 +28,7 @@ import { allowsLoss } from './gates';
 import { currentOf, nextStep, standsBy } from './lifecycle';
 import { finishInterrupted, publishGenerations, putInPlace } from './publish';
 import type { LoadHooks } from './rebuild';
-import { setOf } from './references';
+import { assertLoadSparesOthers, setOf } from './references';
 
 /** Takes one such step, and tells whether there was one to take. */
 export async function stepRelease(job: Job, lane: Lane, hooks: LoadHooks = {}): Promise<boolean> {
@@ -89,6 +89,14 @@ export async function serveAsRequested(job: Job, lane: Lane, generation: Generat
   }
   const set =
     (await setOf(job, lane, generation)) ?? (await giveUp('was built together with an index that is no longer kept'));
+  try {
+    for (const member of set) await assertLoadSparesOthers(job, member.lane);
+  } catch (error) {
+    // A request that stood would be tried again by every run, ahead of its own work.
+    for (const member of isFinal(error) ? set : [])
+      await amendGeneration(job.db, job.run, member.generation.id, { request: null });
+    throw error;
+  }
   const ready = [];
   for (const member of set) {
     if (!(await inspectIndex(job, member.lane, member.generation.stagingName!)))

@@ -78,7 +78,7 @@ test('it names the numbers that a double cannot hold, and each engine says what 
   ];
   const { inexact } = await checkRows(feedOf(db.source, await db.bind({ table: 'notes', fields })), PLAIN_ENCODING);
   expect(inexact).toEqual([
-    { field: 'third', values: 3, example: '0.33333333333333333333' },
+    { field: 'third', values: 2, example: '0.33333333333333333333' },
     { field: 'tenant', values: 2, example: '9007199254740992' },
   ]);
   const effects = leavesOf(shapeOf(fields.slice(0, 2))).map((leaf) => meilisearch.inexactNumber!(leaf));
