@@ -14,7 +14,7 @@ const LAYERS = {
   'lib/destinations': ['lib/model'],
   'lib/store': ['lib/model'],
   'lib/local': ['lib/model'],
-  'lib/sources': ['lib/model', 'lib/store'],
+  'lib/sources': ['lib/model', 'lib/store', 'lib/destinations'],
   'lib/sync': ['lib/model', 'lib/sources', 'lib/destinations', 'lib/store'],
   'lib/services': ['lib/model', 'lib/sources', 'lib/destinations', 'lib/store', 'lib/sync'],
   components: ['lib/model'],

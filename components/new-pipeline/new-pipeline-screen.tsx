@@ -64,9 +64,11 @@ function NewPipelineForm({ connections }: { connections: ConnectionView[] }): Re
   const [mirrorOne, setMirrorOne] = useState(false);
   const [typed, setTyped] = useState({ name: '', prefix: '' });
 
-  const [sources, engines] = partition(connections, ({ settings }) => settings.type === 'postgres');
-  const source = sources.find(({ name }) => name === sourceName) ?? sources[0];
-  const destination = engines.find(({ name }) => name === destinationName) ?? engines[0];
+  const [databases, engines] = partition(connections, ({ settings }) => settings.type === 'postgres');
+  const sources = [...databases, ...engines.filter(({ settings }) => settings.type !== 'stdout')];
+  const source = sources.find(({ name }) => name === sourceName) ?? databases[0];
+  const destination =
+    engines.find(({ name }) => name === destinationName) ?? engines.find((engine) => engine !== source) ?? engines[0];
   const mirror = mirrorOne || tables.length > 1;
   const entries = tables.map((table) => ({ ...table, name: shortName(table) }));
   const free = useFreePrefix(source?.name ?? '', destination, entries);
@@ -104,7 +106,11 @@ function NewPipelineForm({ connections }: { connections: ConnectionView[] }): Re
     <ConnectionDialog
       type={adding}
       onClose={() => setAdding(undefined)}
-      onSaved={({ name, settings }) => (settings.type === 'postgres' ? chooseSource : chooseDestination)(name)}
+      onSaved={({ name, settings }) =>
+        (settings.type === 'postgres' || (adding === 'postgres' && settings.type !== 'stdout' && engines.length > 0)
+          ? chooseSource
+          : chooseDestination)(name)
+      }
     />
   );
   return (
@@ -124,7 +130,15 @@ function NewPipelineForm({ connections }: { connections: ConnectionView[] }): Re
           onChange={chooseSource}
           onAdd={() => setAdding('postgres')}
         />
-        {source && <TableChoice key={source.id} sourceId={source.id} chosen={tables} onChange={setTables} />}
+        {source && (
+          <TableChoice
+            key={source.id}
+            sourceId={source.id}
+            ofIndexes={!databases.includes(source)}
+            chosen={tables}
+            onChange={setTables}
+          />
+        )}
         <ConnectionChoice
           role="Destination"
           connections={engines}

@@ -1,3 +1,4 @@
+import { upperFirst } from 'es-toolkit';
 import { Table2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useApiQuery } from '@/components/api/hooks';
@@ -18,11 +19,14 @@ const MAX_SHOWN = 100;
 
 interface TableChoiceProps {
   sourceId: string;
+  /** The source is a search engine. */
+  ofIndexes: boolean;
   chosen: TableName[];
   onChange(tables: TableName[]): void;
 }
 
-export function TableChoice({ sourceId, chosen, onChange }: TableChoiceProps): ReactNode {
+export function TableChoice({ sourceId, ofIndexes, chosen, onChange }: TableChoiceProps): ReactNode {
+  const [noun, plural] = ofIndexes ? ['index', 'indexes'] : ['table', 'tables'];
   const tables = useApiQuery(listTables, { params: { id: sourceId } });
   const [search, setSearch] = useState('');
   const found = matching(tables.data?.items ?? [], search, shortName);
@@ -45,8 +49,8 @@ export function TableChoice({ sourceId, chosen, onChange }: TableChoiceProps): R
       </Button>
       <Input
         type="search"
-        aria-label="Search tables"
-        placeholder="Search tables"
+        aria-label={`Search ${plural}`}
+        placeholder={`Search ${plural}`}
         value={search}
         onChange={(event) => setSearch(event.target.value)}
         onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
@@ -55,14 +59,14 @@ export function TableChoice({ sourceId, chosen, onChange }: TableChoiceProps): R
     </>
   );
   const empty = (
-    <EmptyState icon={<Table2 />} title={search ? 'No table has that name' : 'This connection can read no table'}>
-      {search ? undefined : 'Grant its role SELECT on the tables to index, and USAGE on their schema.'}
+    <EmptyState icon={<Table2 />} title={search ? `No ${noun} has that name` : `This connection can read no ${noun}`}>
+      {search || ofIndexes ? undefined : 'Grant its role SELECT on the tables to index, and USAGE on their schema.'}
     </EmptyState>
   );
   return (
     <Card
-      title="Table"
-      description="Each row becomes a document. Tick several to mirror each as it is."
+      title={upperFirst(noun)}
+      description={`${ofIndexes ? 'Each document is copied' : 'Each row becomes a document'}. Tick several to mirror each as it is.`}
       actions={actions}
       flush
     >

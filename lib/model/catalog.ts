@@ -31,6 +31,8 @@ export const columnSchema = z.object({
   nullable: z.boolean(),
   /** The columns that a generated column is computed from. */
   generatedFrom: z.array(z.string()).optional(),
+  /** In an index: a path inside another attribute, or one of the engine's own. It is mapped only when it is named. */
+  inner: z.boolean().optional(),
 });
 export type Column = z.infer<typeof columnSchema>;
 
@@ -48,6 +50,8 @@ export const tableSchema = tableSummarySchema.extend({
   foreignKeys: z.array(foreignKeySchema),
   /** Set where these are the rows of a SELECT, which counts as a view. */
   query: z.string().optional(),
+  /** Set where this is an index of that type of engine. Its attributes have the nearest types of Postgres. */
+  engine: z.string().optional(),
   /** Whether policies may hide rows from the connection's role. */
   rowSecurity: z.boolean(),
 });

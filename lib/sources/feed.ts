@@ -1,10 +1,11 @@
 // All that the sync core knows of a source. It never learns what kind of source is behind these.
+import { intersection } from 'es-toolkit';
 import type { Field } from '@/lib/model/definition/field';
-import type { IndexEntry } from '@/lib/model/definition/pipeline';
+import { entryName, type IndexEntry } from '@/lib/model/definition/pipeline';
 import type { BuiltDocument, Key, Rejection } from '@/lib/model/documents/document';
 import type { Encoding } from '@/lib/model/documents/encoding';
 import type { Explanation } from '@/lib/model/documents/preview';
-import { toReport, type IndexloomError, type PassingError, type Path, type Problem } from '@/lib/model/errors';
+import { IndexloomError, toReport, type PassingError, type Path, type Problem } from '@/lib/model/errors';
 import type { Unfollowed } from '@/lib/model/runs/patrol';
 import type { PreflightCheck } from '@/lib/model/runs/preflight';
 import type { Timings } from '@/lib/model/runs/timings';
@@ -61,6 +62,8 @@ export interface Feed {
   readonly entry: IndexEntry & { key: string[]; fields: Field[] };
   /** An error among these keeps any document from being built. Paths start at the entry. */
   readonly problems: Problem[];
+  /** Where the source is an index: its server, and each name that it has there. */
+  readonly index?: { address: string; names: string[] };
   /** The columns that `allColumns` passed over because they look secret. */
   readonly secretColumns: string[];
   /** True when a key has one spelling, so that two different keys are never one document. */
@@ -218,4 +221,16 @@ export type Built = BuiltDocument | Rejection;
 /** Whether a read ended at its time limit: the source's own, or that of an `AbortSignal.timeout`. */
 export function ranOutOfTime(error: unknown): boolean {
   return error instanceof DOMException ? error.name === 'TimeoutError' : toReport(error).code === 'source_timeout';
+}
+
+/** Every run would read what the last one wrote, and a rollback would have nothing to catch up from. */
+export function assertNotWritten({ index, entry }: Feed, address: string, names: string[]): void {
+  if (index?.address !== address || intersection(index.names, names).length === 0) return;
+  throw new IndexloomError(
+    'source_is_destination',
+    `"${entryName(entry)}" would write to ${entry.table}, the index that it reads.`,
+    {
+      remedy: 'Set `index` to another name. When the copy is right, point your searches or an alias at it.',
+    },
+  );
 }

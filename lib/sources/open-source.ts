@@ -2,8 +2,8 @@
 import type { ResolvedConnection } from '@/lib/model/connections/connection';
 import type { RowSecurity } from '@/lib/model/definition/pipeline';
 import { assertVariablesSet } from '@/lib/model/definition/variants';
-import { IndexloomError } from '@/lib/model/errors';
 import { openPostgres } from '@/lib/sources/postgres/postgres-source';
+import { openEngineSource } from './engine/engine-source';
 import type { Source } from './feed';
 import { withStages } from './stages/with-stages';
 
@@ -14,13 +14,14 @@ export interface SourceOptions {
   rowSecurity?: RowSecurity;
   /** For live sync, which must not read from a copy that may lack what the log has shown. */
   live?: boolean;
+  /** For a run, which reads every document to find the attributes of an index, where a person gets a sample. */
+  thorough?: boolean;
 }
 
 /** Connects on first use. */
 export function openSource(connection: ResolvedConnection, options: SourceOptions): Source {
-  if (connection.type !== 'postgres')
-    throw new IndexloomError('invalid_pipeline', `The source "${connection.name}" is not a Postgres connection.`);
-  const source = openPostgres(connection, options);
+  const source =
+    connection.type === 'postgres' ? openPostgres(connection, options) : openEngineSource(connection, options);
   return {
     ...source,
     async bind(entry) {

@@ -21,8 +21,7 @@ export class Spool {
     try {
       writeFileSync((this.file ??= openNameless()), block);
     } catch (cause) {
-      const message = `Rows that wait for the destination cannot be kept in ${tmpdir()}: ${(cause as Error).message}`;
-      throw new PassingError('spool_failed', message, { remedy: 'Make room there, or set TMPDIR.', cause });
+      throw spoolError(cause);
     }
     this.lengths.push(block.length);
   }
@@ -40,7 +39,12 @@ export class Spool {
   }
 }
 
-function openNameless(): number {
+export function spoolError(cause: unknown): PassingError {
+  const message = `Rows that wait for the destination cannot be kept in ${tmpdir()}: ${(cause as Error).message}`;
+  return new PassingError('spool_failed', message, { remedy: 'Make room there, or set TMPDIR.', cause });
+}
+
+export function openNameless(): number {
   const path = join(tmpdir(), `indexloom-${randomUUID()}`);
   const file = openSync(path, 'wx+', 0o600);
   unlinkSync(path);

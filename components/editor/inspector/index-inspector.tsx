@@ -1,6 +1,6 @@
 import { Code } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { referring, TEXT } from '@/components/editor/form/typed-values';
+import { referring, TEXT, type Notation } from '@/components/editor/form/typed-values';
 import { Button } from '@/components/ui/button';
 import { Checkbox } from '@/components/ui/checkbox';
 import { isColumnField } from '@/lib/model/definition/field';
@@ -31,6 +31,12 @@ const OPTIONS: [label: string, keys: Path, example: string][] = [
   ['Typesense collection', ['typesense'], '{ "token_separators": ["-"] }'],
 ];
 
+/** OpenSearch's query language is JSON, and the others' is text. */
+const QUERY: Notation = {
+  read: (text) => (text.trimStart().startsWith('{') ? JSON_TEXT.read(text) : text),
+  write: (value) => (typeof value === 'string' ? value : JSON_TEXT.write(value)),
+};
+
 export function IndexInspector({ entry, path }: { entry: IndexEntry; path: Path }): ReactNode {
   const { set } = useActions();
   const table = tableOf(entry);
@@ -60,7 +66,15 @@ export function IndexInspector({ entry, path }: { entry: IndexEntry; path: Path 
             unset="As the pipeline"
           />
         </Grid>
-        {entry.sql === undefined ? (
+        {details?.engine || entry.query !== undefined ? (
+          <TextSetting
+            label="Query"
+            hint="A filter in the source engine's own language. Optional."
+            path={at('query')}
+            notation={QUERY}
+            rows={2}
+          />
+        ) : entry.sql === undefined ? (
           <Button variant="ghost" size="sm" onClick={() => set(path, withQueryRoot(entry, details))}>
             <Code /> Read a query instead
           </Button>
@@ -98,13 +112,15 @@ export function IndexInspector({ entry, path }: { entry: IndexEntry; path: Path 
             options={columns}
           />
           <TextSetting label="Key delimiter" path={at('keyDelimiter')} placeholder="_" />
-          <ColumnSetting
-            label="Cursor"
-            hint="Optional. It speeds up incremental runs."
-            unset="None"
-            path={at('cursor')}
-            table={table}
-          />
+          {(!details?.engine || entry.cursor) && (
+            <ColumnSetting
+              label="Cursor"
+              hint="Optional. It speeds up incremental runs."
+              unset="None"
+              path={at('cursor')}
+              table={table}
+            />
+          )}
           {(entry.cursor || entry.lookBack !== undefined) && (
             <NumberSetting label="Look-back" hint="Seconds, or units of a number." path={at('lookBack')} />
           )}

@@ -23,7 +23,7 @@ export function SettingsView(): ReactNode {
   const { pipeline, connections, problems, readOnly } = useEditor();
   const { set } = useActions();
   const { destinations } = pipeline;
-  const sources = connections.filter(({ type }) => type === 'postgres').map(({ name }) => name);
+  const sources = connections.filter(({ type }) => type !== 'stdout').map(({ name }) => name);
   const unused = connections.filter(
     ({ name, type }) => type !== 'postgres' && !destinations.some(({ connection }) => connection === name),
   );

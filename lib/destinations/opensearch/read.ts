@@ -38,7 +38,7 @@ export async function findCopies(
   const { name } = target;
   const routes = isRoutedIndex(target) && (await routesToShards(wire, target, signal));
   const json = routes ? { docs: ids.flatMap((_id) => routes.map((routing) => ({ _id, routing }))) } : { ids };
-  const query = withSource ? {} : { _source: false };
+  const query = withSource ? {} : { _source: false, stored_fields: '_routing' };
   const text = await onIndex(ENGINE, name, wire.text('POST', escaped`/${name}/_mget`, { query, json, signal }));
   const results = listAt(parseExact(text), 'docs');
   const failed = results.find((result) => at(result, 'error'));

@@ -27,7 +27,7 @@ export function secretsLeftOut(entry: IndexEntry, readable: Column[] = []): stri
 function unclaimed({ allColumns, exclude = [], fields = [] }: IndexEntry, columns: Column[]): Column[] {
   if (!allColumns) return [];
   const taken = new Set([...exclude, ...fields.map(({ name }) => name), ...fields.flatMap(mappedColumns)]);
-  return columns.filter(({ name }) => !taken.has(name));
+  return columns.filter(({ name, inner }) => !inner && !taken.has(name));
 }
 
 function mappedColumns(field: Field): string[] {

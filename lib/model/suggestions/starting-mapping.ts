@@ -2,7 +2,7 @@ import type { Column, Table } from '../catalog';
 import type { Field } from '../definition/field';
 import type { IndexEntry } from '../definition/pipeline';
 import { named, unusedName } from '../edits/fields';
-import { columnField } from './column-field';
+import { columnField, fieldName } from './column-field';
 import { looksSecret, softDeleteColumn } from './column-names';
 import { isShared, type FoundRelation } from './relations';
 import { namesSharedRow } from './search-flags';
@@ -38,15 +38,34 @@ export function startingFields(
   return table.columns
     .filter((column) => !unwanted.has(column.name) && isWorthIndexing(column))
     .map((column) => {
-      const field = columnField(column, { embedded });
+      const field = objectField(table, column) ?? columnField(column, { embedded });
       const name = unusedName(field.name, taken);
       taken.add(name);
       return name === field.name ? field : named(field, name);
     });
 }
 
+/** An object of an index, with a field for each attribute in it, so that they stay searchable. */
+function objectField(table: Table, { name, type }: Column): Field | undefined {
+  const own = table.columns.filter(
+    (column) => column.inner && column.name.startsWith(`${name}.`) && !column.name.includes('.', name.length + 1),
+  );
+  if (type.display !== 'object' || own.length === 0) return undefined;
+  const fields = own
+    .filter((column) => !looksSecret(column))
+    .map((column) => {
+      const last = column.name.slice(name.length + 1);
+      const field = objectField(table, column) ?? {
+        ...columnField({ ...column, name: last }, { embedded: true }),
+        column: column.name,
+      };
+      return { ...field, name: fieldName(last) } as Field;
+    });
+  return { name: fieldName(name), kind: 'object', fields };
+}
+
 function isWorthIndexing(column: Column): boolean {
-  return !looksSecret(column) && !['bytea', 'tsvector'].includes(column.type.base);
+  return !column.inner && !looksSecret(column) && !['bytea', 'tsvector'].includes(column.type.base);
 }
 
 function rootOf(table: Table): IndexEntry {

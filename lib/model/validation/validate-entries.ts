@@ -131,3 +131,10 @@ function* validateSoftDelete({ softDelete, fields = [], allColumns }: IndexEntry
   }
   yield* validateFilters(when, [...path, 'when']);
 }
+
+/** A source relies on the model's rules, and a draft in the editor may still break them. Having no fields is harmless. */
+export function brokenRules(entry: IndexEntry): Problem[] {
+  return validateEntries([entry])
+    .filter(({ severity, code }) => severity === 'error' && code !== 'no_fields')
+    .map((problem) => ({ ...problem, path: problem.path.slice(2) }));
+}

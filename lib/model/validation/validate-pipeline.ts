@@ -6,6 +6,7 @@ import type { Problem } from '../errors';
 import { errorAt, formatPath, warningAt } from '../problem';
 import { repeats } from './repeats';
 import { validateEntries } from './validate-entries';
+import { validateForDatabase, validateForIndexSource } from './validate-source';
 
 /** By connection name. The rules that need a type are skipped for a connection that is not listed. */
 export type ConnectionTypes = ReadonlyMap<string, ConnectionType>;
@@ -35,11 +36,16 @@ function engineProblems(pipeline: Pipeline, types: ConnectionTypes): Problem[] {
   });
 }
 
-function* validateConnections({ source, destinations }: Pipeline, types: ConnectionTypes): Generator<Problem> {
+function* validateConnections({ source, destinations, indexes }: Pipeline, types: ConnectionTypes): Generator<Problem> {
   const sourceType = types.get(source);
-  if (sourceType && sourceType !== 'postgres') {
-    const message = `The source "${source}" is a ${sourceType} connection; a source must be postgres`;
+  if (sourceType === 'stdout') {
+    const message = `The source "${source}" is a stdout connection; a source must be postgres or a search engine`;
     yield errorAt(['source'], 'wrong_connection_type', message);
+  } else if (sourceType) {
+    for (const [at, entry] of indexes.entries())
+      yield* sourceType === 'postgres'
+        ? validateForDatabase(entry, ['indexes', at])
+        : validateForIndexSource(entry, sourceType, ['indexes', at]);
   }
   for (const [position, { connection }] of destinations.entries()) {
     if (types.get(connection) !== 'postgres') continue;

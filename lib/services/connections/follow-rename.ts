@@ -45,7 +45,7 @@ function assertOverridesFollow(from: string, to: string): void {
 /** Runs record a destination by its name, so none may be at work while that changes. */
 async function followDestination(db: Db, pipeline: ConnectionUse, from: string, to: string): Promise<void> {
   if (await db.$count(runs, and(eq(runs.pipelineId, pipeline.id), isNull(runs.finishedAt)))) {
-    throw new IndexloomError('connection_in_use', `The pipeline "${pipeline.name}" is writing to "${from}".`, {
+    throw new IndexloomError('connection_in_use', `The pipeline "${pipeline.name}" is at work on "${from}".`, {
       remedy: 'Rename it once that run has finished or been stopped.',
     });
   }

@@ -1,4 +1,5 @@
 import { uniqBy } from 'es-toolkit';
+import pLimit from 'p-limit';
 import type { TableDetails } from '@/lib/model/api/catalog';
 import type { Table, TableSummary } from '@/lib/model/catalog';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
@@ -8,6 +9,7 @@ import { holdsKeys, namedTable, rowName } from '@/lib/model/suggestions/list-rel
 import { discoverRelations } from '@/lib/model/suggestions/relations';
 import { mirrorEntry, startingEntry } from '@/lib/model/suggestions/starting-mapping';
 import { sameTable, tableId } from '@/lib/model/suggestions/table-names';
+import type { EngineSource } from '@/lib/sources/engine/engine-source';
 import { readQuery } from '@/lib/sources/postgres/catalog/describe-query';
 import { describeTables, type SourceTable } from '@/lib/sources/postgres/catalog/describe-tables';
 import { listKeyHolders, listTables } from '@/lib/sources/postgres/catalog/list-tables';
@@ -16,13 +18,18 @@ import { withSource } from '../connections/with-source';
 import { requireRole, type Context } from '../context';
 
 export function listSourceTables(context: Context, id: string): Promise<TableSummary[]> {
-  return readCatalog(context, id, listTables);
+  return readCatalog(context, id, listTables, (source) => source.listIndexes());
 }
 
 export function getTable(context: Context, id: string, name: TableName): Promise<TableDetails> {
-  return readCatalog(context, id, async (source) => {
-    return withRelations(source, pickTable(await describeTables(source, [name]), name));
-  });
+  return readCatalog(
+    context,
+    id,
+    async (source) => {
+      return withRelations(source, pickTable(await describeTables(source, [name]), name));
+    },
+    async (source) => ({ ...(await source.describeIndex(name.table)), relations: [] }),
+  );
 }
 
 export function describeQuery(context: Context, id: string, sql: string): Promise<TableDetails> {
@@ -41,24 +48,31 @@ async function withRelations(source: Database, table: Table): Promise<TableDetai
   return { ...table, relations: discoverRelations(table, neighbours) };
 }
 
-export function suggestIndexes(
+export async function suggestIndexes(
   context: Context,
   id: string,
   { tables, mirror }: { tables: TableName[]; mirror?: boolean },
 ): Promise<IndexEntry[]> {
-  return readCatalog(context, id, async (source) => {
-    const described = await describeTables(source, tables);
-    return tables.map((name) => pickTable(described, name)).map(mirror ? mirrorEntry : startingEntry);
-  });
+  const described = await readCatalog(
+    context,
+    id,
+    async (source) => {
+      const found = await describeTables(source, tables);
+      return tables.map((name) => pickTable(found, name));
+    },
+    (source) => pLimit(4).map(tables, ({ table }) => source.describeIndex(table)),
+  );
+  return described.map(mirror ? mirrorEntry : startingEntry);
 }
 
 async function readCatalog<Result>(
   context: Context,
   id: string,
   read: (source: Database) => Promise<Result>,
+  onEngine?: (source: EngineSource) => Promise<Result>,
 ): Promise<Result> {
   requireRole(context, 'editor');
-  return withSource(context.store, { id, purpose: 'catalog' }, read);
+  return withSource(context.store, { id, purpose: 'catalog' }, read, onEngine);
 }
 
 /** Columns that the role may not read are left out, since no mapping could use them. */

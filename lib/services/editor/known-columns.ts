@@ -23,8 +23,12 @@ export async function noteKnownColumns(context: Context, pipelineId: string): Pr
     ...outline(definition, entryPath(position)).map(({ path }) => levelAt(definition, path).table),
   ]);
   const id = connectionIds[definition.source] ?? '';
-  const tables = await withSource(context.store, { id, purpose: 'catalog' }, (source) =>
-    describeTables(source, uniqBy(names, tableId)),
+  // A sample of an index may lack any attribute, so there none is announced as new.
+  const tables = await withSource(
+    context.store,
+    { id, purpose: 'catalog' },
+    (source) => describeTables(source, uniqBy(names, tableId)),
+    async () => [],
   );
   const known = tables.map(({ schema, table, columns }) => ({
     schema,

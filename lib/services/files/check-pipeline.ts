@@ -1,23 +1,28 @@
 import { uniqBy } from 'es-toolkit';
+import { openWriter } from '@/lib/destinations/open-writer';
+import { resolveConnection } from '@/lib/model/connections/resolve';
+import type { Destination } from '@/lib/model/definition/destination';
 import { entryName, type Pipeline } from '@/lib/model/definition/pipeline';
 import { storedShapes } from '@/lib/model/definition/routing';
 import { leavesOf } from '@/lib/model/definition/shape';
 import { enabledEntries, writtenAt } from '@/lib/model/definition/variants';
+import { indexName } from '@/lib/model/engines/index-targets';
 import type { Problem } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import { formatPath, hasErrors } from '@/lib/model/problem';
+import { assertNotWritten, type Feed } from '@/lib/sources/feed';
 import type { Store } from '@/lib/store/store';
 import { requireRole, type Context } from '../context';
 import { assertMayReference } from '../pipelines/assert-may-reference';
 import { checkDestination, type Findings } from './check-destination';
 import { checkSource, failureAt, type SourceFindings } from './check-source';
-import { connectionNames, validateWith, type Connections } from './connections';
+import { connectionNames, engineConnection, namingOf, validateWith, type Connections } from './connections';
 import { storedConnections } from './stored-connections';
-import { usingSourceOf } from './using-source';
+import { closing, usingSourceOf } from './using-source';
 
 /** Everything short of a run: the rules, each entry against the source, and each destination. */
 export async function checkPipeline(pipeline: Pipeline, connections: Connections, store?: Store): Promise<Findings> {
-  let found: SourceFindings = { entries: enabledEntries(pipeline, process.env), problems: [] };
+  let found: SourceFindings = { entries: enabledEntries(pipeline, process.env), feeds: [], problems: [] };
   const sourceFailure = await failureAt(['source'], async () => {
     found = await usingSourceOf(pipeline, connections, 'check', (source) =>
       checkSource(source, pipeline, { scan: true }),
@@ -28,6 +33,7 @@ export async function checkPipeline(pipeline: Pipeline, connections: Connections
   const problems = [...validateWith(pipeline, connections), ...sourceFailure, ...found.problems];
   for (const [position, destination] of pipeline.destinations.entries()) {
     const failure = await failureAt(['destinations', position], async () => {
+      await assertReadsOthers(found.feeds, pipeline, destination, connections);
       const findings = await checkDestination(pipeline, destination, connections, store, found.entries);
       passed.push(...findings.passed);
       problems.push(...findings.problems);
@@ -58,6 +64,20 @@ export async function checkStoredPipeline(
     checkSource(source, pipeline, { index, scan: false }),
   );
   return distinct([...offline, ...problems]);
+}
+
+async function assertReadsOthers(
+  feeds: Feed[],
+  pipeline: Pipeline,
+  destination: Destination,
+  connections: Connections,
+): Promise<void> {
+  if (!feeds.some(({ index }) => index)) return;
+  const connection = resolveConnection(destination.connection, engineConnection(destination, connections), process.env);
+  const naming = namingOf(pipeline, destination, connections);
+  await closing(openWriter(connection), async ({ address }) => {
+    for (const feed of feeds) assertNotWritten(feed, address, [indexName(feed.entry, naming)]);
+  });
 }
 
 function soundEntries(pipeline: Pipeline, { entries, problems }: SourceFindings): string[] {

@@ -5,11 +5,12 @@ import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
 import type { MappedEntry } from '@/lib/model/engines/definition';
 import { IndexloomError, type Path, type Problem } from '@/lib/model/errors';
 import { hasErrors } from '@/lib/model/problem';
-import type { Source } from '@/lib/sources/feed';
+import type { Feed, Source } from '@/lib/sources/feed';
 
 export interface SourceFindings {
   /** The variants that were checked, each sound one as the source completed it. */
   entries: MappedEntry[];
+  feeds: Feed[];
   problems: Problem[];
 }
 
@@ -19,7 +20,7 @@ export async function checkSource(
   pipeline: Pipeline,
   { index, scan }: { index?: string; scan: boolean },
 ): Promise<SourceFindings> {
-  const findings: SourceFindings = { entries: [], problems: [] };
+  const findings: SourceFindings = { entries: [], feeds: [], problems: [] };
   const { env } = process;
   for (const entry of index === undefined ? enabledEntries(pipeline, env) : entriesNamed(pipeline, index, env)) {
     const unset = await failureAt([], async () => assertVariablesSet([entry]));
@@ -27,6 +28,7 @@ export async function checkSource(
     const found = feed ? union(feed.problems, await feed.check()) : unset;
     if (feed && scan && !hasErrors(found))
       found.push(...(await failureAt(['key'], () => feed.assertUnique(PLAIN_ENCODING))));
+    if (feed) findings.feeds.push(feed);
     findings.problems.push(...asWritten(pipeline, entry, found));
     findings.entries.push(!feed || hasErrors(feed.problems) ? entry : feed.entry);
   }

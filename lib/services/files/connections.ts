@@ -34,13 +34,10 @@ export function validateWith(
   return [...unknown, ...validatePipeline(pipeline, types)];
 }
 
-export function resolveSource(
-  { source }: Pick<Pipeline, 'source'>,
-  connections: Connections,
-): ResolvedConnection<'postgres'> {
+export function resolveSource({ source }: Pick<Pipeline, 'source'>, connections: Connections): ResolvedConnection {
   const connection = connections.get(source);
-  if (connection?.type === 'postgres') return resolveConnection(source, connection, process.env);
-  throw new IndexloomError('unknown_connection', `There is no postgres connection called "${source}"`);
+  if (connection && connection.type !== 'stdout') return resolveConnection(source, connection, process.env);
+  throw new IndexloomError('unknown_connection', `There is no source's connection called "${source}"`);
 }
 
 export function engineConnection(
@@ -55,4 +52,10 @@ export function engineConnection(
 export function namingOf(pipeline: Pipeline, destination: Destination, connections: Connections): Naming {
   const prefix = resolveDestination(destination, process.env).indexPrefix ?? pipeline.source;
   return { type: engineConnection(destination, connections).type, prefix };
+}
+
+export function assertPostgres(connection: ResolvedConnection): ResolvedConnection<'postgres'> {
+  if (connection.type === 'postgres') return connection;
+  const message = `"${connection.name}" is a ${connection.type} connection, so it has no tables and takes no SQL.`;
+  throw new IndexloomError('wrong_connection_type', message, { remedy: 'Choose a PostgreSQL connection.' });
 }

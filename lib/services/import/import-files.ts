@@ -4,7 +4,7 @@ import type { PipelineFile } from '@/lib/model/definition/pipeline';
 import { unusedName } from '@/lib/model/edits/fields';
 import { printImport } from '@/lib/model/import/conversion';
 import { requireRole, type Context } from '../context';
-import { connectionNames, engineConnection, resolveSource } from '../files/connections';
+import { assertPostgres, connectionNames, engineConnection, resolveSource } from '../files/connections';
 import { storedConnections } from '../files/stored-connections';
 import { listPipelineNames } from '../pipelines/list-pipeline-names';
 import { convertFiles } from './convert-files';
@@ -18,7 +18,10 @@ export async function importFiles(
   const chosen = [source, destination].filter((name) => name !== undefined);
   const stored = await storedConnections(context.store, chosen);
   if (destination) engineConnection({ connection: destination }, stored);
-  const { file, notes } = await convertFiles(request, source ? resolveSource({ source }, stored) : undefined);
+  const { file, notes } = await convertFiles(
+    request,
+    source ? assertPostgres(resolveSource({ source }, stored)) : undefined,
+  );
 
   const { destinations } = file.pipeline;
   for (const { connection } of destination ? destinations.slice(1) : []) {

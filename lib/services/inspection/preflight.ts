@@ -1,4 +1,3 @@
-import type { ResolvedConnection } from '@/lib/model/connections/connection';
 import type { PreflightCheck } from '@/lib/model/runs/preflight';
 import { loadConnection } from '@/lib/store/connections/connections';
 import { findStream } from '@/lib/store/generations/streams';
@@ -25,7 +24,6 @@ async function subjectOf(context: Context, pipelineId: string): Promise<Omit<Par
   requireRole(context, 'editor');
   const { store } = context;
   const { definition, connectionIds } = await loadVersion(store.db, pipelineId);
-  // Saving a version has checked the type, and a connection never changes its own.
-  const source = (await loadConnection(store, connectionIds[definition.source]!)) as ResolvedConnection<'postgres'>;
+  const source = await loadConnection(store, connectionIds[definition.source]!);
   return { source, pipeline: definition, stream: await findStream(store.db, pipelineId) };
 }

@@ -5,6 +5,7 @@ import { unconfirmedLive } from '@/lib/model/engines/load-refusal';
 import { hasErrors } from '@/lib/model/problem';
 import { failed, type PreflightCheck } from '@/lib/model/runs/preflight';
 import type { RunMode } from '@/lib/model/runs/run';
+import { NO_LIVE_SYNC } from '@/lib/model/validation/validate-source';
 import { bindEntry } from '@/lib/sources/postgres/bind/bind-entry';
 import type { BoundEntry } from '@/lib/sources/postgres/catalog/bound-entry';
 import { openDatabase, type Database } from '@/lib/sources/postgres/connection/database';
@@ -13,7 +14,7 @@ import { fixPreflight, preflight } from '@/lib/sources/postgres/preflight/prefli
 import { publicationName, type ReplicationNames } from '@/lib/sources/postgres/slots/names';
 
 export interface ModeCheck {
-  source: ResolvedConnection<'postgres'>;
+  source: ResolvedConnection;
   pipeline: Pipeline;
   mode: RunMode;
   /** What the pipeline has in the source already, while it is live. */
@@ -25,6 +26,10 @@ export interface ModeCheck {
 /** What a mode needs of the source, beyond a mapping that fits it. */
 export async function checkMode(request: ModeCheck): Promise<PreflightCheck[]> {
   if (request.mode === 'full') return [];
+  if (request.source.type !== 'postgres')
+    return request.mode === 'live'
+      ? [failed('A log of changes', NO_LIVE_SYNC.message, { remedy: NO_LIVE_SYNC.remedy })]
+      : [];
   const source = openDatabase(request.source, {
     purpose: 'preflight',
     primary: request.mode === 'live' ? 'prefer' : undefined,

@@ -116,7 +116,7 @@ async function connectionIdsOf(db: Db, definition: Pipeline): Promise<Record<str
         const remedy = 'Add it under Connections, or declare it in the pipeline file.';
         return [{ severity: 'error', code: 'unknown_connection', message, remedy, path }];
       }
-      if ((type === 'postgres') === source) return [];
+      if (type !== (source ? 'stdout' : 'postgres')) return [];
       const message = `"${name}" is a ${type} connection, so it cannot be a ${source ? 'source' : 'destination'}.`;
       return [{ severity: 'error', code: 'wrong_connection_type', message, path }];
     }),

@@ -1,4 +1,4 @@
-import { isEqual, omit } from 'es-toolkit';
+import { compact, isEqual, omit } from 'es-toolkit';
 import { entryName, RUN_KEYS, type IndexEntry } from '@/lib/model/definition/pipeline';
 import { asWritten } from '@/lib/model/definition/variants';
 import type { Encoding } from '@/lib/model/documents/encoding';
@@ -6,7 +6,7 @@ import type { IndexPlan } from '@/lib/model/engines/definition';
 import { planProblems } from '@/lib/model/engines/destination-problems';
 import { isKeyless, keyFields } from '@/lib/model/engines/key-rule';
 import { assertNoErrors, IndexloomError, toReport } from '@/lib/model/errors';
-import type { CursorValues, Feed, Source } from '@/lib/sources/feed';
+import { assertNotWritten, type CursorValues, type Feed, type Source } from '@/lib/sources/feed';
 import { planIndex, type Planned } from '../plan';
 import { inspectIndex } from '../run/call-engine';
 import type { Job } from '../run/job';
@@ -35,6 +35,7 @@ export async function planLane(job: Job, lane: Lane): Promise<Planned & { parts:
   const feeds = await bindLane(job, lane);
   const target = { ...lane.target, entries: feeds.map(({ entry }) => entry) };
   const { plan, existing } = await planIndex(lane.engine, target, () => inspectIndex(job, lane));
+  for (const feed of feeds) assertNotWritten(feed, lane.address, compact([lane.indexName, existing?.physicalName]));
   assertNoErrors(
     planProblems(plan, job.pipeline, job.pipeline.destinations.indexOf(target.destination)),
     'mapping_refused',

@@ -51,6 +51,7 @@ export async function withJob<Result>(
     maxConnections: pipeline.maxSourceConnections,
     rowSecurity: pipeline.rowSecurity,
     live: run.mode === 'live',
+    thorough: true,
   });
   const lanes = openLanes(host, run, connections, { version, builtFrom });
   try {

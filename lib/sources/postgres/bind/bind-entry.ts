@@ -6,7 +6,8 @@ import { tableOf, type TableName } from '@/lib/model/definition/relation';
 import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
 import { IndexloomError, toReport, type Problem } from '@/lib/model/errors';
 import { errorAt, hasErrors } from '@/lib/model/problem';
-import { validateEntries } from '@/lib/model/validation/validate-entries';
+import { brokenRules } from '@/lib/model/validation/validate-entries';
+import { validateForDatabase } from '@/lib/model/validation/validate-source';
 import type { BoundEntry } from '../catalog/bound-entry';
 import { readQuery } from '../catalog/describe-query';
 import { readTables, type SourceTable } from '../catalog/describe-tables';
@@ -54,6 +55,7 @@ async function bind(client: Client, written: IndexEntry, rowSecurity: RowSecurit
     ...(await nameProblems(client, named, find, session.role)),
   ];
   const blocked = new Set(problems.map(({ path }) => path.join()));
+  if (written.query !== undefined) problems.push(...validateForDatabase(written, []));
   if (root) problems.push(...mirrorProblems(written, root));
   const hidden = rowSecurity === 'refuse' ? await rowSecurityProblems(client, uses, find, session.role) : [];
   const usable = uses.filter(
@@ -87,13 +89,6 @@ function queryProblems(entry: IndexEntry, error: unknown): Problem[] {
   const { code, message, remedy } = toReport(error);
   if (code !== 'invalid_sql' && code !== 'row_security') throw error;
   return entry.sql === undefined ? brokenRules(entry) : [errorAt(['sql'], code, message, remedy)];
-}
-
-/** The compiler relies on the model's rules, and a draft in the editor may still break them. Having no fields is harmless. */
-function brokenRules(entry: IndexEntry): Problem[] {
-  return validateEntries([entry])
-    .filter(({ severity, code }) => severity === 'error' && code !== 'no_fields')
-    .map((problem) => ({ ...problem, path: problem.path.slice(2) }));
 }
 
 function missing(name: TableName): never {
