@@ -1,11 +1,11 @@
 import { range } from 'es-toolkit';
-import { apiUrl } from '@/components/api/call-api';
 import { randomKey } from '@/lib/local/random-key';
 import { builtCommand, createTestDatabase, freePort } from '@/lib/local/testing';
 import { createFirstAdmin, signIn } from '@/lib/local/testing/api-client';
 import { launch } from '@/lib/local/testing/app';
 import { getPipelineStatus, listPipelines, listSamples, listTimeline, listWorkers } from '@/lib/model/api/monitoring';
 import { listPipelineNames } from '@/lib/model/api/pipelines';
+import { apiUrl } from '@/lib/model/api/request';
 import { listRuns, type RunFilter } from '@/lib/model/api/runs';
 import { openStore, type Store } from '@/lib/store/store';
 import { addPipelineWithHistory, secondsAgo } from '@/lib/store/testing/history';

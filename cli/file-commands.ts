@@ -10,6 +10,8 @@ const CHANGE_CONNECTIONS = [
   'allow the file to move a connection that another pipeline or a live run uses, or to discard a stored secret',
 ] as const;
 
+const SERVER = ['--server <url>', 'work through the API of this install, with the key in INDEXLOOM_API_KEY'] as const;
+
 /** Only declares them. Each is loaded when it is used, so that no command waits for another's libraries. */
 export function registerFileCommands(program: Command): void {
   program
@@ -42,13 +44,14 @@ export function registerFileCommands(program: Command): void {
 
   program
     .command('run')
-    .description('Save a pipeline file, and run it in this process; verify saves nothing')
+    .description('Save a pipeline file, and run it in this process or on a server; verify saves nothing')
     .argument(...FILE)
     .addOption(modeOption('the kind of run'))
     .option('--index <name>', 'only this entry, and those that share its index')
     .option('--allow-shrink', 'go on even when an index would shrink by more than maxShrink')
     .option(...CHANGE_CONNECTIONS)
     .option('--json', 'print the outcome as one line of JSON')
+    .option(...SERVER)
     .action(lazily(async () => (await import('./commands/run')).run));
 
   program
@@ -56,6 +59,7 @@ export function registerFileCommands(program: Command): void {
     .description("Cancel a pipeline's unfinished runs, and release live sync's slot and publication")
     .argument('<pipeline>', 'its name, or its file')
     .option('--force', 'stop even when the source cannot be reached, which leaves the slot there')
+    .option(...SERVER)
     .action(lazily(async () => (await import('./commands/stop')).stop));
 
   program
@@ -63,8 +67,12 @@ export function registerFileCommands(program: Command): void {
     .description('Save the connections and the pipeline of a file')
     .argument(...FILE)
     .option('--dry-run', 'show what would change, and save nothing')
+    .addOption(
+      new Option('--wait', 'wait until live sync serves the new version, holds it or fails').conflicts('dryRun'),
+    )
     .option(...CHANGE_CONNECTIONS)
     .option('--json', 'print the changes as JSON')
+    .option(...SERVER)
     .action(lazily(async () => (await import('./commands/apply')).apply));
 
   program
@@ -73,6 +81,7 @@ export function registerFileCommands(program: Command): void {
     .argument(...FILE)
     .option('--all', 'compare every row, and not a sample')
     .option('--json', 'print the changes as JSON')
+    .option(...SERVER)
     .action(lazily(async () => (await import('./commands/diff')).diff));
 
   program
@@ -80,6 +89,7 @@ export function registerFileCommands(program: Command): void {
     .description("Run a file's search tests on the indexes that serve")
     .argument(...FILE)
     .option('--json', 'print the results as JSON')
+    .option(...SERVER)
     .action(lazily(async () => (await import('./commands/search-tests')).test));
 
   const releaseCommand = (name: string, description: string): Command =>
@@ -87,7 +97,8 @@ export function registerFileCommands(program: Command): void {
       .command(name)
       .description(description)
       .argument('<pipeline>', 'its name, or its file')
-      .option('--index <name>', "only this entry's index");
+      .option('--index <name>', "only this entry's index")
+      .option(...SERVER);
   releaseCommand('promote', 'Serve a held release').action(
     lazily(async () => (await import('./commands/release')).promote),
   );
@@ -109,6 +120,7 @@ export function registerFileCommands(program: Command): void {
     .command('export')
     .description('Print a saved pipeline as a file, with references in place of its secrets')
     .argument('<name>', "the pipeline's name")
+    .option(...SERVER)
     .action(lazily(async () => (await import('./commands/export')).exportFile));
 
   program

@@ -1,23 +1,24 @@
 import { existsSync } from 'node:fs';
+import { listPipelineNames } from '@/lib/model/api/pipelines';
 import { IndexloomError } from '@/lib/model/errors';
 import { nearest } from '@/lib/model/file/nearest';
 import { requirePipelineFile } from '@/lib/model/file/parse';
-import { findPipeline, type StoredPipeline } from '@/lib/store/pipelines/pipelines';
-import { pipelines } from '@/lib/store/schema/pipelines';
-import type { Db } from '@/lib/store/store';
+import type { App } from './app/app';
 import { readText } from './read-text';
 
-export async function pipelineNamed(db: Db, name: string): Promise<StoredPipeline> {
-  const pipeline = await findPipeline(db, name.trim());
+/** With `orFile`, a pipeline's name wins over a file of that name. */
+export async function pipelineNamed(
+  app: App,
+  given: string,
+  { orFile = false } = {},
+): Promise<{ id: string; name: string }> {
+  const { items } = await app.call(listPipelineNames, {});
+  const names = items.map(({ name }) => name);
+  const isFile = orFile && !names.includes(given) && (given === '-' || existsSync(given));
+  const wanted = isFile ? requirePipelineFile(await readText(given)).value.pipeline.name : given;
+  const pipeline = items.find(({ name }) => name === wanted.trim());
   if (pipeline) return pipeline;
-  const names = (await db.select({ name: pipelines.name }).from(pipelines)).map((row) => row.name);
-  const match = nearest(name, names);
+  const match = nearest(wanted, names);
   const remedy = match ? `The nearest name is "${match.word}".` : 'This install has no pipelines.';
-  throw new IndexloomError('not_found', `There is no pipeline called "${name}".`, { remedy });
-}
-
-/** A pipeline's name wins over a file of that name. */
-export async function pipelineOrFile(db: Db, nameOrPath: string): Promise<StoredPipeline> {
-  const isFile = !(await findPipeline(db, nameOrPath)) && (nameOrPath === '-' || existsSync(nameOrPath));
-  return pipelineNamed(db, isFile ? requirePipelineFile(await readText(nameOrPath)).value.pipeline.name : nameOrPath);
+  throw new IndexloomError('not_found', `There is no pipeline called "${wanted}".`, { remedy });
 }

@@ -1,14 +1,14 @@
-import { commandContext } from '@/lib/services/context';
-import { exportFile as exportPipeline } from '@/lib/services/files/export-file';
+import * as api from '@/lib/model/api/files';
+import { withApp, type AppOptions } from '../app/app';
 import { EXIT, type ExitStatus } from '../exit-status';
 import { emit } from '../output/terminal';
 import { pipelineNamed } from '../pipeline-named';
-import { withStore } from '../with-store';
 
-export async function exportFile(name: string): Promise<ExitStatus> {
-  const { text } = await withStore('export', async (store) =>
-    exportPipeline(commandContext(store), (await pipelineNamed(store.db, name)).id),
+export async function exportFile(name: string, options: AppOptions): Promise<ExitStatus> {
+  await emit(
+    await withApp('export', options, async (app) =>
+      app.call(api.exportFile, { params: await pipelineNamed(app, name) }),
+    ),
   );
-  await emit(text);
   return EXIT.success;
 }

@@ -1,36 +1,29 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { pick } from 'es-toolkit';
-import { commandContext, type Context } from '@/lib/services/context';
-import { discardRelease, promoteRelease, rollBack, type Requested } from '@/lib/services/releases/control-release';
-import { getRun } from '@/lib/services/runs/read-runs';
-import { generationsOfPipeline } from '@/lib/store/generations/generations';
-import { runInForeground } from '@/worker/run-in-foreground';
+import { intersection, pick } from 'es-toolkit';
+import { discardRelease, promoteRelease, rollBack } from '@/lib/model/api/releases';
+import { withApp, type AppOptions } from '../app/app';
+import { awaitRollout } from '../await-rollout';
 import { EXIT, type ExitStatus } from '../exit-status';
 import { onInterrupt } from '../interrupted';
 import { say } from '../output/terminal';
-import { pipelineOrFile } from '../pipeline-named';
-import { withStore } from '../with-store';
+import { pipelineNamed } from '../pipeline-named';
 
-const POLL_MS = 100;
-const PATIENCE_MS = 30_000;
-
-interface Options {
+interface Options extends AppOptions {
   index?: string;
   to?: number;
 }
 
-export function promote(nameOrPath: string, { index }: Options): Promise<ExitStatus> {
-  return serve(nameOrPath, (context, id) => promoteRelease(context, id, { index }));
+export function promote(nameOrPath: string, options: Options): Promise<ExitStatus> {
+  return serve(promoteRelease, nameOrPath, options);
 }
 
-export function rollback(nameOrPath: string, { index, to }: Options): Promise<ExitStatus> {
-  return serve(nameOrPath, (context, id) => rollBack(context, id, { index, version: to }));
+export function rollback(nameOrPath: string, options: Options): Promise<ExitStatus> {
+  return serve(rollBack, nameOrPath, options);
 }
 
-export function discard(nameOrPath: string, { index }: Options): Promise<ExitStatus> {
-  return withStore('discard', async (store) => {
-    const { id } = await pipelineOrFile(store.db, nameOrPath);
-    for (const dropped of await discardRelease(commandContext(store), id, { index })) {
+export function discard(nameOrPath: string, { index, ...options }: Options): Promise<ExitStatus> {
+  return withApp('discard', options, async (app) => {
+    const params = await pipelineNamed(app, nameOrPath, { orFile: true });
+    for (const dropped of (await app.call(discardRelease, { params, body: { index } })).items) {
       const what = dropped.kind === 'held' ? 'held release' : 'previous index';
       say('ok', `Dropped the ${what} of ${dropped.index} in ${dropped.destination}: version ${dropped.version}.`);
     }
@@ -38,39 +31,42 @@ export function discard(nameOrPath: string, { index }: Options): Promise<ExitSta
   });
 }
 
-/** Makes the request, and sees it carried out: in this process, or by the worker that holds live sync. */
+/** Makes the request, and sees it carried out: in this process, or by a worker. */
 function serve(
+  endpoint: typeof promoteRelease | typeof rollBack,
   nameOrPath: string,
-  ask: (context: Context, pipelineId: string) => Promise<Requested>,
+  { index, to, ...options }: Options,
 ): Promise<ExitStatus> {
-  return withStore('release', async (store) => {
-    const context = commandContext(store);
-    const { id: pipelineId } = await pipelineOrFile(store.db, nameOrPath);
-    const { run, generationIds } = await ask(context, pipelineId);
-    const signal = onInterrupt();
-    if (run.mode === 'release')
-      await runInForeground({ ...pick(run, ['mode', 'options', 'startedBy']), store, pipelineId, signal });
-
-    for (const askedAt = Date.now(); ; await sleep(POLL_MS)) {
-      const asked = (await generationsOfPipeline(store.db, pipelineId)).filter(({ id }) => generationIds.includes(id));
-      const { finishedAt, unattended, error, status } = await getRun(context, run.id);
-      const isOpen = asked.some(({ request }) => request);
-      // A degraded run may still manage it, since a rollback needs no source.
-      const isStuck = unattended || signal.aborted || (status === 'degraded' && Date.now() - askedAt > PATIENCE_MS);
-      if (isOpen && !finishedAt && !isStuck) continue;
-      const serving = asked.filter(({ state, request, declined }) => state === 'current' && !request && !declined);
-      for (const { indexName, destination, version, passReason } of serving) {
-        say('ok', `${indexName} in ${destination} now serves version ${version}.`);
-        if (passReason) say('warning', passReason);
-      }
-      if (serving.length === generationIds.length) return EXIT.success;
-      const later = isOpen && !finishedAt ? `Run ${run.id} will do it as soon as it can.` : undefined;
-      say(
-        'error',
-        `Not every index has been switched. ${error?.message ?? (unattended ? 'No worker is alive.' : '')}`,
-        later ?? error?.remedy,
-      );
-      return EXIT.failure;
+  return withApp('release', options, async (app) => {
+    const params = await pipelineNamed(app, nameOrPath, { orFile: true });
+    const { generationIds: ids, ...run } = await app.call(endpoint, { params, body: { index, version: to } });
+    if (app.store && run.mode === 'release') {
+      const { runInForeground } = await import('@/worker/run-in-foreground');
+      await runInForeground({
+        ...pick(run, ['mode', 'options', 'startedBy', 'pipelineId']),
+        store: app.store,
+        signal: onInterrupt(),
+      });
     }
+
+    const { rollout, obstacle } = await awaitRollout(
+      app,
+      run,
+      ({ requested }) => intersection(requested, ids).length === 0,
+    );
+    const switched = rollout.serving.filter(
+      ({ id, declined }) => ids.includes(id) && !declined && !rollout.requested.includes(id),
+    );
+    for (const { index, destination, version, passReason } of switched) {
+      say('ok', `${index} in ${destination} now serves version ${version}.`);
+      if (passReason) say('warning', passReason);
+    }
+    if (switched.length === ids.length) return EXIT.success;
+    say(
+      'error',
+      `Not every index has been switched. ${obstacle?.message ?? `See the log of run ${run.id}.`}`,
+      obstacle?.remedy,
+    );
+    return EXIT.failure;
   });
 }

@@ -1,17 +1,13 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { applyFile } from '@/lib/model/api/files';
+import { getRun, startRun } from '@/lib/model/api/runs';
 import type { Pipeline } from '@/lib/model/definition/pipeline';
-import { hideSecrets, mapOptions } from '@/lib/model/engines/option-secrets';
 import { IndexloomError } from '@/lib/model/errors';
+import { matchesSaved } from '@/lib/model/file/describe-applied';
 import type { ValidFile } from '@/lib/model/file/parse';
-import { formatDuration } from '@/lib/model/format';
 import type { RunMode } from '@/lib/model/runs/run';
-import { commandContext, type Context } from '@/lib/services/context';
-import { findSaved } from '@/lib/services/files/apply-file';
-import { validateWith, type Connections } from '@/lib/services/files/connections';
-import { saveFile } from '@/lib/services/files/save-file';
-import { assertSharedSourceStays, leadsElsewhere } from '@/lib/services/files/source-variables';
-import { connectionsOfFile } from '@/lib/services/files/stored-connections';
-import { withUnsavedPipeline } from '@/lib/store/pipelines/unsaved-pipelines';
-import { runInForeground } from '@/worker/run-in-foreground';
+import { withApp, type App, type AppOptions } from '../app/app';
+import { awaitServing } from '../await-rollout';
 import { chooseEntries } from '../choose';
 import type { ExitStatus } from '../exit-status';
 import { onInterrupt } from '../interrupted';
@@ -20,9 +16,11 @@ import { printOutcome, readOutcome, statusOf } from '../output/run-outcome';
 import { watchRun } from '../output/run-progress';
 import { emitJson, say } from '../output/terminal';
 import { withPipelineFile } from '../with-pipeline-file';
-import { withStore } from '../with-store';
 
-interface Options {
+const POLL_MS = 250;
+const PATIENCE_MS = 30_000;
+
+export interface RunFlags extends AppOptions {
   mode: RunMode;
   index?: string;
   allowShrink?: boolean;
@@ -30,65 +28,59 @@ interface Options {
   json?: boolean;
 }
 
-export function run(path: string, { mode, index, allowShrink, changeConnections, json }: Options): Promise<ExitStatus> {
-  return withPipelineFile(path, (file) => {
-    const { pipeline } = file.value;
-    const options = { index: entryToRun(pipeline, index), allowShrink };
-    return withStore('run', async (store) => {
-      const context = commandContext(store);
-
-      async function work(pipelineId: string, unsaved?: Connections): Promise<ExitStatus> {
-        const watcher = watchRun(context);
-        const { id } = await runInForeground({
-          store,
-          pipelineId,
-          connections: unsaved,
-          mode,
-          options,
-          startedBy: context.actor.name,
-          signal: onInterrupt(),
-          onWait({ id }, limitMs) {
-            const limit = formatDuration(limitMs);
-            say('info', `Another process holds run ${id}. Waiting up to ${limit}, in case that process has died.`);
-          },
-          onRun(run) {
-            const version = unsaved ? 'as the file has it. Nothing is saved' : `version ${run.version}`;
-            say('info', `Run ${run.id}: ${mode} run of "${pipeline.name}", ${version}`);
-            watcher.start(run.id);
-          },
-        }).finally(watcher.stop);
-
-        const outcome = { ...(await readOutcome(context, id)), pipelineName: pipeline.name };
-        printOutcome(outcome, file, path);
-        if (json) await emitJson(outcome);
-        return statusOf(outcome);
-      }
-
-      if (mode !== 'verify') return work(await save(context, file, { path, changeConnections }));
-      const savedId = await findSaved(context, file);
-      const connections = await connectionsOfFile(store, file.value);
-      printProblems(file.locate(validateWith(pipeline, connections)), path);
-      // What another database holds says nothing of the saved pipeline's health.
-      if (savedId && !(await leadsElsewhere(store, file.value))) return work(savedId);
-      // Verify sends no mapping, so it needs none of the secrets in the options.
-      const indexes = pipeline.indexes.map((entry) => mapOptions(entry, (own) => hideSecrets(own)));
-      return withUnsavedPipeline(store.db, { ...pipeline, indexes }, (id) => work(id, connections));
-    });
+export function run(path: string, flags: RunFlags): Promise<ExitStatus> {
+  return withPipelineFile(path, async (file, text) => {
+    const chosen = { ...flags, index: entryToRun(file.value.pipeline, flags.index) };
+    if (flags.server === undefined) return (await import('./run-here')).runHere(file, path, chosen);
+    return withApp('run', flags, (app) => runOnServer(app, { file, text, path }, chosen));
   });
 }
 
-async function save(
-  context: Context,
-  file: ValidFile,
-  { path, changeConnections }: { path: string; changeConnections?: boolean },
-): Promise<string> {
-  if (!changeConnections) await assertSharedSourceStays(context.store, file.value);
-  const { pipeline, connections, warnings } = await saveFile(context, file, { changeConnections });
-  printProblems(warnings, path);
-  for (const { name, sharedWith } of connections.filter(({ sharedWith }) => sharedWith.length > 0)) {
-    say('warning', `The file changed the connection "${name}", which is also used by ${sharedWith.join(', ')}.`);
+/** Follows the run to its end. Live sync has none, so it is followed until it serves the file's version. */
+async function runOnServer(
+  app: App,
+  { file, text, path }: { file: ValidFile; text: string; path: string },
+  { mode, index, allowShrink, changeConnections, json }: RunFlags,
+): Promise<ExitStatus> {
+  const applied = await app.call(applyFile, { body: { text, changeConnections, dryRun: mode === 'verify' } });
+  printProblems(applied.warnings, path);
+  if (applied.dryRun && !matchesSaved(applied)) {
+    throw new IndexloomError('invalid_usage', 'Verify saves nothing, and a server can verify only what it has saved.', {
+      remedy: 'Apply the file first.',
+    });
   }
-  return pipeline.id;
+  const { id: pipelineId, name, version } = applied.pipeline;
+  const started = await app.call(startRun, {
+    params: { id: pipelineId! },
+    body: { mode, index, allowShrink, version },
+  });
+  say('info', `Run ${started.id}: ${mode} run of "${name}", version ${started.version}`);
+  if (mode === 'live') return awaitServing(app, applied, path);
+  if (started.version !== version)
+    throw new IndexloomError('conflict', `Run ${started.id} of an earlier version is still going.`, {
+      remedy: 'Wait for it to end, or stop it.',
+    });
+
+  const [watcher, signal] = [watchRun(app), onInterrupt()];
+  watcher.start(started.id);
+  try {
+    for (let attendedAt = Date.now(); !signal.aborted; await sleep(POLL_MS)) {
+      const { finishedAt, unattended } = await app.call(getRun, { params: started });
+      if (finishedAt) break;
+      if (!unattended) attendedAt = Date.now();
+      if (Date.now() - attendedAt > PATIENCE_MS)
+        throw new IndexloomError('no_worker', `No worker is alive, so run ${started.id} waits.`, {
+          remedy: 'Start one on the server.',
+        });
+    }
+  } finally {
+    await watcher.stop();
+  }
+  const outcome = await readOutcome(app, started.id);
+  if (outcome.finishedAt) printOutcome(outcome, file, path);
+  else say('info', `Run ${started.id} goes on at the server. "indexloom stop" cancels it.`);
+  if (json) await emitJson(outcome);
+  return statusOf(outcome);
 }
 
 function entryToRun(pipeline: Pipeline, index: string | undefined): string | undefined {

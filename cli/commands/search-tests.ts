@@ -1,15 +1,14 @@
+import { testFile } from '@/lib/model/api/releases';
 import { countOf } from '@/lib/model/format';
 import { describeTest } from '@/lib/model/runs/release';
-import { commandContext } from '@/lib/services/context';
-import { testFile } from '@/lib/services/releases/search-tests';
+import { withApp, type AppOptions } from '../app/app';
 import { EXIT, type ExitStatus } from '../exit-status';
 import { emitJson, say } from '../output/terminal';
 import { withPipelineFile } from '../with-pipeline-file';
-import { withStore } from '../with-store';
 
-export function test(path: string, { json }: { json?: boolean }): Promise<ExitStatus> {
-  return withPipelineFile(path, async (file) => {
-    const tested = await withStore('test', (store) => testFile(commandContext(store), file.value));
+export function test(path: string, { json, ...options }: AppOptions & { json?: boolean }): Promise<ExitStatus> {
+  return withPipelineFile(path, async (_, text) => {
+    const tested = await withApp('test', options, (app) => app.call(testFile, { body: { text } }));
     for (const { destination, index, results } of tested.indexes) {
       for (const { test, hits, failure } of results)
         say(

@@ -1,15 +1,13 @@
-import { compact, uniqBy } from 'es-toolkit';
-import { z } from 'zod';
-import { rejectionSchema } from '@/lib/model/api/rejections';
-import * as api from '@/lib/model/api/runs';
+import { uniqBy } from 'es-toolkit';
+import type { Reply } from '@/lib/model/api/endpoint';
+import { listRejections, type RejectionView } from '@/lib/model/api/rejections';
+import { getRollout } from '@/lib/model/api/releases';
+import { getRun, listDrift, type RunDetail } from '@/lib/model/api/runs';
 import { toKey } from '@/lib/model/documents/document';
 import type { ErrorReport } from '@/lib/model/errors';
 import type { ValidFile } from '@/lib/model/file/parse';
 import { countOf, formatCount, formatDuration, shellQuote } from '@/lib/model/format';
-import type { Context } from '@/lib/services/context';
-import { listRejections } from '@/lib/services/rejections/list-rejections';
-import { getRun, listDrift } from '@/lib/services/runs/read-runs';
-import { generationsOfPipeline } from '@/lib/store/generations/generations';
+import type { App } from '../app/app';
 import { EXIT, type ExitStatus } from '../exit-status';
 import { printReport } from './print-error';
 import { printRejection } from './print-rejection';
@@ -20,23 +18,17 @@ const LISTED = 100;
 const PRINTED = 20;
 
 /** The run as the API gives it, with its first rejections and findings, and why a release is held. */
-const outcomeSchema = api.getRun.response.extend({
-  rejections: z.array(rejectionSchema),
-  drift: api.listDrift.response.shape.items,
-  held: z.array(z.string()),
-});
-type Outcome = z.output<typeof outcomeSchema>;
+type Outcome = RunDetail & { rejections: RejectionView[]; drift: Reply<typeof listDrift>['items']; held: string[] };
 
-export async function readOutcome(context: Context, runId: number): Promise<Outcome> {
-  const run = await getRun(context, runId);
-  const rejections = await listRejections(context, run.pipelineId, { runId, limit: LISTED });
-  const drift = await listDrift(context, runId, { limit: LISTED });
-  const generations = run.status === 'held' ? await generationsOfPipeline(context.store.db, run.pipelineId) : [];
-  const held = generations.flatMap(({ indexName, destination, state, verdict, declined }) => {
-    const reasons = state === 'held' ? verdict!.holds.map(({ message }) => message) : compact([declined?.reason]);
-    return reasons.map((reason) => `${indexName} in ${destination}: ${reason}`);
-  });
-  return outcomeSchema.parse({ ...run, held, rejections: rejections.items, drift: drift.items });
+export async function readOutcome(app: App, runId: number): Promise<Outcome> {
+  const run = await app.call(getRun, { params: { id: runId } });
+  const params = { id: run.pipelineId };
+  return {
+    ...run,
+    rejections: (await app.call(listRejections, { params, query: { runId, limit: LISTED } })).items,
+    drift: (await app.call(listDrift, { params: run, query: { limit: LISTED } })).items,
+    held: run.status === 'held' ? (await app.call(getRollout, { params })).reasons : [],
+  };
 }
 
 export function statusOf({ status, mode, finishedAt }: Outcome): ExitStatus {

@@ -1,8 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { and, eq, gt } from 'drizzle-orm';
-import type { Context } from '@/lib/services/context';
-import { getRun } from '@/lib/services/runs/read-runs';
-import { runEvents } from '@/lib/store/schema/runs';
+import { getRun, listRunEvents } from '@/lib/model/api/runs';
+import type { App } from '../app/app';
 import { progressLine } from './progress-line';
 import { printable, say, styled } from './terminal';
 
@@ -11,12 +9,12 @@ const POLL_MS = 500;
 const LOG_EVERY_MS = 5_000;
 
 /** Shows a run's log and progress on standard error: in place on a terminal, and line by line in a pipe. */
-export function watchRun(context: Context): { start(runId: number): void; stop(): Promise<void> } {
+export function watchRun(app: App): { start(runId: number, since?: Date): void; stop(): Promise<void> } {
   const stopping = new AbortController();
   let watching: Promise<void> | undefined;
   return {
-    start(runId) {
-      watching ??= watch(context, runId, stopping.signal);
+    start(runId, since) {
+      watching ??= watch(app, runId, stopping.signal, since);
     },
     async stop() {
       stopping.abort();
@@ -25,22 +23,27 @@ export function watchRun(context: Context): { start(runId: number): void; stop()
   };
 }
 
-async function watch(context: Context, runId: number, signal: AbortSignal): Promise<void> {
+/** Shows what a run does from now on, for as long as `work` takes. */
+export function following<Result>(app: App, runId: number, work: () => Promise<Result>): Promise<Result> {
+  const watcher = watchRun(app);
+  watcher.start(runId, new Date());
+  return work().finally(watcher.stop);
+}
+
+async function watch(app: App, runId: number, signal: AbortSignal, since = new Date(0)): Promise<void> {
   const show = process.stderr.isTTY ? showInPlace : logger();
   let lastEventId = 0;
 
   async function refresh(): Promise<void> {
-    const events = await context.store.db
-      .select()
-      .from(runEvents)
-      .where(and(eq(runEvents.runId, runId), gt(runEvents.id, lastEventId)))
-      .orderBy(runEvents.id);
-    const run = await getRun(context, runId);
+    const params = { id: runId };
+    const { items } = await app.call(listRunEvents, { params, query: { limit: 200 } });
+    const events = items.filter(({ id, at }) => id > lastEventId && new Date(at) >= since).reverse();
+    const run = await app.call(getRun, { params });
     if (process.stderr.isTTY) showInPlace('');
     // The outcome gives the errors that end a run in full, so they are not shown twice.
     const outlastsErrors = run.mode === 'live' && !run.finishedAt;
-    const shown = events.filter(({ level, phase }) => phase !== 'queued' && (level !== 'error' || outlastsErrors));
-    for (const { level, message, detail } of shown) say(level, detail ?? message);
+    const shown = events.filter(({ level, message }) => message !== 'Queued.' && (level !== 'error' || outlastsErrors));
+    for (const { level, message } of shown) say(level, message);
     lastEventId = events.at(-1)?.id ?? lastEventId;
     if (!signal.aborted) show(progressLine(run));
   }

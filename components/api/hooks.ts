@@ -1,19 +1,23 @@
 'use client';
 
-import { useInfiniteQuery, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
-import type {
-  QueryKey,
-  UseInfiniteQueryResult,
-  UseMutationOptions,
-  UseMutationResult,
-  UseQueryOptions,
-  UseQueryResult,
+import {
+  useInfiniteQuery,
+  useMutation,
+  useQuery,
+  useQueryClient,
+  type QueryKey,
+  type UseInfiniteQueryResult,
+  type UseMutationOptions,
+  type UseMutationResult,
+  type UseQueryOptions,
+  type UseQueryResult,
 } from '@tanstack/react-query';
 import { isEqual } from 'es-toolkit';
 import { useRef } from 'react';
 import type { Endpoint, Reply } from '@/lib/model/api/endpoint';
+import type { Arguments } from '@/lib/model/api/request';
 import { IndexloomError, PassingError } from '@/lib/model/errors';
-import { callApi, type Arguments } from './call-api';
+import { callApi } from './call-api';
 import { OBSERVATIONS } from './observations';
 
 const POLL_TIMEOUT_SECONDS = 30;

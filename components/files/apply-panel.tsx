@@ -50,7 +50,10 @@ export function ApplyPanel({ text, notes, onChange }: ApplyPanelProps): ReactNod
     },
   });
   const problems = useMemo(
-    () => (!isEmpty && (plan.error ? toReport(plan.error).problems : plan.data?.warnings)) || [],
+    () =>
+      (!isEmpty &&
+        (plan.error ? toReport(plan.error).problems : plan.data && [...plan.data.findings, ...plan.data.warnings])) ||
+      [],
     [isEmpty, plan.error, plan.data],
   );
   const isShown = !isEmpty && settled === text && plan.isSuccess && !plan.isPlaceholderData;

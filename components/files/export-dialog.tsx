@@ -1,7 +1,6 @@
 'use client';
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { apiUrl } from '@/components/api/call-api';
 import { useApiQuery } from '@/components/api/hooks';
 import type { PipelineDialogProps } from '@/components/pipeline-actions/name-dialog';
 import { Button } from '@/components/ui/button';
@@ -9,6 +8,7 @@ import { CopyBox } from '@/components/ui/copy-box';
 import { Dialog } from '@/components/ui/dialog';
 import { QueryState } from '@/components/ui/query-state';
 import { exportFile } from '@/lib/model/api/files';
+import { apiUrl } from '@/lib/model/api/request';
 
 export function ExportDialog({ pipeline: { id, name }, onClose }: PipelineDialogProps): ReactNode {
   const file = useApiQuery(exportFile, { params: { id } }, { gcTime: 0 });

@@ -2,10 +2,10 @@
 import type { UseMutationResult } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
 import { toast } from 'sonner';
-import type { Arguments } from '@/components/api/call-api';
 import { useApiMutation } from '@/components/api/hooks';
 import { toastError } from '@/components/ui/toast-error';
 import { retryRejections } from '@/lib/model/api/rejections';
+import type { Arguments } from '@/lib/model/api/request';
 import type { RunView } from '@/lib/model/api/runs';
 
 export function useRetry(): UseMutationResult<RunView, Error, Arguments<typeof retryRejections>> {

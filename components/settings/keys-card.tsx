@@ -1,7 +1,6 @@
 'use client';
 import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { apiUrl } from '@/components/api/call-api';
 import { useApiMutation, useApiQuery } from '@/components/api/hooks';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
@@ -11,6 +10,7 @@ import { RelativeTime } from '@/components/ui/relative-time';
 import { Table, type Column } from '@/components/ui/table';
 import { listKeys, revokeKey } from '@/lib/model/api/access';
 import type { Reply } from '@/lib/model/api/endpoint';
+import { apiUrl } from '@/lib/model/api/request';
 import { getOpenApi } from '@/lib/model/api/system';
 import { CreateKeyButton } from './create-key-button';
 import { RemoveButton } from './remove-button';

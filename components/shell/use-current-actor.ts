@@ -1,9 +1,9 @@
 'use client';
 import { useQuery } from '@tanstack/react-query';
 import { usePathname } from 'next/navigation';
-import { apiUrl } from '@/components/api/call-api';
 import { apiKey } from '@/components/api/hooks';
 import { actorSchema, type Actor } from '@/lib/model/access';
+import { apiUrl } from '@/lib/model/api/request';
 import { getSession } from '@/lib/model/api/session';
 
 const POLL_MS = 10_000;

@@ -1,5 +1,5 @@
-import { apiUrl, type Arguments } from '@/components/api/call-api';
 import { API_ROOT, type Endpoint, type Reply } from '@/lib/model/api/endpoint';
+import { apiUrl, type Arguments } from '@/lib/model/api/request';
 import { SETUP_LINK, type Launched } from './app';
 
 export const ADMIN = { email: 'admin@example.com', password: 'correct horse battery' };

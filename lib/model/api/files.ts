@@ -37,6 +37,9 @@ const appliedSchema = z.object({
   liveRunId: z.int().optional().describe('The live run that takes up the new version, and does the rebuilding.'),
   unsetVariables: z.array(z.string()).describe('Those that the file names, and that this process does not have.'),
   warnings: z.array(problemSchema),
+  findings: z
+    .array(problemSchema)
+    .describe('Where the mapping does not fit the source, or that the source could not be asked.'),
 });
 export type Applied = z.infer<typeof appliedSchema>;
 

@@ -39,6 +39,38 @@ export const listReleases = endpoint({
   response: z.object({ items: z.array(releasesSchema) }),
 });
 
+const rolloutSchema = z.object({
+  version: z.int().describe('The one that live sync follows, or else the newest.'),
+  liveRunId: z.int().nullable(),
+  state: z.enum(['serving', 'held', 'pending']).describe('`held` once nothing but a held or declined release is left.'),
+  reasons: z.array(z.string()).describe('Why it is held.'),
+  serving: z.array(
+    z.object({
+      id: z.int(),
+      destination: z.string(),
+      index: z.string(),
+      version: z.int(),
+      declined: z.boolean().describe('The last change of its settings was undone, or its release was discarded.'),
+      passReason: z.string().nullable(),
+    }),
+  ),
+  requested: z.array(z.int()).describe('The ids that a promotion or a rollback has yet to switch to.'),
+});
+export type Rollout = z.output<typeof rolloutSchema>;
+
+export const getRollout = endpoint({
+  method: 'GET',
+  path: '/pipelines/{id}/rollout',
+  summary: 'Say whether every index serves the version that was applied last',
+  role: 'editor',
+  params: uuidParams,
+  response: rolloutSchema,
+});
+
+const requestedSchema = runSchema.extend({
+  generationIds: z.array(z.int()).describe('What is to serve, by its ids in the rollout.'),
+});
+
 const choiceSchema = z.strictObject({
   index,
   destination: label.optional(),
@@ -52,7 +84,7 @@ export const promoteRelease = endpoint({
   summary: 'Serve a held release, whatever the gates said',
   description: 'Answers with the run that does it: live sync, or else a release run.',
   body: choiceSchema,
-  response: runSchema,
+  response: requestedSchema,
   status: 202,
 });
 
@@ -62,7 +94,7 @@ export const rollBack = endpoint({
   summary: 'Take back the last release, and save what it replaced as a new version',
   description: 'Answers with the run that does it. With `version`, goes back to that one, if it is still kept.',
   body: choiceSchema.omit({ destination: true }),
-  response: runSchema,
+  response: requestedSchema,
   status: 202,
 });
 

@@ -205,3 +205,19 @@ export const applyVersion = endpoint({
   params,
   body: z.strictObject({ allowShrink, version }),
 });
+
+export const stopPipeline = endpoint({
+  method: 'POST',
+  path: '/pipelines/{id}/stop',
+  summary: "Cancel a pipeline's unfinished runs, and release live sync's slot and publication",
+  role: 'editor',
+  params: uuidParams,
+  body: z.strictObject({ force: z.boolean().optional().describe('Stop even when the source cannot be reached.') }),
+  response: z.object({
+    runs: z.array(runSchema),
+    slot: z.string().nullable().describe('The slot that it had.'),
+    leftovers: z.array(
+      z.object({ slot: z.string(), address: z.string().nullable(), obstacle: z.string().nullable(), sql: z.string() }),
+    ),
+  }),
+});

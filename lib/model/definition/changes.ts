@@ -23,7 +23,7 @@ export function pipelineChanges(before: Pipeline, after: Pipeline): Change[] {
   const enabled = enabledEntries(after);
   const all = enabled.map(entryName);
   const prefixed = enabled.flatMap((entry) => (entry.index === undefined ? entryName(entry) : []));
-  const settings = ({ destinations, indexes, rowSecurity = 'refuse', ...rest }: Pipeline): object => ({
+  const settings = ({ destinations, indexes, schedules, rowSecurity = 'refuse', ...rest }: Pipeline): object => ({
     ...rest,
     rowSecurity,
   });

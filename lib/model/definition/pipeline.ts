@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { connectionSchema } from '../connections/connection';
+import { MAX_SCHEDULES, writtenScheduleSchema } from '../monitoring/schedule';
 import { DEFAULT_PATROL_SECONDS } from '../runs/patrol';
 import { destinationSchema } from './destination';
 import { fieldSchema } from './field';
@@ -85,6 +86,8 @@ export const pipelineSchema = z.strictObject({
   patrolSeconds: z.int32().min(0).optional(),
   maxRetainedWalMb: z.int32().positive().optional(),
   release: releaseSchema.optional(),
+  /** Saving them replaces the pipeline's schedules. They are no part of a version. */
+  schedules: z.array(writtenScheduleSchema).max(MAX_SCHEDULES).optional(),
   destinations: z.array(destinationSchema).max(LIMITS.destinations),
   indexes: z.array(indexSchema).min(1).max(LIMITS.indexes),
 });

@@ -1,7 +1,12 @@
 import type { Applied } from '../api/files';
 
-export function changesNothing({ pipeline, connections, liveRunId }: Omit<Applied, 'dryRun'>): boolean {
-  return liveRunId === undefined && [pipeline, ...connections].every(({ action }) => action === 'none');
+export function changesNothing({
+  pipeline,
+  connections,
+  changes,
+  liveRunId,
+}: Omit<Applied, 'dryRun' | 'findings'>): boolean {
+  return liveRunId === undefined && changes.length === 0 && matchesSaved({ pipeline, connections });
 }
 
 /** Those of the connections, then those of the pipeline. */
@@ -44,4 +49,9 @@ export function listConsequences({ connections }: Pick<Applied, 'connections'>):
 export function describeUnset({ unsetVariables }: Applied): string | undefined {
   if (unsetVariables.length === 0) return undefined;
   return `Not set here: ${unsetVariables.join(', ')}. Each process that runs the pipeline needs its variables.`;
+}
+
+/** Whether the newest version and its connections are already what the file says. Its schedules may differ. */
+export function matchesSaved({ pipeline, connections }: Pick<Applied, 'pipeline' | 'connections'>): boolean {
+  return [pipeline, ...connections].every(({ action }) => action === 'none');
 }

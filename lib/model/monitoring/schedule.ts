@@ -19,6 +19,16 @@ export const scheduleInputSchema = z.strictObject({
 });
 export type ScheduleInput = z.infer<typeof scheduleInputSchema>;
 
+/** As a pipeline file has it, where no default is filled in. */
+export const writtenScheduleSchema = scheduleInputSchema.extend({
+  timeZone: scheduleInputSchema.shape.timeZone.unwrap().optional(),
+  enabled: z.boolean().optional(),
+});
+
+export function describeSchedule({ mode, cron, timeZone, enabled }: ScheduleInput): string {
+  return `${mode} at ${cron} (${timeZone})${enabled ? '' : ', off'}`;
+}
+
 export type Timing = Pick<ScheduleInput, 'cron' | 'timeZone'>;
 
 /** The first `count` ticks after a moment. Throws for a timing that is malformed or never comes. */

@@ -1,8 +1,9 @@
-import { uniqBy } from 'es-toolkit';
+import { attempt, uniqBy } from 'es-toolkit';
 import type { ConnectionType } from '../connections/connection';
 import type { Pipeline } from '../definition/pipeline';
 import { destinationProblems } from '../engines/destination-problems';
-import type { Problem } from '../errors';
+import { toReport, type Problem } from '../errors';
+import { describeSchedule, nextTicks, scheduleInputSchema } from '../monitoring/schedule';
 import { errorAt, formatPath, warningAt } from '../problem';
 import { repeats } from './repeats';
 import { validateEntries } from './validate-entries';
@@ -15,7 +16,11 @@ const UNPLANNABLE = ['too_many_fields', 'too_deep', 'too_many_variants'];
 
 /** Every rule that needs no server and that the schema does not hold. Paths start at the pipeline. */
 export function validatePipeline(pipeline: Pipeline, types: ConnectionTypes = new Map()): Problem[] {
-  const problems = [...validateConnections(pipeline, types), ...validateEntries(pipeline.indexes)];
+  const problems = [
+    ...validateConnections(pipeline, types),
+    ...validateSchedules(pipeline),
+    ...validateEntries(pipeline.indexes),
+  ];
   if (pipeline.indexes.every(({ enabled }) => enabled === false)) {
     problems.push(warningAt(['indexes'], 'nothing_enabled', 'Every index is disabled, so a run has nothing to do'));
   }
@@ -57,4 +62,16 @@ function* validateConnections({ source, destinations, indexes }: Pipeline, types
     const path = ['destinations', position, 'connection'];
     yield errorAt(path, 'duplicate_destination', `"${name}" is a destination twice`, remedy);
   }
+}
+
+function* validateSchedules({ schedules = [] }: Pipeline): Generator<Problem> {
+  const inputs = schedules.map((schedule) => scheduleInputSchema.parse(schedule));
+  for (const [at, input] of inputs.entries()) {
+    const [error] = attempt(() => nextTicks(input, new Date(), 1));
+    if (!error) continue;
+    const { code, message, remedy } = toReport(error);
+    yield errorAt(['schedules', at, code === 'invalid_cron' ? 'cron' : 'timeZone'], code, message, remedy);
+  }
+  for (const [text, at] of repeats(inputs.map((input) => describeSchedule({ ...input, enabled: true }))))
+    yield errorAt(['schedules', at], 'duplicate_schedule', `The schedule ${text} is listed twice`);
 }

@@ -1,17 +1,20 @@
 import type { z } from 'zod';
 import type { Applied, applyFile as endpoint } from '@/lib/model/api/files';
 import type { ChangeReport } from '@/lib/model/api/releases';
-import { entryName } from '@/lib/model/definition/pipeline';
+import { entryName, type Pipeline } from '@/lib/model/definition/pipeline';
 import { enabledEntries } from '@/lib/model/definition/variants';
-import { toReport } from '@/lib/model/errors';
-import { changesNothing } from '@/lib/model/file/describe-applied';
+import { IndexloomError, toReport, type Problem } from '@/lib/model/errors';
+import { matchesSaved } from '@/lib/model/file/describe-applied';
 import { requirePipelineFile, type ValidFile } from '@/lib/model/file/parse';
+import { warningAt } from '@/lib/model/problem';
 import { applyVersion, findUnfinishedRun } from '@/lib/store/runs/control';
 import { atomically, requireRole, type Context } from '../context';
 import { changesOf } from '../releases/changes';
-import { connectionNames } from './connections';
+import { checkSource } from './check-source';
+import { connectionNames, type Connections } from './connections';
 import { saveFile } from './save-file';
 import { storedConnections } from './stored-connections';
+import { usingSourceOf } from './using-source';
 
 /**
  * Saves a file, and moves live sync to it. A dry run does the same and rolls back, so it meets the same refusals,
@@ -23,7 +26,11 @@ export async function applyFile(
 ): Promise<Applied> {
   requireRole(caller, 'editor');
   const file = requirePipelineFile(text);
-  const { definition, connections, applied } = await (dryRun ? rehearse : atomically)(caller, async (context) => {
+  const {
+    definition,
+    connections,
+    applied: saved,
+  } = await (dryRun ? rehearse : atomically)(caller, async (context) => {
     const { pipeline, definition, ...saved } = await saveFile(context, file, {
       ...options,
       changeConnections: options.changeConnections || dryRun,
@@ -32,7 +39,7 @@ export async function applyFile(
     const follows = live && live.request !== 'cancel' && live.version !== pipeline.version;
     if (follows) await applyVersion(context.store.db, live.id);
     const id = dryRun && pipeline.action === 'create' ? undefined : pipeline.id;
-    const applied: Applied = {
+    const applied: Omit<Applied, 'findings'> = {
       dryRun,
       pipeline: { ...pipeline, id },
       ...saved,
@@ -40,8 +47,9 @@ export async function applyFile(
     };
     return { definition, connections: await storedConnections(context.store, connectionNames(definition)), applied };
   });
+  // After the transaction, whose locks must not wait for a source.
+  const applied = { ...saved, findings: file.locate(await misfitsOf(definition, connections)) };
   if (!dryRun || applied.pipeline.action !== 'update') return applied;
-  // After the rehearsal, whose locks must not wait for a source.
   const { indexes, costs } = await changesOf(
     caller.store,
     { pipelineId: applied.pipeline.id, definition, connections },
@@ -52,6 +60,19 @@ export async function applyFile(
     documents: indexes,
     costs: applied.costs.map((cost, at) => (cost.work === 'pass' ? costs[at]! : cost)),
   };
+}
+
+/** These do not keep a file from being saved: its migration may be about to run, or its source may be down. */
+async function misfitsOf(definition: Pipeline, connections: Connections): Promise<Problem[]> {
+  try {
+    const { problems } = await usingSourceOf(definition, connections, 'check', (source) =>
+      checkSource(source, definition, { scan: false }),
+    );
+    return problems.filter(({ severity, code }) => severity === 'error' || code === 'column_missing');
+  } catch (error) {
+    if (!(error instanceof IndexloomError)) throw error;
+    return [warningAt(['source'], 'not_checked', `The mapping was not checked against the source. ${error.message}`)];
+  }
 }
 
 /** The file is saved and rolled back first, so that it is held to the same rights as when it is applied. */
@@ -68,7 +89,7 @@ export async function diffFile(caller: Context, file: ValidFile, all?: boolean):
 export async function findSaved(caller: Context, file: ValidFile): Promise<string | undefined> {
   try {
     const saved = await rehearse(caller, (context) => saveFile(context, file, { changeConnections: true }));
-    return changesNothing(saved) ? saved.pipeline.id : undefined;
+    return matchesSaved(saved) ? saved.pipeline.id : undefined;
   } catch (error) {
     if (toReport(error).code === 'connection_in_use') return undefined;
     throw error;

@@ -1,6 +1,7 @@
 import { printPipelineFile } from '@/lib/model/file/print';
 import { withReferences } from '@/lib/model/file/secret-references';
 import { getConnection, shownConnection } from '@/lib/store/connections/connections';
+import { readSchedules } from '@/lib/store/monitoring/schedules';
 import { loadVersion } from '@/lib/store/pipelines/pipelines';
 import { requireRole, type Context } from '../context';
 import { connectionNames } from './connections';
@@ -16,8 +17,15 @@ export async function exportFile(context: Context, pipelineId: string): Promise<
       return [name, withReferences(name, settings, secretKeys)] as const;
     }),
   );
+  const schedules = (await readSchedules(db, pipelineId)).map(({ mode, cron, timeZone, enabled }) => ({
+    mode,
+    cron,
+    timeZone,
+    ...(!enabled && { enabled }),
+  }));
+  const pipeline = { ...definition, ...(schedules.length > 0 && { schedules }) };
   const text = printPipelineFile(
-    { version: 1, connections: Object.fromEntries(connections), pipeline: definition },
+    { version: 1, connections: Object.fromEntries(connections), pipeline },
     comments ?? [],
   );
   return { text, filename: `${definition.name}.yaml` };

@@ -20,7 +20,7 @@ import { costsOf } from '../releases/costs';
 import { applyConnection } from './apply-connection';
 import { connectionNames, validateWith } from './connections';
 
-export type SavedFile = Omit<Applied, 'dryRun'> & { pipeline: { id: string }; definition: Pipeline };
+export type SavedFile = Omit<Applied, 'dryRun' | 'findings'> & { pipeline: { id: string }; definition: Pipeline };
 
 /** Saves all of a file or none of it. Connections and the pipeline are matched by name. */
 export function saveFile(
@@ -54,7 +54,7 @@ export function saveFile(
     }
     const before = existing && (await loadVersion(db, existing.id)).definition;
     // The saved definition, unlike the file's, holds no secret.
-    const { id, version, changed, definition } = await savePipeline(context, {
+    const { id, version, changed, definition, scheduleChanges } = await savePipeline(context, {
       id: existing?.id,
       definition: file.pipeline,
       note: 'From a file',
@@ -75,10 +75,13 @@ export function saveFile(
       costs,
       pipeline: { id, name: definition.name, version, action: !existing ? 'create' : changed ? 'update' : 'none' },
       connections: connections.map(({ moved, ...change }) => change),
-      changes: changes.map((change) => ({
-        change: change.change,
-        text: change.key === undefined ? change.subject : describeChange(change),
-      })),
+      changes: [
+        ...changes.map((change) => ({
+          change: change.change,
+          text: change.key === undefined ? change.subject : describeChange(change),
+        })),
+        ...scheduleChanges,
+      ],
       before: before ? printPipeline(before) : '',
       after: printPipeline(definition),
       rebuilds: edited.filter((entry) => !isSpared(entry)),

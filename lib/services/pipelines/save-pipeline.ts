@@ -1,21 +1,23 @@
+import type { Applied } from '@/lib/model/api/files';
 import { assertNoErrors } from '@/lib/model/errors';
 import { validatePipeline } from '@/lib/model/validation/validate-pipeline';
 import { listConnections } from '@/lib/store/connections/connections';
 import { savePipeline as saveVersion, type PipelineSave } from '@/lib/store/pipelines/pipelines';
 import { atomically, audit, requireRole, type Context } from '../context';
+import { replaceSchedules } from '../schedules/manage-schedules';
 import { assertMayReference } from './assert-may-reference';
 import { getPipeline, type PipelineAtNewest } from './get-pipeline';
 import { protectOptionSecrets } from './protect-option-secrets';
 
-export type SavedPipeline = PipelineAtNewest & { changed: boolean };
+export type SavedPipeline = PipelineAtNewest & { changed: boolean; scheduleChanges: Applied['changes'] };
 
 /** Checks what needs no server, so that a pipeline can be saved while its source is down. Without `id`, creates one. */
 export async function savePipeline(caller: Context, save: Omit<PipelineSave, 'author'>): Promise<SavedPipeline> {
   requireRole(caller, 'editor');
-  const { definition } = save;
+  const { schedules, ...definition } = save.definition;
   await assertMayReference(caller, definition);
   const connections = await listConnections(caller.store.db);
-  assertNoErrors(validatePipeline(definition, new Map(connections.map((row) => [row.name, row.settings.type]))));
+  assertNoErrors(validatePipeline(save.definition, new Map(connections.map((row) => [row.name, row.settings.type]))));
   return atomically(caller, async (context) => {
     const stored = await protectOptionSecrets(context, definition, save.id);
     const note = save.note || undefined;
@@ -28,7 +30,8 @@ export async function savePipeline(caller: Context, save: Omit<PipelineSave, 'au
     const detail = [`version ${version}`, note].filter(Boolean).join(': ');
     if (changed)
       await audit(context, save.id ? 'pipeline.save' : 'pipeline.create', { id, name: definition.name }, detail);
-    return { ...(await getPipeline(context, id)), changed };
+    const scheduleChanges = schedules ? await replaceSchedules(context, id, schedules) : [];
+    return { ...(await getPipeline(context, id)), changed, scheduleChanges };
   });
 }
 

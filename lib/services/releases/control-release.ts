@@ -1,10 +1,11 @@
 // A user's word on a release. Serving one takes a run, since only the holder of a lease may swap. Dropping one does not.
-import { compact, maxBy } from 'es-toolkit';
+import { compact, intersection, maxBy } from 'es-toolkit';
 import type { Reply } from '@/lib/model/api/endpoint';
 import type * as api from '@/lib/model/api/releases';
 import type { ReleaseChoice } from '@/lib/model/api/releases';
 import { entryName } from '@/lib/model/definition/pipeline';
 import { withIndexRestored } from '@/lib/model/definition/roll-back';
+import { entriesNamed } from '@/lib/model/definition/variants';
 import { IndexloomError } from '@/lib/model/errors';
 import { runTitle } from '@/lib/model/monitoring/run-modes';
 import type { ReleaseRequest } from '@/lib/model/runs/release';
@@ -17,7 +18,7 @@ import {
 } from '@/lib/store/generations/generations';
 import { discardHeld, recordRelease, requestServing } from '@/lib/store/generations/releases';
 import type { RunSummary } from '@/lib/store/monitoring/run-summaries';
-import { getPipeline } from '@/lib/store/pipelines/pipelines';
+import { getPipeline, loadVersion } from '@/lib/store/pipelines/pipelines';
 import {
   announceRequest,
   applyVersion,
@@ -32,8 +33,7 @@ import { definitionToday } from '../pipelines/restore-version';
 import { savePipeline } from '../pipelines/save-pipeline';
 import { viewRun } from '../runs/read-runs';
 
-export interface Requested {
-  run: RunSummary;
+export interface Requested extends RunSummary {
   /** The generations that were asked to serve. */
   generationIds: number[];
 }
@@ -45,7 +45,7 @@ export function promoteRelease(caller: Context, pipelineId: string, choice: Rele
     );
     if (held.length === 0) throw nothingTo(`No release${describeChoice(choice)} is held.`);
     await request(context, held, { by: context.actor.name });
-    return { run: await haveItDone(context, pipelineId, 'promote'), generationIds: held.map(({ id }) => id) };
+    return { ...(await haveItDone(context, pipelineId, 'promote')), generationIds: held.map(({ id }) => id) };
   });
 }
 
@@ -75,7 +75,7 @@ export function rollBack(caller: Context, pipelineId: string, choice: ReleaseCho
     ];
     // Asked twice, as by a double click.
     const going = releasing ?? live;
-    if (going && targets.every((one) => one.request)) return { run: await viewRun(context, going.id), generationIds };
+    if (going && targets.every((one) => one.request)) return { ...(await viewRun(context, going.id)), generationIds };
 
     // What was saved after the version that live sync follows has never been released, and must not be now.
     const newest = await getPipeline(db, pipelineId);
@@ -99,7 +99,7 @@ export function rollBack(caller: Context, pipelineId: string, choice: ReleaseCho
       const loading = await findUnfinishedRun(db, pipelineId, mode);
       if (loading && !loading.options.requested) await requestCancel(db, loading.id);
     }
-    return { run: await haveItDone(context, pipelineId, 'rollback'), generationIds };
+    return { ...(await haveItDone(context, pipelineId, 'rollback')), generationIds };
   });
 }
 
@@ -152,10 +152,14 @@ function withGenerations<Result>(
   requireRole(caller, 'editor');
   return atomically(caller, async (context) => {
     await getPipeline(context.store.db, pipelineId, { lock: true });
+    const { definition } = await loadVersion(context.store.db, pipelineId);
+    const named = index === undefined ? [] : [index, ...entriesNamed(definition, index).map(entryName)];
     const generations = (await generationsOfPipeline(context.store.db, pipelineId)).filter(
       (one) =>
         one.destination === (destination ?? one.destination) &&
-        (index === undefined || [one.indexName, ...one.plan.entries.map(entryName)].includes(index)),
+        (index === undefined ||
+          one.indexName === index ||
+          intersection(one.plan.entries.map(entryName), named).length > 0),
     );
     if (generations.some(({ state }) => state === 'swapping')) throw hasMoved();
     return work(context, generations);

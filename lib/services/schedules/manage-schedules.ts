@@ -1,7 +1,16 @@
+import { differenceBy } from 'es-toolkit';
+import type { Applied } from '@/lib/model/api/files';
 import type { ScheduleView } from '@/lib/model/api/schedules';
 import type { Pipeline } from '@/lib/model/definition/pipeline';
 import { IndexloomError } from '@/lib/model/errors';
-import { describeCron, MAX_SCHEDULES, nextTicks, type ScheduleInput } from '@/lib/model/monitoring/schedule';
+import {
+  describeCron,
+  describeSchedule,
+  MAX_SCHEDULES,
+  nextTicks,
+  scheduleInputSchema,
+  type ScheduleInput,
+} from '@/lib/model/monitoring/schedule';
 import { scheduleObstacle } from '@/lib/model/monitoring/schedule-obstacle';
 import * as stored from '@/lib/store/monitoring/schedules';
 import type { Schedule } from '@/lib/store/monitoring/schedules';
@@ -76,6 +85,30 @@ export async function deleteSchedule(caller: Context, id: string): Promise<void>
   );
 }
 
+/** Within a transaction. A schedule that stays keeps its last and its next tick. */
+export async function replaceSchedules(
+  context: Context,
+  pipelineId: string,
+  written: NonNullable<Pipeline['schedules']>,
+): Promise<Applied['changes']> {
+  const { db } = context.store;
+  const setting = await readSetting(db, pipelineId, { lock: true });
+  const wanted = written.map((schedule) => scheduleInputSchema.parse(schedule));
+  const [gone, added] = [
+    differenceBy(setting.schedules, wanted, describeSchedule),
+    differenceBy(wanted, setting.schedules, describeSchedule),
+  ];
+  for (const { id } of gone) await record(context, 'delete', await stored.removeSchedule(db, id));
+  for (const input of added) {
+    refuseHopeless(input, setting);
+    await record(context, 'create', await stored.insertSchedule(db, pipelineId, input));
+  }
+  return [
+    ...gone.map((schedule) => ({ change: 'removed' as const, text: `schedule ${describeSchedule(schedule)}` })),
+    ...added.map((schedule) => ({ change: 'added' as const, text: `schedule ${describeSchedule(schedule)}` })),
+  ];
+}
+
 /** With `lock`, other changes to the pipeline's schedules wait until the transaction ends. */
 async function readSetting(db: Db, pipelineId: string, { lock = false } = {}): Promise<Setting> {
   const { version } = await getPipeline(db, pipelineId, { lock });
@@ -110,9 +143,9 @@ function refuseHopeless({ mode, enabled }: ScheduleInput, setting: Setting): voi
 }
 
 async function record(context: Context, verb: string, schedule: Schedule): Promise<void> {
-  const { id, pipelineId, mode, cron, timeZone, enabled } = schedule;
+  const { id, pipelineId } = schedule;
   const { name } = await getPipeline(context.store.db, pipelineId);
-  await audit(context, `schedule.${verb}`, { id, name }, `${mode} at ${cron} (${timeZone})${enabled ? '' : ', off'}`);
+  await audit(context, `schedule.${verb}`, { id, name }, describeSchedule(schedule));
 }
 
 function described(schedule: Schedule, setting: Setting): DescribedSchedule {

@@ -1,5 +1,6 @@
 // What an index holds, described as a table, so that the editor and its suggestions need to know of nothing else.
 import { isPlainObject, mapValues } from 'es-toolkit';
+import type { Writer } from '@/lib/destinations/writer';
 import type { Column, Table } from '@/lib/model/catalog';
 import type { EngineType } from '@/lib/model/connections/connection';
 import type { Field } from '@/lib/model/definition/field';

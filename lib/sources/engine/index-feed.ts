@@ -1,4 +1,5 @@
 import { once } from 'es-toolkit';
+import type { Writer } from '@/lib/destinations/writer';
 import type { Table } from '@/lib/model/catalog';
 import { secretsLeftOut, withAllColumns } from '@/lib/model/definition/all-columns';
 import { columnOf, isColumnField } from '@/lib/model/definition/field';

@@ -41,8 +41,8 @@ export async function filmsScene(rig: Rig, options: Partial<SceneOptions> = {}) 
         (await scene.documents()).map((film) => ({ ...film, id: Number(film.id) })),
         ['id'],
       ),
-    promote: async () => (await promoteRelease(context, pipelineId, {})).run,
-    rollBack: async () => (await rollBack(context, pipelineId, {})).run,
+    promote: () => promoteRelease(context, pipelineId, {}),
+    rollBack: () => rollBack(context, pipelineId, {}),
     discard: () => discardRelease(context, pipelineId, {}),
     releases: () => listReleases(context, pipelineId),
     /** Such as `["current 2", "previous 1"]`. */

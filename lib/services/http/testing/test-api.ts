@@ -1,6 +1,6 @@
-import { apiUrl, type Arguments } from '@/components/api/call-api';
 import { ROLES, type Role } from '@/lib/model/access';
 import type { Endpoint, Reply } from '@/lib/model/api/endpoint';
+import { apiUrl, type Arguments } from '@/lib/model/api/request';
 import type { ErrorReport } from '@/lib/model/errors';
 import { createKey } from '@/lib/services/access/keys';
 import { commandContext } from '@/lib/services/context';

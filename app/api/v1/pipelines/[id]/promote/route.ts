@@ -2,7 +2,4 @@ import * as api from '@/lib/model/api/releases';
 import { handle } from '@/lib/services/http/handle';
 import { promoteRelease } from '@/lib/services/releases/control-release';
 
-export const POST = handle(
-  api.promoteRelease,
-  async (context, { params, body }) => (await promoteRelease(context, params.id, body)).run,
-);
+export const POST = handle(api.promoteRelease, (context, { params, body }) => promoteRelease(context, params.id, body));

@@ -2,7 +2,4 @@ import * as api from '@/lib/model/api/releases';
 import { handle } from '@/lib/services/http/handle';
 import { rollBack } from '@/lib/services/releases/control-release';
 
-export const POST = handle(
-  api.rollBack,
-  async (context, { params, body }) => (await rollBack(context, params.id, body)).run,
-);
+export const POST = handle(api.rollBack, (context, { params, body }) => rollBack(context, params.id, body));
