@@ -38,7 +38,7 @@ interface Load {
 /** A first load by a new worker, timed from the run's creation to its end as the app's database records them. */
 function load(
   bench: Workbench,
-  work: Load & { search: Connection },
+  work: Load & { search: Connection; source?: Connection },
 ): Promise<{ ms: number; mb: number; index: string }> {
   return withCleanUp(async (defer) => {
     const rig = await catalogueRig(bench, work, defer);
@@ -85,6 +85,32 @@ export async function opensearch(bench: Workbench): Promise<Figure[]> {
   };
   const result = await warmMedians(bench, measure);
   return [ratioFigure(`${count(shop.documents)} documents into OpenSearch`, result, 'replay', 1.25)];
+}
+
+export async function copy(bench: Workbench): Promise<Figure[]> {
+  const [shop, engine] = await Promise.all([shopOf(bench, bench.products), bench.startOpenSearch()]);
+  const search = { type: 'opensearch', url: engine.url } as const;
+  const { index: from } = await load(bench, { ...shop, search });
+  const entry: IndexEntry = { table: from, allColumns: true };
+
+  const measure = async (): Promise<Record<'productMs' | 'baselineMs' | 'workerMb', number>> => {
+    const { ms, mb, index } = await load(bench, { ...shop, source: search, search, entry });
+    const recipe = await openSearchRecipe(engine, index);
+    await dropOpenSearchIndexes(engine, index);
+    const baselineMs = await timeMs(async () => {
+      await request(engine, 'PUT', `/${index}`, recipe);
+      await request(engine, 'POST', '/_reindex?refresh=true', { source: { index: from }, dest: { index } });
+    });
+    await dropOpenSearchIndexes(engine, index);
+    return { productMs: ms, baselineMs, workerMb: mb };
+  };
+  await measure();
+  const result = await medians(bench, measure).finally(() => dropOpenSearchIndexes(engine, from));
+  const work = `${count(shop.documents)} documents from OpenSearch to OpenSearch`;
+  return [
+    ratioFigure(work, result, '`_reindex`', 1.25),
+    memoryFigure('The same, in worker memory', result.workerMb, result.productMs),
+  ];
 }
 
 export async function meilisearch(bench: Workbench): Promise<Figure[]> {

@@ -8,9 +8,10 @@ import { compareMeilisearch, incremental, verifyOpenSearch } from './comparisons
 import { markdownTable, type Figure } from './figures';
 import { history } from './history';
 import { liveBurst, liveFanOut, liveLatency, liveOvertake, liveRate, liveTransaction, liveUnmapped } from './live';
-import { discard, largeDocuments, meilisearch, million, opensearch } from './loads';
+import { copy, discard, largeDocuments, meilisearch, million, opensearch } from './loads';
 import { positiveInteger } from './options';
 import { preview } from './preview';
+import { releases } from './releases';
 import { arrayJoin, breadcrumbs } from './shapes';
 import { takeover } from './takeover';
 import { openWorkbench, type BenchOptions, type Workbench } from './workbench';
@@ -19,6 +20,7 @@ const ROWS = {
   discard,
   opensearch,
   meilisearch,
+  copy,
   million,
   breadcrumbs,
   'array-join': arrayJoin,
@@ -34,6 +36,7 @@ const ROWS = {
   'live-transaction': liveTransaction,
   'live-fan-out': liveFanOut,
   takeover,
+  releases,
   preview,
   history,
 } satisfies Record<string, (bench: Workbench, defer: Defer) => Promise<Figure[]>>;

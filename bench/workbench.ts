@@ -70,7 +70,12 @@ export const CATALOGUE = requirePipelineFile(readFileSync(join(WORKLOAD, 'catalo
 /** The reference pipeline, or another entry in its place, from this source into an index with a new name. */
 export async function catalogueRig(
   { serverUrl }: Workbench,
-  { sourceUrl, search, entry }: { sourceUrl: string; search: Connection; entry?: IndexEntry },
+  {
+    sourceUrl,
+    source = { type: 'postgres', url: sourceUrl },
+    search,
+    entry,
+  }: { sourceUrl: string; source?: Connection; search: Connection; entry?: IndexEntry },
   defer: Defer,
 ): Promise<Rig & { index: string }> {
   const index = uniqueName('bench');
@@ -79,7 +84,7 @@ export async function catalogueRig(
     ...(search.type !== 'opensearch' && { destinations: [{ connection: 'search' }] }),
     indexes: (entry ? [entry] : CATALOGUE.indexes).map((given) => ({ ...given, index })),
   };
-  const rig = await createRig(serverUrl, definition, { shop: { type: 'postgres', url: sourceUrl }, search });
+  const rig = await createRig(serverUrl, definition, { shop: source, search });
   defer(rig.close);
   return { ...rig, index };
 }

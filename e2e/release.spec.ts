@@ -83,7 +83,8 @@ test('a release that breaks search is held, compared, mended, promoted and rolle
   await test.step('the mended version waits for approval, and is promoted', async () => {
     await page.goto(`/pipelines/${id}/edit?field=title`);
     await editor.pick('Column', 'title');
-    await editor.checkbox('Uppercase').click();
+    await editor.button('Add to transforms').click();
+    await page.getByRole('option', { name: 'uppercase' }).click();
     await applyFromEditor(5);
     await page.getByRole('link', { name: 'Review the release' }).click();
     await expect(page.getByText('It passed every gate, and waits for approval.')).toBeVisible();
