@@ -55,7 +55,7 @@ describe('the field reference', () => {
   test.each(examplesOf('docs/fields.md'))(
     'has an example at $place that loads the sample shop',
     async ({ value, shown }) => {
-      const entry = value!.pipeline.indexes[0]!;
+      const entry = variantsOf(value!.pipeline.indexes[0]!)[0]!;
       expect(await db.check(entry)).toEqual([]);
       const documents = await db.documents(entry);
       expect(new Set(documents.map((document) => typeof document))).toEqual(new Set(['object']));
