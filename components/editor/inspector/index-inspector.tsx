@@ -27,6 +27,8 @@ import { VariantsSection } from './variants-section';
 const OPTIONS: [label: string, keys: Path, example: string][] = [
   ['OpenSearch settings', ['opensearch', 'settings'], '{ "max_result_window": 50000 }'],
   ['OpenSearch mappings', ['opensearch', 'mappings'], '{ "_source": { "excludes": ["body"] } }'],
+  ['Elasticsearch settings', ['elasticsearch', 'settings'], '{ "default_pipeline": "enrich" }'],
+  ['Elasticsearch mappings', ['elasticsearch', 'mappings'], '{ "_source": { "excludes": ["body"] } }'],
   ['Meilisearch settings', ['meilisearch', 'settings'], '{ "stopWords": ["the"] }'],
   ['Typesense collection', ['typesense'], '{ "token_separators": ["-"] }'],
 ];

@@ -62,6 +62,7 @@ export const indexSchema = z.strictObject({
   options: z
     .strictObject({
       opensearch: z.strictObject({ settings: jsonObject.optional(), mappings: jsonObject.optional() }).optional(),
+      elasticsearch: z.strictObject({ settings: jsonObject.optional(), mappings: jsonObject.optional() }).optional(),
       meilisearch: z.strictObject({ primaryKey: exactName.optional(), settings: jsonObject.optional() }).optional(),
       typesense: jsonObject.optional(),
     })

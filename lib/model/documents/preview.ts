@@ -43,6 +43,8 @@ export const rowCheckSchema = z.object({
   largest: z.object({ key: z.string(), bytes: z.number() }).optional(),
   /** For each field, how often it occurred, and how often it was then null or empty. */
   fields: z.array(z.object({ field: z.string(), path, values: z.number(), nulls: z.number(), empty: z.number() })),
+  /** The fields with numbers that a double cannot hold, which some engines round or cannot filter by. */
+  inexact: z.array(z.object({ field: z.string(), values: z.number(), example: z.string() })),
   rejected: z.number(),
   /** The first few. */
   rejections: z.array(rejection.extend({ key: z.string() })),

@@ -65,16 +65,12 @@ function cannotRoute({ indexes }: Pipeline, engine: EngineDefinition): Problem[]
 }
 
 function foreignKeys(engine: EngineDefinition, destination: Destination, path: Path): Problem[] {
-  return Object.values(ENGINES)
-    .filter((other) => other !== engine)
-    .flatMap((other) =>
-      other.optionKeys
-        .filter((key) => destination[key] !== undefined)
-        .map((key) => {
-          const message = `\`${key}\` is an option of ${other.label}, so ${engine.label} ignores it.`;
-          return warningAt([...path, key], 'foreign_option', message, `Remove \`${key}\`.`);
-        }),
-    );
+  return (Object.keys(destination) as (keyof Destination)[]).flatMap((key) => {
+    const owner = Object.values(ENGINES).find(({ optionKeys }) => optionKeys.includes(key));
+    if (!owner || engine.optionKeys.includes(key) || destination[key] === undefined) return [];
+    const message = `\`${key}\` is an option of ${owner.label}, so ${engine.label} ignores it.`;
+    return warningAt([...path, key], 'foreign_option', message, `Remove \`${key}\`.`);
+  });
 }
 
 function cannotHold(
