@@ -76,7 +76,7 @@ test.describe('signed out', () => {
       await hydrated(page);
       await submitCredentials(page, 'Sign in', ADMIN);
       await expect(page).toHaveURL(`${origin}/settings?tab=users`);
-      expect(await page.context().cookies()).toMatchObject([{ secure: true, httpOnly: true }]);
+      expect(await page.context().cookies()).toMatchObject(Array(2).fill({ secure: true, httpOnly: true }));
       await hydrated(page);
       await page.getByRole('button', { name: 'Invite' }).click();
       await page.getByLabel('Email').fill('guest@example.com');

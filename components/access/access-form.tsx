@@ -7,6 +7,8 @@ interface AccessFormProps {
   title: string;
   description?: ReactNode;
   submitLabel: string;
+  /** Whether another way in comes first, and has the primary button. */
+  isSecondary?: boolean;
   request: { error: Error | null; isPending: boolean; isSuccess: boolean };
   onSubmit(value: (name: string) => string): void;
   children: ReactNode;
@@ -17,6 +19,7 @@ export function AccessForm({
   title,
   description,
   submitLabel,
+  isSecondary,
   request,
   onSubmit,
   children,
@@ -40,7 +43,7 @@ export function AccessForm({
       {request.error && <ErrorNotice error={request.error} />}
       <Button
         type="submit"
-        variant="primary"
+        variant={isSecondary ? 'secondary' : 'primary'}
         className="w-full"
         loading={request.isPending || request.isSuccess}
         disabled={!useHydrated()}

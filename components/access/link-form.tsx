@@ -10,8 +10,10 @@ import { Input } from '@/components/ui/input';
 import { Skeleton } from '@/components/ui/skeleton';
 import { ROLE_DESCRIPTIONS, type LinkKind } from '@/lib/model/access';
 import { inspectLink, redeemLink } from '@/lib/model/api/session';
+import type { SingleSignOnOffer } from '@/lib/services/access/single-sign-on';
 import { AccessForm } from './access-form';
 import { NewPasswordField } from './new-password-field';
+import { SingleSignOn } from './single-sign-on';
 
 const WORDS: Record<LinkKind, { title: string; submitLabel: string; description?: string }> = {
   setup: {
@@ -24,7 +26,7 @@ const WORDS: Record<LinkKind, { title: string; submitLabel: string; description?
 };
 
 /** The page behind every one-time link. */
-export function LinkForm(): ReactNode {
+export function LinkForm({ offer = {} }: { offer?: SingleSignOnOffer }): ReactNode {
   const token = useSearchParams().get('token') ?? '';
   const { data: link, error } = useApiQuery(inspectLink, { body: { token } }, { staleTime: Infinity });
   const request = useApiMutation(redeemLink, { onSuccess: () => location.replace('/') });
@@ -45,9 +47,11 @@ export function LinkForm(): ReactNode {
     <AccessForm
       description={`You are invited as ${link.role}. ${ROLE_DESCRIPTIONS[link.role]}.`}
       {...WORDS[link.kind]}
+      isSecondary={Boolean(offer.url)}
       request={request}
       onSubmit={(value) => request.mutate({ body: { token, email: value('email'), password: value('password') } })}
     >
+      <SingleSignOn url={offer.url} label="Join with single sign-on" />
       <FormField label="Email">
         <Input
           name="email"
@@ -60,7 +64,7 @@ export function LinkForm(): ReactNode {
           className="read-only:bg-subtle"
         />
       </FormField>
-      <NewPasswordField label="Password" name="password" autoFocus={link.email !== null} />
+      <NewPasswordField label="Password" name="password" autoFocus={link.email !== null && !offer.url} />
     </AccessForm>
   );
 }

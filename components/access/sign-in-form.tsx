@@ -4,17 +4,17 @@ import { useApiMutation } from '@/components/api/hooks';
 import { FormField } from '@/components/ui/form-field';
 import { Input } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
+import { pageAfterSignIn } from '@/lib/model/access';
 import { signIn } from '@/lib/model/api/session';
+import type { SingleSignOnOffer } from '@/lib/services/access/single-sign-on';
 import { AccessForm } from './access-form';
+import { SingleSignOn } from './single-sign-on';
 
-/** Goes back to the page that asked for a sign-in, provided that it is one of ours. */
 function goOn(): void {
-  const next = new URLSearchParams(location.search).get('next') ?? '/';
-  const url = URL.canParse(next, location.origin) ? new URL(next, location.origin) : undefined;
-  location.replace(url?.href.startsWith(`${location.origin}/`) ? url.href : '/');
+  location.replace(pageAfterSignIn(new URLSearchParams(location.search).get('next'), location.origin));
 }
 
-export function SignInForm({ needsSetup }: { needsSetup: boolean }): ReactNode {
+export function SignInForm({ needsSetup, offer }: { needsSetup: boolean; offer: SingleSignOnOffer }): ReactNode {
   const request = useApiMutation(signIn, { onSuccess: goOn });
   if (needsSetup) {
     return (
@@ -31,11 +31,13 @@ export function SignInForm({ needsSetup }: { needsSetup: boolean }): ReactNode {
       <AccessForm
         title="Sign in"
         submitLabel="Sign in"
+        isSecondary={Boolean(offer.url)}
         request={request}
         onSubmit={(value) => request.mutate({ body: { email: value('email'), password: value('password') } })}
       >
+        <SingleSignOn {...offer} label="Continue with single sign-on" />
         <FormField label="Email">
-          <Input name="email" type="email" autoComplete="username" required autoFocus />
+          <Input name="email" type="email" autoComplete="username" required autoFocus={!offer.url} />
         </FormField>
         <FormField label="Password">
           <Input name="password" type="password" autoComplete="current-password" required />

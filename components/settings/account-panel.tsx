@@ -2,7 +2,7 @@
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { NewPasswordField } from '@/components/access/new-password-field';
-import { useApiMutation } from '@/components/api/hooks';
+import { useApiMutation, useApiQuery } from '@/components/api/hooks';
 import { useActor } from '@/components/shell/use-actor';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
@@ -10,20 +10,15 @@ import { Card } from '@/components/ui/card';
 import { ErrorNotice } from '@/components/ui/error-notice';
 import { FormField } from '@/components/ui/form-field';
 import { Input } from '@/components/ui/input';
+import { QueryState } from '@/components/ui/query-state';
 import { ROLE_DESCRIPTIONS } from '@/lib/model/access';
-import { changePassword } from '@/lib/model/api/session';
+import { changePassword, getPasswordStatus } from '@/lib/model/api/session';
 
 const EMPTY = { currentPassword: '', newPassword: '' };
 
 export function AccountPanel(): ReactNode {
   const { name, role } = useActor();
-  const [body, setBody] = useState(EMPTY);
-  const change = useApiMutation(changePassword, {
-    onSuccess() {
-      setBody(EMPTY);
-      toast.success('Changed your password');
-    },
-  });
+  const password = useApiQuery(getPasswordStatus, {});
   return (
     <>
       <Card title="Your account">
@@ -32,35 +27,61 @@ export function AccountPanel(): ReactNode {
         </p>
         <p className="mt-1 text-muted">{ROLE_DESCRIPTIONS[role]}.</p>
       </Card>
-      <Card title="Password" description="Changing it signs you out everywhere else.">
-        <form
-          className="max-w-sm space-y-4"
-          onSubmit={(event) => {
-            event.preventDefault();
-            change.mutate({ body });
-          }}
-        >
-          <input hidden readOnly autoComplete="username" value={name} />
-          <FormField label="Current password">
-            <Input
-              type="password"
-              autoComplete="current-password"
-              required
-              value={body.currentPassword}
-              onChange={(event) => setBody({ ...body, currentPassword: event.target.value })}
-            />
-          </FormField>
-          <NewPasswordField
-            label="New password"
-            value={body.newPassword}
-            onChange={(event) => setBody({ ...body, newPassword: event.target.value })}
-          />
-          {change.error && <ErrorNotice error={change.error} />}
-          <Button type="submit" loading={change.isPending}>
-            Change password
-          </Button>
-        </form>
+      <Card
+        title="Password"
+        description={password.data?.isSet ? 'Changing it signs you out everywhere else.' : undefined}
+      >
+        <QueryState query={password}>
+          {({ isSet }) =>
+            isSet ? (
+              <PasswordForm name={name} />
+            ) : (
+              <p className="text-muted">
+                You have none, since you joined by single sign-on. If you need one, ask an admin for a reset link.
+              </p>
+            )
+          }
+        </QueryState>
       </Card>
     </>
+  );
+}
+
+function PasswordForm({ name }: { name: string }): ReactNode {
+  const [body, setBody] = useState(EMPTY);
+  const change = useApiMutation(changePassword, {
+    onSuccess() {
+      setBody(EMPTY);
+      toast.success('Changed your password');
+    },
+  });
+  return (
+    <form
+      className="max-w-sm space-y-4"
+      onSubmit={(event) => {
+        event.preventDefault();
+        change.mutate({ body });
+      }}
+    >
+      <input hidden readOnly autoComplete="username" value={name} />
+      <FormField label="Current password">
+        <Input
+          type="password"
+          autoComplete="current-password"
+          required
+          value={body.currentPassword}
+          onChange={(event) => setBody({ ...body, currentPassword: event.target.value })}
+        />
+      </FormField>
+      <NewPasswordField
+        label="New password"
+        value={body.newPassword}
+        onChange={(event) => setBody({ ...body, newPassword: event.target.value })}
+      />
+      {change.error && <ErrorNotice error={change.error} />}
+      <Button type="submit" loading={change.isPending}>
+        Change password
+      </Button>
+    </form>
   );
 }

@@ -32,3 +32,9 @@ export const newPasswordSchema = z.string().min(MIN_PASSWORD_LENGTH).max(128);
 /** What a one-time link is for: the first admin, a new user, or a user who has lost their password. */
 export const LINK_KINDS = ['setup', 'invitation', 'reset'] as const;
 export type LinkKind = (typeof LINK_KINDS)[number];
+
+/** Where to go after a sign-in: the page that asked for it, provided that it is one of ours. */
+export function pageAfterSignIn(next: string | null | undefined, origin: string): string {
+  const url = next && URL.canParse(next, origin) ? new URL(next, origin) : undefined;
+  return url?.href.startsWith(`${origin}/`) ? url.href : `${origin}/`;
+}

@@ -13,6 +13,37 @@ export const signIn = endpoint({
   body: z.strictObject({ email: emailSchema, password }),
 });
 
+export const startSingleSignOn = endpoint({
+  method: 'GET',
+  path: '/session/oidc',
+  summary: 'Send a browser to the OpenID Connect provider, to sign in',
+  description: 'A failure sends it to the sign-in page, which says why. Without a provider, the answer is 404.',
+  role: 'public',
+  query: z.object({
+    next: z.string().optional().describe('The page to show afterwards.'),
+    prompt: z.literal('login').optional().describe('Has the provider ask who is signing in, though it may know.'),
+  }),
+  status: 303,
+});
+
+const providerAnswerSchema = z.object({
+  state: z.string().optional(),
+  code: z.string().optional(),
+  iss: z.string().optional(),
+  error: z.string().optional(),
+});
+export type ProviderAnswer = z.infer<typeof providerAnswerSchema>;
+
+export const finishSingleSignOn = endpoint({
+  method: 'GET',
+  path: '/session/oidc/callback',
+  summary: "Take the provider's answer, and set the session cookie",
+  description: 'This is the redirect URI to register with the provider.',
+  role: 'public',
+  query: providerAnswerSchema,
+  status: 303,
+});
+
 export const getSession = endpoint({
   method: 'GET',
   path: '/session',
@@ -22,6 +53,14 @@ export const getSession = endpoint({
 });
 
 export const signOut = endpoint({ method: 'DELETE', path: '/session', summary: 'Sign out', role: 'viewer' });
+
+export const getPasswordStatus = endpoint({
+  method: 'GET',
+  path: '/session/password',
+  summary: 'Say whether you have a password; a user who joined by single sign-on has none',
+  role: 'viewer',
+  response: z.object({ isSet: z.boolean() }),
+});
 
 export const changePassword = endpoint({
   method: 'PUT',

@@ -54,8 +54,15 @@ describe('signing in', () => {
 
   test('behind TLS the cookie is secure, and links use the public URL', async () => {
     vi.stubEnv('INDEXLOOM_PUBLIC_URL', 'https://indexloom.example.com/');
-    const headers = await signIn({ ...api.store }, { email: 'admin@example.com', password: PASSWORD });
-    expect(headers.get('set-cookie')).toMatch(/^__Secure-indexloom\.session_token=.*; Secure/);
+    const headers = await signIn(
+      { ...api.store },
+      { email: 'admin@example.com', password: PASSWORD },
+      new Request('http://localhost'),
+    );
+    expect(headers.getSetCookie()).toEqual([
+      expect.stringMatching(/^__Secure-indexloom\.session_token=.*; Secure/),
+      expect.stringMatching(/^indexloom\.browser_.*; Secure/),
+    ]);
     expect(await invite('remote@example.com', 'viewer')).toMatch(/^https:\/\/indexloom\.example\.com\/invite\?token=/);
   });
 
@@ -79,9 +86,41 @@ describe('signing in', () => {
     expect((await tryPassword('guessed@example.com', PASSWORD)).status).toBe(204);
   });
 
-  test('guesses spread over many accounts meet the overall limit', async () => {
-    await api.store.db.update(signInAttempts).set({ count: 120 });
-    expect((await tryPassword('fresh@example.com', PASSWORD)).status).toBe(429);
+  test("a stranger's guesses keep out neither other users, nor a browser that has signed in before", async () => {
+    const { browser } = await join('targeted@example.com', 'viewer');
+    await tryPassword('targeted@example.com', 'a guess');
+    await tryPassword('nobody@example.com', 'a guess');
+    await api.store.db.update(signInAttempts).set({ count: 1000 });
+    const status = async (...args: Parameters<typeof tryPassword>) => (await tryPassword(...args)).status;
+
+    expect(await status('admin@example.com', PASSWORD)).toBe(204);
+    expect(await status('targeted@example.com', PASSWORD, browser)).toBe(204);
+    // That sign-in gave the stranger no new guesses, and an address with no user is closed like any other.
+    expect([await status('targeted@example.com', PASSWORD), await status('nobody@example.com', PASSWORD)]).toEqual([
+      429, 429,
+    ]);
+    expect(await status('targeted@example.com', PASSWORD, admin)).toBe(429);
+    await browser.call(session.changePassword, {
+      body: { currentPassword: PASSWORD, newPassword: 'the next password' },
+    });
+
+    // The new password has voided the mark, so these count against the address.
+    await tryPassword('targeted@example.com', 'a guess');
+    await api.store.db.update(signInAttempts).set({ count: 10 });
+    expect(await status('targeted@example.com', 'the next password', browser)).toBe(429);
+    await api.store.db.delete(signInAttempts);
+  });
+
+  test('a known browser has ten guesses too, and a mark cannot be made up', async () => {
+    const reply = await tryPassword('admin@example.com', PASSWORD);
+    await tryPassword('admin@example.com', 'a slip', withCookieOf(reply));
+    await api.store.db.update(signInAttempts).set({ count: 10 });
+    expect((await tryPassword('admin@example.com', PASSWORD, withCookieOf(reply))).status).toBe(429);
+
+    await tryPassword('admin@example.com', 'a guess');
+    await api.store.db.update(signInAttempts).set({ count: 10 });
+    const cookie = reply.headers.getSetCookie()[1]!.split(';')[0]!.replace('=', '=another');
+    expect((await tryPassword('admin@example.com', PASSWORD, callerWith({ cookie }))).status).toBe(429);
     await api.store.db.delete(signInAttempts);
   });
 });

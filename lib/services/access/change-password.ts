@@ -1,11 +1,13 @@
 import { hashPassword, verifyPassword } from 'better-auth/crypto';
-import { eq } from 'drizzle-orm';
 import { IndexloomError } from '@/lib/model/errors';
-import { accounts } from '@/lib/store/schema/access';
 import { atomically, audit, type Context } from '../context';
 import { countGuess } from './guesses';
-import { setPassword } from './set-password';
+import { passwordHashOf, setPassword } from './set-password';
 import { startSession } from './sign-in';
+
+export async function hasPassword({ store, actor }: Context): Promise<boolean> {
+  return actor.kind === 'user' && (await passwordHashOf(store.db, actor.name)) !== undefined;
+}
 
 /** Ends all of the user's sessions, and gives the headers that start a new one. */
 export async function changePassword(
@@ -15,9 +17,15 @@ export async function changePassword(
   const { store, actor } = caller;
   const { id, name: email } = actor;
   if (actor.kind !== 'user' || !id) throw new IndexloomError('not_a_user', 'An API key has no password.');
-  await countGuess(store.db, email);
-  const [account] = await store.db.select().from(accounts).where(eq(accounts.userId, id));
-  if (!account?.password || !(await verifyPassword({ hash: account.password, password: currentPassword }))) {
+  const current = await passwordHashOf(store.db, email);
+  // With a password of their own making, a user could stay after the provider has closed their account.
+  if (!current) {
+    throw new IndexloomError('no_password', 'You have no password, since you joined by single sign-on.', {
+      remedy: 'If you need one, ask an admin for a reset link.',
+    });
+  }
+  await countGuess(store.db, { userId: id });
+  if (!(await verifyPassword({ hash: current, password: currentPassword }))) {
     throw new IndexloomError('wrong_password', 'That is not your current password.');
   }
   const hash = await hashPassword(newPassword);

@@ -6,32 +6,35 @@ import { fromNow, NOW } from '@/lib/store/sql';
 import type { Db } from '@/lib/store/store';
 import { hashToken } from './token';
 
-const PER_ACCOUNT = { guesses: 10, windowMs: 15 * 60_000 };
-const OVERALL = { guesses: 120, windowMs: 60_000 };
+const GUESSES = 10;
+const WINDOW_MS = 15 * 60_000;
 
 /**
- * Counts a guess before the password is checked, so that parallel requests cannot outrun the count. Guesses count
- * against the account and against the whole app, never against a client's address, which a header could forge.
+ * What a guess counts against: a browser that has signed in before, a user who is signed in, or else the address that
+ * is guessed at. Never the whole app, which one stranger could close, nor a client's address, which a header could forge.
  */
-export async function countGuess(db: Db, email: string): Promise<void> {
+export type Guesser = { browser: string } | { userId: string } | { email: string };
+
+/** Counts a guess before the password is checked, so that parallel requests cannot outrun the count. */
+export async function countGuess(db: Db, guesser: Guesser): Promise<void> {
   await db.delete(signInAttempts).where(lte(signInAttempts.resetAt, NOW));
-  // First, so that a flood of addresses adds no rows.
-  await count(db, 'overall', OVERALL);
-  await count(db, hashToken(email), PER_ACCOUNT);
-}
-
-export async function forgetGuesses(db: Db, email: string): Promise<void> {
-  await db.delete(signInAttempts).where(eq(signInAttempts.scope, hashToken(email)));
-}
-
-async function count(db: Db, scope: string, { guesses, windowMs }: typeof OVERALL): Promise<void> {
   const [window] = await db
     .insert(signInAttempts)
-    .values({ scope, count: 1, resetAt: fromNow(windowMs) })
+    .values({ scope: scopeOf(guesser), count: 1, resetAt: fromNow(WINDOW_MS) })
     .onConflictDoUpdate({ target: signInAttempts.scope, set: { count: sql`${signInAttempts.count} + 1` } })
     .returning();
-  if (!window || window.count <= guesses) return;
-  throw new IndexloomError('too_many_attempts', 'There have been too many attempts to sign in.', {
-    remedy: `Try again in ${formatDuration(window.resetAt.getTime() - Date.now())}, or ask an admin for a reset link.`,
+  if (!window || window.count <= GUESSES) return;
+  const otherBrowser = 'email' in guesser ? ', use a browser in which you have signed in before' : '';
+  throw new IndexloomError('too_many_attempts', 'There have been too many wrong passwords for this account.', {
+    remedy: `Try again in ${formatDuration(window.resetAt.getTime() - Date.now())}${otherBrowser}, or ask an admin for a reset link.`,
   });
+}
+
+export async function forgetGuesses(db: Db, guesser: Guesser): Promise<void> {
+  await db.delete(signInAttempts).where(eq(signInAttempts.scope, scopeOf(guesser)));
+}
+
+/** Hashed, since people type passwords into the box for the address. */
+function scopeOf(guesser: Guesser): string {
+  return hashToken(JSON.stringify(guesser));
 }

@@ -6,7 +6,7 @@ import { audit, requireRole, type Context } from '../context';
 import { changeAccess } from './change-access';
 import { createLink, isOpenLink, type IssuedLink, type Link } from './links';
 
-const isOpenInvitation = and(eq(links.kind, 'invitation'), isOpenLink);
+export const isOpenInvitation = and(eq(links.kind, 'invitation'), isOpenLink);
 
 export async function listInvitations(context: Context): Promise<Link[]> {
   requireRole(context, 'admin');

@@ -20,7 +20,8 @@ const STATUSES: [code: RegExp, status: number][] = [
 /** A NUL character in text, and a number beyond its column. */
 const UNSTORABLE = /^(22021|22P05|22003)$/;
 
-function reportOf(error: unknown): ErrorReport {
+/** What the caller may be told. Anything unexpected goes to the log. */
+export function reportOf(error: unknown): ErrorReport {
   if (error instanceof IndexloomError) return error.report;
   // A failed query's own message and stack quote its parameters.
   const { code = '', stack } = Object(

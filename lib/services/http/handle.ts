@@ -24,7 +24,7 @@ type Result<E extends Endpoint> = E extends { response: infer Schema extends z.Z
     ? TextReply
     : unknown;
 
-/** An endpoint with nothing to send may give `Headers`, to set a cookie. */
+/** An endpoint with nothing to send may give `Headers`, to set a cookie or to redirect. */
 type Operation<Caller, E extends Endpoint> = (caller: Caller, input: Input<E>) => Promise<Result<E>> | Result<E>;
 
 export type RouteHandler = (request: Request, route: { params: Promise<unknown> }) => Promise<Response>;

@@ -11,12 +11,16 @@ export function publicUrl(): URL | undefined {
   });
 }
 
+/** Where the sender of a request finds the app. */
+export function ownOrigin({ headers }: Request): string {
+  const sent = headers.get('origin');
+  const isOwn = sent !== null && (headers.get('sec-fetch-site') ?? 'same-origin') === 'same-origin';
+  return publicUrl()?.origin ?? (isOwn ? sent : `http://${headers.get('host')}`);
+}
+
 /** Completes a link, so that this request's sender can pass it on. */
-export function withUrl<Link extends { path: string }>(link: Link, { headers }: Request): Link & { url: string } {
-  return {
-    ...link,
-    url: (publicUrl()?.origin ?? headers.get('origin') ?? `http://${headers.get('host')}`) + link.path,
-  };
+export function withUrl<Link extends { path: string }>(link: Link, request: Request): Link & { url: string } {
+  return { ...link, url: ownOrigin(request) + link.path };
 }
 
 function hostnameOf(host: string): string {

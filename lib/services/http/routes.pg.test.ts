@@ -67,6 +67,8 @@ test('only these routes are public', () => {
     'GET /api/v1/health/ready',
     'GET /api/v1/openapi.json',
     'GET /api/v1/pipeline.schema.json',
+    'GET /api/v1/session/oidc',
+    'GET /api/v1/session/oidc/callback',
     'POST /api/v1/links/inspect',
     'POST /api/v1/links/redeem',
     'POST /api/v1/session',

@@ -4,6 +4,6 @@ import { handle, handlePublic } from '@/lib/services/http/handle';
 
 export const GET = handle(api.getSession, ({ actor }) => actor);
 
-export const POST = handlePublic(api.signIn, (store, { body }) => signIn(store, body));
+export const POST = handlePublic(api.signIn, (store, { body, request }) => signIn(store, body, request));
 
 export const DELETE = handle(api.signOut, ({ store }, { request }) => signOut(store, request.headers));

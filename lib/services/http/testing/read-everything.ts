@@ -21,7 +21,7 @@ export async function readEverything(api: TestApi, role: Role, { except = /^$/ }
   const readings: Reading[] = [];
   for (const operation of operations()) {
     const { method, path, params } = operation;
-    if (method !== 'GET' || except.test(path)) continue;
+    if (method !== 'GET' || operation.status === 303 || except.test(path)) continue;
     if (operation.role !== 'public' && !hasRole({ role }, operation.role)) continue;
     const owner = params ? owners[path.split('/')[1]!] : { items: [{ id: '' }] };
     if (!owner) throw new Error(`No ids are known for ${path}`);
