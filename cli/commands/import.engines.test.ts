@@ -19,18 +19,33 @@ async function importAndLoad(tool: string, name: string) {
   };
   expect(await library.run(['run', file], { ...library.app, ...env })).toMatchObject({ status: 0 });
   const mappings = await (await fetch(`${testServers().opensearch.url}/${index}/_mapping`)).json();
-  return { notes: imported.stderr, documents: await library.indexed(index), mapping: Object.values(mappings)[0] };
+  async function idsFor(query: object): Promise<string[]> {
+    const request = {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify({ query }),
+    };
+    const { hits } = await (await fetch(`${testServers().opensearch.url}/${index}/_search`, request)).json();
+    return hits.hits.map(({ _id }: { _id: string }) => _id);
+  }
+  return {
+    idsFor,
+    notes: imported.stderr,
+    documents: await library.indexed(index),
+    mapping: Object.values(mappings)[0],
+  };
 }
 
 describe.concurrent('an imported configuration loads the documents that it describes', () => {
   test('PGSync', async () => {
-    const { notes, documents, mapping } = await importAndLoad('pgsync', 'pgsync.json');
+    const { notes, documents, mapping, idsFor } = await importAndLoad('pgsync', 'pgsync.json');
     expect(Object.keys(documents).sort()).toEqual(['1', '2', '3', '4']);
     expect(documents[1]).toEqual({
       id: 1,
       isbn: '9781',
       heading: ' Tides ',
       details_size_height: 21,
+      blurbs: { en: 'On the Sea' },
       reference: 'book/1/9781',
       publisher: { name: 'Fjord Press', country: 'Norway' },
       cover: { colour: 'blue' },
@@ -48,10 +63,11 @@ describe.concurrent('an imported configuration loads the documents that it descr
     });
     expect(notes).toContain('Not carried over (books): "plugins"');
     expect(notes).not.toContain('Guessed');
+    expect(await idsFor({ match: { 'blurbs.en': 'sea' } })).toEqual(['1']);
   });
 
   test('flusso', async () => {
-    const { notes, documents, mapping } = await importAndLoad('flusso', 'flusso/flusso.toml');
+    const { notes, documents, mapping, idsFor } = await importAndLoad('flusso', 'flusso/flusso.toml');
     // The third book is withdrawn, and the fourth has a null state, which `neq` leaves out in SQL.
     expect(Object.keys(documents).sort()).toEqual(['1', '2']);
     expect(documents[1]).toEqual({
@@ -60,6 +76,7 @@ describe.concurrent('an imported configuration loads the documents that it descr
       sale: { price: 12.5, state: 'sold' },
       place: { lat: 59.9, lon: 10.7 },
       origin: 'library',
+      blurbs: { en: 'On the Sea' },
       publisher: { name: 'Fjord Press' },
       cover: { colour: 'blue' },
       chapters: [
@@ -75,8 +92,14 @@ describe.concurrent('an imported configuration loads the documents that it descr
     expect(mapping).toMatchObject({
       mappings: { properties: { sale: { properties: { price: { type: 'scaled_float' } } }, tags: { type: 'nested' } } },
     });
-    expect(notes).toMatch(
-      /Not carried over \(source\): "slot"[^]*Not carried over \(books.heading\): The option "analyzer"/,
-    );
+    expect(notes).toContain('Not carried over (source): "slot"');
+    for (const query of [
+      { term: { 'heading.keyword_lowercase': 'TÍDES' } },
+      { term: { 'publisher.name.keyword_lowercase': 'fjord press' } },
+      { match: { 'publisher.name.text': 'fjord' } },
+      { term: { 'blurbs.en.keyword_lowercase': 'on the sea' } },
+      { nested: { path: 'chapters', query: { term: { 'chapters.title.keyword': 'Flood' } } } },
+    ])
+      expect(await idsFor(query), JSON.stringify(query)).toEqual(['1']);
   });
 });

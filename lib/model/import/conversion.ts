@@ -22,7 +22,7 @@ export const importNoteSchema = z.object({
 });
 export type ImportNote = z.infer<typeof importNoteSchema>;
 
-/** Answers nothing when there is no database to ask, or no such table. */
+/** Answers nothing when there is no database to ask. */
 export type Catalog = (name: TableName) => Table | undefined;
 
 /** The first file is the tool's main one. */

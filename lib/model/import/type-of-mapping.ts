@@ -11,7 +11,7 @@ const TYPES = new Map<unknown, FieldType>([
   ['date_nanos', 'timestamp'],
   ...['ip', 'wildcard', 'constant_keyword'].map((type) => [type, 'keyword'] as const),
   ...['search_as_you_type', 'match_only_text', 'completion'].map((type) => [type, 'text'] as const),
-  ...['object', 'nested', 'flat_object', 'geo_point', 'geo_shape'].map((type) => [type, 'json'] as const),
+  ...['object', 'nested', 'flat_object', 'flattened', 'geo_point', 'geo_shape'].map((type) => [type, 'json'] as const),
 ]);
 
 /** The field type whose values an OpenSearch type takes. */

@@ -88,7 +88,25 @@ test('a junction from a table to itself uses each of its keys once, and the choi
   });
 });
 
-test('a table that the source lacks is listed', async () => {
-  const { guesses } = await importNode({ table: 'series', children: [{ table: 'prizes', columns: ['name'] }] });
-  expect(guesses).toContain('All of public.prizes, which the source does not have.');
+test.each([
+  [{ table: 'series', children: [{ table: 'prizes', columns: ['name'] }] }, 'no table or view "prizes". Check that'],
+  [
+    { table: 'books', children: [{ table: 'tags', relationship: { through_tables: ['book_tag'] } }] },
+    '"book_tag". Did you mean "book_tags"?',
+  ],
+  [{ table: 'books', columns: ['titel'] }, 'no column "titel" in books. Did you mean "title"?'],
+])('what the source lacks is an error that names it (%#)', async (node, cause) => {
+  const files = [{ name: 'schema.json', text: JSON.stringify(node) }];
+  const { message, remedy } = await api.editor.refusal(importFiles, {
+    body: { tool: 'pgsync', files, source: 'library' },
+  });
+  expect(`${message} ${remedy}`).toContain(cause);
+});
+
+test("so is the table of one of flusso's aggregates", async () => {
+  const text = 'version: 1\ntable: books\nfields: [{ count: prizes, table: prizes, foreign_key: book_id }]';
+  const body = { tool: 'flusso' as const, files: [{ name: 'books.schema.yml', text }], source: 'library' };
+  expect(await api.editor.refusal(importFiles, { body })).toMatchObject({
+    message: 'The source has no table or view "prizes".',
+  });
 });

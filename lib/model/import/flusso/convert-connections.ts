@@ -13,7 +13,6 @@ const ADVICE = {
   manage_publication: MANAGED,
   manage_replica_identity: 'a replica identity changes only on a click, or by "indexloom check --mode live --fix".',
   ssl_root_cert: 'put the text of the certificate in "ca", or in a variable that it names.',
-  text_analysis: 'set analyzers in the "options" of an index or a field.',
 };
 
 export function convertSource(name: string, source: FlussoConfig['source'], notes: Notes): Connection {
@@ -52,6 +51,7 @@ export function convertSink(
     number_of_replicas: replicas,
     refresh_interval: refreshInterval,
     auto_subfields: autoSubfields,
+    text_analysis,
     ...rest
   } = sink;
   notes.leftOver(rest, ADVICE);

@@ -7,6 +7,7 @@ import { tableKeys } from '@/lib/model/suggestions/table-names';
 import type { Catalog, Notes } from '../conversion';
 import { typeOfMapping } from '../type-of-mapping';
 import type { FlussoField, FlussoFilter } from './schema';
+import { ANALYSIS_NAMES } from './subfields';
 
 /** The table whose row a list of fields reads. Related tables are in the root's schema. */
 export interface Level extends TableName {
@@ -17,7 +18,16 @@ export interface Level extends TableName {
   notes: Notes;
 }
 
-const COLUMN_KEYS = ['required', 'column', 'transforms', 'default', 'variants', 'values'] as const;
+const COLUMN_KEYS = [
+  'required',
+  'column',
+  'transforms',
+  'default',
+  'variants',
+  'values',
+  'array',
+  'subfields',
+] as const;
 const JOIN_KEYS = ['table', 'primary_key', 'foreign_key', 'through', 'filters'] as const;
 const ROW_KEYS = [...JOIN_KEYS, 'order_by', 'fields'] as const;
 
@@ -59,7 +69,8 @@ export function convertFields(fields: FlussoField[] = [], level: Level): Field[]
       omit(given, [typeKey, 'options', ...(typeKey in KINDS ? KINDS[typeKey as keyof typeof KINDS] : COLUMN_KEYS)]),
     );
     const field = convertField(typeKey, name, given, { ...level, notes });
-    const opensearch = { ...field?.options?.opensearch, ...portableOptions(given.options, notes) };
+    const bare = given.subfields === false && { fields: {} };
+    const opensearch = { ...field?.options?.opensearch, ...bare, ...portableOptions(given.options, notes) };
     return field ? [{ ...field, options: Object.keys(opensearch).length > 0 ? { opensearch } : undefined }] : [];
   });
 }
@@ -96,11 +107,12 @@ function convertField(kind: TypeKey, name: string, given: FlussoField, level: Le
 function columnField(name: string, given: FlussoField, level: Level): FieldOf<'column'> {
   const { column = name.toLowerCase(), transforms, required } = given;
   const found = level.catalog(level)?.columns.find((candidate) => candidate.name === column);
+  if (given.array) level.notes.add('differs', 'A null in the array is kept. flusso leaves it out.');
   return {
     name,
     column: column === name ? undefined : column,
     type: found ? suggestType(found).type : 'keyword',
-    array: found?.type.array || undefined,
+    array: given.array || found?.type.array || undefined,
     transforms,
     default: given.default,
     required: required || undefined,
@@ -179,8 +191,10 @@ function keyOf(level: Level): string {
 }
 
 function portableOptions(options: JsonObject = {}, notes: Notes): JsonObject {
-  const [own, portable] = partition(Object.entries(options), ([, value]) => JSON.stringify(value).includes('"flusso_'));
-  for (const [key] of own) notes.add('dropped', `The option "${key}": it names one of flusso's own analyzers.`);
+  const [own, portable] = partition(Object.entries(options), ([, value]) =>
+    (JSON.stringify(value).match(/(?<=")flusso_\w*/g) ?? []).some((name) => !ANALYSIS_NAMES.includes(name)),
+  );
+  for (const [key] of own) notes.add('dropped', `The option "${key}": it names an analyzer that only flusso defines.`);
   return Object.fromEntries(portable);
 }
 

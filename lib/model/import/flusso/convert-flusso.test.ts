@@ -68,3 +68,40 @@ test('a configuration that is too deep, or that names too much, is refused', () 
   const large = { ...books, text: books.text.padEnd(LIMITS.fileBytes / 2) };
   expect(() => convert(convertFlusso, { ...toml, text: naming(3) }, large)).toThrow('come to more than 2 MB');
 });
+
+test("subfields follow the field's own keys and the sink's", () => {
+  const text = `version: 1
+table: items
+fields:
+  - { text: body, subfields: false }
+  - { keyword: sku, options: { fields: { raw: { type: keyword } } } }
+  - { text: title, options: { normalizer: flusso_enumsort__state } }
+  - { custom: address, opensearch: ip }`;
+  const withSink = (line: string) => {
+    const config = { ...toml, text: toml.text.replace('timeout_secs', `${line}\ntimeout_secs`) };
+    const { pipeline, notes } = convert(convertFlusso, config, { ...books, text });
+    const { fields, options } = pipeline.indexes[0]!;
+    return {
+      fields: fields!.map((field) => field.options?.opensearch),
+      settings: options?.opensearch?.settings,
+      notes,
+    };
+  };
+  const own = { fields: { raw: { type: 'keyword' } } };
+  const icu = withSink('text_analysis = "icu"');
+  expect(icu.fields).toEqual([
+    { analyzer: 'flusso_text' },
+    own,
+    {
+      analyzer: 'flusso_text',
+      fields: { keyword_lowercase: expect.objectContaining({ normalizer: 'flusso_lowercase' }) },
+    },
+    { type: 'ip' },
+  ]);
+  expect(icu.settings).toMatchObject({ analysis: { analyzer: { flusso_text: { tokenizer: 'icu_tokenizer' } } } });
+  expect(icu.notes.join()).toContain('(books.title): The option "normalizer"');
+  expect(withSink('auto_subfields = false')).toMatchObject({
+    fields: [undefined, own, undefined, { type: 'ip' }],
+    settings: undefined,
+  });
+});

@@ -1,4 +1,4 @@
-import { compact, sumBy } from 'es-toolkit';
+import { compact, sumBy, uniq } from 'es-toolkit';
 import { LIMITS } from '@/lib/model/definition/limits';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { tableOf } from '@/lib/model/definition/relation';
@@ -10,6 +10,7 @@ import { isToml, readForeign } from '../read-foreign';
 import { convertSink, convertSource } from './convert-connections';
 import { convertFields, convertFilters } from './convert-field';
 import { configSchema, indexSchema, type FlussoConfig, type FlussoField } from './schema';
+import { withSubfields } from './subfields';
 
 const SOURCE = 'flusso_source';
 
@@ -35,15 +36,16 @@ export const convertFlusso: Converter = (files, catalog, notes) => {
     ([name, sink]) => convertSink(name, sink, notes.at(`sinks.${name}`)) ?? [],
   );
 
+  const searchSinks = Object.values(sinks).filter(({ type }) => type === 'opensearch');
+  if (uniq(searchSinks.map((sink) => sink.text_analysis ?? 'builtin')).length > 1) {
+    notes.add('differs', 'The sinks differ in "text_analysis". Every destination gets that of the first.');
+  }
   const indexes = index.map(({ name, schema: path, enabled, on_error: onError, ...rest }): IndexEntry => {
     notes.at(name).leftOver(rest);
-    const entry = convertIndex(fileAt(files, path), catalog, notes.at(name));
+    const entry = withSubfields(convertIndex(fileAt(files, path), catalog, notes.at(name)), searchSinks);
     return { name, index: prefix + name, ...entry, onError, enabled: enabled === false ? false : undefined };
   });
-  notes.add(
-    'differs',
-    "The analyzers and subfields are Indexloom's own, and an index's physical name has no hash of its schema.",
-  );
+  notes.add('differs', "An index's physical name has no hash of its schema, so search it by its own name.");
 
   const connections = outputs.map(({ connection, destination }) => [destination.connection, connection]);
   return {

@@ -26,6 +26,8 @@ const fieldSchema = z.looseObject({
   required: z.boolean().optional(),
   column: identifier.optional(),
   options: jsonObject.optional(),
+  subfields: z.boolean().optional(),
+  array: z.boolean().optional(),
   transforms: z.array(z.enum(TRANSFORMS)).optional(),
   default: json.optional(),
   variants: z.array(z.string()).optional(),
@@ -78,6 +80,7 @@ const sinkSchema = z.looseObject({
   number_of_replicas: count,
   refresh_interval: z.string().optional(),
   auto_subfields: z.boolean().optional(),
+  text_analysis: z.enum(['builtin', 'icu']).optional(),
 });
 export type FlussoSink = z.infer<typeof sinkSchema>;
 

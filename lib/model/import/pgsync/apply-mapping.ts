@@ -29,9 +29,12 @@ function remainingOptions(field: Field, mapping: JsonObject, untyped: Set<Field>
     else if (type !== undefined && type !== 'object') return { type, ...options };
     return options;
   }
-  const named = typeOfMapping(type);
+  const isObject = type === 'object' || (type === undefined && 'properties' in others);
+  const named = isObject ? 'json' : typeOfMapping(type);
   if (!named || !('type' in field) || !field.type) return mapping;
   // A known column keeps its type, so that a number mapped as a keyword is still a number in the document.
   if (untyped.delete(field) || (TEXTS.includes(field.type) && TEXTS.includes(named))) field.type = named;
+  // Left alone, JSON is only stored, and a key with no mapping is refused.
+  if (isObject && field.type === 'json') return { enabled: true, dynamic: true, ...others };
   return field.type === type ? others : mapping;
 }

@@ -30,7 +30,11 @@ test('whatever is not carried over is listed, even a key that is unknown', () =>
   };
   const scalar = { table: 'tags', columns: ['label', 'tag_no'], relationship: { variant: 'SCALAR', 'line\nbreak': 1 } };
   const { notes, pipeline } = fromJson([
-    { database: 'a', routing: 'id', nodes: { table: 'books', base_tables: ['b'], transform, children: [scalar] } },
+    {
+      database: 'a',
+      routing: 'id',
+      nodes: { table: 'books', columns: ['title'], base_tables: ['b'], transform, children: [scalar] },
+    },
     { database: 'b', nodes: { table: 'books' } },
   ]);
   const dropped = notes.filter((note) => note.startsWith('Not carried over')).join('\n');
@@ -47,7 +51,7 @@ test('whatever is not carried over is listed, even a key that is unknown', () =>
   ]) {
     expect(dropped).toContain(word);
   }
-  expect(pipeline.indexes).toMatchObject([{ index: 'a', allColumns: true }]);
+  expect(pipeline.indexes).toMatchObject([{ index: 'a' }]);
 });
 
 test("several nodes share their index, and keep PGSync's delimiter, schema and ingest pipeline", () => {
@@ -85,4 +89,30 @@ test('a malformed schema is refused with its file and line', () => {
     'schema.json:5: "columns" must be a list, not text',
   );
   expect(() => fromJson({ database: 'library' })).toThrow('schema.json:1: "nodes" is missing');
+});
+
+test('without a database, all columns are mirrored, and routing and a lone base table are taken at their word', () => {
+  const nodes = { table: 'shelf', primary_key: ['id'], base_tables: ['books'] };
+  const { pipeline, notes } = fromJson({ index: 'shelf', routing: 'shop_id', nodes });
+  expect(pipeline.indexes).toMatchObject([
+    { allColumns: true, routing: 'shop_id', follows: [{ table: 'books', match: { id: 'id' } }] },
+  ]);
+  expect(notes.join()).toContain('Guessed (shelf): The view reads books by shelf.id = books.id');
+});
+
+test("a parent renames a child, or the child's fields, unless the child has renames of its own", () => {
+  const child = (table: string, transform?: object) => ({ table, columns: ['name'], transform });
+  const { pipeline, notes } = fromJson({
+    table: 'books',
+    columns: ['id', 'authors'],
+    transform: { rename: { tags: 'labels', authors: { name: 'author' }, shops: 'sellers' } },
+    children: [child('tags'), child('authors'), child('shops', { rename: { name: 'shop' } })],
+  });
+  expect(pipeline.indexes[0]?.fields).toMatchObject([
+    { name: 'id' },
+    { name: 'labels', fields: [{ name: 'name' }] },
+    { name: 'authors', fields: [{ name: 'author', column: 'name' }] },
+    { name: 'shops', fields: [{ name: 'shop', column: 'name' }] },
+  ]);
+  expect(notes.filter((note) => note.includes('"rename"'))).toEqual([expect.stringContaining('of "shops"')]);
 });

@@ -8,6 +8,7 @@ import type { Catalog, Converter, Notes } from '../conversion';
 import { readForeign } from '../read-foreign';
 import { applyMapping } from './apply-mapping';
 import { fieldsOf } from './convert-node';
+import { followsOf, keyOf, routingOf } from './root-keys';
 import { pgsyncSchema, type PgsyncIndex, type PgsyncNode } from './schema';
 
 // Not plain "source" and "search", or applying the file might overwrite connections of those names.
@@ -16,7 +17,6 @@ const SEARCH = 'pgsync_search';
 
 const ADVICE = {
   plugins: 'Indexloom runs no plugins. Use "sql" fields and filters, or an ingest pipeline.',
-  routing: 'documents are routed by their id.',
   pipeline:
     'the indexes name different ingest pipelines, and a destination has one. Set "default_pipeline" in the settings.',
 };
@@ -46,7 +46,7 @@ export const convertPgsync: Converter = ([file], catalog, notes) => {
   }
   notes.add(
     'differs',
-    'Documents have no "_meta", a to-many relation with no rows is [] and not null, and times are in UTC.',
+    'Documents have no "_meta", a list is in the order of its keys, one with no rows is [] and not null, and times are in UTC.',
   );
 
   const reference = (name: string): { env: string } => ({ env: overrideVariable(name, 'url') });
@@ -67,31 +67,44 @@ export const convertPgsync: Converter = ([file], catalog, notes) => {
 };
 
 function entryOf(index: PgsyncIndex, node: PgsyncNode, catalog: Catalog, notes: Notes): IndexEntry {
-  const { database, index: indexName, nodes, setting: settings, mapping, mappings: whole = {}, ...rest } = index;
+  const {
+    database,
+    index: indexName,
+    nodes,
+    routing,
+    setting: settings,
+    mapping,
+    mappings: whole = {},
+    ...rest
+  } = index;
   const { properties, ...mappings } = whole;
   notes.leftOver(rest, ADVICE);
 
   const untyped = new Set<Field>();
   const fields = fieldsOf(node, { catalog, untyped, notes });
   for (const each of [mapping, properties]) applyMapping(fields, each, untyped, notes);
-  const guessed = namesAmong(fields, untyped);
+  const table = catalog(tableOf(node));
+  const guessed = namesWhere(fields, (field) => untyped.has(field));
   if (guessed.length > 0) {
-    const advice = catalog(tableOf(node))
-      ? 'They are not plain columns of their tables.'
-      : 'Name the source to have them read.';
+    const advice = table ? 'They are not plain columns of their tables.' : 'Name the source to have them read.';
     notes.add('guessed', `The types of ${guessed.join(', ')}. ${advice}`);
   }
+  const stored = namesWhere(fields, (field) => 'type' in field && field.type === 'json' && !field.options);
+  if (stored.length > 0) {
+    notes.add('differs', `The JSON of ${stored.join(', ')} is stored, and cannot be searched until it has a mapping.`);
+  }
+  const allColumns = !node.columns?.length && !table;
+  if (allColumns) notes.add('differs', '"allColumns" leaves out a column that looks secret, unless "fields" names it.');
 
-  const table = catalog(tableOf(node));
-  const key = node.primary_key?.length ? node.primary_key : undefined;
-  const isSingle = (key ?? table?.primaryKey)?.length === 1;
+  const identity = keyOf(node, table, notes);
   const opensearch = { ...(settings && { settings }), ...(!isEmptyObject(mappings) && { mappings }) };
   return {
     index: nameOf(index),
     ...tableKeys(tableOf(node)),
-    key,
-    keyDelimiter: isSingle ? undefined : '|',
-    allColumns: !node.columns?.length && !table ? true : undefined,
+    ...identity,
+    follows: followsOf(node, identity.key ?? [], catalog, notes),
+    routing: routingOf(routing, fields, allColumns, notes),
+    allColumns: allColumns || undefined,
     options: isEmptyObject(opensearch) ? undefined : { opensearch },
     fields: fields.length > 0 ? fields : undefined,
   };
@@ -108,9 +121,9 @@ function unusedName(index: string, table: string, taken: Set<string>): string {
   return name;
 }
 
-function namesAmong(fields: Field[], wanted: Set<Field>, prefix = ''): string[] {
+function namesWhere(fields: Field[], isWanted: (field: Field) => boolean, prefix = ''): string[] {
   return fields.flatMap((field) => {
-    if (isParent(field)) return namesAmong(field.fields, wanted, `${prefix}${field.name}.`);
-    return wanted.has(field) ? [prefix + field.name] : [];
+    if (isParent(field)) return namesWhere(field.fields, isWanted, `${prefix}${field.name}.`);
+    return isWanted(field) ? [prefix + field.name] : [];
   });
 }

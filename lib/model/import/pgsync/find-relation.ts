@@ -1,7 +1,7 @@
-import { isEqual, uniqBy, zip } from 'es-toolkit';
+import { isEqual, isSubset, uniqBy, zip } from 'es-toolkit';
 import pluralize from 'pluralize';
-import type { ForeignKey } from '@/lib/model/catalog';
-import { tableOf, type Hop, type Relation, type TableName } from '@/lib/model/definition/relation';
+import type { ForeignKey, Table } from '@/lib/model/catalog';
+import { hopsOf, tableOf, type Hop, type Relation, type TableName } from '@/lib/model/definition/relation';
 import { sameTable, tableKeys } from '@/lib/model/suggestions/table-names';
 import type { Catalog, Notes } from '../conversion';
 import type { PgsyncNode } from './schema';
@@ -22,36 +22,95 @@ export interface FoundJoin {
 export function findRelation(parent: PgsyncNode, node: PgsyncNode, catalog: Catalog, notes: Notes): FoundJoin {
   const { type, through_tables: named = [], foreign_key: given } = node.relationship ?? {};
   const [near, far] = [tableOf(parent), tableOf(node)];
-  const declared = given?.parent?.length && given.parent.length === given.child?.length && named.length === 0;
-  if (given && !declared) {
+  const pairs =
+    given?.parent?.length && given.parent.length === given.child?.length && named.length === 0
+      ? zip(given.parent, given.child)
+      : undefined;
+  if (given && !pairs) {
     notes.add(
       'dropped',
       '"foreign_key": it needs as many parent as child columns, and no through table. Check "match".',
     );
   }
-  if (declared) {
-    const match = Object.fromEntries(zip(given.parent ?? [], given.child ?? []));
-    const outward = isEqual(given.child, catalog(far)?.primaryKey ?? ['id']);
-    return { relation: { ...tableKeys(far), match }, outward, many: type ? type === 'one_to_many' : !outward };
-  }
+  const { relation, outward } = pairs
+    ? declaredRelation(near, far, pairs, catalog, notes)
+    : impliedRelation(near, node, catalog, notes);
+  // Through a table, PGSync gives a list whatever the type says.
+  const many = relation.through !== undefined || (type ? type === 'one_to_many' : !outward);
 
-  const junctions =
-    named.length > 0 ? named.map((name) => junctionNamed(name, far)) : impliedJunction(near, far, catalog);
+  const [first, second] = hopsOf(relation) as [Hop, ...Hop[]];
+  if (!second && sameTable(near, far)) {
+    const join = Object.entries(first.match).map(([from, to]) => `${to} is this row's ${from}`);
+    notes.add(
+      'differs',
+      `It holds the ${many ? 'rows' : 'row'} whose ${join.join(' and whose ')}. Versions of PGSync disagree on a table that is its own child, so compare a document.`,
+    );
+  }
+  if (!many && !outward && !isUnique(catalog(far), Object.values(first.match))) {
+    notes.add('differs', `If several rows of ${far.table} match, the first by key is taken. PGSync takes any one.`);
+  }
+  if (second && named.length > 0) noteJunction(first, second, catalog, notes);
+  return { relation, outward, many };
+}
+
+function declaredRelation(
+  near: TableName,
+  far: TableName,
+  pairs: [string, string][],
+  catalog: Catalog,
+  notes: Notes,
+): Omit<FoundJoin, 'many'> {
+  const match = Object.fromEntries(pairs);
+  const [parents, children] = [Object.keys(match), Object.values(match)];
+  if (!isEqual(match, Object.fromEntries(zip([...parents].sort(), [...children].sort())))) {
+    notes.add(
+      'differs',
+      'The columns of "foreign_key" are paired as written. Older versions of PGSync sort each list first.',
+    );
+  }
+  const named = [...parents, ...children];
+  const other = keysBetween(near, far, catalog).find(({ from }) => !isSubset(named, from.columns));
+  if (other) {
+    notes.add('differs', `It joins by "foreign_key" alone. Newer versions of PGSync also join by ${other.name}.`);
+  }
+  return { relation: { ...tableKeys(far), match }, outward: isEqual(children, catalog(far)?.primaryKey ?? ['id']) };
+}
+
+function impliedRelation(near: TableName, node: PgsyncNode, catalog: Catalog, notes: Notes): Omit<FoundJoin, 'many'> {
+  const { type, through_tables: named = [] } = node.relationship ?? {};
+  const far = tableOf(node);
+  const junctions = named.length > 0 ? named.map((name) => tableNamed(name, far)) : impliedJunction(near, far, catalog);
   const tables = [...junctions, far];
   const used = new Set<string>();
   const joins = tables.map((to, position) => {
     const from = tables[position - 1] ?? near;
-    const outward = junctions.length > 0 ? position > 0 : type !== 'one_to_many';
+    // A table that is its own child gives the rows that point at this one, even as `one_to_one`.
+    const outward = junctions.length > 0 ? position > 0 : type !== 'one_to_many' && !sameTable(from, to);
     return findJoin({ from, to, outward }, used, catalog, notes);
   });
   const hops = zip(tables, joins).map(([table, { match }]): Hop => ({ ...tableKeys(table), match }));
-  const outward = joins.every((join) => join.outward);
   const through = hops.length > 2 ? hops.slice(0, -1) : hops.length === 2 ? hops[0] : undefined;
-  return { relation: { through, ...hops.at(-1)! }, outward, many: type ? type === 'one_to_many' : !outward };
+  return { relation: { through, ...hops.at(-1)! }, outward: joins.every((join) => join.outward) };
 }
 
-/** A through table is in its node's schema, unless it is written as `schema.table`. */
-function junctionNamed(name: string, { schema }: TableName): TableName {
+/** PGSync gives an item for each row of the junction, and Indexloom one for each row that they lead to. */
+function noteJunction(hop: Hop, next: Hop, catalog: Catalog, notes: Notes): void {
+  const junction = catalog(tableOf(hop));
+  const pointers = Object.keys(next.match);
+  if (!isUnique(junction, [...Object.values(hop.match), ...pointers])) {
+    notes.add('differs', `If ${hop.table} links two rows twice, the item is there once. PGSync repeats it.`);
+  }
+  if (junction?.columns.some(({ name, nullable }) => nullable && pointers.includes(name))) {
+    notes.add('differs', `A row of ${hop.table} that points at nothing gives no item. PGSync gives a null.`);
+  }
+}
+
+function isUnique(table: Table | undefined, columns: string[]): boolean {
+  return table?.indexes.some((index) => index.unique && isSubset(columns, index.columns)) ?? false;
+}
+
+/** A through table or a base table is in its node's schema, unless it is written as `schema.table`. */
+export function tableNamed(name: string, { schema }: TableName): TableName {
   const [first = '', second] = name.split(/\.(.*)/);
   return second ? { schema: first, table: second } : { schema, table: name };
 }
@@ -66,23 +125,24 @@ function findJoin(
   const keys = keysBetween(from, to, catalog).filter((key) => !used.has(nameOf(key)));
   const holdsKey = (table: TableName) => (key: ForeignKey) => sameTable(key.from, table);
   const preferred = keys.filter(holdsKey(outward ? from : to));
-  const [key, ...others] = preferred.length > 0 ? preferred : keys;
+  const [key] = preferred.length > 0 ? preferred : keys;
   if (!key) {
-    const pointer = (table: TableName): string => `${pluralize.singular(table.table)}_id`;
+    const pointer = (table: TableName): string =>
+      `${sameTable(from, to) ? 'parent' : pluralize.singular(table.table)}_id`;
     const [nearColumn, farColumn] = outward ? [pointer(to), 'id'] : ['id', pointer(from)];
-    const reason = catalog(to) ? 'no foreign key links them' : 'the database was not asked, or lacks the table';
+    const reason = catalog(to) ? 'no foreign key links them' : 'the database was not asked';
     notes.add('guessed', `The join ${from.table}.${nearColumn} = ${to.table}.${farColumn}, since ${reason}.`);
     return { match: { [nearColumn]: farColumn }, outward };
   }
   used.add(nameOf(key));
-  if (others.length > 0)
+  if (keys.length > 1)
     notes.add('guessed', `Several foreign keys link ${from.table} and ${to.table}; ${key.name} is used.`);
   const pointsOut = preferred.length > 0 ? outward : !outward;
   const [nearEnd, farEnd] = pointsOut ? [key.from, key.to] : [key.to, key.from];
   return { match: Object.fromEntries(zip(nearEnd.columns, farEnd.columns)), outward: pointsOut };
 }
 
-function keysBetween(one: TableName, other: TableName, catalog: Catalog): ForeignKey[] {
+export function keysBetween(one: TableName, other: TableName, catalog: Catalog): ForeignKey[] {
   const links = ({ from, to }: ForeignKey): boolean =>
     (sameTable(from, one) && sameTable(to, other)) || (sameTable(from, other) && sameTable(to, one));
   return uniqBy([one, other].flatMap((table) => catalog(table)?.foreignKeys ?? []).filter(links), nameOf);

@@ -4,6 +4,7 @@ import { exactName, json, jsonObject } from '@/lib/model/definition/primitives';
 // Loose, so that a key of another version of PGSync is listed and does not stop the import.
 
 const names = z.array(exactName);
+const oneOrMore = z.union([names, exactName.transform((name) => [name])]);
 const caseless = <const Word extends string>(...words: [Word, ...Word[]]) =>
   z.string().toLowerCase().pipe(z.enum(words));
 
@@ -18,7 +19,7 @@ const relationshipSchema = z.looseObject({
   type: caseless('one_to_one', 'one_to_many').optional(),
   variant: caseless('object', 'scalar').optional(),
   through_tables: names.optional(),
-  foreign_key: z.looseObject({ parent: names.optional(), child: names.optional() }).optional(),
+  foreign_key: z.looseObject({ parent: oneOrMore.optional(), child: oneOrMore.optional() }).optional(),
 });
 
 const nodeSchema = z.looseObject({
@@ -27,6 +28,7 @@ const nodeSchema = z.looseObject({
   label: exactName.optional(),
   columns: names.optional(),
   primary_key: names.optional(),
+  base_tables: names.optional(),
   relationship: relationshipSchema.optional(),
   transform: z
     .looseObject({
@@ -50,6 +52,7 @@ const indexSchema = z.looseObject({
   mapping: jsonObject.optional(),
   mappings: jsonObject.optional(),
   pipeline: exactName.optional(),
+  routing: exactName.optional(),
 });
 export type PgsyncIndex = z.infer<typeof indexSchema>;
 

@@ -10,7 +10,8 @@ create table books (
   lat double precision,
   lon double precision,
   publisher_id int references publishers,
-  withdrawn boolean not null default false
+  withdrawn boolean not null default false,
+  blurbs jsonb
 );
 create table covers (book_id bigint primary key references books, colour text);
 create table chapters (id int primary key, book_id bigint references books, title text, pages int);
@@ -25,6 +26,7 @@ insert into books values
   (2, '978-2', 'Moss', null, 'stocked', null, null, null, null, false),
   (3, '978-3', 'Slate', 8, 'stocked', null, null, null, 1, true),
   (4, '978-4', 'Ferns', 9, null, null, null, null, null, false);
+update books set blurbs = '{"en": "On the Sea"}' where id = 1;
 insert into covers values (1, 'blue');
 insert into chapters values (1, 1, 'Ebb', 10), (2, 1, 'Flood', 30), (3, 1, 'Slack', null);
 insert into notes values (1, 2, 'Spring tides');

@@ -17,6 +17,7 @@ fields:
       - { enum: state, variants: [stocked, sold] }
   - { geo: place, lat: lat, lon: lon }
   - { constant: origin, value: library }
+  - { map: blurbs, values: text }
   - belongs_to: publisher
     column: publisher_id
     table: publishers
