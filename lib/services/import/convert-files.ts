@@ -19,13 +19,13 @@ import { usesOf, type Use } from '@/lib/sources/postgres/bind/uses';
 import { describeTables } from '@/lib/sources/postgres/catalog/describe-tables';
 import { listTables } from '@/lib/sources/postgres/catalog/list-tables';
 import type { Database } from '@/lib/sources/postgres/connection/database';
-import { usingSource } from '../files/using-source';
+import { usingDatabase } from '../files/using-source';
 
 const CONVERTERS: Record<ImportTool, Converter> = { pgsync: convertPgsync, flusso: convertFlusso };
 
 /** With a source it converts twice: first to learn which tables the files name, then with those tables in hand. */
 export async function convertFiles(
-  { tool, files: [main, ...others], name }: { tool: ImportTool; files: ForeignFile[]; name?: string },
+  { tool, files: [main, ...others], name, engine }: Omit<ImportRequest, 'source' | 'destination'>,
   source?: ResolvedConnection<'postgres'>,
 ): Promise<{ file: PipelineFile; notes: ImportNote[] }> {
   if (!main || (tool === 'pgsync' && others.length > 0)) {
@@ -33,7 +33,8 @@ export async function convertFiles(
   }
   const convert = (catalog: Parameters<Converter>[1]): { file: PipelineFile; notes: ImportNote[] } => {
     const notes = new Notes();
-    const { pipeline, ...file } = CONVERTERS[tool]([main, ...others], catalog, notes);
+    const converted = CONVERTERS[tool]([main, ...others], catalog, notes);
+    const { pipeline, ...file } = engine === 'elasticsearch' ? forElasticsearch(converted) : converted;
     return { file: { ...file, pipeline: { ...pipeline, name: name ?? pipeline.name } }, notes: notes.list };
   };
 
@@ -41,7 +42,7 @@ export async function convertFiles(
   const offline = convert((name) => void asked.push(name));
   if (!source) return offline;
   const wanted = uniqBy([...asked, ...usesIn(offline.file).map(({ table }) => table)], tableId);
-  const tables = await usingSource(source, 'import', (opened) => requireTables(opened, wanted));
+  const tables = await usingDatabase(source, 'import', (opened) => requireTables(opened, wanted));
   const converted = convert((name) => tables.get(tableId(name)));
   for (const use of usesIn(converted.file)) {
     // A join that is guessed has its note, and may be mended in the file.

@@ -6,13 +6,16 @@ import type { Relation } from '@/lib/model/definition/relation';
 import type { Key } from '@/lib/model/documents/document';
 import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
 import { formatPath } from '@/lib/model/problem';
-import { previewDocuments } from '../check/preview-documents';
+import { previewDocuments } from '@/lib/sources/inspect/preview-documents';
 import { unfollowedOf } from '../check/unfollowed';
 import { readOrigin } from '../connection/origin';
 import { cursorsOf } from '../cursors';
+import { feedOf } from '../postgres-source';
 import { useDatabase } from '../testing/use-database';
 
 const db = useDatabase(`
+  create type mood as enum ('glad');
+  create domain code as int;
   create table folders (id int primary key, parent_id int, name text, hidden boolean default false, seen int not null default 0);
   insert into folders (id, parent_id, name) values
     (1, null, 'root'), (2, 1, 'docs'), (3, 2, 'old'), (4, 1, 'pics'), (5, 6, 'hen'), (6, 5, 'egg'), (7, 7, 'self');
@@ -82,6 +85,34 @@ test.each(['meta', 'plain'])(
     expect(await db.values('files', at(`'); --\\`))).toEqual([[], [], [], [], [], []]);
   },
 );
+
+const UUID = 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11';
+
+test.each([
+  ['uuid[]', `{${UUID}}`, 'uuid', UUID],
+  ['jsonb', `["${UUID}", "x"]`, 'uuid', UUID],
+  ['jsonb', '[true, 1.5]', 'text', '1.5'],
+  ['varchar(9)[]', '{a,b,a}', 'text collate "C"', 'a'],
+  ['text[]', '{x,7,07}', 'int', '7'],
+  ['int8[]', '{5000000000,7}', 'int2', '7'],
+  ['numeric[]', '{7.0,7.4,7}', 'int', '7'],
+  ['mood[]', '{glad,glad}', 'mood', 'glad'],
+  ['code[]', '{7}', 'code', '7'],
+])('a key in %s %s finds its one %s, from either side and with any plan', async (type, list, keyType, key) => {
+  const [lists, keys] = [await db.tableOf(type, [list, null]), await db.tableOf(keyType, [key, null])];
+  await db.query(`create index on ${lists} using gin (v); create index on ${keys} (v)`);
+  const join = { kind: 'count', match: { v: 'v' }, ...(type === 'jsonb' && { matchPath: { v: [] } }) };
+  for (const step of ['select', `analyze ${lists}, ${keys}`]) {
+    await db.query(step);
+    expect([
+      await db.values(lists, { ...join, table: keys }),
+      await db.values(keys, { ...join, table: lists }),
+    ]).toEqual([
+      [1, 0],
+      [1, 0],
+    ]);
+  }
+});
 
 test('a tree is walked up and down, a cycle ends it, and its two kinds of filter differ', async () => {
   const paths = [['old', 'docs', 'root'], ['pics', 'root'], ['hen', 'egg'], ['self'], [], []];
@@ -160,7 +191,7 @@ test('a query is a root like any other', async () => {
     { twin: [3], folder_id: 3, Files: 1, name: 'old' },
     { twin: [4], folder_id: 4, Files: 1, name: 'pics' },
   ]);
-  const preview = await previewDocuments(db.source, await db.bind(entry), PLAIN_ENCODING, { key: '["5"]' });
+  const preview = await previewDocuments(feedOf(db.source, await db.bind(entry)), PLAIN_ENCODING, { key: '["5"]' });
   expect(preview).toMatchObject({ previous: '["4"]', documents: [{ excluded: { path: ['filters', 0] } }] });
 });
 
