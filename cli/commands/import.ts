@@ -2,7 +2,7 @@ import { dirname, resolve } from 'node:path';
 import { overrideVariable, resolveConnection } from '@/lib/model/connections/resolve';
 import { splitSecrets } from '@/lib/model/connections/secrets';
 import type { PipelineFile } from '@/lib/model/definition/pipeline';
-import { describeNote, printImport, type ImportTool } from '@/lib/model/import/conversion';
+import { describeNote, printImport, type ImportEngine, type ImportTool } from '@/lib/model/import/conversion';
 import { schemaPathsOf } from '@/lib/model/import/flusso/convert-flusso';
 import { hasErrors } from '@/lib/model/problem';
 import { convertFiles } from '@/lib/services/import/convert-files';
@@ -14,14 +14,14 @@ import { readText } from '../read-text';
 export async function importFile(
   tool: ImportTool,
   path: string,
-  { source: url, name }: { source?: string; name?: string },
+  { source: url, name, engine }: { source?: string; name?: string; engine?: ImportEngine },
 ): Promise<ExitStatus> {
   const files = [{ name: path, text: await readText(path) }];
   for (const schema of tool === 'flusso' ? schemaPathsOf(files[0]!) : []) {
     files.push({ name: schema, text: await readText(resolve(dirname(path), schema)) });
   }
   const source = url === undefined ? undefined : resolveConnection('--source', { type: 'postgres', url }, {});
-  const { file, notes } = await convertFiles({ tool, files, name }, source);
+  const { file, notes } = await convertFiles({ tool, files, name, engine }, source);
   const { text, problems, notes: listed } = printImport(source?.url ? withSourceUrl(file, source.url) : file, notes);
 
   await emit(text);

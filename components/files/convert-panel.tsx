@@ -9,10 +9,10 @@ import { ErrorNotice } from '@/components/ui/error-notice';
 import { FormField } from '@/components/ui/form-field';
 import { Input, Textarea } from '@/components/ui/input';
 import { QueryState } from '@/components/ui/query-state';
-import { Select } from '@/components/ui/select';
+import { Select, type SelectOption } from '@/components/ui/select';
 import { listConnections, type ConnectionView } from '@/lib/model/api/connections';
 import { importFiles, type Imported } from '@/lib/model/api/files';
-import type { ForeignFile, ImportTool } from '@/lib/model/import/conversion';
+import type { ForeignFile, ImportEngine, ImportTool } from '@/lib/model/import/conversion';
 import { FilePicker } from './file-picker';
 
 const TOOLS = {
@@ -30,6 +30,11 @@ const TOOLS = {
   },
 };
 
+const ENGINES: SelectOption<ImportEngine>[] = [
+  { value: 'opensearch', label: 'OpenSearch' },
+  { value: 'elasticsearch', label: 'Elasticsearch' },
+];
+
 /** All that was entered. The page holds it, so that it outlasts a look at another tab. */
 export interface ConvertDraft {
   picked: ForeignFile[];
@@ -37,9 +42,10 @@ export interface ConvertDraft {
   name: string;
   source: string;
   destination: string;
+  engine: ImportEngine;
 }
 
-const EMPTY: ConvertDraft = { picked: [], pasted: '', name: '', source: '', destination: '' };
+const EMPTY: ConvertDraft = { picked: [], pasted: '', name: '', source: '', destination: '', engine: 'opensearch' };
 
 interface ConvertPanelProps {
   tool: ImportTool;
@@ -51,7 +57,9 @@ interface ConvertPanelProps {
 export function ConvertPanel({ tool, draft = EMPTY, onChange, onConverted }: ConvertPanelProps): ReactNode {
   const { title, description, accept, pastedName } = TOOLS[tool];
   const multiple = tool === 'flusso';
-  const { picked, pasted, name, source, destination } = draft;
+  const { picked, pasted, name, source, destination, engine } = draft;
+  // A stored destination has its own type, and flusso writes only to OpenSearch.
+  const asksEngine = tool === 'pgsync' && !destination;
   const change = (part: Partial<ConvertDraft>): void => onChange({ ...draft, ...part });
   const connections = useApiQuery(listConnections, {});
   const convert = useApiMutation(importFiles, { refresh: false, onSuccess: onConverted });
@@ -63,6 +71,7 @@ export function ConvertPanel({ tool, draft = EMPTY, onChange, onConverted }: Con
     name: name.trim() || undefined,
     source: source || undefined,
     destination: destination || undefined,
+    engine: asksEngine ? engine : undefined,
   };
   const add = (added: ForeignFile[]): void =>
     change({ picked: multiple ? unionBy(added, picked, (file) => file.name) : added });
@@ -114,11 +123,16 @@ export function ConvertPanel({ tool, draft = EMPTY, onChange, onConverted }: Con
         )}
         <QueryState query={connections}>
           {({ items }) => (
-            <div className="grid gap-4 md:grid-cols-3">
+            <div className="grid gap-4 md:auto-cols-fr md:grid-flow-col">
               <FormField label="Source" hint="A stored one supplies the types and joins.">
                 {choice('source', items)}
               </FormField>
               <FormField label="Destination">{choice('destination', items)}</FormField>
+              {asksEngine && (
+                <FormField label="Engine" hint="The one that PGSync writes to.">
+                  <Select value={engine} onChange={(value) => change({ engine: value })} options={ENGINES} />
+                </FormField>
+              )}
               <FormField label="Pipeline name" hint="Left empty, it gets a name of its own.">
                 <Input value={name} onChange={({ target }) => change({ name: target.value })} />
               </FormField>

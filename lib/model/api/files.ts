@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LIMITS } from '../definition/limits';
 import { label } from '../definition/primitives';
 import { problemSchema } from '../errors';
-import { foreignFileSchema, IMPORT_TOOLS, importNoteSchema } from '../import/conversion';
+import { foreignFileSchema, IMPORT_ENGINES, IMPORT_TOOLS, importNoteSchema } from '../import/conversion';
 import { endpoint, uuidParams } from './endpoint';
 import { changesSchema, costSchema } from './releases';
 
@@ -91,6 +91,10 @@ const importRequestSchema = z.strictObject({
     .max(LIMITS.indexes + 1)
     .describe("PGSync's `schema.json`; or `flusso.toml` with its schema files, or schema files alone."),
   name: label.optional().describe('For the pipeline.'),
+  engine: z
+    .enum(IMPORT_ENGINES)
+    .optional()
+    .describe('What the tool writes to. Default: the type of `destination`, or `opensearch`.'),
   source: label.optional().describe('A stored connection: it supplies types and joins, and becomes the source.'),
   destination: label.optional().describe("A stored connection, to take the place of the tool's own."),
 });

@@ -10,6 +10,10 @@ import { printPipelineFile } from '../file/print';
 export const IMPORT_TOOLS = ['pgsync', 'flusso'] as const;
 export type ImportTool = (typeof IMPORT_TOOLS)[number];
 
+/** The first is the default. */
+export const IMPORT_ENGINES = ['opensearch', 'elasticsearch'] as const;
+export type ImportEngine = (typeof IMPORT_ENGINES)[number];
+
 export const foreignFileSchema = z.strictObject({ name: z.string().min(1).max(1000), text: z.string() });
 export type ForeignFile = z.infer<typeof foreignFileSchema>;
 

@@ -1,18 +1,14 @@
 import { uniqBy } from 'es-toolkit';
+import type { ImportRequest } from '@/lib/model/api/files';
 import type { Table } from '@/lib/model/catalog';
 import type { ResolvedConnection } from '@/lib/model/connections/connection';
 import type { PipelineFile } from '@/lib/model/definition/pipeline';
 import type { TableName } from '@/lib/model/definition/relation';
 import { IndexloomError } from '@/lib/model/errors';
 import { nearest } from '@/lib/model/file/nearest';
-import {
-  Notes,
-  type Converter,
-  type ForeignFile,
-  type ImportNote,
-  type ImportTool,
-} from '@/lib/model/import/conversion';
+import { Notes, type Converter, type ImportNote, type ImportTool } from '@/lib/model/import/conversion';
 import { convertFlusso } from '@/lib/model/import/flusso/convert-flusso';
+import { forElasticsearch } from '@/lib/model/import/for-elasticsearch';
 import { convertPgsync } from '@/lib/model/import/pgsync/convert-pgsync';
 import { shortName, tableId } from '@/lib/model/suggestions/table-names';
 import { usesOf, type Use } from '@/lib/sources/postgres/bind/uses';

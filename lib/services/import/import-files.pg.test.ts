@@ -65,6 +65,27 @@ test.each([
   },
 );
 
+test('the engine is the one that is asked for, or that of the stored destination', async () => {
+  await saveConnection(api.store, {
+    name: 'cluster',
+    connection: { type: 'elasticsearch', url: 'http://127.0.0.1:9' },
+  });
+  const body = { tool: 'pgsync' as const, files: [fixture('pgsync.json')], source: 'library' };
+  const asked = await api.editor.call(importFiles, { body: { ...body, engine: 'elasticsearch' } });
+  const stored = await api.editor.call(importFiles, { body: { ...body, destination: 'cluster' } });
+  expect(requirePipelineFile(asked.text).value.connections).toMatchObject({ pgsync_search: { type: 'elasticsearch' } });
+  for (const { text } of [asked, stored]) {
+    const [entry] = requirePipelineFile(text).value.pipeline.indexes;
+    expect(entry?.options?.elasticsearch?.settings).toHaveProperty('analysis');
+    expect(entry?.fields).toContainEqual(
+      expect.objectContaining({ options: { elasticsearch: { analyzer: 'whole' } } }),
+    );
+    expect(text).not.toContain('opensearch');
+  }
+  const clash = { body: { ...body, destination: 'cluster', engine: 'opensearch' as const } };
+  expect(await api.editor.refusal(importFiles, clash)).toMatchObject({ status: 400 });
+});
+
 test('a junction that is not named is found', async () => {
   expect(await importNode({ table: 'books', children: [{ table: 'tags' }] })).toMatchObject({
     field: {

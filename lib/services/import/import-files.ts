@@ -2,6 +2,7 @@ import { omit, pick } from 'es-toolkit';
 import type { Imported, ImportRequest } from '@/lib/model/api/files';
 import type { PipelineFile } from '@/lib/model/definition/pipeline';
 import { unusedName } from '@/lib/model/edits/fields';
+import { IndexloomError } from '@/lib/model/errors';
 import { printImport } from '@/lib/model/import/conversion';
 import { requireRole, type Context } from '../context';
 import { connectionNames, engineConnection, resolveSource } from '../files/connections';
@@ -17,8 +18,17 @@ export async function importFiles(
   requireRole(context, 'editor');
   const chosen = [source, destination].filter((name) => name !== undefined);
   const stored = await storedConnections(context.store, chosen);
-  if (destination) engineConnection({ connection: destination }, stored);
-  const { file, notes } = await convertFiles(request, source ? resolveSource({ source }, stored) : undefined);
+  const type = destination && engineConnection({ connection: destination }, stored).type;
+  if (type && request.engine && type !== request.engine) {
+    throw new IndexloomError('invalid_request', `"${destination}" is of the type ${type}, and not ${request.engine}.`, {
+      remedy: 'Leave "engine" out: a stored destination decides it.',
+    });
+  }
+  const engine = type === 'elasticsearch' ? type : request.engine;
+  const { file, notes } = await convertFiles(
+    { ...request, engine },
+    source ? resolveSource({ source }, stored) : undefined,
+  );
 
   const { destinations } = file.pipeline;
   for (const { connection } of destination ? destinations.slice(1) : []) {

@@ -5,10 +5,11 @@ import { createTestDatabase } from '@/lib/local/testing';
 import { resolveConnection } from '@/lib/model/connections/resolve';
 import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
 import { describeNote } from '@/lib/model/import/conversion';
+import { previewDocuments } from '@/lib/sources/inspect/preview-documents';
 import { bindEntry } from '@/lib/sources/postgres/bind/bind-entry';
-import { previewDocuments } from '@/lib/sources/postgres/check/preview-documents';
 import { unfollowedProblems } from '@/lib/sources/postgres/check/unfollowed';
-import { usingSource } from '../files/using-source';
+import { feedOf } from '@/lib/sources/postgres/postgres-source';
+import { usingDatabase } from '../files/using-source';
 import { convertFiles } from './convert-files';
 
 const database = await createTestDatabase(`
@@ -36,9 +37,9 @@ async function convert(nodes: object, rest: object = {}) {
   const files = [{ name: 'schema.json', text: JSON.stringify({ index: 'parts', nodes, ...rest }) }];
   const { file, notes } = await convertFiles({ tool: 'pgsync', files }, source);
   const entry = file.pipeline.indexes[0]!;
-  return usingSource(source, 'test', async (opened) => {
+  return usingDatabase(source, 'test', async (opened) => {
     const bound = await bindEntry(opened, entry);
-    const { documents } = await previewDocuments(opened, bound, PLAIN_ENCODING, { limit: 3 });
+    const { documents } = await previewDocuments(feedOf(opened, bound), PLAIN_ENCODING, { limit: 3 });
     return {
       entry,
       keys: documents.map(({ key }) => JSON.parse(key)),
