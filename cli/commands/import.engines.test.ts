@@ -61,7 +61,7 @@ describe.concurrent('an imported configuration loads the documents that it descr
     expect(mapping).toMatchObject({
       mappings: { properties: { heading: { analyzer: 'whole' }, chapters: { type: 'nested' } } },
     });
-    expect(notes).toContain('Not carried over (books): "plugins"');
+    expect(notes.match(/Not carried over.*/g)).toEqual([expect.stringContaining('(books): "plugins"')]);
     expect(notes).not.toContain('Guessed');
     expect(await idsFor({ match: { 'blurbs.en': 'sea' } })).toEqual(['1']);
   });
@@ -102,4 +102,15 @@ describe.concurrent('an imported configuration loads the documents that it descr
     ])
       expect(await idsFor(query), JSON.stringify(query)).toEqual(['1']);
   });
+});
+
+test('--engine chooses the type of the destination', async () => {
+  const { status, stdout } = await library.run([
+    'import',
+    'pgsync',
+    fixturePath('pgsync.json'),
+    '--engine',
+    'elasticsearch',
+  ]);
+  expect([status, stdout]).toEqual([0, expect.stringContaining('pgsync_search: { type: elasticsearch')]);
 });

@@ -20,9 +20,12 @@ export async function admit(store: Store, identity: Identity): Promise<User> {
   const user = email && identity.isVerified && (await inTransaction(store, (inner) => enter(inner, email)));
   if (user) return user;
 
-  const refusal = refusalOf(email, identity);
-  await recordRefusal(store, { subject: email ?? 'An account with no address', subjectId: identity.subject }, refusal);
-  throw refusal;
+  await recordRefusal(store, {
+    subject: email ?? 'An account with no address',
+    subjectId: identity.subject,
+    detail: email && identity.isVerified ? 'not a user, and not invited' : 'not verified by the provider',
+  });
+  throw refusalOf(email, identity);
 }
 
 async function enter(store: Store, email: string): Promise<User | undefined> {
@@ -65,11 +68,14 @@ function refusalOf(email: string | undefined, { isVerified }: Identity): Indexlo
 /** Once an hour for each account, since the audit log is never pruned and a provider may know the whole world. */
 async function recordRefusal(
   { db }: Store,
-  who: { subject: string; subjectId: string },
-  { message: detail }: IndexloomError,
+  refusal: { subject: string; subjectId: string; detail: string },
 ): Promise<void> {
-  const { subjectId, detail: recorded, at } = auditEvents;
-  const isRepeat = and(eq(subjectId, who.subjectId), eq(recorded, detail), gt(at, fromNow(-REFUSAL_QUIET_MS)));
+  const { subjectId, detail, at } = auditEvents;
+  const isRepeat = and(
+    eq(subjectId, refusal.subjectId),
+    eq(detail, refusal.detail),
+    gt(at, fromNow(-REFUSAL_QUIET_MS)),
+  );
   if (await db.$count(auditEvents, isRepeat)) return;
-  await db.insert(auditEvents).values({ actor: 'single sign-on', action: 'user.refuse', ...who, detail });
+  await db.insert(auditEvents).values({ actor: 'single sign-on', action: 'user.refuse', ...refusal });
 }

@@ -98,7 +98,7 @@ test('an invitation lets its address in with our role and no password, until the
     'user.join: as editor, by single sign-on and an invitation from key admin',
     'user.sign_in: by single sign-on',
     'user.remove: null',
-    'user.refuse: joiner@example.com is not a user, and has no open invitation.',
+    'user.refuse: not a user, and not invited',
   ]);
 });
 

@@ -79,7 +79,7 @@ export function followsOf(node: PgsyncNode, key: string[], catalog: Catalog, not
   }
   const start = main && { ...tableKeys(main), match: Object.fromEntries(zip(key, key)) };
   const follows = bases.flatMap((base): Relation[] => {
-    const relation = start && (sameTable(base, main) ? start : joinedTo(start, base, catalog));
+    const relation: Relation | undefined = start && (sameTable(base, main) ? start : joinedTo(start, base, catalog));
     if (relation) {
       const near = relation.through ? main!.table : node.table;
       const join = Object.entries(relation.match).map(([from, to]) => `${near}.${from} = ${base.table}.${to}`);
