@@ -1,5 +1,5 @@
 import { Argument, InvalidArgumentError, Option, type Command } from 'commander';
-import { IMPORT_TOOLS } from '@/lib/model/import/conversion';
+import { IMPORT_ENGINES, IMPORT_TOOLS } from '@/lib/model/import/conversion';
 import { RUN_MODES } from '@/lib/model/runs/run';
 import { lazily } from './lazily';
 
@@ -129,6 +129,7 @@ export function registerFileCommands(program: Command): void {
     .addArgument(new Argument('<tool>').choices(IMPORT_TOOLS))
     .argument('<file>', "PGSync's schema.json; or flusso.toml, or one of flusso's schema files")
     .option('--source <url>', 'a database to read types and joins from')
+    .addOption(new Option('--engine <type>', 'what the tool writes to').choices(IMPORT_ENGINES).default('opensearch'))
     .option('--name <name>', 'for the pipeline')
     .action(lazily(async () => (await import('./commands/import')).importFile));
 

@@ -181,5 +181,6 @@ test.concurrent('no byte of a WIN1252 database stops the stream, and at worst it
   ]);
   await query("delete from items where id = 'é€'");
   await eventually(() => scene.documents()).toMatchObject([{ id: 'a' }, { id: 'b' }]);
-  expect((await scene.log(run)).join()).not.toMatch(/recovered|rebuilt/);
+  // Making the slot may have waited for another test's transaction.
+  expect((await scene.log(run)).join().replace(/^.*?Following changes/, '')).not.toMatch(/recovered|rebuilt/);
 });

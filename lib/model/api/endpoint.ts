@@ -20,7 +20,7 @@ export interface Endpoint {
   /** The media type of a reply that is not JSON. */
   produces?: string;
   /** Default: 200, or 204 when there is nothing to send. */
-  status?: 201 | 202;
+  status?: 201 | 202 | 303;
 }
 
 export function endpoint<const Declared extends Endpoint>(declared: Declared): Declared {

@@ -229,7 +229,7 @@ test('a fraction in quotes is told to lose them', () => {
 test('a pipeline alone has paths and lines of its own', () => {
   const text = 'name: shelf\nsource: search\ndestinations: []\nindexes:\n  - { table: books, allColumns: true }\n';
   expect(parsePipeline(text).problems).toEqual([]);
-  expect(parsePipeline(text, new Map([['search', 'meilisearch']])).problems).toMatchObject([
+  expect(parsePipeline(text, new Map([['search', 'stdout']])).problems).toMatchObject([
     { code: 'wrong_connection_type', path: ['source'], line: 2 },
   ]);
 });

@@ -10,6 +10,10 @@ import { printPipelineFile } from '../file/print';
 export const IMPORT_TOOLS = ['pgsync', 'flusso'] as const;
 export type ImportTool = (typeof IMPORT_TOOLS)[number];
 
+/** The first is the default. */
+export const IMPORT_ENGINES = ['opensearch', 'elasticsearch'] as const;
+export type ImportEngine = (typeof IMPORT_ENGINES)[number];
+
 export const foreignFileSchema = z.strictObject({ name: z.string().min(1).max(1000), text: z.string() });
 export type ForeignFile = z.infer<typeof foreignFileSchema>;
 
@@ -22,7 +26,7 @@ export const importNoteSchema = z.object({
 });
 export type ImportNote = z.infer<typeof importNoteSchema>;
 
-/** Answers nothing when there is no database to ask, or no such table. */
+/** Answers nothing when there is no database to ask. */
 export type Catalog = (name: TableName) => Table | undefined;
 
 /** The first file is the tool's main one. */

@@ -45,7 +45,15 @@ function loadedBy(runId: number, currentAt = minute(runId * 10), rest = {}) {
 }
 
 function facts(runs: RunFacts[], rest: Partial<HealthFacts> = {}): HealthFacts {
-  const calm = { now: minute(100), outdatedEntries: [], version: 1, rejections: 0, undelivered: 0, schedules: [] };
+  const calm = {
+    now: minute(100),
+    outdatedEntries: [],
+    held: [],
+    version: 1,
+    rejections: 0,
+    undelivered: 0,
+    schedules: [],
+  };
   const definition = { name: 'books', source: 'library', destinations: [], indexes: [{ table: 'books' }] };
   return { ...calm, definition, ...loadedBy(1), runs, ...rest };
 }

@@ -25,6 +25,7 @@ import {
   awaitsItsCommand,
   createRun,
   findUnfinishedRun,
+  lockUnfinishedRuns,
   requestCancel,
 } from '@/lib/store/runs/control';
 import { dropGenerations } from '@/lib/sync/generation/drop';
@@ -152,6 +153,7 @@ function withGenerations<Result>(
   requireRole(caller, 'editor');
   return atomically(caller, async (context) => {
     await getPipeline(context.store.db, pipelineId, { lock: true });
+    await lockUnfinishedRuns(context.store.db, pipelineId);
     const { definition } = await loadVersion(context.store.db, pipelineId);
     const named = index === undefined ? [] : [index, ...entriesNamed(definition, index).map(entryName)];
     const generations = (await generationsOfPipeline(context.store.db, pipelineId)).filter(

@@ -101,7 +101,7 @@ export function schemaOf(engine: EngineType, { mapping }: ExistingIndex): Schema
         ...{ type: isOddDate ? 'keyword' : type, declared: true, inner: prefix !== '' },
         dimensions: property.dimension ?? property.dims,
         inMilliseconds: type.startsWith('date') && !format.includes('epoch_second'),
-        options: searched && { opensearch: searched, [engine]: searched },
+        options: searched && { opensearch: searched, elasticsearch: searched },
       });
       declare(property, `${prefix}${name}.`);
     }

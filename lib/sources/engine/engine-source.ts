@@ -33,7 +33,7 @@ export function openEngineSource(
 
   return {
     async bind(entry) {
-      const existing = entry.table === undefined ? undefined : await writer.inspect(entry.table);
+      const existing = entry.table === undefined ? undefined : await writer.inspect(entry.table, { gently: true });
       const schema = schemaOf(writer.type, existing ?? { physicalName: '', documents: 0, mapping: {} });
       // An attribute that only the last document has must not be lost.
       if (existing && entry.allColumns)
@@ -62,7 +62,7 @@ export function openEngineSource(
     listIndexes: async () =>
       (await writer.list()).sort().map((table) => ({ schema: 'public', table, kind: 'table', rows: null })),
     async describeIndex(name) {
-      const existing = await writer.inspect(name);
+      const existing = await writer.inspect(name, { gently: true });
       if (!existing) throw new IndexloomError('not_found', noSuchIndex(name).message);
       const schema = schemaOf(writer.type, existing);
       await survey(writer, { table: name }, schema, closing.signal, SAMPLED_DOCUMENTS, SAMPLED_DEPTH);

@@ -33,6 +33,16 @@ export async function findUnfinishedRun(db: Db, pipelineId: string, mode: RunMod
   return run;
 }
 
+/** A worker locks its run before its generations, so whoever changes both must too. */
+export async function lockUnfinishedRuns(db: Db, pipelineId: string): Promise<void> {
+  await db
+    .select({ id: runs.id })
+    .from(runs)
+    .where(and(eq(runs.pipelineId, pipelineId), isNull(runs.finishedAt)))
+    .orderBy(runs.id)
+    .for('no key update');
+}
+
 /** Its `indexloom run` was interrupted, and no worker will take it. */
 export function awaitsItsCommand({ foreground, workerId }: Run): boolean {
   return foreground && !workerId;

@@ -76,11 +76,6 @@ export function currentOf<Known extends Pick<Generation, 'state'>>(generations: 
   return generations.find(({ state }) => state === 'current');
 }
 
-/** Whether searches reach it, or may already. */
-export function mayServe({ state }: Pick<Generation, 'state'>): boolean {
-  return state === 'current' || state === 'swapping';
-}
-
 /** The generation whose documents the index holds: the current one, or else a load in place that did not finish. */
 export function holderOf<Known extends Pick<Generation, 'state'>>(generations: Known[]): Known | undefined {
   return currentOf(generations) ?? generations.findLast(isBuilding);

@@ -96,9 +96,9 @@ export async function testServing(job: Job, lane: Lane, generation: Generation):
 /** Some words from the searched text of the first documents. */
 export async function wordsOf({ plan, search }: Searchable): Promise<string[]> {
   const leaves = leavesOfIndex(plan);
-  const names = new Set(
-    (searchedLeaves(leaves) ?? leaves).filter(({ leaf }) => holdsText(leaf)).map(({ leaf }) => dottedName(leaf)),
-  );
+  // A keyword that nobody has flagged may be found by accident, and says nothing of whether search works.
+  const searched = searchedLeaves(leaves) ?? leaves.filter(({ leaf }) => leaf.type === 'text');
+  const names = new Set(searched.filter(({ leaf }) => holdsText(leaf)).map(({ leaf }) => dottedName(leaf)));
   function textsIn(value: unknown, path: string): string[] {
     if (typeof value === 'string') return names.has(path) ? [value.slice(0, 200)] : [];
     if (Array.isArray(value)) return value.flatMap((item) => textsIn(item, path));
