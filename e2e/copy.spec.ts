@@ -25,10 +25,10 @@ test('an OpenSearch index is moved to Meilisearch, and verifies clean', async ({
   const source = await api(createConnection, {
     body: { name: `${name}_old`, settings: { type: 'opensearch', url: old.url } },
   });
-  const { button, checkbox, textbox, expectJson, pick, field } = editorOn(page);
+  const { button, checkbox, textbox, expectJson, field } = editorOn(page);
 
   await page.goto(`/pipelines/new?destination=${name}_search`);
-  await pick('Source', `${name}_old`);
+  await page.getByRole('radiogroup', { name: 'Source' }).getByLabel(`${name}_old`).check();
   await page.getByLabel('Search indexes').fill(name);
   await checkbox(`${name}_books`).check();
   await textbox('Index prefix').fill(name);

@@ -71,7 +71,7 @@ test('a release that breaks search is held, compared, mended, promoted and rolle
 
     await goTo(page, 'Overview');
     await card(page, 'Needs attention').getByRole('link', { name: 'Review it' }).click();
-    await expect(card(page, 'Tests')).toContainText('"dinosuar" lacks 2 in its first 10.');
+    await expect(card(page, 'Tests')).toContainText('"dinosuar" lacks key 2 in its first 10.');
     await box.fill('dinosaur');
     await expect(card(page, 'Serving v3: 3 hits')).toBeVisible();
     await expect(card(page, 'Candidate v4: 0 hits')).toBeVisible();

@@ -24,7 +24,7 @@ test('diff, a held run, test, promote, rollback and discard, with no server', as
     changed: changes.compared,
     fields: [{ field: 'title' }],
   });
-  expect(await command('run', bad)).toMatchObject({ status: 4, stderr: expect.stringContaining('"moss" lacks 2') });
+  expect(await command('run', bad)).toMatchObject({ status: 4, stderr: expect.stringContaining('"moss" lacks key 2') });
   expect(await title()).toBe('Moss');
 
   expect(await command('promote', name)).toMatchObject({

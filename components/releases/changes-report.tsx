@@ -92,7 +92,7 @@ export function DocumentChanges({ changes }: { changes: EntryChanges }): ReactNo
           <li key={`${change} ${key}`} className="space-y-1">
             <p className="flex items-center gap-2">
               <Badge tone={TONES[change]}>{change}</Badge>
-              <span className="min-w-0 font-mono text-xs wrap-anywhere">{key.join(', ')}</span>
+              <span className="min-w-0 font-mono text-xs wrap-anywhere">key {key.join(', ')}</span>
             </p>
             <Differences
               of="release"

@@ -73,7 +73,7 @@ export function ReleaseFindings({ pipelineId: id, release }: { pipelineId: strin
                 {
                   label: 'Hits of the empty search',
                   value: shift(everything.before, everything.after, everything.capped),
-                  tone: isHeldBy('probes'),
+                  tone: everything.after < everything.before ? isHeldBy('probes') : undefined,
                 },
               ]
             : []),

@@ -41,7 +41,7 @@ export function SearchHit({
     return words && new RegExp(`(${words.map(escapeRegExp).join('|')})`, 'i');
   }
   const title = values.find(({ path }) => /^(title|name|label|subject)$/i.test(path));
-  const others = values.filter((value) => value !== title && value.text !== id);
+  const others = values.filter((value) => value !== title && !(value.text === id && /id$/i.test(value.path)));
   const matching = uniqBy(
     others.filter(({ path, text }) => patternOf(path)?.test(text)),
     ({ path }) => path,

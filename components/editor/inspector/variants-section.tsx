@@ -12,11 +12,9 @@ import { isRelation } from '@/lib/model/definition/field';
 import { LIMITS } from '@/lib/model/definition/limits';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { tableOf } from '@/lib/model/definition/relation';
-import { setAt } from '@/lib/model/edits/at-path';
 import type { Path } from '@/lib/model/errors';
+import { byLocale, localeColumn } from '@/lib/model/suggestions/locales';
 import { sameTable, tableId } from '@/lib/model/suggestions/table-names';
-
-const LOCALE_COLUMN = /^(locale|lang|language)(_?code)?$/i;
 
 /** `forEach`, with an offer wherever the entry or one of its relations has a column that names a language. */
 export function VariantsSection({ entry, path }: { entry: IndexEntry; path: Path }): ReactNode {
@@ -34,22 +32,10 @@ export function VariantsSection({ entry, path }: { entry: IndexEntry; path: Path
   const tables = useQueries({ queries: names.map((name) => tableQuery(sourceId, name)) });
   const translated = readers.flatMap(({ reader, place }) => {
     const table = tables[names.findIndex((name) => sameTable(name, tableOf(reader)))]?.data;
-    const column = table?.columns.find(({ name }) => LOCALE_COLUMN.test(name));
-    return column ? { filters: reader.filters ?? [], place, column } : [];
+    const column = localeColumn(table);
+    return column ? { place, column } : [];
   });
 
-  function addLocales(): void {
-    let next: IndexEntry = { ...entry, forEach: { locale: translated[0]!.column.type.enumLabels ?? ['en'] } };
-    for (const { filters, place, column } of translated) {
-      const others = filters.filter((filter) => !('column' in filter && filter.column === column.name));
-      next = setAt(
-        next,
-        [...place, 'filters'],
-        [...others, { column: column.name, op: 'eq', value: { var: 'locale' } }],
-      );
-    }
-    set(path, next);
-  }
   const addVariable = (name: string): void => set([...path, 'forEach', name.trim()], ['en']);
   const offer = variables.length === 0 && translated[0];
 
@@ -68,7 +54,7 @@ export function VariantsSection({ entry, path }: { entry: IndexEntry; path: Path
       ))}
       <div className="flex flex-wrap gap-2">
         {offer && (
-          <Button size="sm" onClick={addLocales}>
+          <Button size="sm" onClick={() => set(path, byLocale(entry, translated))}>
             <Plus /> One index for each {offer.column.name}
           </Button>
         )}

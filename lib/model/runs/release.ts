@@ -75,8 +75,8 @@ export function judgeTest(
   const faults = compact([
     hits.total < minHits && !hits.totalIsLowerBound && `has ${found}, and needs at least ${formatCount(minHits)}`,
     hits.total > maxHits && `has ${found}, and may have at most ${formatCount(maxHits)}`,
-    lacking.length > 0 && `lacks ${lacking.map(describeKey).join(', ')} in its first ${top}`,
-    unwanted.length > 0 && `has ${unwanted.map(describeKey).join(', ')} in its first ${top}`,
+    lacking.length > 0 && `lacks key ${lacking.map(describeKey).join(', ')} in its first ${top}`,
+    unwanted.length > 0 && `has key ${unwanted.map(describeKey).join(', ')} in its first ${top}`,
   ]);
   return faults.length > 0 ? `${describeTest(test)} ${faults.join('; it ')}.` : null;
 }

@@ -2,12 +2,13 @@ import type { Table } from '../catalog';
 import { isColumnField, isParent, isRelation, type Field } from '../definition/field';
 import type { IndexEntry, Pipeline } from '../definition/pipeline';
 import type { Filter } from '../definition/relation';
-import { setAt } from '../edits/at-path';
+import { setAt, valueAt } from '../edits/at-path';
 import { excludeColumns, includeColumns, includedColumns } from '../edits/columns';
 import { addFields, type Edited } from '../edits/fields';
 import { fieldsOfLevel, outline, type Level } from '../edits/outline';
 import { countOf } from '../format';
 import { coordinatePairs, cursorColumn, looksSecret, softDeleteColumn } from './column-names';
+import { byLocale, localeColumn } from './locales';
 import { guessFlags } from './search-flags';
 
 /** An edit that the catalog makes likely. It is offered, and never made unasked. */
@@ -30,7 +31,12 @@ interface Subject {
 export function suggest(subject: Subject): Suggestion[] {
   const { schema, table } = subject.table;
   const isRoot = subject.level.path.length === 2;
-  const rules = [secrets, newColumns, ...(isRoot ? [softDelete, points, cursor, searchFlags] : [deletedRows, points])];
+  const rules = [
+    secrets,
+    newColumns,
+    locales,
+    ...(isRoot ? [softDelete, points, cursor, searchFlags] : [deletedRows, points]),
+  ];
   return rules.flatMap((rule) => rule(subject)).map((found) => ({ ...found, id: `${schema}.${table} ${found.id}` }));
 }
 
@@ -61,6 +67,24 @@ function newColumns({ pipeline, level, table, knownColumns }: Subject): Suggesti
       reason: `It was added to ${table.table} after the last save.`,
       apply: () => includeColumns(pipeline, level.path, [column]),
     }));
+}
+
+function locales({ pipeline, level, table }: Subject): Suggestion[] {
+  const [path, column] = [level.path.slice(0, 2), localeColumn(table)];
+  const entry = valueAt(pipeline, path) as IndexEntry;
+  if (!column || entry.forEach || isFiltered(level, column.name)) return [];
+  const apply = (): Edited => ({
+    pipeline: setAt(pipeline, path, byLocale(entry, [{ place: level.path.slice(2), column }])),
+    path,
+  });
+  return [
+    {
+      id: 'locales',
+      title: `One index for each ${column.name}`,
+      reason: 'Each language can then have its own stemming.',
+      apply,
+    },
+  ];
 }
 
 function softDelete(subject: Subject): Suggestion[] {

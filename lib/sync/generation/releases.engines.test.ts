@@ -238,7 +238,7 @@ describe.concurrent('a release', () => {
     await eventually(scene.states).toEqual(['current 2', 'previous 1']);
     await scene.query('delete from films where id = 2');
     await eventually(scene.problems).toMatchObject([
-      { name: 'search', status: 'failing', message: expect.stringContaining('lacks 2 in its first 10') },
+      { name: 'search', status: 'failing', message: expect.stringContaining('lacks key 2 in its first 10') },
     ]);
     expect(await runSearchTests(scene.context, scene.pipelineId)).toMatchObject({ passed: false });
 
