@@ -24,7 +24,9 @@ test.describe('signed out', () => {
       await button(`Add ${role}`).click();
       for (const [label, value] of Object.entries(values)) await dialog.getByLabel(label, { exact: true }).fill(value);
       await button('Save').click();
-      await expect(page.getByRole('radio', { name: values.Name, exact: true })).toBeChecked();
+      await expect(
+        page.getByRole('radiogroup', { name: role }).getByLabel(values.Name!, { exact: true }),
+      ).toBeChecked();
     };
 
     await page.goto('/');

@@ -6,6 +6,7 @@ import { commandContext } from '@/lib/services/context';
 import { previewMapping } from '@/lib/services/editor/mappings';
 import { traceKey } from '@/lib/services/inspection/trace-key';
 import { previewChanges } from '@/lib/services/releases/changes';
+import { createRandom } from '@/lib/sources/postgres/testing/random';
 import { PROMPT } from './testing/books';
 import { eventually } from './testing/eventually';
 import { useRig } from './testing/rig';
@@ -136,3 +137,58 @@ test.concurrent('a variable that is not set is named', async () => {
     message: expect.stringContaining('TEST_UNSET'),
   });
 });
+
+test.concurrent(
+  'after random transactions, routed passages of HTML in an index for each locale equal what SQL gives',
+  async () => {
+    const random = createRandom(16);
+    const entry = {
+      name: 'posts',
+      table: 'posts',
+      forEach: { locale: ['en', 'de'] },
+      filters: [{ column: 'locale', op: 'eq', value: { var: 'locale' } }],
+      routing: 'tenant',
+      // Each word fits a passage, and no two do.
+      split: { field: 'body', maxCharacters: 8 },
+      options: { opensearch: { settings: { number_of_shards: 3 } } },
+      fields: [
+        POST,
+        {
+          name: 'body',
+          kind: 'sql',
+          sql: "'<p>' || array_to_string(words, '</p><p>')",
+          type: 'text',
+          transforms: ['html_to_text'],
+        },
+      ],
+    };
+    const sql = 'create table posts (id int primary key, tenant text, locale text, words text[])';
+    const scene = await rig.scene({
+      sql,
+      indexes: [entry],
+      patrolSeconds: 0,
+      destination: { ...PROMPT, batchSize: 5 },
+    });
+    const run = await scene.start('live');
+    for (let change = 0; change < 120; change++) {
+      const [id, words] = [random.int(1, 12), random.times(0, 5, () => random.pick(['alpha', 'bravo', 'delta']))];
+      const row = `'${random.pick(['north', 'south', 'east'])}', '${random.pick(['en', 'de', 'fr'])}', '{${words}}'::text[]`;
+      const upsert = `insert into posts values (${id}, ${row}) on conflict (id) do update set (tenant, locale, words) = (${row})`;
+      await scene.query(`${random.chance(0.2) ? `delete from posts where id = ${id}` : upsert}; select pg_sleep(0.02)`);
+      if (change === 40) await scene.following(run);
+    }
+    for (const locale of ['en', 'de']) {
+      const expected =
+        await scene.query(`select tenant, id as post, coalesce(at - 1, 0)::int as chunk, coalesce(word, '') as body
+      from posts left join unnest(words) with ordinality as passage (word, at) on true where locale = '${locale}' order by 2, 3`);
+      expect(expected.length).toBeGreaterThan(1);
+      await eventually(async () => {
+        const { hits } = await scene.engine.call(
+          'GET',
+          `/${scene.index(`posts_${locale}`)}/_search?size=200&sort=post,chunk`,
+        );
+        return hits.hits.map(({ _routing, _source }) => ({ tenant: _routing, ..._source }));
+      }).toEqual(expected);
+    }
+  },
+);

@@ -17,6 +17,8 @@ export function FreshnessLine({ path }: { path: Path }): ReactNode {
   const check = useContext(SourceCheckContext);
   const names = uniqBy(tablesRead(pipeline, path), tableId);
   const tables = useTablesNamed(names);
+  if (tables.some(({ engine }) => engine))
+    return <Line icon={Timer}>Stays fresh by scheduled incremental runs, since an index has no log.</Line>;
   const obstacles = obstaclesOf(pipeline, path, tables, problems);
 
   if (obstacles.length > 0) {

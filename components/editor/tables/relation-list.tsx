@@ -37,8 +37,9 @@ export function RelationList({ level, table, relations }: RelationListProps): Re
   const embedded = fieldsOfLevel(pipeline, level).flatMap(({ field, path }) =>
     isParent(field) && isRelation(field) && !groupOf(field) ? [{ path, route: route(field) }] : [],
   );
+  if (table.engine) return null;
   return (
-    <div role="group" aria-label="Related tables" className="relative  overflow-y-auto border-t pb-2">
+    <div role="group" aria-label="Related tables" className="relative overflow-y-auto border-t pb-2">
       <PaneHeading title="Related" count={relations.length} />
       {relations.slice(0, MAX_SHOWN).map((found, position) => (
         <RelationRow

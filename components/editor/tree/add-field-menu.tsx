@@ -51,16 +51,18 @@ function Kinds(): ReactNode {
       <MenuLabel>
         {parent.length > 2 ? `Inside ${fieldAt(pipeline, parent)?.name}` : 'At the top of the document'}
       </MenuLabel>
-      {starts.map(([start, Icon], position) => (
-        <MenuItem
-          key={position}
-          icon={<Icon />}
-          hint={KINDS[kindOf(start)]}
-          onSelect={() => edit((current) => addFields(current, parent, [start]), { inspect: true })}
-        >
-          {kindLabel(kindOf(start))}
-        </MenuItem>
-      ))}
+      {starts
+        .filter(([{ kind }]) => kind !== 'sql' || !table?.engine)
+        .map(([start, Icon], position) => (
+          <MenuItem
+            key={position}
+            icon={<Icon />}
+            hint={KINDS[kindOf(start)]}
+            onSelect={() => edit((current) => addFields(current, parent, [start]), { inspect: true })}
+          >
+            {kindLabel(kindOf(start))}
+          </MenuItem>
+        ))}
       <MenuSeparator />
       {table && groupOf(level.node) ? (
         <>
@@ -77,7 +79,11 @@ function Kinds(): ReactNode {
           ))}
         </>
       ) : (
-        <MenuLabel>Relations and aggregates are under Related, in the tables pane.</MenuLabel>
+        <MenuLabel>
+          {table?.engine
+            ? 'Relations and SQL need Postgres.'
+            : 'Relations and aggregates are under Related, in the tables pane.'}
+        </MenuLabel>
       )}
     </>
   );

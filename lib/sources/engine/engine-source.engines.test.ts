@@ -9,6 +9,7 @@ import { getPreflight } from '@/lib/services/inspection/preflight';
 import { traceKey } from '@/lib/services/inspection/trace-key';
 import { previewChanges } from '@/lib/services/releases/changes';
 import { findConnection } from '@/lib/store/connections/connections';
+import { engineProxy } from '@/lib/sync/testing/proxy';
 import { useRig } from '@/lib/sync/testing/rig';
 
 const rig = useRig();
@@ -159,4 +160,25 @@ test.concurrent('what cannot work is refused by name, and nothing is written', a
   expect(await failure({}, 'live')).toMatchObject({ remedy: 'Schedule incremental runs instead.' });
   expect(await getPreflight(context, copy.pipelineId, 'live')).toMatchObject([{ status: 'failed' }]);
   expect([await copy.generations(), (await origin.documents()).length]).toEqual([[], 6]);
+});
+
+test.concurrent('a read that ends early fails the run, and the copy that serves stays whole', async () => {
+  const { origin, copy, copied } = await copying('opensearch', 'meilisearch', { allColumns: true });
+  await copy.run();
+  const proxy = await engineProxy(rig);
+  await copy.save({ source: await copy.connect('_cut', origin.engine.connection(proxy.url)) });
+  // The pages end before the total that they promise.
+  proxy.inject(/^POST .*\/_search.scroll/, async (request, forward) => {
+    const reply = await forward(request);
+    return {
+      ...reply,
+      headers: { 'content-type': 'application/json' },
+      body: String(reply.body).replace('"value":6', '"value":7'),
+    };
+  });
+  expect(await copy.run()).toMatchObject({ status: 'failed', error: { code: 'read_cut_short' } });
+  expect([
+    (await copy.generations()).filter(({ state }) => state === 'current'),
+    (await copied()).length,
+  ]).toMatchObject([[{ version: 1 }], 6]);
 });
