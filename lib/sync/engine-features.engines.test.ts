@@ -69,7 +69,7 @@ describe.concurrent('references in Typesense', () => {
     await scene.run('incremental');
     expect(await scene.states()).toEqual(['current 2', 'current 2']);
     expect(await scene.run()).toMatchObject({ status: 'held' });
-    const { run } = await promoteRelease(scene.context, scene.pipelineId, { index: 'albums' });
+    const run = await promoteRelease(scene.context, scene.pipelineId, { index: 'albums' });
     expect(await scene.finished(run as Run)).toMatchObject({ status: 'succeeded' });
     expect([await scene.albumsBy('ANN'), await scene.states()]).toEqual([
       2,

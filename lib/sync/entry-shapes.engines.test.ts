@@ -67,6 +67,7 @@ describe.concurrent.each(STORING_ENGINES)('on %s', (engine) => {
       name: 'posts',
       table: 'posts',
       forEach: { locale: ['en', 'de'] },
+      tests: [{ query: '', maxHits: 1, only: { locale: 'de' } }],
       filters: [
         { column: 'locale', op: 'eq', value: { var: 'locale' } },
         { column: 'tenant', op: 'eq', value: { env: 'TEST_TENANT' } },
@@ -109,6 +110,8 @@ test.concurrent('a row whose routing value changes leaves one copy, on the shard
     routing: 'tenant',
     options: { opensearch: { settings: { number_of_shards: 4 } } },
     fields: [POST],
+    allColumns: true,
+    exclude: ['locale', 'body'],
   };
   const scene = await rig.scene({ sql: POSTS_SQL, indexes: [entry], destination: PROMPT });
   const routes = async () => {
@@ -119,8 +122,8 @@ test.concurrent('a row whose routing value changes leaves one copy, on the shard
   await scene.query("update posts set tenant = 'west' where id = 1; update posts set tenant = null where id = 2");
   await scene.query("update posts set tenant = 'east' where id = 1; delete from posts where id = 3");
   await eventually(routes).toEqual([
-    ['east', { post: 1 }],
-    [undefined, { post: 2 }],
+    ['east', { post: 1, tenant: 'east' }],
+    [undefined, { post: 2, tenant: null }],
   ]);
   await isClean(scene);
 });

@@ -3,6 +3,7 @@ import { looksSecret } from '../suggestions/column-names';
 import { isPoint, suggestType } from '../suggestions/suggest-type';
 import { columnOf, isColumnField, type Field } from './field';
 import type { IndexEntry } from './pipeline';
+import { ROUTING_FIELD } from './routing';
 
 /** The written fields keep their positions, so that the paths of problems hold for the entry as it was written. */
 export function withAllColumns(entry: IndexEntry, readable: Column[] = []): Field[] {
@@ -31,7 +32,8 @@ function unclaimed({ allColumns, exclude = [], fields = [] }: IndexEntry, column
 }
 
 function mappedColumns(field: Field): string[] {
-  if (isColumnField(field)) return [columnOf(field)];
+  // The routing field is not stored, so its column is still to be mirrored.
+  if (isColumnField(field)) return field.name === ROUTING_FIELD ? [] : [columnOf(field)];
   if (field.kind === 'geo') return [field.column, field.lat, field.lon].filter((column) => column !== undefined);
   return field.kind === 'object' ? field.fields.flatMap(mappedColumns) : [];
 }

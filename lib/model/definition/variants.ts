@@ -40,8 +40,8 @@ export function variantsOf(written: IndexEntry, env: Environment = {}): IndexEnt
     if (suffix) entry.name = entryName(entry) + suffix;
     if (entry.index)
       entry.index = (typeof entry.index === 'string' ? entry.index : `env_${entry.index.env.toLowerCase()}`) + suffix;
-    entry.tests &&= entry.tests.filter(({ only = {} }) =>
-      Object.entries(only).every(([name, value]) => `${choice.get(name)}` === `${value}`),
+    entry.tests &&= entry.tests.flatMap(({ only = {}, ...test }) =>
+      Object.entries(only).every(([name, value]) => `${choice.get(name)}` === `${value}`) ? test : [],
     );
     if (entry.split) entry.fields = [...(entry.fields ?? []), CHUNK_FIELD];
     return withRouting(entry);

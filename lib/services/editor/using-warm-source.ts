@@ -28,7 +28,8 @@ export async function usingWarmSource<Result>(
   const source = take(details) ?? openSource(connection, { purpose: 'preview', rowSecurity });
   try {
     const result = await work(source);
-    if (!spares.has(details))
+    // A read of an index may hold a file and a scroll, and has no session to keep.
+    if (connection.type === 'postgres' && !spares.has(details))
       spares.set(details, { source, expiry: setTimeout(() => void take(details)?.close(), KEEP_MS).unref() });
     return result;
   } finally {

@@ -2,6 +2,7 @@ import { differenceBy, pick } from 'es-toolkit';
 import type { Rollout } from '@/lib/model/api/releases';
 import { entryName } from '@/lib/model/definition/pipeline';
 import { outdatedEntries } from '@/lib/model/definition/rebuilds';
+import { entriesNamed } from '@/lib/model/definition/variants';
 import { generationsOfPipeline, type Generation } from '@/lib/store/generations/generations';
 import { getPipeline, loadVersion, versionsOf } from '@/lib/store/pipelines/pipelines';
 import { findUnfinishedRun } from '@/lib/store/runs/control';
@@ -17,6 +18,7 @@ export async function getRollout(context: Context, pipelineId: string): Promise<
   const generations = await generationsOfPipeline(db, pipelineId);
   const serving = generations.filter(({ state }) => state === 'current');
   const versions = await versionsOf(db, generations);
+  const only = live?.options.index && entriesNamed(wanted.definition, live.options.index).map(entryName);
   const lacking = (built: Generation[]): string[] =>
     outdatedEntries(
       wanted,
@@ -24,7 +26,7 @@ export async function getRollout(context: Context, pipelineId: string): Promise<
         .filter(({ rebuildReason }) => !rebuildReason)
         .map((one) => ({ ...one, entryNames: one.plan.entries.map(entryName) })),
       versions,
-    );
+    ).filter((entry) => !only || only.includes(entry));
 
   // A declined release stands for the version that it refused.
   const waiting = generations.flatMap((one) => {

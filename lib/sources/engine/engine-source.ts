@@ -11,7 +11,7 @@ import { SAMPLED_DEPTH, SAMPLED_DOCUMENTS, schemaOf, survey, tableOfIndex } from
 import { indexFeed } from './index-feed';
 import { noSuchIndex } from './rows';
 
-/** Reading a page is no write, so this is not the destination's limit. */
+/** For a run. A person gets the writer's own short limits. */
 const READING = { requestTimeoutMs: 60_000, maxRetries: 2 };
 
 export interface EngineSource extends Source {
@@ -29,7 +29,7 @@ export function openEngineSource(
       'wrong_connection_type',
       `"${connection.name}" keeps no documents, so it cannot be a source.`,
     );
-  const [writer, closing] = [openWriter(connection, READING), new AbortController()];
+  const [writer, closing] = [openWriter(connection, thorough ? READING : undefined), new AbortController()];
 
   return {
     async bind(entry) {
