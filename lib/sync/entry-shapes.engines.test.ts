@@ -1,6 +1,6 @@
 // Entries that give several indexes, several documents for a row, or a shard for each document.
 import { sortBy } from 'es-toolkit';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { STORING_ENGINES } from '@/lib/destinations/testing/engines';
 import { commandContext } from '@/lib/services/context';
 import { previewMapping } from '@/lib/services/editor/mappings';
@@ -9,7 +9,7 @@ import { previewChanges } from '@/lib/services/releases/changes';
 import { createRandom } from '@/lib/sources/postgres/testing/random';
 import { PROMPT } from './testing/books';
 import { eventually } from './testing/eventually';
-import { useRig } from './testing/rig';
+import { createRig, useRig } from './testing/rig';
 
 const rig = useRig({ env: { TEST_TENANT: 'north' } });
 
@@ -195,3 +195,19 @@ test.concurrent(
     }
   },
 );
+
+test('a worker with another value of a variable builds the index again', async () => {
+  const own = await createRig();
+  onTestFinished(own.close);
+  const filters = [{ column: 'tenant', op: 'eq', value: { env: 'TEST_TENANT' } }];
+  const scene = await own.scene({
+    sql: POSTS_SQL,
+    indexes: [{ name: 'posts', table: 'posts', filters, fields: [POST] }],
+    destination: PROMPT,
+  });
+  const first = await own.startWorker({ env: { TEST_TENANT: 'north' } });
+  await scene.live();
+  await first.stop();
+  await own.startWorker({ env: { TEST_TENANT: 'south' } });
+  await eventually(() => postsOf(scene)).toEqual([3]);
+});

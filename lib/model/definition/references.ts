@@ -14,7 +14,7 @@ const OPAQUE = new Set(['options', 'tests', 'default', 'match', 'matchPath', 'fo
 
 const found = new WeakMap<IndexEntry, Referring[]>();
 
-export function referencesOf(entry: IndexEntry): Referring[] {
+export function variablesOf(entry: IndexEntry): Referring[] {
   const references = found.get(entry) ?? [];
   if (found.has(entry)) return references;
 
@@ -43,6 +43,6 @@ export function referencesOf(entry: IndexEntry): Referring[] {
 export function shownVariables({ destinations, indexes }: Pick<Pipeline, 'destinations' | 'indexes'>): string[] {
   return [
     ...destinations.flatMap(({ indexPrefix }) => (typeof indexPrefix === 'object' ? indexPrefix.env : [])),
-    ...indexes.flatMap(referencesOf).flatMap(({ from, name }) => (from === 'env' ? name : [])),
+    ...indexes.flatMap(variablesOf).flatMap(({ from, name }) => (from === 'env' ? name : [])),
   ];
 }

@@ -7,7 +7,7 @@ import { IndexloomError, type Path, type Problem } from '../errors';
 import { LIMITS } from './limits';
 import { CHUNK_FIELD } from './passages';
 import { entryName, type IndexEntry, type Pipeline } from './pipeline';
-import { referencesOf } from './references';
+import { variablesOf } from './references';
 import { isRouted, withRouting } from './routing';
 
 type Entries = Pick<Pipeline, 'indexes'>;
@@ -32,7 +32,7 @@ function choicesOf(entry: IndexEntry): Choice[] {
 export function variantsOf(written: IndexEntry, env: Environment = {}): IndexEntry[] {
   return choicesOf(written).map((choice) => {
     let entry: IndexEntry = omit(written, ['forEach']);
-    for (const { path, from, name } of referencesOf(written)) {
+    for (const { path, from, name } of variablesOf(written)) {
       const value = from === 'var' ? choice.get(name) : env[name]?.trim() || undefined;
       if (value !== undefined) entry = setAt(entry, path, value);
     }
@@ -101,7 +101,7 @@ export function asWritten(pipeline: Entries, entry: IndexEntry, problems: Proble
 /** For what is about to use the entries for real. */
 export function assertVariablesSet(entries: IndexEntry[], env: Environment = {}): void {
   for (const entry of entries) {
-    const unset = referencesOf(entry).find(({ from, name }) => from === 'env' && !env[name]?.trim());
+    const unset = variablesOf(entry).find(({ from, name }) => from === 'env' && !env[name]?.trim());
     if (!unset) continue;
     throw new IndexloomError(
       'unset_variable',

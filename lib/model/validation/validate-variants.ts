@@ -2,7 +2,7 @@ import { isEqual } from 'es-toolkit';
 import { LIMITS } from '../definition/limits';
 import { CHUNK_FIELD } from '../definition/passages';
 import type { IndexEntry } from '../definition/pipeline';
-import { referencesOf } from '../definition/references';
+import { variablesOf } from '../definition/references';
 import { withRouting } from '../definition/routing';
 import { leavesOf, shapeOf } from '../definition/shape';
 import type { Path, Problem } from '../errors';
@@ -14,7 +14,7 @@ const TEXT_TYPES = ['text', 'identifier', 'keyword'];
 export function* validateForEach(entry: IndexEntry, path: Path): Generator<Problem> {
   const variables = Object.entries(entry.forEach ?? {});
   const declared = variables.map(([name]) => name);
-  const used = referencesOf(entry).filter(({ from }) => from === 'var');
+  const used = variablesOf(entry).filter(({ from }) => from === 'var');
   if (variables.length > LIMITS.variables)
     yield errorAt(
       [...path, 'forEach'],

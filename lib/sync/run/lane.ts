@@ -6,12 +6,14 @@ import { resolveDestination } from '@/lib/model/connections/resolve';
 import { DESTINATION_DEFAULTS, type Destination } from '@/lib/model/definition/destination';
 import { entryName } from '@/lib/model/definition/pipeline';
 import { entriesChanged, type Version } from '@/lib/model/definition/rebuilds';
+import { variablesOf } from '@/lib/model/definition/references';
 import { assertVariablesSet, enabledEntries, entriesNamed } from '@/lib/model/definition/variants';
+import { valueAt } from '@/lib/model/edits/at-path';
 import { batchOptions, type BatchOptions } from '@/lib/model/engines/batch-options';
-import type { EngineDefinition, IndexTarget } from '@/lib/model/engines/definition';
+import type { EngineDefinition, IndexTarget, MappedEntry } from '@/lib/model/engines/definition';
 import { destinationProblems } from '@/lib/model/engines/destination-problems';
 import { engineOf } from '@/lib/model/engines/engine-of';
-import { indexTargets } from '@/lib/model/engines/index-targets';
+import { entryFor, indexTargets } from '@/lib/model/engines/index-targets';
 import { groupByReferences } from '@/lib/model/engines/references';
 import { assertNoErrors, IndexloomError } from '@/lib/model/errors';
 import type { Generation, IndexAddress } from '@/lib/store/generations/generations';
@@ -55,6 +57,14 @@ export function openLanes(
     const naming = { type, prefix: resolveDestination(destination, host.env).indexPrefix || pipeline.source };
     assertNoErrors(destinationProblems(pipeline, position, naming, host.env));
     const engine = engineOf(type);
+    const unread = new Map(enabledEntries(pipeline).map((entry) => [entryName(entry), entryFor(engine, entry)]));
+    // A variable can change with no new version.
+    const readsAlike = (then: MappedEntry[], now: MappedEntry[]): boolean =>
+      now.every((entry, at) =>
+        variablesOf(unread.get(entryName(entry))!).every(
+          ({ path }) => valueAt(then[at], path) === valueAt(entry, path),
+        ),
+      );
     const writer = openWriter(connection, destination, { output: host.output, secrets: secretsOf(host) });
     const changed = new Map(
       [version, ...builtFrom].map((then) => [then.version, entriesChanged(then, version, destination.connection)]),
@@ -76,7 +86,9 @@ export function openLanes(
       fits({ version: then, plan }) {
         const names = target.entries.map(entryName);
         return (
-          isEqual(plan.entries.map(entryName), names) && intersection(changed.get(then) ?? names, names).length === 0
+          isEqual(plan.entries.map(entryName), names) &&
+          readsAlike(plan.entries, target.entries) &&
+          intersection(changed.get(then) ?? names, names).length === 0
         );
       },
     });
