@@ -58,6 +58,8 @@ export function TablesPane(): ReactNode {
 
 function TableContents({ level }: { level: Level }): ReactNode {
   const [search, setSearch] = useState('');
+  const { pipeline, connections } = useEditor();
+  const canJoin = connections.find(({ name }) => name === pipeline.source)?.type === 'postgres';
   const group = groupOf(level.node);
   // A relation from a group starts at the columns that it is grouped by.
   const starts = ({ relation }: FoundRelation): boolean =>
@@ -79,11 +81,13 @@ function TableContents({ level }: { level: Level }): ReactNode {
             />
           </div>
           <ColumnList level={level} table={table} columns={matching(table.columns, search, ({ name }) => name)} />
-          <RelationList
-            level={level}
-            table={table}
-            relations={matching(table.relations.filter(starts), search, ({ name }) => name)}
-          />
+          {canJoin && (
+            <RelationList
+              level={level}
+              table={table}
+              relations={matching(table.relations.filter(starts), search, ({ name }) => name)}
+            />
+          )}
         </div>
       )}
     </QueryState>
