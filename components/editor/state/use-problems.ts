@@ -58,7 +58,7 @@ export function useProblems(
     return [JSON.stringify(definition), { ...definition, indexes }];
   }, [definition]);
   const client = useQueryClient();
-  const options = { enabled: !readOnly, placeholderData: keepPreviousData, gcTime: 0, refetchInterval: RECHECK_MS };
+  const options = { enabled: !readOnly, placeholderData: keepPreviousData, gcTime: 0 };
   const check = useQuery({
     queryKey: ['check', text],
     queryKeyHashFn: () => text,
@@ -71,6 +71,7 @@ export function useProblems(
       }
       return { definition, problems };
     },
+    refetchInterval: RECHECK_MS,
     ...options,
   });
   const names = useQuery({

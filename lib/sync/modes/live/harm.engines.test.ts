@@ -28,8 +28,7 @@ import type { Scene } from '@/lib/sync/testing/scene';
 
 let server: ThrowawayPostgres;
 beforeAll(async () => void (server = await throwawayPostgres({ max_connections: 100 })));
-let stopShared = async () => {};
-afterAll(() => Promise.all([server.stop(), stopShared()]));
+afterAll(() => server.stop());
 const rig = useRig();
 
 /** The first and last rows are small, so that no sample foresees the 40 MB between them. */
@@ -107,11 +106,11 @@ describe.each(['the engine', "the app's database"])('while %s hangs', (what) => 
 
 test(
   'twenty live pipelines converge within one budget, and the application can log in throughout',
-  { timeout: 600_000 },
+  { timeout: 300_000 },
   async () => {
     // A server that no earlier test has used, so that only these twenty count against the budget.
     const shared = await throwawayPostgres({ max_connections: 100 });
-    stopShared = () => shared.stop();
+    onTestFinished(shared.stop);
     const OURS =
       "select count(*)::int from pg_stat_activity where application_name like 'indexloom %' and backend_type = 'client backend'";
     const seen: number[] = [];
@@ -128,7 +127,7 @@ test(
     const scenes = await Promise.all(range(20).map(() => itemsScene(own, itemsSql(50), {}, options)));
     try {
       const runs = await Promise.all(scenes.map((scene) => scene.start('live')));
-      for (const [at, scene] of scenes.entries()) await scene.following(runs[at], 300_000);
+      for (const [at, scene] of scenes.entries()) await scene.following(runs[at]);
       await Promise.all(
         scenes.map((scene) => scene.query("update items set name = 'new'; delete from items where id > 40")),
       );
