@@ -35,7 +35,7 @@ test('an OpenSearch index is moved to Meilisearch, and verifies clean', async ({
   await expectAccessible(page);
   await shoot(page, 'copy-new');
   await button('Open the editor').click();
-  await field(`${name}_books`).click();
+  await field(`Index ${name}_books`).click();
   await textbox('Query').fill('NOT title:tides');
   await expectJson('Document').toEqual({
     _id: 'b1',

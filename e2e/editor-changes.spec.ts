@@ -2,6 +2,7 @@ import { startTcpProxy } from '@/lib/local/testing';
 import { listConnections, updateConnection } from '@/lib/model/api/connections';
 import { listPipelines } from '@/lib/model/api/monitoring';
 import { getPipeline, savePipeline } from '@/lib/model/api/pipelines';
+import { startRun } from '@/lib/model/api/runs';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { expectAccessible } from './support/axe';
 import { editorOn, LIBRARY } from './support/editor';
@@ -109,6 +110,8 @@ test('a save conflict is merged, a version restored, and the pipeline renamed, d
   const { button, checkbox, dialog, field, group, tab, textbox, fromMenu, pick, save } = editorOn(page);
   const { id, name, definition } = await addPipeline(WANTED);
   const stored = () => api(getPipeline, { params: { id } });
+  await page.goto(`/runs/${(await api(startRun, { params: { id }, body: { mode: 'full' } })).id}`);
+  await expect(runStatus(page)).toHaveText('Succeeded');
   await page.goto(`/pipelines/${id}/edit?view=settings`);
 
   await pick('Data mode', 'Append');

@@ -57,7 +57,7 @@ test.describe('signed out', () => {
 
     const pipeline = pipelineOf(page);
     await button('Run').click();
-    await expect(dialog).toContainText('A rebuild is needed: products');
+    await expect(dialog).toContainText('A first load is needed: products');
     await button('Save and run').click();
     await expect(runStatus(page)).toHaveText('Succeeded', { timeout: 90_000 });
 

@@ -5,7 +5,12 @@ import { expectAccessible } from './support/axe';
 import { button, card, figure, health, runStatus, test } from './support/operating';
 import { expect } from './support/test';
 
-const PRODUCTS: IndexEntry = { ...SAMPLE_PIPELINE.indexes[0]!, filters: [{ column: 'id', op: 'lte', value: 20 }] };
+// The sample's search tests need the whole shop.
+const PRODUCTS: IndexEntry = {
+  ...SAMPLE_PIPELINE.indexes[0]!,
+  filters: [{ column: 'id', op: 'lte', value: 20 }],
+  tests: [],
+};
 
 test('live sync is started, follows a review, pauses, takes a new version, is repaired and stops', async ({
   page,

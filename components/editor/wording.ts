@@ -1,5 +1,5 @@
 import { capitalize } from 'es-toolkit';
-import type { Column } from '@/lib/model/catalog';
+import type { Column, Table } from '@/lib/model/catalog';
 import { describeFilter } from '@/lib/model/definition/describe-filter';
 import {
   columnOf,
@@ -136,4 +136,9 @@ export function relationMark({ kind, relation, held }: FoundRelation): string {
 
 function orderLabel({ column, direction }: Order): string {
   return direction === 'desc' ? `${column} ↓` : column;
+}
+
+/** Short enough for a list. An index's attributes go by their engine's types, and not by those that stand in for them. */
+export function typeLabel({ engine }: Table, { type }: Column): string {
+  return engine ? type.display : type.base + (type.array ? '[]' : '');
 }

@@ -1,7 +1,7 @@
 'use client';
 
 import type { UseQueryResult } from '@tanstack/react-query';
-import { uniq } from 'es-toolkit';
+import { partition, uniq } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { useApiQuery } from '@/components/api/hooks';
 import { Differences } from '@/components/inspection/differences';
@@ -40,20 +40,30 @@ export function CostList({ costs }: { costs: Cost[] }): ReactNode {
   );
 }
 
+/** The most that any index needs, if that is more than its settings. */
+function neededFor(costs: Cost[]): string | undefined {
+  const [rebuilt, unloaded] = partition(
+    costs.filter(({ work }) => work === 'rebuild'),
+    ({ exists }) => exists,
+  );
+  const names = (some: Cost[]): string => uniq(some.flatMap(({ entries }) => entries)).join(', ');
+  if (rebuilt.length > 0) return `A rebuild is needed: ${names(rebuilt)}`;
+  if (unloaded.length > 0) return `A first load is needed: ${names(unloaded)}`;
+  return costs.some(({ work }) => work === 'pass') ? 'A rebuild is needed only if a document changes.' : undefined;
+}
+
 /** For a dialog: a line for each entry whose documents may change, and the cost in each destination. */
 export function ChangesSummary({ pipelineId, definition }: { pipelineId: string; definition: Pipeline }): ReactNode {
   const { data, error } = useChanges(pipelineId, { definition });
   if (error)
     return <Notice tone="warning" title={`What this does to the indexes could not be worked out. ${error.message}`} />;
   if (!data) return <Notice title="Working out what this does to the indexes…" />;
-  const rebuilt = uniq(data.costs.filter(({ work }) => work === 'rebuild').flatMap(({ entries }) => entries));
-  const mayBe = data.costs.some(({ work }) => work === 'pass') && 'A rebuild is needed only if a document changes.';
-  const title =
-    rebuilt.length > 0
-      ? `A rebuild is needed: ${rebuilt.join(', ')}`
-      : mayBe || 'No rebuild is needed: the documents stay as they are.';
+  const needed = neededFor(data.costs);
   return (
-    <Notice tone={rebuilt.length > 0 || mayBe ? 'accent' : 'success'} title={title}>
+    <Notice
+      tone={needed ? 'accent' : 'success'}
+      title={needed ?? 'No rebuild is needed: the documents stay as they are.'}
+    >
       {data.indexes.map((changes) => (
         <p key={changes.index} className="text-xs">
           <span className="font-mono">{changes.index}</span>. {describeDocuments(changes)}

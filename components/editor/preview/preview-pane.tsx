@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { IconButton } from '@/components/ui/button';
 import { Tabs } from '@/components/ui/tabs';
 import { useEditor } from '../state/editor-context';
+import { engineTypeOf } from '../state/engine-type';
 import { useUrlState } from '../state/url-state';
 import { ChangesTab } from './changes-tab';
 import { DocumentTab } from './document-tab';
@@ -19,19 +20,21 @@ const TABS = [
 ] as const;
 
 export function PreviewPane(): ReactNode {
-  const { pipeline, readOnly } = useEditor();
+  const { pipeline, connections, readOnly } = useEditor();
   const [url, setUrl] = useUrlState();
   // A key is row data, so it stays out of the address, which logs and shared links would carry.
   const [key, setKey] = useState<string[]>();
   const names = pipeline.destinations.map(({ connection }) => connection);
   const destination = names.find((name) => name === url.destination) ?? names[0];
   const tab = readOnly ? 'mapping' : url.preview;
+  const readsIndex = engineTypeOf(connections, { connection: pipeline.source }) !== undefined;
+  const tabs = TABS.map((one) => (readsIndex && one.value === 'sql' ? { ...one, label: 'Query' } : one));
   return (
     <Tabs
       aria-label="Preview"
       value={tab}
       onChange={(preview) => void setUrl({ preview })}
-      tabs={TABS.filter(({ value }) => !readOnly || value === 'mapping')}
+      tabs={tabs.filter(({ value }) => !readOnly || value === 'mapping')}
       className="flex-1"
       aside={
         <IconButton

@@ -10,6 +10,7 @@ import { sameTable } from '@/lib/model/suggestions/table-names';
 import { useActions, useEditor } from '../state/editor-context';
 import { draggable } from '../tree/drag';
 import { ROW_REM, useRowsInView } from '../tree/use-rows-in-view';
+import { typeLabel } from '../wording';
 import { PaneHeading } from './pane-heading';
 
 const MARKS = {
@@ -79,6 +80,7 @@ export function ColumnList({ level, table, columns }: { level: Level; table: Tab
             <ColumnRow
               key={column.name}
               column={column}
+              type={typeLabel(table, column)}
               line={line}
               level={path}
               mark={markOf(column)}
@@ -94,6 +96,7 @@ export function ColumnList({ level, table, columns }: { level: Level; table: Tab
 
 interface ColumnRowProps {
   column: Column;
+  type: string;
   line: number;
   level: Path;
   mark?: keyof typeof MARKS;
@@ -101,7 +104,15 @@ interface ColumnRowProps {
   tick(columns: Column[], wanted: boolean): void;
 }
 
-const ColumnRow = memo(function ColumnRow({ column, line, level, mark, checked, tick }: ColumnRowProps): ReactNode {
+const ColumnRow = memo(function ColumnRow({
+  column,
+  type,
+  line,
+  level,
+  mark,
+  checked,
+  tick,
+}: ColumnRowProps): ReactNode {
   const Mark = mark && MARKS[mark];
   return (
     <div
@@ -117,9 +128,7 @@ const ColumnRow = memo(function ColumnRow({ column, line, level, mark, checked, 
         className="min-w-0 items-center font-mono text-xs *:last:truncate"
       />
       {Mark && <Mark role="img" aria-label={mark} className="size-3 shrink-0 text-muted" />}
-      <span className="ml-auto max-w-20 shrink-0 truncate font-mono text-[0.6875rem] text-muted">
-        {column.type.base + (column.type.array ? '[]' : '')}
-      </span>
+      <span className="ml-auto max-w-20 shrink-0 truncate font-mono text-[0.6875rem] text-muted">{type}</span>
     </div>
   );
 });

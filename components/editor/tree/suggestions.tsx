@@ -45,13 +45,17 @@ export function Suggestions(): ReactNode {
       <span className="mr-1 flex shrink-0 items-center gap-1.5 text-xs font-medium text-accent">
         <Lightbulb className="size-3.5" /> Suggested
       </span>
-      {shown.slice(0, MAX_SHOWN).map(({ id, title, reason, apply }) => (
+      {shown.slice(0, MAX_SHOWN).map(({ id, title, reason, inspect, apply }) => (
         <span
           key={id}
           className="flex h-6 max-w-full shrink-0 items-center rounded-md border border-line-strong bg-surface text-xs hover:border-accent"
         >
           <Tooltip content={reason}>
-            <button type="button" className="h-6 truncate pl-2 hover:text-accent" onClick={() => edit(apply)}>
+            <button
+              type="button"
+              className="h-6 truncate pl-2 hover:text-accent"
+              onClick={() => edit(apply, { inspect })}
+            >
               {title}
             </button>
           </Tooltip>

@@ -17,6 +17,8 @@ export interface Suggestion {
   id: string;
   title: string;
   reason: string;
+  /** Whether the edit is only a start, which is completed in the inspector. */
+  inspect?: boolean;
   apply(): Edited;
 }
 
@@ -82,6 +84,7 @@ function locales({ pipeline, level, table }: Subject): Suggestion[] {
       id: 'locales',
       title: `One index for each ${column.name}`,
       reason: 'Each language can then have its own stemming.',
+      inspect: true,
       apply,
     },
   ];
