@@ -7,6 +7,7 @@ import { loadSampleShop } from '@/lib/local/sample/sample-shop';
 import { FIELD_TYPES, fieldKindsSchema } from '@/lib/model/definition/field';
 import { LIMITS } from '@/lib/model/definition/limits';
 import { indexSchema, pipelineFileSchema, pipelineSchema, type IndexEntry } from '@/lib/model/definition/pipeline';
+import { variantsOf } from '@/lib/model/definition/variants';
 import { engineOf } from '@/lib/model/engines/engine-of';
 import { parsePipelineFile } from '@/lib/model/file/parse';
 import { useDatabase } from './testing/use-database';

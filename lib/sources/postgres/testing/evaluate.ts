@@ -25,6 +25,19 @@ class Rejected extends Error {}
 type Term = Omit<Order, 'column'> & { value: Value };
 type Way = { row: Row; order: Term[] };
 
+const TRANSFORMED = {
+  trim: (text: string) => text.trim(),
+  lowercase: (text: string) => text.toLowerCase(),
+  uppercase: (text: string) => text.toUpperCase(),
+  // Enough for the markup that the library's words have.
+  html_to_text: (text: string) =>
+    text
+      .replace(/<\/?b>/gi, '')
+      .replace(/&amp;/gi, '&')
+      .replace(/\s+/g, ' ')
+      .trim(),
+};
+
 /** The documents of a generated entry, by key. In the plain encoding an id is its key's parts joined by "_". */
 export function evaluate(entry: IndexEntry, data: Data, encoding: Encoding = PLAIN_ENCODING): Map<Key, unknown> {
   const members = new WeakMap<Row, Row[]>();
@@ -113,10 +126,8 @@ export function evaluate(entry: IndexEntry, data: Data, encoding: Encoding = PLA
     if (Array.isArray(value)) return value.map((item) => cast(item, field));
     if (field.type === 'boolean') return Boolean(value);
     if (field.type === 'date') return encoding.timeFormat === 'iso' ? value : Date.parse(`${value}`) / 1000;
-    if (field.type === 'text' || field.type === 'keyword') {
-      const changes = { trim: 'trim', lowercase: 'toLowerCase', uppercase: 'toUpperCase' } as const;
-      return (field.transforms ?? []).reduce((text, transform) => text[changes[transform]](), `${value}`);
-    }
+    if (field.type === 'text' || field.type === 'keyword')
+      return (field.transforms ?? []).reduce((text, transform) => TRANSFORMED[transform](text), `${value}`);
     if (Number.isNaN(Number(value))) throw new Rejected();
     return Number(value);
   }

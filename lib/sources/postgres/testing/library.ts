@@ -136,7 +136,21 @@ const SQL_TYPES: Record<ColumnKind, string> = {
   json: 'jsonb',
 };
 
-const WORDS = ['ash', 'Ash', ' elm ', 'oak', 'a"b', 'back\\slash', 'two\nlines', 'größe', '', '12', 'NULL'];
+const WORDS = [
+  'ash',
+  'Ash',
+  ' elm ',
+  'oak',
+  'a"b',
+  'back\\slash',
+  'two\nlines',
+  'größe',
+  '<b>oak</b>',
+  'a &amp; b',
+  '',
+  '12',
+  'NULL',
+];
 const IDS = 12;
 
 export function randomValue(random: Random, kind: ColumnKind): Exclude<Value, null> {

@@ -165,15 +165,12 @@ export function randomEntry(random: Random, options: EntryOptions = {}): IndexEn
         ] as const),
       }),
       () => ({ name, kind: 'ids', ...over, type: 'keyword' }),
-      () => ({
-        name,
-        kind: 'values',
-        ...over,
-        ...typed(random.pick(columnsOf(far))),
-        distinct: random.chance(0.5),
-        orderBy: orderBy(far),
-        limit,
-      }),
+      () => {
+        const value = typed(random.pick(columnsOf(far)));
+        // Postgres takes the limit, and cannot know which texts the worker will find equal.
+        const distinct = random.chance(0.5) && !(limit && value.transforms?.includes('html_to_text'));
+        return { name, kind: 'values', ...over, ...value, distinct, orderBy: orderBy(far), limit };
+      },
       () => ({ name, kind: 'value', ...over, ...typed(scalarColumn(far)), orderBy: orderBy(far), required }),
     ];
     if (ofGroup) return random.pick(aggregates)();

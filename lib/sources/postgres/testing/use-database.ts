@@ -6,11 +6,12 @@ import { isRejection, type Rejection } from '@/lib/model/documents/document';
 import { PLAIN_ENCODING, type Encoding } from '@/lib/model/documents/encoding';
 import { formatPath } from '@/lib/model/problem';
 import type { Selection } from '@/lib/sources/feed';
+import { withStages } from '@/lib/sources/stages/with-stages';
 import { bindEntry } from '../bind/bind-entry';
-import { buildDocuments } from '../build/build-documents';
 import type { BoundEntry } from '../catalog/bound-entry';
 import { checkEntry } from '../check/check-entry';
 import { openDatabase, type Database } from '../connection/database';
+import { feedOf } from '../postgres-source';
 import { quoteText } from '../quote';
 
 export interface Outcome {
@@ -28,6 +29,7 @@ export function sourceAt(url: string, maxConnections?: number): Database {
   return openDatabase({ type: 'postgres', name: 'library', url }, { purpose: 'test', maxConnections });
 }
 
+/** Builds as a run does, with the worker's stages. */
 export async function collect(
   source: Database,
   bound: BoundEntry,
@@ -35,7 +37,7 @@ export async function collect(
   selection: Selection,
 ): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
-  for await (const batch of buildDocuments(source, bound, encoding, selection)) {
+  for await (const batch of withStages(feedOf(source, bound), bound.entry).build(encoding, selection)) {
     for (const built of batch) {
       const { key, id } = built;
       outcomes.push(
