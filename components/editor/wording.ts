@@ -139,6 +139,6 @@ function orderLabel({ column, direction }: Order): string {
 }
 
 /** Short enough for a list. An index's attributes go by their engine's types, and not by those that stand in for them. */
-export function typeLabel({ engine }: Table, { type }: Column): string {
+export function columnTypeLabel({ engine }: Table, { type }: Column): string {
   return engine ? type.display : type.base + (type.array ? '[]' : '');
 }

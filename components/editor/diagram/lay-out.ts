@@ -2,7 +2,7 @@ import type { Node } from '@xyflow/react';
 import { maxBy, sortBy, sum, union } from 'es-toolkit';
 import type { Table } from '@/lib/model/catalog';
 import { sameTable } from '@/lib/model/suggestions/table-names';
-import { typeLabel } from '../wording';
+import { columnTypeLabel } from '../wording';
 import type { Box } from './graph';
 
 /** The heights that `TableBox` gives its parts. */
@@ -65,7 +65,7 @@ export function layOut(drawing: Drawing): SizedNode[] {
 
 function nodeOf(box: Box, { boxes, tables, unfolded, unfold }: Drawing, detail: Detail): SizedNode {
   const catalog = tables.find((table) => sameTable(table, box.table));
-  const types = new Map(catalog?.columns.map((column) => [column.name, typeLabel(catalog, column)]));
+  const types = new Map(catalog?.columns.map((column) => [column.name, columnTypeLabel(catalog, column)]));
   const outward = boxes.flatMap(({ join }) => (join?.from === box.id ? Object.keys(join.match) : []));
   const inward = Object.values(box.join?.match ?? {});
   const joined = union(inward, outward);

@@ -10,7 +10,7 @@ import { sameTable } from '@/lib/model/suggestions/table-names';
 import { useActions, useEditor } from '../state/editor-context';
 import { draggable } from '../tree/drag';
 import { ROW_REM, useRowsInView } from '../tree/use-rows-in-view';
-import { typeLabel } from '../wording';
+import { columnTypeLabel } from '../wording';
 import { PaneHeading } from './pane-heading';
 
 const MARKS = {
@@ -80,7 +80,7 @@ export function ColumnList({ level, table, columns }: { level: Level; table: Tab
             <ColumnRow
               key={column.name}
               column={column}
-              type={typeLabel(table, column)}
+              type={columnTypeLabel(table, column)}
               line={line}
               level={path}
               mark={markOf(column)}
