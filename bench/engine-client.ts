@@ -23,6 +23,24 @@ export async function request<Reply>(
   return response.json();
 }
 
+/** As a task, because the direct reply has a header for each page, which is more than `fetch` takes. */
+export async function reindex(engine: EngineAddress, from: string, to: string): Promise<void> {
+  const body = { source: { index: from }, dest: { index: to } };
+  const { task } = await request<{ task: string }>(
+    engine,
+    'POST',
+    '/_reindex?refresh=true&wait_for_completion=false',
+    body,
+  );
+  type Ended = { error?: unknown; response?: { failures: unknown[] } };
+  const { error, response } = await request<Ended>(
+    engine,
+    'GET',
+    `/_tasks/${task}?wait_for_completion=true&timeout=5m`,
+  );
+  if (response?.failures.length !== 0) throw new Error(`The reindex failed: ${JSON.stringify(error ?? response)}`);
+}
+
 export async function dropOpenSearchIndexes(engine: EngineAddress, prefix: string): Promise<void> {
   const indexes = await request<object>(engine, 'GET', `/${prefix}*/_alias`);
   for (const name of Object.keys(indexes)) await request(engine, 'DELETE', `/${name}`);

@@ -6,7 +6,7 @@ import { runTargets } from '@/lib/store/schema/runs';
 import { withCleanUp, type Defer } from './clean-up';
 import { cachedShop, psql } from './datasets';
 import { startDiscardEndpoint } from './discard-endpoint';
-import { dropMeilisearchIndexes, dropOpenSearchIndexes, request } from './engine-client';
+import { dropMeilisearchIndexes, dropOpenSearchIndexes, reindex, request } from './engine-client';
 import {
   count,
   medians,
@@ -99,7 +99,7 @@ export async function copy(bench: Workbench): Promise<Figure[]> {
     await dropOpenSearchIndexes(engine, index);
     const baselineMs = await timeMs(async () => {
       await request(engine, 'PUT', `/${index}`, recipe);
-      await request(engine, 'POST', '/_reindex?refresh=true', { source: { index: from }, dest: { index } });
+      await reindex(engine, from, index);
     });
     await dropOpenSearchIndexes(engine, index);
     return { productMs: ms, baselineMs, workerMb: mb };

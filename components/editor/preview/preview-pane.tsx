@@ -46,7 +46,7 @@ export function PreviewPane(): ReactNode {
           {url.wide ? <ChevronsRight /> : <ChevronsLeft />}
         </IconButton>
       }
-      listClassName="gap-1 pr-1.5 pl-4 [&_[role=tablist]]:gap-3"
+      listClassName="gap-1 pr-1.5 pl-4 [&_[role=tablist]]:gap-2.5"
       panelClassName="flex flex-col"
     >
       {tab === 'document' && <DocumentTab destination={destination} chosen={key} onChoose={setKey} />}

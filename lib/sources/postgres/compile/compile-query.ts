@@ -11,13 +11,15 @@ import { fromTable } from '../quote';
 import type { Compilation } from './compilation';
 import { memberOf } from './field-json';
 import { rootConditions } from './filter-sql';
-import { isUnique } from './join';
+import { isIndexedInOrder, isUnique } from './join';
 import { leafJson } from './leaf-json';
 import { objectJson } from './object-json';
 import { joinedSql, relatedSql } from './related-sql';
 import { createScope, outputsOf, project, scopeSql, type Scope } from './scope';
-import { keyList, keyOperands, selectionSql } from './selection';
+import { isRange, keyList, keyOperands, selectionSql } from './selection';
 import { outputsSql, where } from './step-sql';
+
+const MOST_REREADS = 3;
 
 export interface CompiledQuery extends Pick<Compilation, 'faults' | 'problems' | 'constants'> {
   /**
@@ -35,6 +37,7 @@ export function compileQuery(bound: BoundEntry, encoding: Encoding): CompiledQue
   const keyOutputs = key.map((column) => project(root, column));
   const columns = [...keyOutputs.map(({ sql }) => `${sql}::text`), ...documentColumns(compilation, root)];
   const conditions = rootConditions(bound).map(({ sql }) => sql);
+  const rereads = conditions.length === 0 && isCheapToReread(root, bound.entry.key);
 
   function sql(selection: Selection): string {
     const scan =
@@ -45,8 +48,10 @@ export function compileQuery(bound: BoundEntry, encoding: Encoding): CompiledQue
         : root.computed
           ? ' offset 0'
           : '');
+    const rows =
+      isRange(selection) && rereads ? `${root.alias} as not materialized (\n  ${scan}\n)` : scopeSql(root, scan);
     return [
-      `with ${[scopeSql(root, scan), ...relatedSql({ bound, selection, root }, root)].join(', ')}`,
+      `with ${[rows, ...relatedSql({ bound, selection, root }, root)].join(', ')}`,
       `select ${columns.join(', ')} as document`,
       `from ${joinedSql(root)}`,
       // A range also reads the related rows of root rows that are not documents.
@@ -57,6 +62,12 @@ export function compileQuery(bound: BoundEntry, encoding: Encoding): CompiledQue
 
   const { faults, problems, constants } = compilation;
   return { sql, faults, problems: [...problems, ...sizeProblems(compilation, root)], constants };
+}
+
+/** For a few relations, reading their join columns again along an index costs less than keeping the whole rows. */
+function isCheapToReread({ table, related, computed, numbered }: Scope, key: string[]): boolean {
+  const indexed = table.kind === 'table' && key.length > 0 && isIndexedInOrder(table, key);
+  return indexed && !computed && !numbered && related.size <= MOST_REREADS;
 }
 
 function sizeProblems({ relations }: Compilation, root: Scope): Problem[] {
