@@ -1,5 +1,7 @@
-import { promisify } from 'node:util';
-import { gzip } from 'node:zlib';
+import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { createGzip } from 'node:zlib';
+import { chunk } from 'es-toolkit';
 import type { EnqueuedTask, Task } from 'meilisearch';
 import { ID_LIMITS } from '@/lib/model/engines/meilisearch/primary-key';
 import { BatchRefused, indexMissing, refusedWith, rejectionOf } from '../failures';
@@ -20,6 +22,7 @@ const DOCUMENT_FAULT =
 /** The embedding service is at fault, by Meilisearch's own words, and no document. */
 const EMBEDDER_DOWN = /could not (reach|authenticate)|too many requests|rate.?limit|internal error|timed? ?out/i;
 const EMBEDDING_RETRIES = 2;
+const DOCUMENTS_IN_A_PIECE = 50;
 const embeddingFailures = new WeakMap<Operation, number>();
 
 export async function write(
@@ -91,7 +94,7 @@ async function addDocuments(
     return await tasks.enqueue('POST', escaped`/indexes/${name}/documents`, {
       query: { primaryKey: String(plan.mapping.primaryKey) },
       headers: { 'content-type': 'application/x-ndjson', ...(compress && { 'content-encoding': 'gzip' }) },
-      body: compress ? await promisify(gzip)(ndjson(bodies), { level: 1 }) : ndjson(bodies),
+      body: compress ? await gzipped(bodies) : ndjson(bodies),
       signal,
     });
   } catch (error) {
@@ -100,6 +103,12 @@ async function addDocuments(
     }
     throw error;
   }
+}
+
+/** In pieces, since a whole copy of each batch would stay in memory until the next full collection. */
+function gzipped(bodies: Uint8Array[]): Promise<Buffer<ArrayBuffer>> {
+  const pieces = Readable.from(chunk(bodies, DOCUMENTS_IN_A_PIECE)).map(ndjson);
+  return buffer(pieces.pipe(createGzip({ level: 1 })));
 }
 
 /** Throws if the index was deleted after the task was sent, even if another now has its name. */

@@ -8,26 +8,29 @@ interface Losses {
 
 /** One text for all the ways to write a document: keys sorted, and `1.50`, `1.5` and `15e-1` alike. */
 export function canonicalJson(document: string, losses: Losses = {}): string {
-  if (!LONG_NUMBER.test(document)) return printShort(JSON.parse(document), losses.dropsNullKeys);
-  return printExact(canonical(parseExact(document), losses));
+  if (LONG_NUMBER.test(document)) return printExact(canonical(parseExact(document), losses));
+  // Text that needed no escape before needs none now, and looking for one is most of the work.
+  const quote = document.includes('\\') ? JSON.stringify : (text: string): string => `"${text}"`;
+  return printShort(JSON.parse(document), quote, losses.dropsNullKeys);
 }
 
 /** Every engine keeps a number of up to 15 digits, and so does the built-in parser, which is several times faster. */
 const LONG_NUMBER = /(?:^|[:,[])\s*-?(?:[\d.]{16}|[\d.]+[eE])/;
 
 /** Gives the same text as the exact way, for a document with no long number. */
-function printShort(value: unknown, dropsNullKeys = false): string {
+function printShort(value: unknown, quote: (text: string) => string, dropsNullKeys = false): string {
   if (typeof value === 'number') return Math.abs(value) < 1e-6 ? plainNumber(String(value)) : String(value);
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  if (typeof value === 'string') return quote(value);
+  if (typeof value !== 'object' || value === null) return String(value);
   let text = '';
   if (Array.isArray(value)) {
-    for (const item of value) text += (text && ',') + printShort(item, dropsNullKeys);
+    for (const item of value) text += (text && ',') + printShort(item, quote, dropsNullKeys);
     return `[${text}]`;
   }
   for (const key of Object.keys(value).sort()) {
     const item = (value as Record<string, unknown>)[key];
     if (item !== null || !dropsNullKeys)
-      text += `${text && ','}${JSON.stringify(key)}:${printShort(item, dropsNullKeys)}`;
+      text += `${text && ','}${quote(key)}:${printShort(item, quote, dropsNullKeys)}`;
   }
   return `{${text}}`;
 }

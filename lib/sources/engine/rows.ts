@@ -1,6 +1,7 @@
 // The documents of an index that pass an entry's `query` and filters, in the engine's order or by key.
 import { chunk, once } from 'es-toolkit';
 import pLimit from 'p-limit';
+import { readAhead } from '@/lib/destinations/read-ahead';
 import type { IndexedDocument, Reading, Writer, WriteTarget } from '@/lib/destinations/writer';
 import { entryName } from '@/lib/model/definition/pipeline';
 import { keyParts, toKey, type Key } from '@/lib/model/documents/document';
@@ -67,24 +68,17 @@ export function rowsOf(writer: Writer, entry: Feed['entry'], schema: Schema, clo
   }
 
   async function* all({ signal, onTotal }: Partial<Reading> = {}, pagesAhead = PAGES_AHEAD): AsyncGenerator<Row[]> {
-    const left = new AbortController();
-    const either = AbortSignal.any([closed, left.signal, ...(signal ? [signal] : [])]);
-    const pages = writer.read(name, { query: entry.query, signal: either, onTotal })[Symbol.asyncIterator]();
-    const asked: Promise<IteratorResult<IndexedDocument[]>>[] = [];
+    const either = AbortSignal.any([closed, ...(signal ? [signal] : [])]);
+    const pages = readAhead(pagesAhead, (left) =>
+      writer.read(name, { query: entry.query, signal: AbortSignal.any([either, left]), onTotal }),
+    );
     try {
-      for (;;) {
-        // A generator answers in turn, so asking early is all that reading ahead takes.
-        while (asked.length <= pagesAhead) (asked[asked.length] = pages.next()).catch(() => undefined);
-        const { done, value } = await asked.shift()!;
-        if (done) return;
-        const rows = rowsIn(value);
+      for await (const page of pages) {
+        const rows = rowsIn(page);
         if (rows.length > 0) yield rows;
       }
     } catch (error) {
       throw either.aborted ? either.reason : asSourceError(error, name);
-    } finally {
-      left.abort();
-      await pages.return?.().catch(() => undefined);
     }
   }
 

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { sumBy } from 'es-toolkit';
+import { readAhead } from '@/lib/destinations/read-ahead';
 import type { WriteTarget } from '@/lib/destinations/writer';
 import { comparableForm } from '@/lib/model/engines/comparable';
 import { touchedAt } from '@/lib/store/generations/ledger';
@@ -58,10 +59,11 @@ export async function compare(job: Job, comparison: Comparison): Promise<void> {
     const counts = { before: 0, after: 0 };
     const steps = cuts.flatMap(({ part, ranges }) => ranges.map((range) => ({ part, range })));
     const expected = sumBy(cuts, (cut) => cut.expected) || 1;
+    const pages = readAhead(1, (left) => lane.writer.scan(target, AbortSignal.any([job.brake.stopping, left])));
     // Each page is stored while the next is read.
     let storing = Promise.resolve();
     try {
-      for await (const page of lane.writer.scan(target, job.brake.stopping)) {
+      for await (const page of pages) {
         counts.before += page.length;
         const found = page.map(({ id, body }) => ({ id, hash: hashOf(body) }));
         await storing;
