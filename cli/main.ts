@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import packageJson from '../package.json';
 import { registerAccessCommands } from './access-commands';
@@ -7,6 +8,9 @@ import { registerWorker } from './commands/worker';
 import { EXIT, exitStatusOf } from './exit-status';
 import { printError } from './output/print-error';
 import { registerFileCommands } from './file-commands';
+
+// On a large machine V8 lets the heap grow to four times what is alive, and a load then fills that with garbage.
+setFlagsFromString('--heap-growing-percent=50');
 
 const program = new Command('indexloom')
   .description(packageJson.description)
