@@ -8,7 +8,7 @@ import type { BoundEntry } from './catalog/bound-entry';
 import type { SourceTable } from './catalog/describe-tables';
 import { clockComparisons } from './check/unfollowed';
 import { columnOperand } from './compile/operand';
-import type { Database } from './connection/database';
+import { queryArrays, queryRows, type Database } from './connection/database';
 import { fromTable, quoteName, quoteTable, quoteText, tableLabel } from './quote';
 import { columnIn, walkToRoot } from './routes/root-keys';
 import { routesOf, type Route } from './routes/routes';
@@ -57,16 +57,13 @@ export async function clocksOf(source: Database, bound: BoundEntry): Promise<Cur
       }),
   );
   const clocks = uniqBy(found, ({ name }) => name);
+  const names = clocks.map(({ name }) => name);
   return {
-    names: clocks.map(({ name }) => name),
+    names,
     async read() {
       if (clocks.length === 0) return {};
       const text = `select ${clocks.map(({ now }) => `(${now})::text`).join(', ')}`;
-      const { rows } = await source.read((client) => client.query<string[]>({ text, rowMode: 'array' }));
-      return zipObject(
-        clocks.map(({ name }) => name),
-        rows[0]!,
-      );
+      return zipObject(names, (await queryArrays(source, text))[0]!);
     },
     async *changedSince(last) {
       for (const { name, route, column, cast, now } of clocks) {
@@ -109,10 +106,8 @@ async function readCursor(source: Database, table: SourceTable, name: string): P
   const highest = `max(${quoteName(name)})`;
   const value =
     cursorKind(type) === 'time' ? `case when ${highest} > now() then now()::${type.cast} else ${highest} end` : highest;
-  const { rows } = await source.read(
-    (client) => client.query<{ value: string | null }>(`select (${value})::text as value from ${fromTable(table)}`),
-    { timeoutMs: 10 * 60_000 },
-  );
+  const text = `select (${value})::text as value from ${fromTable(table)}`;
+  const rows = await queryRows<{ value: string | null }>(source, text, { timeoutMs: 10 * 60_000 });
   return rows[0]?.value ?? null;
 }
 
@@ -133,11 +128,8 @@ async function* keysSinceCursor(source: Database, route: Route, since: Since): A
 /** A view has no xmin, and a grant on some columns does not cover it. */
 async function showsWriter(source: Database, table: SourceTable): Promise<boolean> {
   if (table.kind !== 'table' && table.kind !== 'partitioned') return false;
-  const { rows } = await source.read((client) =>
-    client.query<{ shown: boolean }>("select has_table_privilege($1::regclass, 'select') as shown", [
-      quoteTable(table),
-    ]),
-  );
+  const text = "select has_table_privilege($1::regclass, 'select') as shown";
+  const rows = await queryRows<{ shown: boolean }>(source, text, { values: [quoteTable(table)] });
   return rows[0]!.shown;
 }
 

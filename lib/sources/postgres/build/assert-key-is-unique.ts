@@ -13,7 +13,7 @@ import { isUnique } from '../compile/join';
 import { findColumn } from '../compile/operand';
 import { keyList, keyOperands } from '../compile/selection';
 import { where } from '../compile/step-sql';
-import type { Database } from '../connection/database';
+import { queryArrays, type Database } from '../connection/database';
 import { fromTable } from '../quote';
 import { compiledQuery } from './build-documents';
 import { nullKeyError, repeatedKeyError } from './decode-row';
@@ -32,7 +32,7 @@ export async function assertKeyIsUnique(
 ): Promise<void> {
   compiledQuery(bound, PLAIN_ENCODING);
   const firstRow = async (text: string): Promise<(string | null)[] | undefined> =>
-    (await source.read((client) => client.query<(string | null)[]>({ text, rowMode: 'array' }), { timeoutMs })).rows[0];
+    (await queryArrays<string | null>(source, text, { timeoutMs }))[0];
 
   if (!keyIsProven(bound)) {
     const key = keyOperands(bound);

@@ -8,7 +8,7 @@ import { rootConditions } from '../compile/filter-sql';
 import { isIndexedInOrder } from '../compile/join';
 import { keyList, keyOperands, rangeSql } from '../compile/selection';
 import { where } from '../compile/step-sql';
-import type { Database } from '../connection/database';
+import { queryArrays, queryRows, type Database } from '../connection/database';
 import { isTimeout } from '../connection/source-error';
 import { fromTable } from '../quote';
 import { buildDocuments, compiledQuery, QUERY_BYTES } from './build-documents';
@@ -53,9 +53,7 @@ async function countDocuments(source: Database, bound: BoundEntry, timeoutMs: nu
   const conditions = where(rootConditions(bound).map(({ sql }) => sql));
   const text = `select count(*)::float8 as count from ${fromTable(tableOf(bound.entry))}${conditions}`;
   try {
-    const { rows } = await source.read((client) => client.query<{ count: number }>(text), {
-      timeoutMs,
-    });
+    const rows = await queryRows<{ count: number }>(source, text, { timeoutMs });
     return rows[0]!.count;
   } catch (error) {
     if (isDataError(error) || isTimeout(error)) return undefined;
@@ -110,7 +108,5 @@ async function scanOnce(source: Database, bound: BoundEntry, size: number, exact
 }
 
 async function readKeys(source: Database, text: string): Promise<Key[]> {
-  const query = { text, rowMode: 'array' } as const;
-  const { rows } = await source.read((client) => client.query<string[]>(query), { timeoutMs: SCAN_TIMEOUT_MS });
-  return rows.map(toKey);
+  return (await queryArrays(source, text, { timeoutMs: SCAN_TIMEOUT_MS })).map(toKey);
 }

@@ -4,7 +4,7 @@ import type { Key } from '@/lib/model/documents/document';
 import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
 import type { BoundEntry } from '../catalog/bound-entry';
 import { compileQuery } from '../compile/compile-query';
-import type { Database } from '../connection/database';
+import { queryRows, type Database } from '../connection/database';
 import { isDataError } from './list-keys';
 
 /**
@@ -22,7 +22,7 @@ export async function findCulprit(
     const entry = { ...bound.entry, fields: prune(bound.entry.fields, new Set([...leaves, ...marker])) };
     const sql = compileQuery({ ...bound, entry }, PLAIN_ENCODING).sql({ keys: [key] });
     try {
-      await source.read((client) => client.query(`select length(document) from (${sql}) _built`));
+      await queryRows(source, `select length(document) from (${sql}) _built`);
       return false;
     } catch (error) {
       if (isDataError(error)) return true;

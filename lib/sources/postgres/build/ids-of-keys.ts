@@ -6,7 +6,7 @@ import type { BoundEntry } from '../catalog/bound-entry';
 import type { Operand } from '../compile/operand';
 import { keyLiteral, keyOperands } from '../compile/selection';
 import { valueJson } from '../compile/values/value-json';
-import type { Database } from '../connection/database';
+import { queryArrays, type Database } from '../connection/database';
 import { isDataError } from './list-keys';
 
 /** Text that is already as Postgres would print it, by base type. */
@@ -69,7 +69,7 @@ async function convert(
     if (some.length === 0) return;
     const text = `select ${list} from (values ${some.map((value) => keyLiteral(key, value)).join(', ')}) _key`;
     try {
-      const { rows } = await source.read((client) => client.query<string[]>({ text, rowMode: 'array' }));
+      const rows = await queryArrays(source, text);
       rows.forEach((row, at) => answers.set(some[at]!, row));
     } catch (error) {
       if (!isDataError(error)) throw error;

@@ -3,7 +3,7 @@ import { toKey, type Key } from '@/lib/model/documents/document';
 import type { BoundEntry } from '../catalog/bound-entry';
 import { keyList, keyOperands } from '../compile/selection';
 import { where } from '../compile/step-sql';
-import type { Database } from '../connection/database';
+import { queryArrays, type Database } from '../connection/database';
 import { databaseError } from '../connection/source-error';
 import { fromTable } from '../quote';
 
@@ -19,8 +19,7 @@ export async function listKeys(source: Database, bound: BoundEntry, query: KeyQu
   const conditions = [...query.conditions, ...key.map(({ sql }) => `${sql} is not null`)];
   const text = `select ${keyList(key, '::text')} from ${fromTable(tableOf(bound.entry))}${where(conditions)}
     order by ${keyList(key, query.descending ? ' desc' : '')} limit ${query.limit}`;
-  const { rows } = await source.read((client) => client.query<string[]>({ text, rowMode: 'array' }));
-  return rows.map(toKey);
+  return (await queryArrays(source, text)).map(toKey);
 }
 
 /** Whether a value, and not the query or the server, is at fault. */

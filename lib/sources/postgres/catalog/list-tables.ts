@@ -1,7 +1,7 @@
 import type { Client } from 'pg';
 import type { TableSummary } from '@/lib/model/catalog';
 import type { TableName } from '@/lib/model/definition/relation';
-import type { Database } from '../connection/database';
+import { queryRows, type Database } from '../connection/database';
 
 /** Over `pg_class c` and `pg_namespace n`. A partitioned table is seldom analyzed, so its partitions are added up. */
 export const SUMMARY_COLUMNS = `
@@ -43,5 +43,5 @@ const KEY_HOLDERS = `
 
 /** Tables with an array or a JSON column whose name holds this word, case and underscores aside. */
 export function listKeyHolders(source: Database, word: string): Promise<TableName[]> {
-  return source.read(async (client) => (await client.query<TableName>(KEY_HOLDERS, [word])).rows);
+  return queryRows<TableName>(source, KEY_HOLDERS, { values: [word] });
 }

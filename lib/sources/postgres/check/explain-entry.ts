@@ -6,7 +6,7 @@ import { RANGE_DOCUMENTS } from '../build/cut-ranges';
 import { listKeys } from '../build/list-keys';
 import type { BoundEntry } from '../catalog/bound-entry';
 import { isIndexedInOrder } from '../compile/join';
-import type { Database } from '../connection/database';
+import { queryArrays, type Database } from '../connection/database';
 
 /** The query that a load runs for its first range, and its plan. The query is not run. */
 export async function explainEntry(source: Database, bound: BoundEntry, encoding: Encoding): Promise<Explanation> {
@@ -15,6 +15,6 @@ export async function explainEntry(source: Database, bound: BoundEntry, encoding
   const paged = key.length > 0 && isIndexedInOrder(bound.table(tableOf(bound.entry)), key.slice(0, 1));
   const keys = paged ? await listKeys(source, bound, { conditions: [], limit: RANGE_DOCUMENTS }) : [];
   const sql = query.sql({ upTo: keys.at(-1) });
-  const { rows } = await source.read((client) => client.query<[string]>({ text: `explain ${sql}`, rowMode: 'array' }));
+  const rows = await queryArrays(source, `explain ${sql}`);
   return { sql, plan: rows.join('\n') };
 }

@@ -8,7 +8,7 @@ import type { BoundEntry } from '../catalog/bound-entry';
 import { rootConditions } from '../compile/filter-sql';
 import { keyList, keyLiteral, keyOperands, selectionSql } from '../compile/selection';
 import { where } from '../compile/step-sql';
-import { withinTime, type Database } from '../connection/database';
+import { queryArrays, withinTime, type Database } from '../connection/database';
 import { isTimeout } from '../connection/source-error';
 import { fromTable } from '../quote';
 
@@ -45,9 +45,7 @@ export async function exclusionOf(source: Database, bound: BoundEntry, key: Key)
   const [passes] = await unlessInvalid(bound, key, async () => {
     const text = `select ${rules.map(({ sql }) => `(${sql}) is true`).join(', ')} from ${fromTable(tableOf(bound.entry))}
       ${where(selectionSql(keyOperands(bound), { keys: [key] }))} limit 1`;
-    return (
-      await source.read((client) => client.query<boolean[]>({ text, rowMode: 'array' }), { timeoutMs: TIMEOUT_MS })
-    ).rows;
+    return queryArrays<boolean>(source, text, { timeoutMs: TIMEOUT_MS });
   });
   return passes && rules[passes.indexOf(false)]?.path;
 }

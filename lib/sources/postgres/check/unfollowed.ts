@@ -12,7 +12,7 @@ import { usesOf, type Use } from '../bind/uses';
 import type { BoundEntry } from '../catalog/bound-entry';
 import type { SourceTable } from '../catalog/describe-tables';
 import { findReads, type Reads } from '../catalog/find-reads';
-import type { Database } from '../connection/database';
+import { queryRows, type Database } from '../connection/database';
 import { quoteTable, tableLabel } from '../quote';
 import { routesOf } from '../routes/routes';
 
@@ -140,8 +140,7 @@ async function readerProblems(source: Database, reader: Reader, key?: string[]):
   const { volatile, functions } = reads ?? analysis;
   if (volatile) problems.push(volatileWarning(path, `${subject} depends on the clock, the session or chance`));
   if (functions.length === 0) return problems;
-  const [called] = (await source.read((client) => client.query<{ name: string }>(CHANGING_FUNCTIONS, [functions])))
-    .rows;
+  const [called] = await queryRows<{ name: string }>(source, CHANGING_FUNCTIONS, { values: [functions] });
   if (called)
     warn(
       'sql_calls_function',

@@ -1,5 +1,5 @@
 import { attempt, Semaphore, uniq } from 'es-toolkit';
-import type { Client, ClientConfig } from 'pg';
+import type { Client, ClientConfig, QueryResultRow } from 'pg';
 import type { ResolvedConnection } from '@/lib/model/connections/connection';
 import type { RowSecurity } from '@/lib/model/definition/pipeline';
 import { PassingError } from '@/lib/model/errors';
@@ -201,6 +201,24 @@ export function openDatabase(
     },
   });
   return under();
+}
+
+/** The rows of one query, in a `read` of its own. */
+export async function queryRows<Row extends QueryResultRow>(
+  source: Database,
+  text: string,
+  { values, timeoutMs }: { values?: unknown[]; timeoutMs?: number } = {},
+): Promise<Row[]> {
+  return (await source.read((client) => client.query<Row>(text, values), { timeoutMs })).rows;
+}
+
+/** The same, with each row as a list of its values. */
+export async function queryArrays<Value = string>(
+  source: Database,
+  text: string,
+  options?: { timeoutMs?: number },
+): Promise<Value[][]> {
+  return (await source.read((client) => client.query<Value[]>({ text, rowMode: 'array' }), options)).rows;
 }
 
 /** The same source, on which no statement of `read` may take longer than this. */

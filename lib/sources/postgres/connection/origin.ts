@@ -1,5 +1,5 @@
 import type { Origin } from '@/lib/sources/feed';
-import type { Database } from './database';
+import { queryRows, type Database } from './database';
 
 /** The end of the log, on a primary or a standby. */
 export const LOG_END = `(case when pg_is_in_recovery() then pg_last_wal_replay_lsn() else pg_current_wal_flush_lsn() end - '0/0')`;
@@ -9,7 +9,7 @@ const POSITION = `
     case when not pg_is_in_recovery() then left(pg_walfile_name(pg_current_wal_lsn()), 8) end as timeline`;
 
 export async function readOrigin(source: Database): Promise<Origin> {
-  const { rows } = await source.read((client) => client.query<Omit<Origin, 'address' | 'database'>>(POSITION));
+  const rows = await queryRows<Omit<Origin, 'address' | 'database'>>(source, POSITION);
   const { role, ...place } = rows[0]!;
   const { database } = await source.identify();
   return { address: source.address, database, ...place, ...(source.rowSecurity === 'apply' && { role }) };

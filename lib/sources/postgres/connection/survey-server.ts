@@ -36,3 +36,8 @@ export async function surveyServer(client: Client | Pool): Promise<Survey> {
     : undefined;
   return { ...survey, database: `${system?.rows[0]?.id ?? ''}/${oid}` };
 }
+
+export async function serverVersion(client: Client): Promise<number> {
+  const { rows } = await client.query<{ server_version_num: string }>('show server_version_num');
+  return Number(rows[0]?.server_version_num);
+}

@@ -1,6 +1,6 @@
 import type { ConnectionTest, ResolvedConnection } from '@/lib/model/connections/connection';
 import { IndexloomError, toReport } from '@/lib/model/errors';
-import { openDatabase } from './database';
+import { openDatabase, queryRows } from './database';
 import { databaseError } from './source-error';
 
 const STEPS = ['reachable', 'authenticated', 'readable'] as const;
@@ -46,8 +46,7 @@ export async function testSource(connection: ResolvedConnection<'postgres'>): Pr
 async function readSurvey(connection: ResolvedConnection<'postgres'>): Promise<Survey> {
   const source = openDatabase(connection, { purpose: 'connection test' });
   try {
-    const { rows } = await source.read((client) => client.query<Survey>(SURVEY), { timeoutMs: 10_000 });
-    return rows[0]!;
+    return (await queryRows<Survey>(source, SURVEY, { timeoutMs: 10_000 }))[0]!;
   } finally {
     await source.close();
   }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PassingError } from '@/lib/model/errors';
-import type { Database } from '../connection/database';
+import { queryRows, type Database } from '../connection/database';
 import { quoteText } from '../quote';
 
 /**
@@ -17,8 +17,8 @@ export function seesTransaction(snapshot: string, xid: number): boolean {
 export async function awaitVisible(source: Database, xids: Iterable<number>, signal: AbortSignal): Promise<void> {
   let unseen = [...xids];
   for (let pauseMs = 1; ; pauseMs = Math.min(pauseMs * 2, 250)) {
-    const snapshot = await readOne(source, 'select pg_current_snapshot()::text as value');
-    unseen = unseen.filter((xid) => !seesTransaction(snapshot, xid));
+    const [snapshot] = await queryRows<{ value: string }>(source, 'select pg_current_snapshot()::text as value');
+    unseen = unseen.filter((xid) => !seesTransaction(snapshot!.value, xid));
     if (unseen.length === 0) return;
     await sleep(pauseMs, undefined, { signal });
   }
@@ -45,7 +45,7 @@ const OPEN_WRITES = `
 /** The oldest first. With `among`, those of them that are still open. */
 export async function listOpenWrites(source: Database, among?: OpenWrite[]): Promise<OpenWrite[]> {
   const xids = among?.map(({ xid }) => xid);
-  return (await source.read((client) => client.query<OpenWrite>(OPEN_WRITES, [xids]))).rows;
+  return queryRows<OpenWrite>(source, OPEN_WRITES, { values: [xids] });
 }
 
 export function blockedBy({ pid, name, role, database }: OpenWrite, what: string): PassingError {
@@ -79,9 +79,4 @@ export async function outwaitTransactions(
     await sleep(Math.min(polls * 20, 1000), undefined, { signal });
     open = await listOpenWrites(source, open);
   }
-}
-
-async function readOne(source: Database, query: string): Promise<string> {
-  const { rows } = await source.read((client) => client.query<{ value: string }>(query));
-  return String(rows[0]?.value);
 }

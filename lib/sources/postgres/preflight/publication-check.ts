@@ -1,8 +1,8 @@
 import { uniq, uniqBy } from 'es-toolkit';
-import type { Client } from 'pg';
 import { failed, passed, warned, type PreflightCheck } from '@/lib/model/runs/preflight';
 import type { Database } from '../connection/database';
 import { databaseError, isForbidden } from '../connection/source-error';
+import { serverVersion } from '../connection/survey-server';
 import { generatedInIdentity, type Member } from '../log/members';
 import { tableLabel } from '../quote';
 import {
@@ -86,11 +86,6 @@ export async function upgradeChecks(source: Database, name: string, members: Mem
   const message = `After an upgrade to Postgres 18, updates of ${tables.join(', ')} fail until ${name} publishes generated columns.`;
   const remedy = `Stop live sync before that upgrade, or right after it run: ${publishGeneratedSql(name)}`;
   return [warned('Upgrade to Postgres 18', message, { remedy })];
-}
-
-async function serverVersion(client: Client): Promise<number> {
-  const { rows } = await client.query<{ server_version_num: string }>('show server_version_num');
-  return Number(rows[0]?.server_version_num);
 }
 
 /** A warning, where live sync has gone on without the publication that it asked for. */

@@ -1,6 +1,6 @@
 import { PassingError, toReport } from '@/lib/model/errors';
 import { failed, passed, warned, type PreflightCheck } from '@/lib/model/runs/preflight';
-import type { Database } from '../connection/database';
+import { queryRows, type Database } from '../connection/database';
 import { databaseError, sourceError } from '../connection/source-error';
 import { quoteName } from '../quote';
 import { AMAZON, CONFIGURED_ELSEWHERE, PROVIDERS, type Provider } from './providers';
@@ -32,12 +32,8 @@ const SERVER = `
 
 /** What live sync needs of the server and the role, whatever the mapping. */
 export async function serverChecks(source: Database, slot: string | undefined): Promise<PreflightCheck[]> {
-  const { rows } = await source.read((client) =>
-    client.query<Server & { roles: string[]; locked: boolean | null }>(SERVER, [
-      slot,
-      PROVIDERS.map(({ role }) => role),
-    ]),
-  );
+  const values = [slot, PROVIDERS.map(({ role }) => role)];
+  const rows = await queryRows<Server & { roles: string[]; locked: boolean | null }>(source, SERVER, { values });
   const { roles, locked, ...found } = rows[0]!;
   const provider = PROVIDERS.find(({ role }) => roles.includes(role)) ?? (locked ? CONFIGURED_ELSEWHERE : undefined);
   const server = { ...found, provider };

@@ -1,7 +1,7 @@
 import { partition } from 'es-toolkit';
 import { keyParts, toKey, type Key } from '@/lib/model/documents/document';
 import type { FoundKeys } from '@/lib/sources/feed';
-import type { Database } from '../connection/database';
+import { queryArrays, type Database } from '../connection/database';
 import { databaseError } from '../connection/source-error';
 import { quoteText } from '../quote';
 
@@ -40,8 +40,7 @@ export async function serverText(source: Database): Promise<ServerText> {
     if (keys.length === 0) return [[], []];
     const text = `values ${keys.map((key) => `(${keyParts(key).map(literal)})`)}`;
     try {
-      const { rows } = await source.read((client) => client.query<string[]>({ text, rowMode: 'array' }));
-      return [rows.map(toKey), []];
+      return [(await queryArrays(source, text)).map(toKey), []];
     } catch (error) {
       if (!UNTRANSLATABLE.includes(databaseError(error)?.code ?? '')) throw error;
       if (keys.length === 1) return [[], [toKey(keyParts(keys[0]!).map(escapeBytes))]];

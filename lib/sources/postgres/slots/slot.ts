@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PassingError } from '@/lib/model/errors';
-import type { Database } from '../connection/database';
+import { queryRows, type Database } from '../connection/database';
 import { LOG_END } from '../connection/origin';
 import { endClient } from '../connection/server-pool';
 import { limitSilence } from '../connection/socket';
 import { databaseError, isForbidden, sourceError } from '../connection/source-error';
+import { serverVersion } from '../connection/survey-server';
 import { blockedBy, listOpenWrites } from '../log/visibility';
 import { readPublication } from '../preflight/publication';
 import { quoteName, quoteText } from '../quote';
@@ -29,13 +30,18 @@ export interface SlotState {
 }
 
 export async function readSlot(source: Database, slot: string): Promise<SlotState | undefined> {
-  const { rows } = await source.read((client) =>
-    client.query<{ lost: boolean; active: boolean; retained: string; confirmed: string; current: string }>(
-      `select coalesce(wal_status = 'lost', false) or restart_lsn is null as lost, active, ${LOG_END} as current,
+  const rows = await queryRows<{
+    lost: boolean;
+    active: boolean;
+    retained: string;
+    confirmed: string;
+    current: string;
+  }>(
+    source,
+    `select coalesce(wal_status = 'lost', false) or restart_lsn is null as lost, active, ${LOG_END} as current,
          coalesce(${LOG_END} - (restart_lsn - '0/0'), 0) as retained, coalesce(confirmed_flush_lsn - '0/0', 0) as confirmed
        from pg_replication_slots where slot_name = $1 and database = current_database()`,
-      [slot],
-    ),
+    { values: [slot] },
   );
   return rows.map(({ lost, active, retained, confirmed, current }) => ({
     lost,
@@ -63,9 +69,8 @@ export async function createSlot(source: Database, slot: string): Promise<bigint
   try {
     limitSilence(client, CREATE_SILENCE_MS);
     await client.query('set lock_timeout = 5000; set statement_timeout = 0');
-    const { rows } = await client.query<{ server_version_num: string }>('show server_version_num');
     // From 17 a standby can keep a copy of such a slot, which then outlasts a failover.
-    const failover = Number(rows[0]!.server_version_num) >= 170_000 ? ', failover => true' : '';
+    const failover = (await serverVersion(client)) >= 170_000 ? ', failover => true' : '';
     const create = `select lsn - '0/0' as start from pg_create_logical_replication_slot(${quoteText(slot)}, 'pgoutput'${failover})`;
     return BigInt((await client.query<{ start: string }>(create)).rows[0]!.start);
   } catch (error) {
@@ -82,7 +87,7 @@ export async function dropSlot(source: Database, slot: string): Promise<void> {
     where slot_name = $1 and database = current_database()`;
   for (const deadline = Date.now() + DROP_PATIENCE_MS; ; await sleep(100)) {
     try {
-      return void (await source.read((client) => client.query(drop, [slot])));
+      return void (await queryRows(source, drop, { values: [slot] }));
     } catch (error) {
       if (databaseError(error)?.code !== OBJECT_IN_USE) throw error;
       if (Date.now() > deadline) throw slotInUse(slot);
