@@ -7,10 +7,10 @@ import type { Cursors, CursorValues, Feed, FoundKeys } from '@/lib/sources/feed'
 import type { BoundEntry } from './catalog/bound-entry';
 import type { SourceTable } from './catalog/describe-tables';
 import { clockComparisons } from './check/unfollowed';
-import { columnOperand } from './compile/operand';
+import { columnOperand, findColumn } from './compile/operand';
 import { queryArrays, queryRows, type Database } from './connection/database';
 import { fromTable, quoteName, quoteTable, quoteText, tableLabel } from './quote';
-import { columnIn, walkToRoot } from './routes/root-keys';
+import { walkToRoot } from './routes/root-keys';
 import { routesOf, type Route } from './routes/routes';
 
 const DEFAULT_LOOK_BACK = { time: 60, number: 100 };
@@ -46,7 +46,7 @@ export async function clocksOf(source: Database, bound: BoundEntry): Promise<Cur
     comparisons
       .filter(({ table }) => table === route.table)
       .map(({ column, word }) => {
-        const { cast } = columnIn(route.table, column).type;
+        const { cast } = findColumn(route.table, column).type;
         return {
           name: JSON.stringify([entryName(bound.entry), position, column, word]),
           route,
@@ -102,7 +102,7 @@ const CLOCK_ERROR = "interval '26 hours'";
 
 /** The column's highest value. A time in the future does not count, since it would hide every change until then. */
 async function readCursor(source: Database, table: SourceTable, name: string): Promise<string | null> {
-  const { type } = columnIn(table, name);
+  const { type } = findColumn(table, name);
   const highest = `max(${quoteName(name)})`;
   const value =
     cursorKind(type) === 'time' ? `case when ${highest} > now() then now()::${type.cast} else ${highest} end` : highest;
@@ -136,7 +136,7 @@ async function showsWriter(source: Database, table: SourceTable): Promise<boolea
 function changedSince(table: SourceTable, { column, value, lookBack, horizon }: Since, byWriter: boolean): string {
   const cursor = columnOperand(table, column).sql;
   if (value === null) return `${cursor} is not null`;
-  const { type } = columnIn(table, column);
+  const { type } = findColumn(table, column);
   const kind = cursorKind(type) ?? 'number';
   const back = quoteText(String(lookBack ?? DEFAULT_LOOK_BACK[kind]));
   if (kind === 'number') {
@@ -180,7 +180,7 @@ export function keyless(entry: string): PreflightCheck {
 }
 
 function checkCursor(name: string, { table }: Route, cursor: string): PreflightCheck {
-  const { type, nullable } = columnIn(table, cursor);
+  const { type, nullable } = findColumn(table, cursor);
   const label = `${tableLabel(table)}.${cursor}`;
   if (!cursorKind(type))
     return failed(name, `${label} is of type ${type.display}.`, { remedy: 'A cursor is a time or a number.' });

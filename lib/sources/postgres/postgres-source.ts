@@ -16,7 +16,7 @@ import { cutRanges } from './build/cut-ranges';
 import { existingKeys, hashDocuments } from './build/hash-documents';
 import { idsOfKeys } from './build/ids-of-keys';
 import { listKeys } from './build/list-keys';
-import type { BoundEntry } from './catalog/bound-entry';
+import { rootTable, type BoundEntry } from './catalog/bound-entry';
 import type { SourceColumn } from './catalog/describe-tables';
 import { checkEntry } from './check/check-entry';
 import { explainEntry } from './check/explain-entry';
@@ -74,7 +74,7 @@ async function bindFeed(database: Database, written: IndexEntry): Promise<Postgr
 export function feedOf(database: Database, bound: BoundEntry, written: IndexEntry = bound.entry): PostgresFeed {
   const { entry, problems } = bound;
   // These are worked out on demand, since the root table may not exist.
-  const columns = (): SourceColumn[] => bound.table(tableOf(entry)).columns;
+  const columns = (): SourceColumn[] => rootTable(bound).columns;
   return {
     bound,
     entry,

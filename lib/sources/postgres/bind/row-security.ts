@@ -5,7 +5,7 @@ import { errorAt } from '@/lib/model/problem';
 import { embedSql } from '../analyze-sql';
 import type { SourceTable } from '../catalog/describe-tables';
 import type { Database } from '../connection/database';
-import { sourceError } from '../connection/source-error';
+import { isTimeout, sourceError } from '../connection/source-error';
 import { fromTable, quoteName, tableLabel } from '../quote';
 import { tryStatements } from './try-statements';
 import type { Use } from './uses';
@@ -74,7 +74,7 @@ export async function policiesBehindFunctions(source: Database, uses: Use[], fin
         const [result] = await tryStatements(client, [`select (${value}) is null from ${fromTable(table)} limit 1`]);
         if (!(result instanceof pg.DatabaseError)) continue;
         // A slow source is not tried further: a run's own first read fails in the same words.
-        if (result.code === '57014') break;
+        if (isTimeout(result)) break;
         problems.push(...[policyRefusal(result, path) ?? []].flat());
       }
       return problems;

@@ -5,7 +5,7 @@ import { PLAIN_ENCODING, type Encoding } from '@/lib/model/documents/encoding';
 import { keyFields } from '@/lib/model/engines/key-rule';
 import { IndexloomError } from '@/lib/model/errors';
 import { suggestType } from '@/lib/model/suggestions/suggest-type';
-import type { BoundEntry } from '../catalog/bound-entry';
+import { rootTable, type BoundEntry } from '../catalog/bound-entry';
 import { compileQuery } from '../compile/compile-query';
 import { MARKER } from '../compile/fault';
 import { rootConditions } from '../compile/filter-sql';
@@ -37,7 +37,7 @@ export async function assertKeyIsUnique(
   if (!keyIsProven(bound)) {
     const key = keyOperands(bound);
     const parts = await firstRow(`select ${keyList(key, '::text')} from ${fromTable(tableOf(bound.entry))}
-      ${where(rootConditions(bound).map(({ sql }) => sql))} group by ${keyList(key)}
+      ${where(rootConditions(bound))} group by ${keyList(key)}
       having count(*) > 1 or num_nulls(${keyList(key)}) > 0 limit 1`);
     if (parts) throw parts.includes(null) ? nullKeyError(bound, parts) : repeatedKeyError(bound, parts);
   }
@@ -60,7 +60,7 @@ export async function assertKeyIsUnique(
 
 /** Whether constraints rule out null and repeated keys. */
 export function keyIsProven(bound: BoundEntry): boolean {
-  const table = bound.table(tableOf(bound.entry));
+  const table = rootTable(bound);
   const { key } = bound.entry;
   return key.length === 0 || (isUnique(table, key) && key.every((name) => !findColumn(table, name).nullable));
 }

@@ -9,12 +9,12 @@ import type { BoundEntry } from '../catalog/bound-entry';
 import { compileQuery, type CompiledQuery } from '../compile/compile-query';
 import { isRange, keyOperands, rangeSql, selectionSql } from '../compile/selection';
 import type { Database } from '../connection/database';
-import { databaseError } from '../connection/source-error';
+import { databaseError, isDataError } from '../connection/source-error';
 import { copyRows } from './copy-rows';
 import { rowDecoder } from './decode-row';
 import { findCulprit } from './find-culprit';
 import { fitsKey, idsOfKeys } from './ids-of-keys';
-import { isDataError, listKeys } from './list-keys';
+import { listKeys } from './list-keys';
 
 const KEYS_TIMEOUT_MS = 5 * 60_000;
 const RANGE_TIMEOUT_MS = 30 * 60_000;

@@ -5,8 +5,9 @@ import type { BoundEntry } from '../catalog/bound-entry';
 import { rootConditions } from '../compile/filter-sql';
 import { keyOperands, rangeSql } from '../compile/selection';
 import { withinTime, type Database } from '../connection/database';
+import { isDataError } from '../connection/source-error';
 import { buildDocuments, compiledQuery } from './build-documents';
-import { isDataError, listKeys, type KeyQuery } from './list-keys';
+import { listKeys, type KeyQuery } from './list-keys';
 
 /** Pages grow from the first size to the last, so that a reader who stops early has cost little. */
 const FIRST_PAGE = 50;
@@ -39,7 +40,7 @@ export async function* buildFirst(
 
 /** Keys of rows that pass the entry's filters or, where a filter raises an error, of any rows. */
 export function listDocumentKeys(source: Database, bound: BoundEntry, query: KeyQuery): Promise<Key[]> {
-  const conditions = [...query.conditions, ...rootConditions(bound).map(({ sql }) => sql)];
+  const conditions = [...query.conditions, ...rootConditions(bound)];
   return listKeys(source, bound, { ...query, conditions }).catch((error: unknown) => {
     if (!isDataError(error)) throw error;
     return listKeys(source, bound, query);

@@ -3,16 +3,16 @@ import { tableOf } from '@/lib/model/definition/relation';
 import { isRejection, toKey, type Key } from '@/lib/model/documents/document';
 import type { Encoding } from '@/lib/model/documents/encoding';
 import type { RangeOptions, Ranges } from '@/lib/sources/feed';
-import type { BoundEntry } from '../catalog/bound-entry';
+import { rootTable, type BoundEntry } from '../catalog/bound-entry';
 import { rootConditions } from '../compile/filter-sql';
 import { isIndexedInOrder } from '../compile/join';
 import { keyList, keyOperands, rangeSql } from '../compile/selection';
 import { where } from '../compile/step-sql';
 import { queryArrays, queryRows, type Database } from '../connection/database';
-import { isTimeout } from '../connection/source-error';
+import { isDataError, isTimeout } from '../connection/source-error';
 import { fromTable } from '../quote';
 import { buildDocuments, compiledQuery, QUERY_BYTES } from './build-documents';
-import { isDataError, listKeys } from './list-keys';
+import { listKeys } from './list-keys';
 
 export const RANGE_DOCUMENTS = 5000;
 const SAMPLE_DOCUMENTS = 8;
@@ -30,7 +30,7 @@ export async function cutRanges(
   options: RangeOptions = {},
 ): Promise<Ranges> {
   compiledQuery(bound, encoding);
-  const table = bound.table(tableOf(bound.entry));
+  const table = rootTable(bound);
   const { key } = bound.entry;
   const counting = countDocuments(source, bound, options.exactCount ? SCAN_TIMEOUT_MS : COUNT_TIMEOUT_MS);
   if (key.length === 0) return { ranges: [{}], expected: (await counting) ?? table.rows ?? 0 };
@@ -50,7 +50,7 @@ export async function cutRanges(
 }
 
 async function countDocuments(source: Database, bound: BoundEntry, timeoutMs: number): Promise<number | undefined> {
-  const conditions = where(rootConditions(bound).map(({ sql }) => sql));
+  const conditions = where(rootConditions(bound));
   const text = `select count(*)::float8 as count from ${fromTable(tableOf(bound.entry))}${conditions}`;
   try {
     const rows = await queryRows<{ count: number }>(source, text, { timeoutMs });

@@ -5,7 +5,7 @@ import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
 import type { BoundEntry } from '../catalog/bound-entry';
 import { compileQuery } from '../compile/compile-query';
 import { queryRows, type Database } from '../connection/database';
-import { isDataError } from './list-keys';
+import { isDataError } from '../connection/source-error';
 
 /**
  * The dotted name of the leaf that makes one document's query fail, found by building ever fewer leaves. There is none

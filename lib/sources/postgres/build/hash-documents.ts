@@ -6,11 +6,12 @@ import type { BoundEntry } from '../catalog/bound-entry';
 import { rootConditions } from '../compile/filter-sql';
 import { keyOperands, selectionSql } from '../compile/selection';
 import type { Database } from '../connection/database';
+import { isDataError } from '../connection/source-error';
 import { buildDocuments, compiledQuery } from './build-documents';
 import { copyRows } from './copy-rows';
 import { rowIdentifier } from './decode-row';
 import { fitsKey } from './ids-of-keys';
-import { isDataError, listKeys } from './list-keys';
+import { listKeys } from './list-keys';
 
 const TIMEOUT_MS = 30 * 60_000;
 
@@ -50,7 +51,7 @@ export async function existingKeys(source: Database, bound: BoundEntry, keys: Ke
   const key = keyOperands(bound);
   const wanted = keys.filter((value) => fitsKey(key, value));
   if (wanted.length === 0) return new Set();
-  const conditions = [...selectionSql(key, { keys: wanted }), ...rootConditions(bound).map(({ sql }) => sql)];
+  const conditions = [...selectionSql(key, { keys: wanted }), ...rootConditions(bound)];
   try {
     return new Set(await listKeys(source, bound, { conditions, limit: 2 * wanted.length }));
   } catch (error) {

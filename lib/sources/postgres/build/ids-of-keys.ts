@@ -7,7 +7,7 @@ import type { Operand } from '../compile/operand';
 import { keyLiteral, keyOperands } from '../compile/selection';
 import { valueJson } from '../compile/values/value-json';
 import { queryArrays, type Database } from '../connection/database';
-import { isDataError } from './list-keys';
+import { isDataError } from '../connection/source-error';
 
 /** Text that is already as Postgres would print it, by base type. */
 const SPELLINGS = new Map([

@@ -1,6 +1,6 @@
 import type { Field } from '@/lib/model/definition/field';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
-import type { TableName } from '@/lib/model/definition/relation';
+import { tableOf, type TableName } from '@/lib/model/definition/relation';
 import type { Problem } from '@/lib/model/errors';
 import type { SourceTable } from './describe-tables';
 import type { SourceType } from './describe-types';
@@ -18,4 +18,8 @@ export interface BoundEntry {
   role: string;
   /** Errors keep any document from being built; the one warning says what `allColumns` left out. Paths start at the entry. */
   problems: Problem[];
+}
+
+export function rootTable({ entry, table }: BoundEntry): SourceTable {
+  return table(tableOf(entry));
 }

@@ -1,10 +1,9 @@
-import { tableOf } from '@/lib/model/definition/relation';
 import type { Encoding } from '@/lib/model/documents/encoding';
 import type { Explanation } from '@/lib/model/documents/preview';
 import { compiledQuery } from '../build/build-documents';
 import { RANGE_DOCUMENTS } from '../build/cut-ranges';
 import { listKeys } from '../build/list-keys';
-import type { BoundEntry } from '../catalog/bound-entry';
+import { rootTable, type BoundEntry } from '../catalog/bound-entry';
 import { isIndexedInOrder } from '../compile/join';
 import { queryArrays, type Database } from '../connection/database';
 
@@ -12,7 +11,7 @@ import { queryArrays, type Database } from '../connection/database';
 export async function explainEntry(source: Database, bound: BoundEntry, encoding: Encoding): Promise<Explanation> {
   const query = compiledQuery(bound, encoding);
   const { key } = bound.entry;
-  const paged = key.length > 0 && isIndexedInOrder(bound.table(tableOf(bound.entry)), key.slice(0, 1));
+  const paged = key.length > 0 && isIndexedInOrder(rootTable(bound), key.slice(0, 1));
   const keys = paged ? await listKeys(source, bound, { conditions: [], limit: RANGE_DOCUMENTS }) : [];
   const sql = query.sql({ upTo: keys.at(-1) });
   const rows = await queryArrays(source, `explain ${sql}`);

@@ -3,13 +3,13 @@ import type { Key } from '@/lib/model/documents/document';
 import type { Path } from '@/lib/model/errors';
 import { listDocumentKeys } from '../build/build-first';
 import { fitsKey } from '../build/ids-of-keys';
-import { isDataError, listKeys } from '../build/list-keys';
+import { listKeys } from '../build/list-keys';
 import type { BoundEntry } from '../catalog/bound-entry';
-import { rootConditions } from '../compile/filter-sql';
+import { rootRules } from '../compile/filter-sql';
 import { keyList, keyLiteral, keyOperands, selectionSql } from '../compile/selection';
 import { where } from '../compile/step-sql';
 import { queryArrays, withinTime, type Database } from '../connection/database';
-import { isTimeout } from '../connection/source-error';
+import { isDataError, isTimeout } from '../connection/source-error';
 import { fromTable } from '../quote';
 
 // Where a row stands among the documents, for the preview.
@@ -41,7 +41,7 @@ export async function neighbourOf(
 }
 
 export async function exclusionOf(source: Database, bound: BoundEntry, key: Key): Promise<Path | undefined> {
-  const rules = rootConditions(bound);
+  const rules = rootRules(bound);
   const [passes] = await unlessInvalid(bound, key, async () => {
     const text = `select ${rules.map(({ sql }) => `(${sql}) is true`).join(', ')} from ${fromTable(tableOf(bound.entry))}
       ${where(selectionSql(keyOperands(bound), { keys: [key] }))} limit 1`;

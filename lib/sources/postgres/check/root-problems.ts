@@ -1,13 +1,12 @@
 import { xor } from 'es-toolkit';
-import { tableOf } from '@/lib/model/definition/relation';
 import { toReport, type Problem } from '@/lib/model/errors';
 import { errorAt, warningAt } from '@/lib/model/problem';
 import { assertKeyIsUnique, keyIsProven } from '../build/assert-key-is-unique';
-import { isDataError } from '../build/list-keys';
-import type { BoundEntry } from '../catalog/bound-entry';
+import { rootTable, type BoundEntry } from '../catalog/bound-entry';
 import type { SourceTable } from '../catalog/describe-tables';
 import { isIndexedInOrder } from '../compile/join';
 import type { Database } from '../connection/database';
+import { isDataError } from '../connection/source-error';
 import { tableLabel } from '../quote';
 import { createIndexSql } from './join-problems';
 
@@ -16,7 +15,7 @@ const QUICK_SCAN_MS = 1500;
 
 /** What may be wrong with the key. */
 export async function rootProblems(source: Database, bound: BoundEntry): Promise<Problem[]> {
-  const table = bound.table(tableOf(bound.entry));
+  const table = rootTable(bound);
   return [...keyProblems(bound, table), ...(await uniquenessProblems(source, bound))];
 }
 

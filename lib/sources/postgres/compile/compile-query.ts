@@ -1,12 +1,11 @@
 import { sumBy } from 'es-toolkit';
 import { LIMITS } from '@/lib/model/definition/limits';
-import { tableOf } from '@/lib/model/definition/relation';
 import { shapeOf, type LeafShape, type Shape } from '@/lib/model/definition/shape';
 import type { Encoding } from '@/lib/model/documents/encoding';
 import { IndexloomError, type Problem } from '@/lib/model/errors';
 import { errorAt } from '@/lib/model/problem';
 import type { Selection } from '@/lib/sources/feed';
-import type { BoundEntry } from '../catalog/bound-entry';
+import { rootTable, type BoundEntry } from '../catalog/bound-entry';
 import { fromTable } from '../quote';
 import type { Compilation } from './compilation';
 import { memberOf } from './field-json';
@@ -31,12 +30,12 @@ export interface CompiledQuery extends Pick<Compilation, 'faults' | 'problems' |
 
 export function compileQuery(bound: BoundEntry, encoding: Encoding): CompiledQuery {
   const compilation: Compilation = { bound, encoding, faults: [], problems: [], constants: [], relations: 0 };
-  const root = createScope('_root', bound.table(tableOf(bound.entry)));
+  const root = createScope('_root', rootTable(bound));
   const key = keyOperands(bound);
   if (key.length > 0 && isUnique(root.table, bound.entry.key)) root.key = bound.entry.key;
   const keyOutputs = key.map((column) => project(root, column));
   const columns = [...keyOutputs.map(({ sql }) => `${sql}::text`), ...documentColumns(compilation, root)];
-  const conditions = rootConditions(bound).map(({ sql }) => sql);
+  const conditions = rootConditions(bound);
   const rereads = conditions.length === 0 && isCheapToReread(root, bound.entry.key);
 
   function sql(selection: Selection): string {

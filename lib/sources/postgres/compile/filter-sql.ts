@@ -4,7 +4,7 @@ import type { FilterValue } from '@/lib/model/definition/primitives';
 import { hopsOf, tableOf, type ColumnFilter, type Filter, type Hop } from '@/lib/model/definition/relation';
 import type { Path } from '@/lib/model/errors';
 import { embedSql } from '../analyze-sql';
-import type { BoundEntry } from '../catalog/bound-entry';
+import { rootTable, type BoundEntry } from '../catalog/bound-entry';
 import type { SourceTable } from '../catalog/describe-tables';
 import { quoteText } from '../quote';
 import { isPlain, joinOf } from './join';
@@ -104,10 +104,15 @@ function existsSql(bound: BoundEntry, near: SourceTable, [hop, ...further]: Hop[
   return [`exists (select from (${rows}) _found$${where(equalities)}${indexed === 'no' ? '' : ' offset 0'})`];
 }
 
-/** What a root row must satisfy to be a document, each with the rule that asks for it. */
-export function rootConditions(bound: BoundEntry): { path: Path; sql: string }[] {
+/** What a root row must satisfy to be a document. */
+export function rootConditions(bound: BoundEntry): string[] {
+  return rootRules(bound).map(({ sql }) => sql);
+}
+
+/** The same, each with the place in the entry that asks for it. */
+export function rootRules(bound: BoundEntry): { path: Path; sql: string }[] {
   const { entry } = bound;
-  const table = bound.table(tableOf(entry));
+  const table = rootTable(bound);
   const conditions = filtersSql(bound, table, entry.filters).map((sql, at) => ({ path: ['filters', at], sql }));
   const marker = softDeleteMarker(entry);
   if (!marker) return conditions;

@@ -1,8 +1,7 @@
 import { takeWhile } from 'es-toolkit';
-import { tableOf } from '@/lib/model/definition/relation';
 import { keyParts, toKey, type Key } from '@/lib/model/documents/document';
 import type { KeyRange, Selection } from '@/lib/sources/feed';
-import type { BoundEntry } from '../catalog/bound-entry';
+import { rootTable, type BoundEntry } from '../catalog/bound-entry';
 import { quoteText } from '../quote';
 import { columnOperand, type Operand } from './operand';
 
@@ -11,7 +10,7 @@ export function isRange(selection: Selection): selection is KeyRange {
 }
 
 export function keyOperands(bound: BoundEntry): Operand[] {
-  const table = bound.table(tableOf(bound.entry));
+  const table = rootTable(bound);
   return bound.entry.key.map((name) => columnOperand(table, name));
 }
 

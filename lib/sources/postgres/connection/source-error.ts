@@ -141,6 +141,12 @@ export function isTimeout(error: unknown): boolean {
   return databaseError(error)?.code === '57014';
 }
 
+/** Whether a value, and not the query or the server, is at fault. */
+export function isDataError(error: unknown): boolean {
+  // Classes 22 and 21 are bad values and subqueries with several rows; the rest are raised by functions and domains.
+  return /^(22|21|P0|2F|38|39|23502|23514|54000)/.test(databaseError(error)?.code ?? '');
+}
+
 function codeOf(error: Error): string {
   return 'code' in error ? String(error.code) : '';
 }

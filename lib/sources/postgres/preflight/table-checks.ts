@@ -3,11 +3,11 @@ import { entryName } from '@/lib/model/definition/pipeline';
 import { passed, warned, type PreflightCheck } from '@/lib/model/runs/preflight';
 import type { BoundEntry } from '../catalog/bound-entry';
 import { unfollowedOf } from '../check/unfollowed';
+import { findColumn } from '../compile/operand';
 import type { Database } from '../connection/database';
 import { keyless } from '../cursors';
 import { holdsRows, revealsColumns, type Member } from '../log/members';
 import { quoteTable, tableLabel } from '../quote';
-import { columnIn } from '../routes/root-keys';
 import type { Route } from '../routes/routes';
 
 const UNFOLLOWABLE = new Map([
@@ -42,7 +42,7 @@ export function checkMember(member: Member, { table, link, parent, followed }: R
     return warned(`Table ${label}`, `${label} ${kind}, so its changes are not in the log. ${BY_PASS}`, { remedy });
   }
 
-  const generated = link.find((name) => columnIn(table, name).generatedFrom);
+  const generated = link.find((name) => findColumn(table, name).generatedFrom);
   if (generated) {
     const message = `${label}.${generated} is a generated column, which the log leaves out, and documents are found by it. ${BY_PASS}`;
     return warned(`Table ${label}`, message, { remedy: 'Key or join on ordinary columns.' });

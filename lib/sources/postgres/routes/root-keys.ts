@@ -1,9 +1,8 @@
 import { keyParts, toKey, type Key } from '@/lib/model/documents/document';
 import type { FoundKeys } from '@/lib/sources/feed';
 import { copyRows } from '../build/copy-rows';
-import type { SourceColumn, SourceTable } from '../catalog/describe-tables';
 import { backwards, hasList, joinOf, type Join } from '../compile/join';
-import { columnOperand } from '../compile/operand';
+import { columnOperand, findColumn } from '../compile/operand';
 import {
   closureSql,
   knownOutputs,
@@ -30,10 +29,6 @@ export interface Start {
   where?: string;
 }
 
-export function columnIn(table: SourceTable, name: string): SourceColumn {
-  return table.columns.find((column) => column.name === name) as SourceColumn;
-}
-
 /** The keys of the documents that read rows with these link values, which are keys made of the log's own text. */
 export async function* keysOfLinks(source: Database, route: Route, links: Key[]): AsyncGenerator<FoundKeys> {
   const text = await serverText(source);
@@ -43,7 +38,7 @@ export async function* keysOfLinks(source: Database, route: Route, links: Key[])
   const lists = names.map(
     (name) => `array[${rows.map((parts) => text.literal(parts[route.link.indexOf(name)]!))}]::text[]`,
   );
-  const typed = names.map((name, at) => `v${at}::${columnIn(route.table, name).type.cast} as ${quoteName(name)}`);
+  const typed = names.map((name, at) => `v${at}::${findColumn(route.table, name).type.cast} as ${quoteName(name)}`);
   const from = `(select ${typed.join(', ')} from unnest(${lists.join(', ')}) link (${names.map((_, at) => `v${at}`).join(', ')}))`;
   yield* walkToRoot(source, route, { from: `${from} ${quoteName(route.table.table)}` });
 }
@@ -84,7 +79,7 @@ function stepUpSql(rows: string, route: Route): string {
   );
   if (above.followed && !positions.includes(-1)) {
     const key = above.link.map((name, at) => {
-      const { cast, base } = columnIn(above.table, name).type;
+      const { cast, base } = findColumn(above.table, name).type;
       return `j$${positions[at]}::${/^int[24]$/.test(base) ? 'int8' : cast}::text as key$${at}`;
     });
     return `select ${key.join(', ')} from (${spread}) _link$`;
@@ -105,7 +100,7 @@ function linksAreKeys({ table, link, parent }: Route): boolean {
   const columns = Object.keys(parent.matching.match);
   if (root.parent || toKey(root.link) !== toKey(columns)) return false;
   return link.every((name, at) => {
-    const types = [columnIn(table, name).type, columnIn(root.table, columns[at] as string).type];
+    const types = [findColumn(table, name).type, findColumn(root.table, columns[at] as string).type];
     return ONE_SPELLING.some((family) => types.every((type) => !type.array && family.includes(type.base)));
   });
 }
