@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { toKey } from '@/lib/model/documents/document';
+import { toKey, type Rejection } from '@/lib/model/documents/document';
 import type { IdLimits, IdRule } from '@/lib/model/documents/encoding';
 
 export function legalIds({ maxBytes, legal }: IdLimits): (id: string) => boolean {
@@ -23,4 +23,10 @@ export function keyIds(rule: IdRule & { from: 'key' }, delimiter = '_'): (key: s
 /** The id that a field's JSON stands for. A number keeps its digits, and null gives the empty id. */
 export function fieldId(json: string | null): string {
   return json?.startsWith('"') ? (JSON.parse(json) as string) : (json ?? '');
+}
+
+/** The fault of a document whose id is taken from a field that holds this JSON. */
+export function illegalId(field: string, json: string | null): Pick<Rejection, 'id' | 'code' | 'field' | 'reason'> {
+  const reason = `"${field}" is the id of the document, and the engine does not take ${json?.slice(0, 100) ?? 'null'} as one.`;
+  return { id: '', code: 'invalid_id', field, reason };
 }

@@ -2,7 +2,7 @@ import { columnOf, isColumnField, type FieldType } from '@/lib/model/definition/
 import { shapeOf, type LeafShape, type Shape } from '@/lib/model/definition/shape';
 import { keyParts, type Key, type Rejection } from '@/lib/model/documents/document';
 import type { Encoding } from '@/lib/model/documents/encoding';
-import { fieldId, keyIds, legalIds } from '../document-id';
+import { fieldId, illegalId, keyIds, legalIds } from '../document-id';
 import type { Built, Feed } from '../feed';
 import { converterOf, coordinatesOf, Miscast, pointOf, type Dialect } from './convert';
 import { valueIn, type Raw } from './raw-json';
@@ -108,10 +108,7 @@ export function documentMapper(
     const id = idOfKey?.(keyParts(key)) ?? fieldId(idJson);
     const opening = attribute === undefined ? '' : `,${JSON.stringify(attribute)}:${JSON.stringify(id)}`;
     const document = `{${(opening + read(members, faults)).slice(1)}}`;
-    if (rule.from === 'field' && !isLegal(id)) {
-      const reason = `"${rule.field}" is the id of the document, and the engine does not take ${idJson?.slice(0, SHOWN_CHARACTERS) ?? 'null'} as one.`;
-      return { key, id: '', code: 'invalid_id', field: rule.field, reason, document };
-    }
+    if (rule.from === 'field' && !isLegal(id)) return { key, ...illegalId(rule.field, idJson), document };
     return faults[0] ? { key, id, ...faults[0], document } : { key, id, body: Buffer.from(document) };
   };
 }

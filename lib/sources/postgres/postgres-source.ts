@@ -91,7 +91,7 @@ export function feedOf(database: Database, bound: BoundEntry, written: IndexEntr
     clocks: () => clocksOf(database, bound),
     unfollowed: () => unfollowedOf(database, bound),
     check: () => checkEntry(database, bound),
-    assertUnique: (encoding) => assertKeyIsUnique(database, bound, [encoding]),
+    assertUnique: (encoding) => assertKeyIsUnique(database, bound, encoding),
     ranges: (encoding, options) => cutRanges(database, bound, encoding, options),
     build: (encoding, selection, signal) => buildDocuments(database, bound, encoding, selection, signal),
     hashes: (encoding, range, signal) => hashDocuments(database, bound, encoding, range, signal),

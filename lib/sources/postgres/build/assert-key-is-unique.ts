@@ -1,4 +1,3 @@
-import { uniq } from 'es-toolkit';
 import { entryName } from '@/lib/model/definition/pipeline';
 import { tableOf } from '@/lib/model/definition/relation';
 import { PLAIN_ENCODING, type Encoding } from '@/lib/model/documents/encoding';
@@ -27,7 +26,7 @@ const SCAN_TIMEOUT_MS = 30 * 60_000;
 export async function assertKeyIsUnique(
   source: Database,
   bound: BoundEntry,
-  encodings: Encoding[] = [],
+  encoding?: Encoding,
   timeoutMs = SCAN_TIMEOUT_MS,
 ): Promise<void> {
   compiledQuery(bound, PLAIN_ENCODING);
@@ -42,20 +41,19 @@ export async function assertKeyIsUnique(
     if (parts) throw parts.includes(null) ? nullKeyError(bound, parts) : repeatedKeyError(bound, parts);
   }
 
-  for (const field of uniq(encodings.flatMap(({ id }) => (id.from === 'field' ? [id.field] : [])))) {
-    if (holdsKey(bound, field)) continue;
-    const encoding = encodings.find(({ id }) => id.from === 'field' && id.field === field)!;
-    const fields = bound.entry.fields.filter(({ name }) => name === field || name === bound.entry.softDelete?.field);
-    const sql = compileQuery({ ...bound, entry: { ...bound.entry, key: [], fields } }, encoding).sql({});
-    const repeated = await firstRow(
-      `select id from (${sql}) _built (id) where ascii(id) <> ${MARKER} group by id having count(*) > 1 limit 1`,
-    );
-    if (!repeated) continue;
-    const message = `"${field}" is the id of "${entryName(bound.entry)}" in the engine, but several rows have ${repeated[0]}.`;
-    throw new IndexloomError('id_not_unique', message, {
-      remedy: 'Set "primaryKey" to a field whose values are unique.',
-    });
-  }
+  if (encoding?.id.from !== 'field') return;
+  const { field } = encoding.id;
+  if (holdsKey(bound, field)) return;
+  const fields = bound.entry.fields.filter(({ name }) => name === field || name === bound.entry.softDelete?.field);
+  const sql = compileQuery({ ...bound, entry: { ...bound.entry, key: [], fields } }, encoding).sql({});
+  const repeated = await firstRow(
+    `select id from (${sql}) _built (id) where ascii(id) <> ${MARKER} group by id having count(*) > 1 limit 1`,
+  );
+  if (!repeated) return;
+  const message = `"${field}" is the id of "${entryName(bound.entry)}" in the engine, but several rows have ${repeated[0]}.`;
+  throw new IndexloomError('id_not_unique', message, {
+    remedy: 'Set "primaryKey" to a field whose values are unique.',
+  });
 }
 
 /** Whether constraints rule out null and repeated keys. */

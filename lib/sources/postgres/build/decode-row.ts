@@ -2,7 +2,7 @@ import { entryName } from '@/lib/model/definition/pipeline';
 import { toKey, type Key } from '@/lib/model/documents/document';
 import type { Encoding } from '@/lib/model/documents/encoding';
 import { IndexloomError } from '@/lib/model/errors';
-import { fieldId, keyIds, legalIds } from '@/lib/sources/document-id';
+import { fieldId, illegalId, keyIds, legalIds } from '@/lib/sources/document-id';
 import type { Built } from '@/lib/sources/feed';
 import type { BoundEntry } from '../catalog/bound-entry';
 import { MARKER, readMarkers, type Fault } from '../compile/fault';
@@ -51,8 +51,7 @@ export function rowDecoder(bound: BoundEntry, encoding: Encoding, faults: Fault[
 
     if (body.includes(MARKER)) return { key, id: legal ? id : '', ...readMarkers(faults, body.toString()) };
     if (legal || rule.from !== 'field') return { key, id, body };
-    const reason = `"${rule.field}" is the id of the document, and the engine does not take ${idJson?.slice(0, 100) ?? 'null'} as one.`;
-    return { key, id: '', code: 'invalid_id', field: rule.field, reason, document: body.toString() };
+    return { key, ...illegalId(rule.field, idJson), document: body.toString() };
   };
 }
 

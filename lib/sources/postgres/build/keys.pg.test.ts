@@ -104,7 +104,7 @@ test('an id that comes from a field must be unique, and one that the engine woul
     id: { from: 'field', field, maxBytes: 511, legal: '[a-z0-9]+' },
   });
   const bound = await db.bind({ table: 'loose', key: [], allColumns: true });
-  await expect(assertKeyIsUnique(db.source, bound, [idFrom('n')])).rejects.toMatchObject({
+  await expect(assertKeyIsUnique(db.source, bound, idFrom('n'))).rejects.toMatchObject({
     code: 'id_not_unique',
     message: expect.stringContaining('several rows have 3'),
   });

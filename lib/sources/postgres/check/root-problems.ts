@@ -38,7 +38,7 @@ function keyProblems({ entry: { key }, keyDeclared }: BoundEntry, table: SourceT
 async function uniquenessProblems(source: Database, bound: BoundEntry): Promise<Problem[]> {
   if (keyIsProven(bound)) return [];
   try {
-    await assertKeyIsUnique(source, bound, [], QUICK_SCAN_MS);
+    await assertKeyIsUnique(source, bound, undefined, QUICK_SCAN_MS);
     return [];
   } catch (error) {
     const { code, message, remedy } = toReport(error);
