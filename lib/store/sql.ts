@@ -19,3 +19,8 @@ export function bigintArray(values: readonly number[]): SQL {
 export function hashOf(key: SQL): SQL {
   return sql`encode(sha256(convert_to(${key}, 'UTF8')), 'base64')`;
 }
+
+/** A condition on a table that has `key_hash`. */
+export function hasKeyAmong(keys: readonly string[]): SQL {
+  return sql`key_hash in (select ${hashOf(sql`wanted`)} from unnest(${textArray(keys)}) wanted)`;
+}

@@ -10,8 +10,8 @@ import { generations, ledger } from '../schema/generations';
 import { APP_SCHEMA } from '../schema/namespace';
 import { textArray } from '../sql';
 import type { Db } from '../store';
+import { isUniqueViolation } from '../unique-name';
 
-const UNIQUE_VIOLATION = '23505';
 const SWEPT_AT_ONCE = 10_000;
 
 /**
@@ -99,8 +99,8 @@ export async function recordLoaded(db: Db, scope: LedgerScope, documents: Hashed
       unnest(${lines('key')}), unnest(${lines('hash')}::uuid[])`;
   await db
     .transaction((savepoint) => savepoint.execute(insert))
-    .catch((error: Error & { cause?: { code?: string } }) => {
-      if (error.cause?.code !== UNIQUE_VIOLATION) throw error;
+    .catch((error: unknown) => {
+      if (!isUniqueViolation(error)) throw error;
       return recordWrites(
         db,
         scope,

@@ -27,13 +27,13 @@ export async function markForRebuild(
     await db
       .update(generations)
       .set({ staleSince })
-      .where(and(eq(generations.id, id), isNull(generations.staleSince)));
+      .where(and(isGeneration(id), isNull(generations.staleSince)));
   }
   const [marked] = await db
     .update(generations)
     // Any version is better than no index.
     .set({ rebuildReason: reason, ...(reason === INDEX_DELETED && { declined: null }) })
-    .where(and(eq(generations.id, id), isNull(generations.rebuildReason)))
+    .where(and(isGeneration(id), isNull(generations.rebuildReason)))
     .returning({ runId: generations.runId, indexName: generations.indexName, state: generations.state });
   if (marked && marked.state !== 'previous')
     await logEvent(db, marked.runId, 'warning', `${marked.indexName} will be rebuilt. ${reason}`);
@@ -138,7 +138,7 @@ export async function markRejectedAside(db: Db, id: number): Promise<void> {
 }
 
 export async function isMarked(db: Db, id: number): Promise<boolean> {
-  return (await db.$count(generations, and(eq(generations.id, id), isNull(generations.rebuildReason)))) === 0;
+  return (await db.$count(generations, and(isGeneration(id), isNull(generations.rebuildReason)))) === 0;
 }
 
 /** Records that a write may still land, for up to `ms` from now. */
@@ -146,9 +146,9 @@ export async function markUnsure(db: Db, id: number, ms: number): Promise<void> 
   await db
     .update(generations)
     .set({ unsureUntil: sql`greatest(${generations.unsureUntil}, ${fromNow(ms)})` })
-    .where(eq(generations.id, id));
+    .where(isGeneration(id));
 }
 
 export async function isUnsure(db: Db, id: number): Promise<boolean> {
-  return (await db.$count(generations, and(eq(generations.id, id), sql`${generations.unsureUntil} > now()`))) > 0;
+  return (await db.$count(generations, and(isGeneration(id), sql`${generations.unsureUntil} > now()`))) > 0;
 }

@@ -3,7 +3,7 @@ import type { Key } from '@/lib/model/documents/document';
 import type { PendingCause } from '@/lib/model/runs/patrol';
 import { generations, pendingKeys } from '../schema/generations';
 import { rejections } from '../schema/runs';
-import { bigintArray, hashOf, textArray } from '../sql';
+import { bigintArray, hashOf, hasKeyAmong, textArray } from '../sql';
 import type { Db } from '../store';
 import { isAside } from './generations';
 
@@ -133,8 +133,7 @@ export async function pendingWatermark(db: Db, generationId: number): Promise<nu
 export async function pendingAmong(db: Db, generationId: number, entry: string, keys: Key[]): Promise<Set<Key>> {
   const { rows } = await db.execute<{ key: Key }>(sql`
     select key from ${pendingKeys}
-    where generation_id = ${generationId} and entry = ${entry}
-      and key_hash in (select ${hashOf(sql`wanted`)} from unnest(${textArray(keys)}) wanted)`);
+    where generation_id = ${generationId} and entry = ${entry} and ${hasKeyAmong(keys)}`);
   return new Set(rows.map((row) => row.key));
 }
 

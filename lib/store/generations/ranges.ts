@@ -32,13 +32,11 @@ export async function claimRange(
   return range;
 }
 
-/** False when another attempt has taken the range. */
-export async function renewRange(db: Db, range: Range, leaseMs: number): Promise<boolean> {
-  const renewed = await db
+export async function renewRange(db: Db, range: Range, leaseMs: number): Promise<void> {
+  await db
     .update(ranges)
     .set({ leasedUntil: fromNow(leaseMs) })
     .where(held(range));
-  return renewed.rowCount === 1;
 }
 
 export async function releaseRange(db: Db, range: Range): Promise<void> {
@@ -56,7 +54,6 @@ export async function checkpointRange(
 
 export interface LoadProgress {
   open: number;
-  leased: number;
   written: number;
   /** A range that was tried twice may have left documents whose rows are since gone. */
   retried: boolean;
@@ -66,7 +63,6 @@ export async function loadProgress(db: Db, generationId: number): Promise<LoadPr
   const [progress] = await db
     .select({
       open: sql`count(*) filter (where not done)`.mapWith(Number),
-      leased: sql`count(*) filter (where not done and leased_until is not null)`.mapWith(Number),
       written: sql`coalesce(sum(written), 0)`.mapWith(Number),
       retried: sql<boolean>`coalesce(bool_or(attempt > 1), false)`,
     })

@@ -3,7 +3,7 @@ import { and, gt, ne, sql, type SQL } from 'drizzle-orm';
 import { chunk, uniqBy } from 'es-toolkit';
 import type { Key, Rejection } from '@/lib/model/documents/document';
 import { rejections } from '../schema/runs';
-import { bigintArray, hashOf, NOW, textArray } from '../sql';
+import { bigintArray, hashOf, hasKeyAmong, NOW, textArray } from '../sql';
 import type { Db } from '../store';
 
 /** Enough to see what is wrong, without a table of huge documents filling the app's database. */
@@ -58,8 +58,7 @@ export async function clearRejections(
 ): Promise<void> {
   await db.execute(sql`
     delete from ${rejections}
-    where pipeline_id = ${scope.pipelineId} and destination = ${scope.destination} and entry = ${scope.entry}
-      and key_hash in (select ${hashOf(sql`wanted`)} from unnest(${textArray(keys)}) wanted)
+    where ${inScope(scope)} and ${hasKeyAmong(keys)}
       ${upToGeneration === undefined ? sql`` : sql`and generation_id <= ${upToGeneration}`}`);
 }
 
@@ -73,8 +72,7 @@ export async function clearRejectionsOfGeneration(db: Db, generationId: number, 
 export async function rejectedAmong(db: Db, scope: RejectionScope, keys: Key[], runId?: number): Promise<Set<Key>> {
   const { rows } = await db.execute<{ key: Key }>(sql`
     select key from ${rejections}
-    where pipeline_id = ${scope.pipelineId} and destination = ${scope.destination} and entry = ${scope.entry}
-      and key_hash in (select ${hashOf(sql`wanted`)} from unnest(${textArray(keys)}) wanted)
+    where ${inScope(scope)} and ${hasKeyAmong(keys)}
       ${runId === undefined ? sql`` : sql`and run_id = ${runId}`}`);
   return new Set(rows.map((row) => row.key));
 }
