@@ -1,4 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { sumBy } from 'es-toolkit';
+import type { Operation } from './writer';
 
 const NEWLINE = 10;
 
@@ -57,4 +59,12 @@ export function withMember(document: Uint8Array, member: string): Buffer {
 
 export function bodyText(body: Uint8Array): string {
   return Buffer.from(body.buffer, body.byteOffset, body.length).toString();
+}
+
+const madeUpIds = new WeakMap<Operation, string>();
+
+/** The id for a row without a key. A retry gets the same one, so that it does not add the row twice. */
+export function madeUpId(operation: Operation): string {
+  if (!madeUpIds.has(operation)) madeUpIds.set(operation, randomUUID());
+  return madeUpIds.get(operation)!;
 }

@@ -2,6 +2,7 @@ import type { Writable } from 'node:stream';
 import type { ResolvedConnection } from '@/lib/model/connections/connection';
 import { parseExact, printExact } from '@/lib/model/documents/exact-json';
 import { IndexloomError } from '@/lib/model/errors';
+import { bodyText } from './request';
 import type { Operation, Writer } from './writer';
 
 /** Lines are numbered per stream, so that `seq` keeps rising when several writers share one. */
@@ -19,9 +20,7 @@ export function openStdout({ pretty }: ResolvedConnection<'stdout'>, output: Wri
     const seq = (lastSeq.get(output) ?? 0) + 1;
     lastSeq.set(output, seq);
     const head = JSON.stringify({ op: body ? 'upsert' : 'delete', index, id: id || null, seq, ts });
-    const text = body
-      ? `${head.slice(0, -1)},"document":${Buffer.from(body.buffer, body.byteOffset, body.length).toString()}}`
-      : head;
+    const text = body ? `${head.slice(0, -1)},"document":${bodyText(body)}}` : head;
     return `${pretty ? printExact(parseExact(text), '  ') : text}\n`;
   }
 

@@ -3,7 +3,7 @@ import type { ResolvedConnection } from '@/lib/model/connections/connection';
 import type { Destination } from '@/lib/model/definition/destination';
 import type { BatchOptions } from '@/lib/model/engines/batch-options';
 import { DEFAULT_TASK_TIMEOUT_MS } from '@/lib/model/engines/meilisearch/meilisearch';
-import { unless } from '../failures';
+import { indexMissing, unless } from '../failures';
 import { escaped } from '../request';
 import { Wire } from '../wire';
 import { Tasks } from './tasks';
@@ -38,5 +38,11 @@ export function connect(
 export async function findIndex({ wire }: MeilisearchApi, name: string): Promise<IndexObject | undefined> {
   const index = await unless([404], wire.json<IndexObject>('GET', escaped`/indexes/${name}`));
   if (index && !index.createdAt) throw wire.stranger();
+  return index;
+}
+
+export async function requireIndex(api: MeilisearchApi, name: string): Promise<IndexObject> {
+  const index = await findIndex(api, name);
+  if (!index) throw indexMissing(ENGINE, name);
   return index;
 }

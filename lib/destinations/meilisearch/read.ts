@@ -6,7 +6,7 @@ import { cutShort, FIRST_PAGE_DOCUMENTS, nextPageSize, textAt } from '../reading
 import { escaped } from '../request';
 import { splitJson } from '../split-json';
 import type { IndexedDocument, Reading, WriteTarget } from '../writer';
-import { ENGINE, findIndex, type MeilisearchApi } from './api';
+import { ENGINE, findIndex, requireIndex, type MeilisearchApi } from './api';
 
 const GETS_AT_ONCE = 8;
 
@@ -59,8 +59,7 @@ export async function* scan(
 
 /** Pages go by position, so a delete or a swap between two of them would pass over documents unnoticed. */
 export async function* read(api: MeilisearchApi, name: string, reading: Reading): AsyncGenerator<IndexedDocument[]> {
-  const index = await findIndex(api, name);
-  if (!index) throw indexMissing(ENGINE, name);
+  const index = await requireIndex(api, name);
   const cut = (how: string): Error => cutShort(api.wire.label, name, how);
   let [seen, expected] = [0, undefined as number | undefined];
   for await (const { page, total } of pages(api, name, String(index.primaryKey), reading)) {

@@ -4,11 +4,10 @@ import type { Swap } from '@/lib/model/engines/definition';
 import { IndexloomError } from '@/lib/model/errors';
 import { indexMissing } from '../failures';
 import { escaped } from '../request';
-import { ENGINE, findIndex, type MeilisearchApi } from './api';
+import { ENGINE, findIndex, requireIndex, type MeilisearchApi } from './api';
 
 export async function planSwap(api: MeilisearchApi, name: string, incoming: string): Promise<Swap> {
-  const index = await findIndex(api, incoming);
-  if (!index) throw indexMissing(ENGINE, incoming);
+  const index = await requireIndex(api, incoming);
   return { name, incoming, outgoing: incoming, mark: index.createdAt };
 }
 

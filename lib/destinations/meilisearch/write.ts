@@ -8,7 +8,7 @@ import { BatchRefused, indexMissing, refusedWith, rejectionOf } from '../failure
 import { escaped, ndjson } from '../request';
 import { withRetries } from '../with-retries';
 import type { Operation, Writer, WriteResult, WriteTarget } from '../writer';
-import { ENGINE, findIndex, type MeilisearchApi } from './api';
+import { ENGINE, findIndex, requireIndex, type MeilisearchApi } from './api';
 import { drop } from './indexes';
 import { rejectLargeIntegers } from './large-integers';
 import { withKnownVectors } from './vectors';
@@ -42,7 +42,7 @@ export async function write(
   const deleted = legal.filter(({ body }) => !body).map(({ id }) => id);
 
   // Adding documents creates a missing index, with none of its settings.
-  if (!(await findIndex(api, name))) throw indexMissing(ENGINE, name);
+  await requireIndex(api, name);
   const enqueued: EnqueuedTask[] = [];
   const deletePath = escaped`/indexes/${name}/documents/delete-batch`;
   if (deleted.length > 0) enqueued.push(await api.tasks.enqueue('POST', deletePath, { json: deleted }));

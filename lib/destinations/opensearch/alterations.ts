@@ -12,7 +12,7 @@ import { unless } from '../failures';
 import { escaped } from '../request';
 import type { WriteTarget } from '../writer';
 import type { Cluster } from './api';
-import { requireIndex } from './staging';
+import { requireIndex } from './indexes';
 
 export async function alteredFields(wire: Cluster, { name, plan }: WriteTarget): Promise<AlteredFields> {
   const { settings, mappings } = await requireIndex(wire, name);

@@ -1,11 +1,10 @@
-import { randomUUID } from 'node:crypto';
 import { groupBy, without } from 'es-toolkit';
 import type { IndexPlan } from '@/lib/model/engines/definition';
 import { objectAt } from '@/lib/model/engines/merge-json';
 import { flatSettings } from '@/lib/model/engines/opensearch/settings';
 import { EngineUnavailable, indexMissing, onIndex, rejectionOf } from '../failures';
 import { textAt } from '../reading';
-import { escaped, ndjson } from '../request';
+import { escaped, madeUpId, ndjson } from '../request';
 import type { Operation, Writer, WriteResult, WriteTarget } from '../writer';
 import { reasonOf, writeAlias, type Cause, type Cluster } from './api';
 import { withKeysRenamed } from './odd-keys';
@@ -33,12 +32,9 @@ interface Action {
 export function bulkWriter(wire: Cluster): Writer['write'] {
   /** Names that turned out to be no alias: indexes that were there before the pipeline. */
   const concrete = new Set<string>();
-  /** Ids for rows without a key. A retry reuses the id, so that it does not add the row twice. */
-  const madeUpIds = new WeakMap<Operation, string>();
 
   function linesOf({ operation, routing, body }: Action): (string | Uint8Array)[] {
-    if (operation.id === '' && !madeUpIds.has(operation)) madeUpIds.set(operation, randomUUID());
-    const address = JSON.stringify({ _id: operation.id || madeUpIds.get(operation), routing });
+    const address = JSON.stringify({ _id: operation.id || madeUpId(operation), routing });
     return body ? [`{"index":${address}}`, body] : [`{"delete":${address}}`];
   }
 

@@ -5,7 +5,7 @@ import type { ExistingIndex } from '@/lib/model/engines/definition';
 import { objectAt } from '@/lib/model/engines/merge-json';
 import { withTermLimits } from '@/lib/model/engines/opensearch/term-limits';
 import { IndexloomError } from '@/lib/model/errors';
-import { EngineRefusal, onIndex, refusedWith, unless } from '../failures';
+import { EngineRefusal, indexMissing, onIndex, refusedWith, unless } from '../failures';
 import { isPhysicalName, leftovers, physicalPrefix } from '../physical-name';
 import { escaped } from '../request';
 import type { Cluster } from './api';
@@ -44,6 +44,12 @@ export async function findIndex(wire: Cluster, name: string): Promise<FoundIndex
     settings: objectAt(index, 'settings'),
     mappings: objectAt(index, 'mappings'),
   };
+}
+
+export async function requireIndex(wire: Cluster, name: string): Promise<FoundIndex> {
+  const found = await findIndex(wire, name);
+  if (!found) throw indexMissing(wire.engine, name);
+  return found;
 }
 
 export async function inspect(

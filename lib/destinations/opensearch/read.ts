@@ -9,10 +9,9 @@ import { splitJson } from '../split-json';
 import type { IndexedDocument, Reading, WriteTarget } from '../writer';
 import { vectorFields } from './alterations';
 import type { Cluster } from './api';
-import { count } from './indexes';
+import { count, requireIndex } from './indexes';
 import { withKeysRestored } from './odd-keys';
 import { isRoutedIndex, routesToShards, withRouting } from './routing';
-import { requireIndex } from './staging';
 
 const SCROLL = '10m';
 

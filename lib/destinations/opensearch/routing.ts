@@ -5,7 +5,7 @@ import { entryName } from '@/lib/model/definition/pipeline';
 import { isRouted, ROUTING_FIELD } from '@/lib/model/definition/routing';
 import type { IndexPlan } from '@/lib/model/engines/definition';
 import { onIndex } from '../failures';
-import { escaped } from '../request';
+import { bodyText, escaped } from '../request';
 import type { IndexedDocument, WriteTarget } from '../writer';
 import type { Cluster } from './api';
 
@@ -18,7 +18,7 @@ export function isRoutedIndex({ plan }: WriteTarget): boolean {
 
 /** A null or empty value leaves the document to its id's shard. */
 export function takeRouting(document: Uint8Array): { routing?: string; body: Uint8Array } {
-  const text = Buffer.from(document.buffer, document.byteOffset, document.length).toString();
+  const text = bodyText(document);
   const [leading, value] = LEADING.exec(text) ?? [];
   return leading
     ? { routing: JSON.parse(value!) || undefined, body: Buffer.from(`{${text.slice(leading.length)}`) }

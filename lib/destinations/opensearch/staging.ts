@@ -5,12 +5,11 @@ import { mergeJson, objectAt } from '@/lib/model/engines/merge-json';
 import { asText, flatProperties } from '@/lib/model/engines/opensearch/diff';
 import { flatSettings, mergeSettings } from '@/lib/model/engines/opensearch/settings';
 import { sameBesidesSecrets } from '@/lib/model/engines/option-secrets';
-import { indexMissing } from '../failures';
 import { escaped } from '../request';
 import type { Writer, WriteTarget } from '../writer';
 import { pipelineOutputs } from './alterations';
 import { writeAlias, type Cluster } from './api';
-import { count, createIndex, findIndex, type FoundIndex } from './indexes';
+import { count, createIndex, findIndex, requireIndex, type FoundIndex } from './indexes';
 
 const WHILE_LOADING = { refresh_interval: '-1', number_of_replicas: 0 };
 
@@ -89,10 +88,4 @@ async function endLoading(wire: Cluster, { physicalName, mappings, settings }: F
   const kept = settings['index.number_of_replicas'] === '0' ? [] : ['number_of_replicas'];
   const index = omit(JSON.parse(restore) as JsonObject, kept);
   await wire.json('PUT', escaped`/${physicalName}/_settings`, { json: { index } });
-}
-
-export async function requireIndex(wire: Cluster, name: string): Promise<FoundIndex> {
-  const found = await findIndex(wire, name);
-  if (!found) throw indexMissing(wire.engine, name);
-  return found;
 }

@@ -8,8 +8,7 @@ import { aliasSwap, SEARCH_GRACE_MS } from '../physical-name';
 import { escaped } from '../request';
 import { pause } from '../with-retries';
 import { writeAlias, type Cluster } from './api';
-import { dropIndex, findIndex, type FoundIndex } from './indexes';
-import { requireIndex } from './staging';
+import { dropIndex, findIndex, requireIndex, type FoundIndex } from './indexes';
 
 export async function planSwap(wire: Cluster, name: string, incoming: string): Promise<Swap> {
   await requireIndex(wire, incoming);

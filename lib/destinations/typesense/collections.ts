@@ -31,7 +31,7 @@ export async function createCollection(hosts: Hosts, name: string, schema: JsonO
   await hosts.untilShown(() => inspect(hosts, name));
 }
 
-export async function pointAlias(hosts: Hosts, alias: string, collection: string): Promise<void> {
+async function pointAlias(hosts: Hosts, alias: string, collection: string): Promise<void> {
   await hosts.json('PUT', escaped`/aliases/${alias}`, { json: { collection_name: collection } });
   await hosts.untilShown(async () => (await inspect(hosts, alias))?.physicalName === collection);
 }

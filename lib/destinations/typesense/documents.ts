@@ -1,10 +1,9 @@
-import { randomUUID } from 'node:crypto';
 import { attempt, partition } from 'es-toolkit';
 import type { DeleteResponse } from 'typesense';
 import { IndexloomError } from '@/lib/model/errors';
 import { EngineUnavailable, indexMissing, onIndex, refusedWith, rejectionOf, unless } from '../failures';
 import { cutShort, MAX_PAGE_DOCUMENTS, PAGE_LENGTH } from '../reading';
-import { escaped, ndjson, withMember, type Query } from '../request';
+import { escaped, madeUpId, ndjson, withMember, type Query } from '../request';
 import type { IndexedDocument, Operation, Reading, WriteResult, WriteTarget } from '../writer';
 import { requireCollection } from './collections';
 import { embeddingNames, withKnownEmbeddings } from './embeddings';
@@ -18,9 +17,6 @@ interface LineResult {
   code?: number;
   error?: string;
 }
-
-/** Ids for rows without a key. A retry reuses the id, so that it does not add the row twice. */
-const madeUpIds = new WeakMap<Operation, string>();
 
 const MISSING_REFERENCE = /^Reference document having/;
 const REFERENCE_RETRIES = 2;
@@ -73,8 +69,7 @@ export async function write(
 
 function bodyOf(operation: Operation): Uint8Array {
   if (operation.id !== '') return operation.body!;
-  if (!madeUpIds.has(operation)) madeUpIds.set(operation, randomUUID());
-  return withMember(operation.body!, `"id":"${madeUpIds.get(operation)}"`);
+  return withMember(operation.body!, `"id":"${madeUpId(operation)}"`);
 }
 
 /** Gives the number of documents that it deleted. */
