@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { toKey, type Rejection } from '@/lib/model/documents/document';
+import { toKey, type Key, type Rejection } from '@/lib/model/documents/document';
 import type { IdLimits, IdRule } from '@/lib/model/documents/encoding';
 
 export function legalIds({ maxBytes, legal }: IdLimits): (id: string) => boolean {
@@ -29,4 +29,13 @@ export function fieldId(json: string | null): string {
 export function illegalId(field: string, json: string | null): Pick<Rejection, 'id' | 'code' | 'field' | 'reason'> {
   const reason = `"${field}" is the id of the document, and the engine does not take ${json?.slice(0, 100) ?? 'null'} as one.`;
   return { id: '', code: 'invalid_id', field, reason };
+}
+
+export function idsOf(documents: { id: string }[]): string[] {
+  return documents.map(({ id }) => id);
+}
+
+/** Leaves out the documents whose key is unknown. */
+export function keysOf(documents: { key?: Key }[]): Key[] {
+  return documents.map(({ key }) => key).filter((key) => key !== undefined);
 }

@@ -3,6 +3,7 @@ import type { Operation, WriteTarget } from '@/lib/destinations/writer';
 import { isFinal } from '@/lib/model/errors';
 import { Interruption } from '@/lib/model/runs/interruption';
 import type { PendingCause } from '@/lib/model/runs/patrol';
+import { keysOf } from '@/lib/sources/document-id';
 import { recordDoubts } from '@/lib/store/generations/doubts';
 import { generationsOfIndex, isGeneration, type Generation } from '@/lib/store/generations/generations';
 import { recordDeletes, recordWrites, type LedgerScope } from '@/lib/store/generations/ledger';
@@ -99,13 +100,7 @@ export function rewrite(
   { cause, changedAt }: { cause: PendingCause; changedAt?: Date },
 ): Promise<void> {
   return db.transaction(async (tx) => {
-    await addPending(
-      tx,
-      isGeneration(generationId),
-      entry,
-      documents.map(({ key }) => key),
-      { cause, changedAt },
-    );
+    await addPending(tx, isGeneration(generationId), entry, keysOf(documents), { cause, changedAt });
     const doubted = documents.filter(({ id }) => id).map(({ id, key }) => ({ id, key, cause }));
     await recordWrites(tx, { generationId, runId: run.id, entry }, doubted);
   });

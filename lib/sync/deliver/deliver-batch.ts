@@ -3,6 +3,7 @@ import type { Operation } from '@/lib/destinations/writer';
 import { firstIdOf, rowIdOf } from '@/lib/model/definition/passages';
 import type { BuiltDocument, Key, Rejection } from '@/lib/model/documents/document';
 import { IndexloomError } from '@/lib/model/errors';
+import { idsOf, keysOf } from '@/lib/sources/document-id';
 import { documentHash } from '@/lib/sources/hash';
 import { beginWrites, findPassages, recordDeletes, recordWrites, type Recorded } from '@/lib/store/generations/ledger';
 import { markRejectedAside } from '@/lib/store/generations/marks';
@@ -59,7 +60,7 @@ interface Tally {
 /** Makes the index agree with the source on these keys: what can be built is written, and the rest is deleted. */
 async function deliverPart(job: Job, channel: Channel, part: Part, batch: Batch): Promise<void> {
   const { lane, generation } = channel;
-  const keys = batch.keys.map(({ key }) => key);
+  const keys = keysOf(batch.keys);
   const causes = new Map(batch.keys.map(({ key, cause }) => [key, cause]));
   const counts = { written: 0, deleted: 0, skipped: 0, mended: 0, read: 0, bytes: 0, sourceMs: 0, engineMs: 0 };
   const tally: Tally = { counts, rejected: [], attempted: [], confirmed: [] };
@@ -85,7 +86,7 @@ async function deliverPart(job: Job, channel: Channel, part: Part, batch: Batch)
       part.name,
       needed.map(({ operation }) => operation),
     );
-    const refused = new Set(rejected.map(({ id }) => id));
+    const refused = new Set(idsOf(rejected));
     const [written, deleted] = partition(
       needed.filter(({ id }) => !refused.has(id)),
       ({ hash }) => hash !== undefined,
@@ -120,12 +121,9 @@ async function deliverPart(job: Job, channel: Channel, part: Part, batch: Batch)
     await send(batch.deletesOnly ? deletes : [...deletes, ...(await passagesAfter(job, channel, part, lastPassages))]);
 
     const { rejected } = tally;
-    const refusedKeys = rejected.map(({ key }) => key);
+    const refusedKeys = keysOf(rejected);
     // The keys whose documents are now right, as they were asked for and as the build spells them.
-    const right = difference(
-      batch.deletesOnly ? deletes.map(({ key }) => key) : union([...found.keys()], keys),
-      refusedKeys,
-    );
+    const right = difference(batch.deletesOnly ? keysOf(deletes) : union([...found.keys()], keys), refusedKeys);
     // A document counts as rejected once in a run, however often it is tried.
     const counted =
       rejected.length > 0

@@ -8,9 +8,10 @@ import { isRejection, toKey, type BuiltDocument, type Key, type Rejection } from
 import type { IdRule } from '@/lib/model/documents/encoding';
 import { comparableForm } from '@/lib/model/engines/comparable';
 import type { Difference, DriftKind } from '@/lib/model/runs/run';
+import { idsOf, keysOf } from '@/lib/sources/document-id';
 import type { Mismatch } from '@/lib/store/runs/comparisons';
 import { idFollowsKey, type Part } from '../generation/bind';
-import { callEngine, readAlteredFields } from '../run/call-engine';
+import { readAlteredFields, readIndexed } from '../run/call-engine';
 import type { Job } from '../run/job';
 import { outwaitLag } from './beside-live';
 import { READ_BACK } from './channel';
@@ -102,15 +103,10 @@ export async function recheck(
   const normalize = comparableForm(lane.engine, await readAlteredFields(job, { lane, target }));
 
   for (const some of chunk(suspects, READ_BACK)) {
-    const read = await callEngine(job, lane, () =>
-      lane.writer.get(
-        target,
-        some.map(({ id }) => id),
-      ),
-    );
+    const read = await readIndexed(job, { lane, target }, some);
     const indexed = new Map(read.map(({ id, body }) => [id, normalize(body)]));
     const after = new Map<string, BuiltDocument | Rejection>();
-    const wantedIds = new Set(some.map(({ id }) => id));
+    const wantedIds = new Set(idsOf(some));
     for await (const built of build(job, part, some)) {
       if (isRejection(built) || wantedIds.has(built.id)) after.set(built.id, built);
     }
@@ -142,10 +138,6 @@ async function* build(job: Job, part: Part, suspects: Suspect[]): AsyncIterable<
     yield* documents;
     yield* rejected.map((rejection) => ({ ...rejection, id: rejection.id || rejection.key }));
   }
-}
-
-function keysOf(suspects: Suspect[]): Key[] {
-  return suspects.flatMap((suspect) => suspect.key ?? []);
 }
 
 function digest(built: BuiltDocument | Rejection): string {

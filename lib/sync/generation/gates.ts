@@ -14,7 +14,7 @@ import type { Run } from '@/lib/store/runs/control';
 import { READ_BACK, type Channel } from '../deliver/channel';
 import { findDeletes } from '../deliver/deliver-batch';
 import { cutParts } from '../deliver/read-groups';
-import { callEngine, inspectIndex } from '../run/call-engine';
+import { inspectIndex, readIndexed } from '../run/call-engine';
 import type { Job } from '../run/job';
 import { describeLane, type Lane } from '../run/lane';
 import { countHits, runTests, wordsOf, type Searchable } from './search-tests';
@@ -140,7 +140,7 @@ const PAGE_KEYS = 1000;
 
 /** The same for pending keys that no log gave: each one with no row to build is a delete. */
 export async function guardBacklog(job: Job, channel: Channel): Promise<void> {
-  const { lane, generation, target, parts } = channel;
+  const { lane, generation, parts } = channel;
   const before = (await inspectIndex(job, lane))?.documents ?? 0;
   const { backlog } = await readBacklog(job.db, isGeneration(generation.id));
   const mayHoldBack = (after: number): boolean =>
@@ -158,16 +158,8 @@ export async function guardBacklog(job: Job, channel: Channel): Promise<void> {
     after = keys.at(-1)!.position;
     for (const part of parts) {
       const own = keys.flatMap(({ entry, key }) => (entry === part.name ? key : []));
-      for (const some of chunk(await findDeletes(job, channel, part, own), READ_BACK)) {
-        lost += (
-          await callEngine(job, lane, () =>
-            lane.writer.get(
-              target,
-              some.map(({ id }) => id),
-            ),
-          )
-        ).length;
-      }
+      for (const some of chunk(await findDeletes(job, channel, part, own), READ_BACK))
+        lost += (await readIndexed(job, channel, some)).length;
     }
   }
   const after = Math.max(before - lost, inSource);

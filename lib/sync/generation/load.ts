@@ -4,6 +4,7 @@ import type { BuiltDocument, Rejection } from '@/lib/model/documents/document';
 import { isKeyless } from '@/lib/model/engines/key-rule';
 import { IndexloomError } from '@/lib/model/errors';
 import { countOf, formatCount } from '@/lib/model/format';
+import { idsOf, keysOf } from '@/lib/sources/document-id';
 import type { Hashed } from '@/lib/sources/feed';
 import { hashed } from '@/lib/sources/hash';
 import { transition, type Generation } from '@/lib/store/generations/generations';
@@ -106,12 +107,7 @@ async function loadRange(job: Job, channel: Channel, range: Range): Promise<void
     counted = { ...progress };
     return job.db.transaction(async (tx) => {
       if (!(await checkpointRange(tx, range, { ...progress, done }))) return false;
-      if (range.attempt > 1 && !done)
-        await clearRejections(
-          tx,
-          rejectionScope(lane, part),
-          sent.map(({ key }) => key),
-        );
+      if (range.attempt > 1 && !done) await clearRejections(tx, rejectionScope(lane, part), keysOf(sent));
       if (!done && !isKeyless(part.feed.entry))
         await recordLoaded(tx, ledgerScope(channel, part), confirmed(rejections));
       await saveRejections(tx, channel, part, rejections);
@@ -122,7 +118,7 @@ async function loadRange(job: Job, channel: Channel, range: Range): Promise<void
   }
 
   function confirmed(rejections: Rejection[]): Hashed[] {
-    const refused = new Set(rejections.map(({ id }) => id));
+    const refused = new Set(idsOf(rejections));
     return sent.filter(({ id }) => !refused.has(id)).map((document) => hashed(document, part.encoding));
   }
 

@@ -1,6 +1,7 @@
 import { isEqual, uniq } from 'es-toolkit';
 import type { Key } from '@/lib/model/documents/document';
 import { isKeyless } from '@/lib/model/engines/key-rule';
+import { keysOf } from '@/lib/sources/document-id';
 import { documentHash } from '@/lib/sources/hash';
 import type { Generation } from '@/lib/store/generations/generations';
 import { compareWithLedger, countLedger, readLedger } from '@/lib/store/generations/ledger';
@@ -37,7 +38,7 @@ export async function proveUnchanged(
   async function editChanges(part: Part, documents: { id: string; key: Key }[]): Promise<boolean> {
     if (documents.length === 0) return false;
     behind = true;
-    let keys = uniq(documents.map(({ key }) => key));
+    let keys = uniq(keysOf(documents));
     const before = old?.[parts.indexOf(part)];
     if (!before) {
       await awaitCapture(job);
@@ -69,7 +70,7 @@ export async function proveUnchanged(
   for await (const page of known === listed.all ? [] : readLedger(job.db, generation.id, KEYS_AT_ONCE)) {
     for (const part of parts) {
       const own = page.filter(({ entry, key }) => entry === part.name && key);
-      const existing = await part.feed.existing(own.map(({ key }) => key));
+      const existing = await part.feed.existing(keysOf(own));
       if (
         await editChanges(
           part,

@@ -10,6 +10,7 @@ import { dottedName, holdsText, leavesOfIndex, searchedLeaves } from '@/lib/mode
 import { keyFields } from '@/lib/model/engines/key-rule';
 import { toReport, type IndexloomError } from '@/lib/model/errors';
 import { describeTest, judgeTest, type TestResult } from '@/lib/model/runs/release';
+import { idsOf } from '@/lib/sources/document-id';
 import type { Generation } from '@/lib/store/generations/generations';
 import { keysOfIds } from '@/lib/store/generations/ledger';
 import { recordTests } from '@/lib/store/generations/releases';
@@ -42,7 +43,7 @@ export async function keysOfHits(
   { db, generationId, plan }: Searchable,
   hits: { id: string }[],
 ): Promise<({ key: Key; entry: string } | undefined)[]> {
-  const ids = hits.map(({ id }) => id);
+  const ids = idsOf(hits);
   const known = await keysOfIds(db, generationId, ids);
   const [entry, other] = plan.entries;
   const rule = plan.encodings[0]?.id;

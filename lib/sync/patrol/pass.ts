@@ -4,6 +4,7 @@ import { hash } from 'node:crypto';
 import { difference, differenceBy, groupBy, partition, uniq } from 'es-toolkit';
 import { firstIdOf } from '@/lib/model/definition/passages';
 import type { Key } from '@/lib/model/documents/document';
+import { idsOf, keysOf } from '@/lib/sources/document-id';
 import type { Hashed } from '@/lib/sources/feed';
 import { isGeneration } from '@/lib/store/generations/generations';
 import {
@@ -46,12 +47,7 @@ export interface Walk {
 }
 
 export async function pass(job: Job, walk: Walk, parts = walk.channel.parts): Promise<void> {
-  const { generation } = walk.channel;
-  const listed = await countLedger(
-    job.db,
-    generation.id,
-    parts.map(({ name }) => name),
-  );
+  const listed = await countListed(job, walk, parts);
   const cuts = await cutParts(job, parts);
   for (const { part, expected } of cuts) await walk.onExpect?.(part, expected);
   const steps = cuts.flatMap(({ part, ranges }) => ranges.map((range) => ({ part, range })));
@@ -74,7 +70,13 @@ export async function pass(job: Job, walk: Walk, parts = walk.channel.parts): Pr
     await check();
     await walk.onStep(++done / steps.length, steps.length);
   });
-  await removeGone(job, walk, parts, { seen, allKnown: known === listed.all });
+  await removeGone(job, walk, parts, { seen, allKnown: known === listed });
+}
+
+/** How many documents of these parts the ledger has. */
+async function countListed(job: Job, { channel }: Walk, parts: Part[]): Promise<number> {
+  const entries = parts.map(({ name }) => name);
+  return (await countLedger(job.db, channel.generation.id, entries)).all;
 }
 
 /**
@@ -102,13 +104,7 @@ export async function checkHashes(
 
   if (stale.length > 0) await walk.awaitChanges?.();
   const found = await withoutOnTheirWay(job, generation.id, walk.began.now, part, stale);
-  await addPending(
-    job.db,
-    isGeneration(generation.id),
-    part.name,
-    [...stale, ...retried].map(({ key }) => key),
-    mendOf(walk),
-  );
+  await addPending(job.db, isGeneration(generation.id), part.name, keysOf([...stale, ...retried]), mendOf(walk));
   await noteRejectedHashes(job.db, retried);
   return { found, known };
 }
@@ -130,17 +126,8 @@ export async function withoutOnTheirWay<Document extends { id: string; key: Key 
 ): Promise<Document[]> {
   if (documents.length === 0) return [];
   // In this order, since a key is touched in the ledger before it stops being pending.
-  const pending = await pendingAmong(
-    job.db,
-    id,
-    part.name,
-    documents.map(({ key }) => key),
-  );
-  const touched = await touchedAt(
-    job.db,
-    id,
-    documents.map((document) => document.id),
-  );
+  const pending = await pendingAmong(job.db, id, part.name, keysOf(documents));
+  const touched = await touchedAt(job.db, id, idsOf(documents));
   return documents.filter(
     (document) => !pending.has(document.key) && (touched.get(document.id) ?? 0) < since.getTime(),
   );
@@ -190,15 +177,7 @@ export async function removeGone(
   }
   if (lost === 0) return 0;
   const before = (await countLedger(job.db, generation.id)).all;
-  const others =
-    before -
-    (
-      await countLedger(
-        job.db,
-        generation.id,
-        parts.map(({ name }) => name),
-      )
-    ).all;
+  const others = before - (await countListed(job, walk, parts));
   const serving = await readPatrolState(job.db, generation.id);
   await guardRemoval(job, lane, { before, after: Math.max(before - lost, others + seen), serving, remapped: false });
 
@@ -217,35 +196,26 @@ async function* findGone(job: Job, walk: Walk, parts: Part[]): AsyncIterable<Gon
     for (const part of parts) {
       job.brake.stopping.throwIfAborted();
       const own = page.filter(({ entry }) => entry === part.name);
-      const asked = uniq(own.map(({ key }) => key).filter(Boolean));
+      const asked = uniq(keysOf(own).filter(Boolean));
       const existing = await part.feed.existing(asked);
       const respelt = difference([...existing], asked);
       let gone = own.filter(({ key }) => !existing.has(key));
       if (gone.length > 0 && walk.awaitChanges) {
         // Deletes that the log shows are no loss. They are pending by now, or else have left the ledger.
         await walk.awaitChanges();
-        const pending = await pendingAmong(
-          job.db,
-          generation.id,
-          part.name,
-          gone.map(({ key }) => key),
-        );
-        const listed = await touchedAt(
-          job.db,
-          generation.id,
-          gone.map(({ id }) => id),
-        );
+        const pending = await pendingAmong(job.db, generation.id, part.name, keysOf(gone));
+        const listed = await touchedAt(job.db, generation.id, idsOf(gone));
         gone = gone.filter(({ id, key }) => !pending.has(key) && listed.has(id));
       }
       if (gone.length === 0) continue;
       // After a key's type has changed, an old key may give another id, or its row may live on under another spelling.
-      const ids = await part.feed.ids(part.encoding, [...gone.map(({ key }) => key).filter(Boolean), ...respelt]);
+      const ids = await part.feed.ids(part.encoding, [...keysOf(gone).filter(Boolean), ...respelt]);
       const alive = new Set(respelt.map((key) => ids.get(key)));
       const [keyed, strays] = partition(
         gone.filter(({ id }) => !alive.has(firstIdOf(part.feed.entry, id))),
         ({ id, key }) => ids.get(key) === firstIdOf(part.feed.entry, id),
       );
-      yield { part, keys: keyed.map(({ key }) => key), strays: strays.map(({ id }) => id) };
+      yield { part, keys: keysOf(keyed), strays: idsOf(strays) };
     }
     await walk.onStep(1, 0);
   }

@@ -2,6 +2,7 @@ import { chunk, intersectionBy, partition, pick, uniq } from 'es-toolkit';
 import { hidesSentFields } from '@/lib/model/engines/comparable';
 import { Interruption } from '@/lib/model/runs/interruption';
 import { nextDuty, type Duty, type PatrolFacts } from '@/lib/model/runs/patrol';
+import { idsOf, keysOf } from '@/lib/sources/document-id';
 import { hashed } from '@/lib/sources/hash';
 import { advanceDoubts, readDueDoubts } from '@/lib/store/generations/doubts';
 import type { Generation } from '@/lib/store/generations/generations';
@@ -15,7 +16,7 @@ import { compare } from '../deliver/compare';
 import { recheck, suspectsOf, type Suspect } from '../deliver/recheck';
 import { rejectionScope } from '../deliver/rejections';
 import type { Part } from '../generation/bind';
-import { callEngine, readAlteredFields } from '../run/call-engine';
+import { readAlteredFields, readIndexed } from '../run/call-engine';
 import type { Job } from '../run/job';
 import type { Lane } from '../run/lane';
 import { COUNT_DIFFERS } from './look';
@@ -42,21 +43,12 @@ export async function readBack(job: Job, walk: Walk): Promise<Pick<Generation, '
 
   /** Ids that the index has and the source does not give. They go into the ledger, where `removeGone` finds them. */
   async function noteExtras(part: Part, extras: Suspect[]): Promise<void> {
-    const ours = await touchedAt(
-      job.db,
-      generation.id,
-      extras.map(({ id }) => id),
-    );
+    const ours = await touchedAt(job.db, generation.id, idsOf(extras));
     const unknown = extras.filter(({ id }) => !ours.has(id));
     if (isShared(lane)) return void (strangers += unknown.length);
     for (const some of chunk(unknown, READ_BACK)) {
       // One that has been deleted since the index was read is not extra.
-      const present = await callEngine(job, lane, () =>
-        lane.writer.get(
-          target,
-          some.map(({ id }) => id),
-        ),
-      );
+      const present = await readIndexed(job, channel, some);
       const found = intersectionBy(some, present, ({ id }) => id).map(({ id, key = '' }) => ({
         id,
         key,
@@ -68,11 +60,7 @@ export async function readBack(job: Job, walk: Walk): Promise<Pick<Generation, '
 
   /** Documents that the source gives, and that the index lacks or has otherwise. */
   async function mend(part: Part, suspects: Required<Suspect>[], indexed: Set<string>): Promise<void> {
-    const rejected = await rejectedAmong(
-      job.db,
-      rejectionScope(lane, part),
-      suspects.map(({ key }) => key),
-    );
+    const rejected = await rejectedAmong(job.db, rejectionScope(lane, part), keysOf(suspects));
     const [refused, buildable] = partition(suspects, ({ key }) => rejected.has(key));
     // The earlier version of a rejected document counts, and must go with its row.
     const staying = refused
@@ -87,12 +75,7 @@ export async function readBack(job: Job, walk: Walk): Promise<Pick<Generation, '
       : still;
     damaged += wrong.length;
     // One that is pending could be skipped as unchanged.
-    const pending = await pendingAmong(
-      job.db,
-      generation.id,
-      part.name,
-      buildable.map(({ key }) => key),
-    );
+    const pending = await pendingAmong(job.db, generation.id, part.name, keysOf(buildable));
     const again = [...(wrong as Required<Suspect>[]), ...buildable.filter(({ key }) => pending.has(key))];
     await rewrite(job, generation, part.name, again, mendOf(walk));
   }
@@ -118,8 +101,7 @@ export async function readBack(job: Job, walk: Walk): Promise<Pick<Generation, '
       const built = new Set(page.filter(({ key }) => key !== null).map(({ documentId }) => documentId));
       for (const [part, suspects] of await suspectsOf(parts, page)) {
         // A surplus passage is a fault of a row that is still there.
-        const split =
-          part.feed.entry.split && (await part.feed.existing(uniq(suspects.flatMap(({ key }) => key ?? []))));
+        const split = part.feed.entry.split && (await part.feed.existing(uniq(keysOf(suspects))));
         const [present, extras] = partition(suspects, ({ id, key = '' }) => built.has(id) || Boolean(split?.has(key)));
         if (present.length > 0) await mend(part, present as Required<Suspect>[], indexed);
         if (extras.length > 0) await noteExtras(part, extras);
@@ -157,12 +139,7 @@ export async function checkDoubts(job: Job, channel: Channel): Promise<void> {
         cause: isWhole ? 'comparison' : 'burst',
       });
     }
-    await advanceDoubts(
-      job.db,
-      lane,
-      job.timings.doubtsMs,
-      due.map(({ id }) => id),
-    );
+    await advanceDoubts(job.db, lane, job.timings.doubtsMs, idsOf(due));
   }
 }
 

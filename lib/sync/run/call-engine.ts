@@ -1,8 +1,9 @@
 import { awaitRetry } from '@/lib/destinations/with-retries';
-import type { Retry, Writer, WriteTarget } from '@/lib/destinations/writer';
+import type { IndexedDocument, Retry, Writer, WriteTarget } from '@/lib/destinations/writer';
 import type { AlteredFields } from '@/lib/model/engines/comparable';
 import type { ExistingIndex } from '@/lib/model/engines/definition';
 import { toReport } from '@/lib/model/errors';
+import { idsOf } from '@/lib/sources/document-id';
 import type { Job } from './job';
 import { describeLane, type Lane } from './lane';
 
@@ -101,4 +102,13 @@ export function readAlteredFields(
   { lane, target }: { lane: Lane; target: WriteTarget },
 ): Promise<AlteredFields> {
   return callEngine(job, lane, async () => lane.writer.alteredFields?.(target));
+}
+
+/** Those of the documents that the index has, as it has them. */
+export function readIndexed(
+  job: Job,
+  { lane, target }: { lane: Lane; target: WriteTarget },
+  documents: { id: string }[],
+): Promise<IndexedDocument[]> {
+  return callEngine(job, lane, () => lane.writer.get(target, idsOf(documents)));
 }

@@ -2,6 +2,7 @@ import { partition } from 'es-toolkit';
 import type { Key } from '@/lib/model/documents/document';
 import { IndexloomError } from '@/lib/model/errors';
 import type { DriftKind } from '@/lib/model/runs/run';
+import { idsOf } from '@/lib/sources/document-id';
 import { currentGeneration, isGeneration } from '@/lib/store/generations/generations';
 import { retryPending } from '@/lib/store/generations/pending-keys';
 import { findUnfinishedRun } from '@/lib/store/runs/control';
@@ -38,11 +39,7 @@ export async function runRepair(job: Job, lane: Lane): Promise<void> {
       await rewrite(job, generation, part.name, keyed as { id: string; key: Key }[], { cause: 'comparison' });
       const count = (...kinds: DriftKind[]): number => keyed.filter(({ kind }) => kind && kinds.includes(kind)).length;
       handedOver.push([part.name, { written: count('missing', 'stale'), deleted: count('extra') }]);
-      const deleted = await deleteStrays(
-        job,
-        channel,
-        strays.map(({ id }) => id),
-      );
+      const deleted = await deleteStrays(job, channel, idsOf(strays));
       await addCounts(job.db, scopeOf(lane, part), { deleted });
     });
   }

@@ -3,6 +3,7 @@ import { onlyIdsCompare } from '@/lib/model/engines/comparable';
 import { IndexloomError } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import type { SettingDrift } from '@/lib/model/runs/patrol';
+import { keysOf } from '@/lib/sources/document-id';
 import { amendGeneration, currentGeneration } from '@/lib/store/generations/generations';
 import { INDEX_DELETED, markForRebuild } from '@/lib/store/generations/marks';
 import { rejectedAmong } from '@/lib/store/generations/rejections';
@@ -88,11 +89,7 @@ export async function runVerify(job: Job, lane: Lane, mend?: Mend): Promise<void
       for (const [part, suspects] of await suspectsOf(parts, page)) {
         const verdicts = await recheck(job, index, part, suspects, undeliveredBy(job, generation));
         // A listed rejection is a known gap, and not drift.
-        const listed = await rejectedAmong(
-          job.db,
-          rejectionScope(lane, part),
-          verdicts.findings.flatMap(({ key }) => key ?? []),
-        );
+        const listed = await rejectedAmong(job.db, rejectionScope(lane, part), keysOf(verdicts.findings));
         const drifted = verdicts.findings.filter(({ key = '' }) => !listed.has(key));
         const count = (kind: Finding['kind']): number => drifted.filter((finding) => finding.kind === kind).length;
         const rejected = mend ? 0 : listed.size + verdicts.rejected.length;
