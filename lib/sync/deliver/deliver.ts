@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { pause } from '@/lib/destinations/with-retries';
 import type { Doorbell } from '@/lib/model/runs/doorbell';
 import { pendingWatermark, readPending } from '@/lib/store/generations/pending-keys';
-import { together, type Job } from '../run/job';
+import { sideBySide, type Job } from '../run/job';
 import type { Channel } from './channel';
 import { deliverBatch, type Batch } from './deliver-batch';
 
@@ -96,8 +96,5 @@ function deliverAll(job: Job, channel: Channel, next: NextBatch, onDelivered?: (
 
   const parallel =
     !rate && channel.lane.engine.stores && channel.parts.every(({ feed }) => feed.hasPlainKey) ? concurrency + 1 : 1;
-  return together(
-    job,
-    Array.from({ length: parallel }, () => deliver),
-  );
+  return sideBySide(job, parallel, deliver);
 }

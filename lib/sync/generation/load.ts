@@ -33,7 +33,7 @@ import {
 import { sweepExtras } from '../deliver/compare';
 import { readGroups } from '../deliver/read-groups';
 import { rejectionScope, saveRejections, startsEmpty, stopError } from '../deliver/rejections';
-import { together, type Job } from '../run/job';
+import { sideBySide, type Job } from '../run/job';
 import { describeLane, scopeOf, type Lane } from '../run/lane';
 import type { Part } from './bind';
 
@@ -83,10 +83,7 @@ export async function loadFreeRanges(
   };
   // One more than may write at once, so that the next range is read while the engine works.
   const takers = job.pipeline.maxDocumentsPerSecond || !lane.engine.stores ? 1 : lane.settings.concurrency + 1;
-  await together(
-    job,
-    Array.from({ length: takers }, () => takeRanges),
-  );
+  await sideBySide(job, takers, takeRanges);
 }
 
 /** Reads one range, writes it and checkpoints it. A range that fails is given back, to be done again from its start. */

@@ -16,7 +16,7 @@ import { awaitCapture } from '../deliver/beside-live';
 import { openChannel } from '../deliver/channel';
 import { reviewGeneration } from '../generation/review';
 import { testServing } from '../generation/search-tests';
-import { awaitLog } from '../modes/live/capture';
+import { awaitLog, recordUnfollowed } from '../modes/live/capture';
 import type { Live } from '../modes/live/run-live';
 import { inspectIndex } from '../run/call-engine';
 import { together, type Job } from '../run/job';
@@ -74,16 +74,11 @@ export async function patrol(job: Job, live: Live, lane: Lane, generation: Gener
     }
   };
 
-  async function review(): Promise<void> {
-    const own = await Promise.all(follower.parts.map(({ feed }) => feed.unfollowed()));
-    await amendGeneration(db, run, id, { unfollowed: [...follower.unfollowed, ...own.flat()] });
-  }
-
   let [reviewAt, countAt] = [Date.now() + timings.inspectMs, 0];
   async function look(inner: Job): Promise<void> {
     if (Date.now() >= reviewAt) {
       await reviewGeneration(inner, lane, generation);
-      await review();
+      await recordUnfollowed(job, follower);
       reviewAt = Date.now() + timings.reviewMs;
     }
     if (!lane.engine.stores) return;
@@ -172,7 +167,7 @@ export async function patrol(job: Job, live: Live, lane: Lane, generation: Gener
   }
 
   try {
-    await review();
+    await recordUnfollowed(job, follower);
     state = await read();
     // A consent that nothing was waiting for must not cover a later loss.
     if (!state.passReason) await setConsent(db, isGeneration(id), false);

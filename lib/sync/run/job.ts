@@ -103,6 +103,12 @@ export async function together(job: Job, tasks: ((job: Job) => Promise<unknown>)
   if (failures.length > 0) throw failures[0];
 }
 
+/** Runs several copies of one task `together`. */
+export function sideBySide(job: Job, copies: number, task: (job: Job) => Promise<void>): Promise<void> {
+  const tasks = Array.from({ length: copies }, () => task);
+  return together(job, tasks);
+}
+
 /** Works through the items in order, some side by side. */
 export function eachInTurn<Item>(
   job: Job,
@@ -117,8 +123,5 @@ export function eachInTurn<Item>(
       await work(inner, next.value);
     }
   }
-  return together(
-    job,
-    Array.from({ length: job.pipeline.maxDocumentsPerSecond ? 1 : atOnce }, () => take),
-  );
+  return sideBySide(job, job.pipeline.maxDocumentsPerSecond ? 1 : atOnce, take);
 }

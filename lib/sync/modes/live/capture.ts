@@ -10,12 +10,18 @@ import { feedsOf, type Part } from '@/lib/sync/generation/bind';
 import { standsBy } from '@/lib/sync/generation/lifecycle';
 import type { Job } from '@/lib/sync/run/job';
 import type { Lane } from '@/lib/sync/run/lane';
-import type { Live } from './run-live';
+import type { Follower, Live } from './run-live';
 
 /** Has changes captured for a generation from now on. */
 export async function follow({ log, following }: Live, generation: Generation, parts: Part[]): Promise<void> {
   const unfollowed = await log.follow(generation.id, feedsOf(parts));
   following.set(generation.id, { generation, parts, unfollowed, doorbell: new Doorbell() });
+}
+
+/** Records what only passes can follow of a generation: what the log cannot show, and what its mapping hides. */
+export async function recordUnfollowed(job: Job, { generation, parts, unfollowed }: Follower): Promise<void> {
+  const own = await Promise.all(parts.map(({ feed }) => feed.unfollowed()));
+  await amendGeneration(job.db, job.run, generation.id, { unfollowed: [...unfollowed, ...own.flat()] });
 }
 
 /** Returns once whatever a query cannot yet see is certain to come through the log. Only then may rows be read. */

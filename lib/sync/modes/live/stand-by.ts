@@ -3,7 +3,6 @@ import { unlessFinal } from '@/lib/model/errors';
 import { Interruption } from '@/lib/model/runs/interruption';
 import {
   abandonGenerations,
-  amendGeneration,
   generationsOfIndex,
   isGeneration,
   type Generation,
@@ -16,7 +15,7 @@ import { Brake } from '@/lib/sync/run/brake';
 import type { Job } from '@/lib/sync/run/job';
 import type { Lane } from '@/lib/sync/run/lane';
 import { attach, needsAttaching } from './attach';
-import { awaitLog } from './capture';
+import { awaitLog, recordUnfollowed } from './capture';
 import { startDelivery, type Delivery } from './deliver-live';
 import type { Live } from './run-live';
 
@@ -41,8 +40,7 @@ export function startStandBy(outer: Job, live: Live, lane: Lane, standing: Gener
     }
     const follower = live.following.get(id);
     if (!follower) return false;
-    const own = await Promise.all(follower.parts.map(({ feed }) => feed.unfollowed()));
-    await amendGeneration(job.db, job.run, id, { unfollowed: [...follower.unfollowed, ...own.flat()] });
+    await recordUnfollowed(job, follower);
     const delivery = startDelivery(job, live, lane, generation);
     try {
       for (let failedAt: number | undefined; ; await pause(job.timings.catalogMs, brake.stopping)) {
