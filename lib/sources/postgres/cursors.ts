@@ -7,10 +7,10 @@ import type { Cursors, CursorValues, Feed, FoundKeys } from '@/lib/sources/feed'
 import type { BoundEntry } from './catalog/bound-entry';
 import type { SourceTable } from './catalog/describe-tables';
 import { clockComparisons } from './check/unfollowed';
-import { columnOperand } from './compile/operand';
-import type { Database } from './connection/database';
+import { columnOperand, findColumn } from './compile/operand';
+import { queryArrays, queryRows, type Database } from './connection/database';
 import { fromTable, quoteName, quoteTable, quoteText, tableLabel } from './quote';
-import { columnIn, walkToRoot } from './routes/root-keys';
+import { walkToRoot } from './routes/root-keys';
 import { routesOf, type Route } from './routes/routes';
 
 const DEFAULT_LOOK_BACK = { time: 60, number: 100 };
@@ -46,7 +46,7 @@ export async function clocksOf(source: Database, bound: BoundEntry): Promise<Cur
     comparisons
       .filter(({ table }) => table === route.table)
       .map(({ column, word }) => {
-        const { cast } = columnIn(route.table, column).type;
+        const { cast } = findColumn(route.table, column).type;
         return {
           name: JSON.stringify([entryName(bound.entry), position, column, word]),
           route,
@@ -57,16 +57,13 @@ export async function clocksOf(source: Database, bound: BoundEntry): Promise<Cur
       }),
   );
   const clocks = uniqBy(found, ({ name }) => name);
+  const names = clocks.map(({ name }) => name);
   return {
-    names: clocks.map(({ name }) => name),
+    names,
     async read() {
       if (clocks.length === 0) return {};
       const text = `select ${clocks.map(({ now }) => `(${now})::text`).join(', ')}`;
-      const { rows } = await source.read((client) => client.query<string[]>({ text, rowMode: 'array' }));
-      return zipObject(
-        clocks.map(({ name }) => name),
-        rows[0]!,
-      );
+      return zipObject(names, (await queryArrays(source, text))[0]!);
     },
     async *changedSince(last) {
       for (const { name, route, column, cast, now } of clocks) {
@@ -105,14 +102,12 @@ const CLOCK_ERROR = "interval '26 hours'";
 
 /** The column's highest value. A time in the future does not count, since it would hide every change until then. */
 async function readCursor(source: Database, table: SourceTable, name: string): Promise<string | null> {
-  const { type } = columnIn(table, name);
+  const { type } = findColumn(table, name);
   const highest = `max(${quoteName(name)})`;
   const value =
     cursorKind(type) === 'time' ? `case when ${highest} > now() then now()::${type.cast} else ${highest} end` : highest;
-  const { rows } = await source.read(
-    (client) => client.query<{ value: string | null }>(`select (${value})::text as value from ${fromTable(table)}`),
-    { timeoutMs: 10 * 60_000 },
-  );
+  const text = `select (${value})::text as value from ${fromTable(table)}`;
+  const rows = await queryRows<{ value: string | null }>(source, text, { timeoutMs: 10 * 60_000 });
   return rows[0]?.value ?? null;
 }
 
@@ -133,18 +128,15 @@ async function* keysSinceCursor(source: Database, route: Route, since: Since): A
 /** A view has no xmin, and a grant on some columns does not cover it. */
 async function showsWriter(source: Database, table: SourceTable): Promise<boolean> {
   if (table.kind !== 'table' && table.kind !== 'partitioned') return false;
-  const { rows } = await source.read((client) =>
-    client.query<{ shown: boolean }>("select has_table_privilege($1::regclass, 'select') as shown", [
-      quoteTable(table),
-    ]),
-  );
+  const text = "select has_table_privilege($1::regclass, 'select') as shown";
+  const rows = await queryRows<{ shown: boolean }>(source, text, { values: [quoteTable(table)] });
   return rows[0]!.shown;
 }
 
 function changedSince(table: SourceTable, { column, value, lookBack, horizon }: Since, byWriter: boolean): string {
   const cursor = columnOperand(table, column).sql;
   if (value === null) return `${cursor} is not null`;
-  const { type } = columnIn(table, column);
+  const { type } = findColumn(table, column);
   const kind = cursorKind(type) ?? 'number';
   const back = quoteText(String(lookBack ?? DEFAULT_LOOK_BACK[kind]));
   if (kind === 'number') {
@@ -188,7 +180,7 @@ export function keyless(entry: string): PreflightCheck {
 }
 
 function checkCursor(name: string, { table }: Route, cursor: string): PreflightCheck {
-  const { type, nullable } = columnIn(table, cursor);
+  const { type, nullable } = findColumn(table, cursor);
   const label = `${tableLabel(table)}.${cursor}`;
   if (!cursorKind(type))
     return failed(name, `${label} is of type ${type.display}.`, { remedy: 'A cursor is a time or a number.' });

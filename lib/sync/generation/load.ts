@@ -4,6 +4,7 @@ import type { BuiltDocument, Rejection } from '@/lib/model/documents/document';
 import { isKeyless } from '@/lib/model/engines/key-rule';
 import { IndexloomError } from '@/lib/model/errors';
 import { countOf, formatCount } from '@/lib/model/format';
+import { idsOf, keysOf } from '@/lib/sources/document-id';
 import type { Hashed } from '@/lib/sources/feed';
 import { hashed } from '@/lib/sources/hash';
 import { transition, type Generation } from '@/lib/store/generations/generations';
@@ -32,7 +33,7 @@ import {
 import { sweepExtras } from '../deliver/compare';
 import { readGroups } from '../deliver/read-groups';
 import { rejectionScope, saveRejections, startsEmpty, stopError } from '../deliver/rejections';
-import { together, type Job } from '../run/job';
+import { sideBySide, type Job } from '../run/job';
 import { describeLane, scopeOf, type Lane } from '../run/lane';
 import type { Part } from './bind';
 
@@ -82,10 +83,7 @@ export async function loadFreeRanges(
   };
   // One more than may write at once, so that the next range is read while the engine works.
   const takers = job.pipeline.maxDocumentsPerSecond || !lane.engine.stores ? 1 : lane.settings.concurrency + 1;
-  await together(
-    job,
-    Array.from({ length: takers }, () => takeRanges),
-  );
+  await sideBySide(job, takers, takeRanges);
 }
 
 /** Reads one range, writes it and checkpoints it. A range that fails is given back, to be done again from its start. */
@@ -106,12 +104,7 @@ async function loadRange(job: Job, channel: Channel, range: Range): Promise<void
     counted = { ...progress };
     return job.db.transaction(async (tx) => {
       if (!(await checkpointRange(tx, range, { ...progress, done }))) return false;
-      if (range.attempt > 1 && !done)
-        await clearRejections(
-          tx,
-          rejectionScope(lane, part),
-          sent.map(({ key }) => key),
-        );
+      if (range.attempt > 1 && !done) await clearRejections(tx, rejectionScope(lane, part), keysOf(sent));
       if (!done && !isKeyless(part.feed.entry))
         await recordLoaded(tx, ledgerScope(channel, part), confirmed(rejections));
       await saveRejections(tx, channel, part, rejections);
@@ -122,7 +115,7 @@ async function loadRange(job: Job, channel: Channel, range: Range): Promise<void
   }
 
   function confirmed(rejections: Rejection[]): Hashed[] {
-    const refused = new Set(rejections.map(({ id }) => id));
+    const refused = new Set(idsOf(rejections));
     return sent.filter(({ id }) => !refused.has(id)).map((document) => hashed(document, part.encoding));
   }
 

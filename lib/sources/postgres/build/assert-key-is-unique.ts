@@ -1,11 +1,10 @@
-import { uniq } from 'es-toolkit';
 import { entryName } from '@/lib/model/definition/pipeline';
 import { tableOf } from '@/lib/model/definition/relation';
 import { PLAIN_ENCODING, type Encoding } from '@/lib/model/documents/encoding';
 import { keyFields } from '@/lib/model/engines/key-rule';
 import { IndexloomError } from '@/lib/model/errors';
 import { suggestType } from '@/lib/model/suggestions/suggest-type';
-import type { BoundEntry } from '../catalog/bound-entry';
+import { rootTable, type BoundEntry } from '../catalog/bound-entry';
 import { compileQuery } from '../compile/compile-query';
 import { MARKER } from '../compile/fault';
 import { rootConditions } from '../compile/filter-sql';
@@ -13,7 +12,7 @@ import { isUnique } from '../compile/join';
 import { findColumn } from '../compile/operand';
 import { keyList, keyOperands } from '../compile/selection';
 import { where } from '../compile/step-sql';
-import type { Database } from '../connection/database';
+import { queryArrays, type Database } from '../connection/database';
 import { fromTable } from '../quote';
 import { compiledQuery } from './build-documents';
 import { nullKeyError, repeatedKeyError } from './decode-row';
@@ -27,40 +26,39 @@ const SCAN_TIMEOUT_MS = 30 * 60_000;
 export async function assertKeyIsUnique(
   source: Database,
   bound: BoundEntry,
-  encodings: Encoding[] = [],
+  encoding?: Encoding,
   timeoutMs = SCAN_TIMEOUT_MS,
 ): Promise<void> {
   compiledQuery(bound, PLAIN_ENCODING);
   const firstRow = async (text: string): Promise<(string | null)[] | undefined> =>
-    (await source.read((client) => client.query<(string | null)[]>({ text, rowMode: 'array' }), { timeoutMs })).rows[0];
+    (await queryArrays<string | null>(source, text, { timeoutMs }))[0];
 
   if (!keyIsProven(bound)) {
     const key = keyOperands(bound);
     const parts = await firstRow(`select ${keyList(key, '::text')} from ${fromTable(tableOf(bound.entry))}
-      ${where(rootConditions(bound).map(({ sql }) => sql))} group by ${keyList(key)}
+      ${where(rootConditions(bound))} group by ${keyList(key)}
       having count(*) > 1 or num_nulls(${keyList(key)}) > 0 limit 1`);
     if (parts) throw parts.includes(null) ? nullKeyError(bound, parts) : repeatedKeyError(bound, parts);
   }
 
-  for (const field of uniq(encodings.flatMap(({ id }) => (id.from === 'field' ? [id.field] : [])))) {
-    if (holdsKey(bound, field)) continue;
-    const encoding = encodings.find(({ id }) => id.from === 'field' && id.field === field)!;
-    const fields = bound.entry.fields.filter(({ name }) => name === field || name === bound.entry.softDelete?.field);
-    const sql = compileQuery({ ...bound, entry: { ...bound.entry, key: [], fields } }, encoding).sql({});
-    const repeated = await firstRow(
-      `select id from (${sql}) _built (id) where ascii(id) <> ${MARKER} group by id having count(*) > 1 limit 1`,
-    );
-    if (!repeated) continue;
-    const message = `"${field}" is the id of "${entryName(bound.entry)}" in the engine, but several rows have ${repeated[0]}.`;
-    throw new IndexloomError('id_not_unique', message, {
-      remedy: 'Set "primaryKey" to a field whose values are unique.',
-    });
-  }
+  if (encoding?.id.from !== 'field') return;
+  const { field } = encoding.id;
+  if (holdsKey(bound, field)) return;
+  const fields = bound.entry.fields.filter(({ name }) => name === field || name === bound.entry.softDelete?.field);
+  const sql = compileQuery({ ...bound, entry: { ...bound.entry, key: [], fields } }, encoding).sql({});
+  const repeated = await firstRow(
+    `select id from (${sql}) _built (id) where ascii(id) <> ${MARKER} group by id having count(*) > 1 limit 1`,
+  );
+  if (!repeated) return;
+  const message = `"${field}" is the id of "${entryName(bound.entry)}" in the engine, but several rows have ${repeated[0]}.`;
+  throw new IndexloomError('id_not_unique', message, {
+    remedy: 'Set "primaryKey" to a field whose values are unique.',
+  });
 }
 
 /** Whether constraints rule out null and repeated keys. */
 export function keyIsProven(bound: BoundEntry): boolean {
-  const table = bound.table(tableOf(bound.entry));
+  const table = rootTable(bound);
   const { key } = bound.entry;
   return key.length === 0 || (isUnique(table, key) && key.every((name) => !findColumn(table, name).nullable));
 }
