@@ -5,6 +5,7 @@ import { resolveConnection } from '@/lib/model/connections/resolve';
 import { testSource } from '@/lib/sources/postgres/connection/test-source';
 import { getConnection, loadConnection } from '@/lib/store/connections/connections';
 import { requireRole, type Context } from '../context';
+import { closing } from '../files/using-source';
 import { completeEdit } from './update-connection';
 
 export async function testConnection(context: Context, id: string): Promise<ConnectionTest> {
@@ -25,10 +26,5 @@ export async function testUnsavedConnection(
 
 async function testResolved(connection: ResolvedConnection): Promise<ConnectionTest> {
   if (connection.type === 'postgres') return testSource(connection);
-  const writer = openWriter(connection);
-  try {
-    return await writer.test();
-  } finally {
-    await writer.close();
-  }
+  return closing(openWriter(connection), (writer) => writer.test());
 }

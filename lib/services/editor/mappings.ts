@@ -1,6 +1,5 @@
 import { openWriter } from '@/lib/destinations/open-writer';
 import type { EntryRequest, InspectedIndex } from '@/lib/model/api/mappings';
-import { resolveConnection } from '@/lib/model/connections/resolve';
 import type { Destination } from '@/lib/model/definition/destination';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { entriesNamed } from '@/lib/model/definition/variants';
@@ -12,9 +11,10 @@ import { checkRows } from '@/lib/sources/inspect/check-rows';
 import { previewDocuments } from '@/lib/sources/inspect/preview-documents';
 import { findIndexOwner } from '@/lib/store/generations/index-owners';
 import { requireRole, type Context } from '../context';
-import { connectionNames, engineConnection, namingOf, resolveSource } from '../files/connections';
+import { connectionNames, namingOf, resolveEngine, resolveSource } from '../files/connections';
 import { planFeed, type PlannedFeed } from '../files/plan-entry';
 import { storedConnections } from '../files/stored-connections';
+import { closing } from '../files/using-source';
 import { assertMayReference } from '../pipelines/assert-may-reference';
 import { usingWarmSource } from './using-warm-source';
 
@@ -42,15 +42,10 @@ export async function getExistingIndex(context: Context, request: Required<Entry
   await assertMayReference(context, { ...request.definition, destinations: [destination] });
   const connections = await storedConnections(context.store, [destination.connection]);
   const name = indexName(entryOf(request), namingOf(request.definition, destination, connections));
-  const writer = openWriter(
-    resolveConnection(destination.connection, engineConnection(destination, connections), process.env),
-  );
-  try {
+  return closing(openWriter(resolveEngine(destination, connections)), async (writer) => {
     const owner = await findIndexOwner(context.store.db, { address: writer.address, indexName: name });
     return { name, existing: (await writer.inspect(name)) ?? null, owner: owner ?? null };
-  } finally {
-    await writer.close();
-  }
+  });
 }
 
 /** Binds one entry of an unsaved definition to its source, in the encoding of the destination asked for. */

@@ -3,7 +3,6 @@ import { openWriter } from '@/lib/destinations/open-writer';
 import { scratchName } from '@/lib/destinations/test-steps';
 import { revealSecrets, type SecretSources } from '@/lib/destinations/with-secrets';
 import type { Writer } from '@/lib/destinations/writer';
-import { resolveConnection } from '@/lib/model/connections/resolve';
 import { DESTINATION_DEFAULTS, type Destination } from '@/lib/model/definition/destination';
 import type { Pipeline } from '@/lib/model/definition/pipeline';
 import type { JsonObject } from '@/lib/model/definition/primitives';
@@ -17,14 +16,14 @@ import { secretsIn } from '@/lib/model/engines/option-secrets';
 import { groupByReferences } from '@/lib/model/engines/references';
 import { IndexloomError, isFinal, type Path, type Problem } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
-import { errorAt, warningAt } from '@/lib/model/problem';
+import { errorAt, hasErrors, warningAt } from '@/lib/model/problem';
 import { currentGeneration } from '@/lib/store/generations/generations';
 import { findIndexOwner } from '@/lib/store/generations/index-owners';
 import { unsealOption } from '@/lib/store/pipelines/option-secrets';
 import type { Store } from '@/lib/store/store';
 import { planIndex } from '@/lib/sync/plan';
 import { failureAt } from './check-source';
-import { engineConnection, namingOf, type Connections } from './connections';
+import { namingOf, resolveEngine, type Connections } from './connections';
 
 /** A check does not wait out an engine's long queue. */
 const TRIAL_WAIT_MS = 10_000;
@@ -49,7 +48,7 @@ export async function checkDestination(
   const name = destination.connection;
   const naming = namingOf(pipeline, destination, connections);
   const writer = openWriter(
-    resolveConnection(name, engineConnection(destination, connections), process.env),
+    resolveEngine(destination, connections),
     { ...destination, taskTimeoutMs: TRIAL_WAIT_MS },
     { secrets: secretsOf(store) },
   );
@@ -106,7 +105,7 @@ async function checkIndexes(
     ];
     findings.problems.push(...problems);
     const isSealed = secretsIn(plan.mapping).some(({ value }) => typeof value === 'object' && 'sealed' in value);
-    if (problems.some(({ severity }) => severity === 'error') || (isSealed && !store)) continue;
+    if (hasErrors(problems) || (isSealed && !store)) continue;
     const index = { pipelineId: owner?.id ?? '', address: writer.address, indexName: target.name };
     const written = store && isOurs ? (await currentGeneration(store.db, index))?.plan.mapping : undefined;
     findings.problems.push(...(await tryMapping(writer, plan, { written, isKnown: store !== undefined }, path)));

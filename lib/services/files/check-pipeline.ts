@@ -1,6 +1,5 @@
 import { uniqBy } from 'es-toolkit';
 import { openWriter } from '@/lib/destinations/open-writer';
-import { resolveConnection } from '@/lib/model/connections/resolve';
 import type { Destination } from '@/lib/model/definition/destination';
 import { entryName, type Pipeline } from '@/lib/model/definition/pipeline';
 import { storedShapes } from '@/lib/model/definition/routing';
@@ -16,7 +15,7 @@ import { requireRole, type Context } from '../context';
 import { assertMayReference } from '../pipelines/assert-may-reference';
 import { checkDestination, type Findings } from './check-destination';
 import { checkSource, failureAt, type SourceFindings } from './check-source';
-import { connectionNames, engineConnection, namingOf, validateWith, type Connections } from './connections';
+import { connectionNames, namingOf, resolveEngine, validateWith, type Connections } from './connections';
 import { storedConnections } from './stored-connections';
 import { closing, usingSourceOf } from './using-source';
 
@@ -73,7 +72,7 @@ async function assertReadsOthers(
   connections: Connections,
 ): Promise<void> {
   if (!feeds.some(({ index }) => index)) return;
-  const connection = resolveConnection(destination.connection, engineConnection(destination, connections), process.env);
+  const connection = resolveEngine(destination, connections);
   const naming = namingOf(pipeline, destination, connections);
   await closing(openWriter(connection), async ({ address }) => {
     for (const feed of feeds) assertNotWritten(feed, address, [indexName(feed.entry, naming)]);

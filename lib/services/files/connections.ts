@@ -1,4 +1,4 @@
-import type { Connection, ResolvedConnection } from '@/lib/model/connections/connection';
+import type { Connection, EngineType, ResolvedConnection } from '@/lib/model/connections/connection';
 import { resolveConnection, resolveDestination } from '@/lib/model/connections/resolve';
 import type { Destination } from '@/lib/model/definition/destination';
 import type { Pipeline } from '@/lib/model/definition/pipeline';
@@ -47,6 +47,10 @@ export function engineConnection(
   const connection = connections.get(name);
   if (connection && connection.type !== 'postgres') return connection;
   throw new IndexloomError('unknown_connection', `There is no engine's connection called "${name}"`);
+}
+
+export function resolveEngine(destination: Destination, connections: Connections): ResolvedConnection<EngineType> {
+  return resolveConnection(destination.connection, engineConnection(destination, connections), process.env);
 }
 
 export function namingOf(pipeline: Pipeline, destination: Destination, connections: Connections): Naming {

@@ -1,6 +1,5 @@
 import { openWriter } from '@/lib/destinations/open-writer';
 import type { Writer } from '@/lib/destinations/writer';
-import { resolveConnection } from '@/lib/model/connections/resolve';
 import type { Destination } from '@/lib/model/definition/destination';
 import { entryName, type IndexEntry, type Pipeline } from '@/lib/model/definition/pipeline';
 import { withoutRouting } from '@/lib/model/definition/routing';
@@ -14,7 +13,7 @@ import { isKeyless } from '@/lib/model/engines/key-rule';
 import { assertNoErrors, IndexloomError } from '@/lib/model/errors';
 import type { Feed, Source } from '@/lib/sources/feed';
 import { planIndex } from '@/lib/sync/plan';
-import { engineConnection, namingOf, type Connections } from './connections';
+import { engineConnection, namingOf, resolveEngine, type Connections } from './connections';
 
 export async function bindOrThrow(source: Source, pipeline: Pipeline, entry: IndexEntry): Promise<Feed> {
   const feed = await source.bind(entry);
@@ -77,7 +76,7 @@ export async function planFeed(
     let writer: Writer | undefined;
     try {
       const name = indexName(entry, namingOf(pipeline, destination!, connections));
-      writer = openWriter(resolveConnection(destination!.connection, connection, process.env), PREVIEW_LIMITS);
+      writer = openWriter(resolveEngine(destination!, connections), PREVIEW_LIMITS);
       return await writer.inspect(name);
     } catch (error) {
       if (!(error instanceof IndexloomError)) throw error;

@@ -9,6 +9,7 @@ import { currentIndexes } from '@/lib/store/monitoring/current-indexes';
 import type { Store } from '@/lib/store/store';
 import { writeTargetOf } from '@/lib/sync/deliver/channel';
 import type { Searchable } from '@/lib/sync/generation/search-tests';
+import { closing } from '../files/using-source';
 
 export interface OpenIndex extends Searchable {
   generation: Generation;
@@ -44,11 +45,8 @@ export async function withIndex<Result>(
   if (connection.type === 'postgres' || !engineOf(connection.type).stores) {
     throw new IndexloomError('not_searchable', `"${destination}" keeps no documents, so there are none to look at.`);
   }
-  const writer = openWriter(connection);
-  try {
+  return closing(openWriter(connection), (writer) => {
     const search: Searchable['search'] = (request) => writer.search(writeTargetOf(generation), request);
-    return await work({ db: store.db, generationId: generation.id, plan: generation.plan, search, generation, writer });
-  } finally {
-    await writer.close();
-  }
+    return work({ db: store.db, generationId: generation.id, plan: generation.plan, search, generation, writer });
+  });
 }
