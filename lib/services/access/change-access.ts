@@ -1,12 +1,13 @@
-import { and, eq, sql } from 'drizzle-orm';
+import { and, eq } from 'drizzle-orm';
 import { IndexloomError } from '@/lib/model/errors';
+import { waitForLock } from '@/lib/store/monitoring/try-lock';
 import { apiKeys, users } from '@/lib/store/schema/access';
 import type { Db } from '@/lib/store/store';
 import { atomically, requireRole, type Context } from '../context';
 
 /** Until the transaction ends, no other can change who has access. */
 export async function lockAccess(db: Db): Promise<void> {
-  await db.execute(sql`select pg_advisory_xact_lock(hashtext('indexloom links'))`);
+  await waitForLock(db, 'links');
 }
 
 /**

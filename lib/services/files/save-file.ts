@@ -1,4 +1,3 @@
-import { sql } from 'drizzle-orm';
 import { union } from 'es-toolkit';
 import type { Applied } from '@/lib/model/api/files';
 import { describeChange, entriesToRebuild, pipelineChanges } from '@/lib/model/definition/changes';
@@ -13,6 +12,7 @@ import type { ValidFile } from '@/lib/model/file/parse';
 import { printPipeline } from '@/lib/model/file/print';
 import { variablesIn } from '@/lib/model/file/secret-references';
 import { listConnections, type StoredConnection } from '@/lib/store/connections/connections';
+import { waitForLock } from '@/lib/store/monitoring/try-lock';
 import { findPipeline, loadVersion } from '@/lib/store/pipelines/pipelines';
 import { atomically, requireRole, type Context } from '../context';
 import { savePipeline } from '../pipelines/save-pipeline';
@@ -32,7 +32,7 @@ export function saveFile(
   return atomically(caller, async (context) => {
     const { db } = context.store;
     // Two files that bring the same new connection would otherwise both try to create it.
-    await db.execute(sql`select pg_advisory_xact_lock(hashtext('indexloom apply'))`);
+    await waitForLock(db, 'apply');
     const declared = Object.entries(file.connections ?? {});
     const stored = (await listConnections(db)).map(({ name, settings }) => [name, settings] as const);
     const problems = locate(validateWith(file.pipeline, new Map([...stored, ...declared])));

@@ -1,4 +1,4 @@
-import { and, eq, ne } from 'drizzle-orm';
+import { and, eq, ne, type SQL } from 'drizzle-orm';
 import { attempt, attemptAsync, uniq, uniqBy } from 'es-toolkit';
 import { openWriter } from '@/lib/destinations/open-writer';
 import { resolveConnection } from '@/lib/model/connections/resolve';
@@ -11,6 +11,7 @@ import type { Path, Problem } from '@/lib/model/errors';
 import { errorAt, warningAt } from '@/lib/model/problem';
 import { findIndexOwner } from '@/lib/store/generations/index-owners';
 import { pipelines, pipelineVersions } from '@/lib/store/schema/pipelines';
+import type { Db } from '@/lib/store/store';
 import { requireRole, type Context } from '../context';
 import { namingOf, type Connections } from '../files/connections';
 import { storedConnections } from '../files/stored-connections';
@@ -28,15 +29,7 @@ export async function checkIndexNames(context: Context, id: string, definition: 
   requireRole(context, 'editor');
   await assertMayReference(context, definition);
   const { db } = context.store;
-  const rows = await db
-    .select({ definition: pipelineVersions.definition })
-    .from(pipelines)
-    .innerJoin(
-      pipelineVersions,
-      and(eq(pipelineVersions.pipelineId, pipelines.id), eq(pipelineVersions.version, pipelines.version)),
-    )
-    .where(ne(pipelines.id, id));
-  const others = rows.map((row) => row.definition);
+  const others = await newestDefinitions(db, ne(pipelines.id, id));
   const names = [definition, ...others].flatMap(({ destinations }) => destinations.map(({ connection }) => connection));
   const connections = await storedConnections(context.store, uniq(names));
   const addresses = await addressesOf(connections);
@@ -59,6 +52,17 @@ export async function checkIndexNames(context: Context, id: string, definition: 
   }
   // Two destinations may give the same name.
   return uniqBy(problems, ({ path, message }) => `${path.join('.')} ${message}`);
+}
+
+/** Of the pipelines that meet the condition, or else of all. */
+export async function newestDefinitions(db: Db, which?: SQL): Promise<Pipeline[]> {
+  const newest = and(eq(pipelineVersions.pipelineId, pipelines.id), eq(pipelineVersions.version, pipelines.version));
+  const rows = await db
+    .select({ definition: pipelineVersions.definition })
+    .from(pipelines)
+    .innerJoin(pipelineVersions, newest)
+    .where(which);
+  return rows.map((row) => row.definition);
 }
 
 /** Two connections may lead to one server. One that cannot be resolved has no address, and other checks name it. */

@@ -55,7 +55,7 @@ async function dropStagingIndexes(store: Store, pipelineId: string): Promise<Pip
   return kept.map(({ destination, stagingName }) => ({ destination, index: stagingName! }));
 }
 
-export function unfinishedRuns(db: Db, pipelineId: string): Promise<PipelineDeletion['unfinishedRuns']> {
+function unfinishedRuns(db: Db, pipelineId: string): Promise<PipelineDeletion['unfinishedRuns']> {
   return db
     .select({ id: runs.id, mode: runs.mode })
     .from(runs)

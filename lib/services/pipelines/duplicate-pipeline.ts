@@ -1,12 +1,11 @@
-import { and, eq } from 'drizzle-orm';
 import { deburr, snakeCase } from 'es-toolkit';
 import type { Pipeline } from '@/lib/model/definition/pipeline';
 import { indexName } from '@/lib/model/engines/index-targets';
 import { waitForLock } from '@/lib/store/monitoring/try-lock';
 import { indexOwners } from '@/lib/store/schema/generations';
-import { pipelines, pipelineVersions } from '@/lib/store/schema/pipelines';
 import type { Db } from '@/lib/store/store';
 import { atomically, requireRole, type Context } from '../context';
+import { newestDefinitions } from './check-index-names';
 import { getPipeline } from './get-pipeline';
 import { savePipeline, type SavedPipeline } from './save-pipeline';
 
@@ -41,16 +40,9 @@ function withPrefix(definition: Pipeline, indexPrefix: string): Pipeline {
 
 /** Mapped now, or written before. On any destination, since two connections may reach one engine. */
 async function takenIndexNames(db: Db): Promise<Set<string>> {
-  const newest = and(eq(pipelineVersions.pipelineId, pipelines.id), eq(pipelineVersions.version, pipelines.version));
-  const mapped = await db
-    .select({ definition: pipelineVersions.definition })
-    .from(pipelines)
-    .innerJoin(pipelineVersions, newest);
+  const mapped = await newestDefinitions(db);
   const owned = await db.select({ name: indexOwners.indexName }).from(indexOwners);
-  return new Set([
-    ...mapped.flatMap(({ definition }) => indexNames(definition)),
-    ...owned.map(({ name }) => name.toLowerCase()),
-  ]);
+  return new Set([...mapped.flatMap(indexNames), ...owned.map(({ name }) => name.toLowerCase())]);
 }
 
 /** In lower case, so that names which some engine takes for one are one. */

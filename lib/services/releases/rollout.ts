@@ -1,4 +1,4 @@
-import { differenceBy, pick } from 'es-toolkit';
+import { pick } from 'es-toolkit';
 import type { Rollout } from '@/lib/model/api/releases';
 import { entryName } from '@/lib/model/definition/pipeline';
 import { outdatedEntries } from '@/lib/model/definition/rebuilds';
@@ -17,16 +17,6 @@ export async function getRollout(context: Context, pipelineId: string): Promise<
   // One read, so that a swap is seen either before or after.
   const generations = await generationsOfPipeline(db, pipelineId);
   const serving = generations.filter(({ state }) => state === 'current');
-  const versions = await versionsOf(db, generations);
-  const only = live?.options.index && entriesNamed(wanted.definition, live.options.index).map(entryName);
-  const lacking = (built: Generation[]): string[] =>
-    outdatedEntries(
-      wanted,
-      built
-        .filter(({ rebuildReason }) => !rebuildReason)
-        .map((one) => ({ ...one, entryNames: one.plan.entries.map(entryName) })),
-      versions,
-    ).filter((entry) => !only || only.includes(entry));
 
   // A declined release stands for the version that it refused.
   const waiting = generations.flatMap((one) => {
@@ -37,8 +27,17 @@ export async function getRollout(context: Context, pipelineId: string): Promise<
     ({ state, request }) => request || !['current', 'held', 'previous', 'dropping'].includes(state),
   );
   const judged = waiting.every(({ verdict, state }) => state !== 'held' || verdict!.version >= wanted.version);
-  const known = await versionsOf(db, waiting);
-  versions.push(...differenceBy(known, versions, ({ version }) => version));
+
+  const versions = await versionsOf(db, [...generations, ...waiting]);
+  const only = live?.options.index && entriesNamed(wanted.definition, live.options.index).map(entryName);
+  const lacking = (built: Generation[]): string[] =>
+    outdatedEntries(
+      wanted,
+      built
+        .filter(({ rebuildReason }) => !rebuildReason)
+        .map((one) => ({ ...one, entryNames: one.plan.entries.map(entryName) })),
+      versions,
+    ).filter((entry) => !only || only.includes(entry));
   const state = isBusy
     ? 'pending'
     : lacking(serving).length === 0
