@@ -50,7 +50,7 @@ export function overridesChangedByRename(from: string, to: string, env: Environm
 }
 
 /** A reference always reads its variable; a literal, or nothing, gives way to the override variable. Empty is absent. */
-function resolveSetting(name: string, key: string, setting: Setting | undefined, env: Environment): string | undefined {
+function read({ name, env }: Scope, key: string, setting: Setting | undefined): string | undefined {
   const value = typeof setting === 'object' ? variable(env, setting.env) : (override({ name, env }, key) ?? setting);
   if (typeof setting === 'object' && value === undefined) {
     throw new IndexloomError('unset_variable', `${setting.env} is not set, and "${name}" takes its ${key} from it`, {
@@ -63,7 +63,7 @@ function resolveSetting(name: string, key: string, setting: Setting | undefined,
 
 /** The destination with its `indexPrefix` as a literal. */
 export function resolveDestination(destination: Destination, env: Environment): Destination & { indexPrefix?: string } {
-  const indexPrefix = resolveSetting(destination.connection, 'indexPrefix', destination.indexPrefix, env);
+  const indexPrefix = read({ name: destination.connection, env }, 'indexPrefix', destination.indexPrefix);
   return { ...destination, indexPrefix };
 }
 
@@ -186,10 +186,6 @@ function variable(env: Environment, name: string): string | undefined {
 function override({ name, env }: Scope, key: string): string | undefined {
   const value = variable(env, overrideVariable(name, key));
   return value?.trim() ? value : undefined;
-}
-
-function read({ name, env }: Scope, key: string, setting: Setting | undefined): string | undefined {
-  return resolveSetting(name, key, setting, env);
 }
 
 function plainName(scope: Scope, key: string, setting: Setting | undefined): string | undefined {

@@ -85,7 +85,11 @@ function addressesOf(connection: Connection): Setting[] {
 /** The keys of `targetOf` that differ. */
 export function movesBetween(before: Connection, after: Connection): string[] {
   if (before.type !== after.type) return ['type'];
-  const [one, other] = [targetOf(before), targetOf(after)];
+  return differingKeys(targetOf(before), targetOf(after));
+}
+
+/** In the order of `one`, and then those that only `other` has. */
+export function differingKeys(one: Record<string, unknown>, other: Record<string, unknown>): string[] {
   return union(Object.keys(one), Object.keys(other)).filter((key) => !isEqual(one[key], other[key]));
 }
 

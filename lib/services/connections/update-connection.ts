@@ -1,7 +1,8 @@
-import { attempt, isEqual, union } from 'es-toolkit';
+import { attempt, union } from 'es-toolkit';
 import type { ConnectionEdit } from '@/lib/model/api/connections';
 import type { Connection } from '@/lib/model/connections/connection';
 import { keepSecrets, keptSecretKeys, splitSecrets } from '@/lib/model/connections/secrets';
+import { differingKeys } from '@/lib/model/connections/target';
 import { IndexloomError } from '@/lib/model/errors';
 import {
   getConnection as getStored,
@@ -34,8 +35,7 @@ export async function updateConnection(caller: Context, id: string, edit: Connec
 
 /** Names what changed, and gives no values. */
 function describeEdit(before: StoredConnection, after: StoredConnection, edit: ConnectionEdit): string | undefined {
-  const [old, next] = [new Map(Object.entries(before.settings)), new Map(Object.entries(after.settings))];
-  const edited = union([...old.keys()], [...next.keys()]).filter((key) => !isEqual(old.get(key), next.get(key)));
+  const edited = differingKeys(before.settings, after.settings);
   const changed = union(edited, Object.keys(splitSecrets(edit.settings).secrets));
   const discarded = before.secretKeys.filter((key) => !after.secretKeys.includes(key));
   const parts = [

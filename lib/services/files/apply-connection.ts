@@ -1,9 +1,9 @@
-import { isEqual, partition, union } from 'es-toolkit';
+import { partition } from 'es-toolkit';
 import { hasRole } from '@/lib/model/access';
 import type { ConnectionChange } from '@/lib/model/api/files';
 import type { Connection } from '@/lib/model/connections/connection';
 import { splitSecrets } from '@/lib/model/connections/secrets';
-import { movesBetween } from '@/lib/model/connections/target';
+import { differingKeys, movesBetween } from '@/lib/model/connections/target';
 import { IndexloomError } from '@/lib/model/errors';
 import { consequencesOf } from '@/lib/model/file/connection-consequences';
 import { withStoredSecrets } from '@/lib/model/file/secret-references';
@@ -30,7 +30,7 @@ export async function applyConnection(
 
   const stored = unsealConnection(store, row);
   const connection = withStoredSecrets(name, declared, stored);
-  const keys = changedKeys(stored, connection);
+  const keys = differingKeys(connection, stored);
   if (keys.length === 0) return { name, action: 'none', keys, sharedWith: [], consequences: [], moved: false };
 
   requireAdmin(context, name);
@@ -61,11 +61,6 @@ export async function describeDependants(db: Db, users: ConnectionUse[], pipelin
     ...others.map(({ name }) => `the pipeline "${name}"`),
     ...(isLive ? [`the live run of "${pipelineName}"`] : []),
   ];
-}
-
-function changedKeys(stored: Connection, connection: Connection): string[] {
-  const [before, after] = [new Map(Object.entries(stored)), new Map(Object.entries(connection))];
-  return union([...after.keys()], [...before.keys()]).filter((key) => !isEqual(before.get(key), after.get(key)));
 }
 
 function requireAdmin({ actor }: Context, name: string): void {
