@@ -22,6 +22,8 @@ export const SCALAR_TYPES = [
 export const FIELD_TYPES = [...SCALAR_TYPES, 'json', 'map', 'vector'] as const;
 export type FieldType = (typeof FIELD_TYPES)[number];
 
+export const NUMBER_TYPES: string[] = ['short', 'integer', 'long', 'float', 'double', 'decimal'] satisfies FieldType[];
+
 export const TRANSFORMS = ['trim', 'lowercase', 'uppercase', 'html_to_text'] as const;
 export const TIME_FORMATS = ['iso', 'unix', 'unix_ms'] as const;
 export type TimeFormat = (typeof TIME_FORMATS)[number];
@@ -63,6 +65,15 @@ const typed = {
   format: z.enum(TIME_FORMATS).optional(),
 };
 export type ValueType = z.infer<z.ZodObject<typeof typed>>;
+
+/** The types on which each of these keys has an effect. */
+export const KEY_TYPES = {
+  variants: ['enum'],
+  values: ['map'],
+  dimensions: ['vector'],
+  scale: ['decimal'],
+  format: ['date', 'timestamp'],
+} satisfies Partial<Record<keyof ValueType, FieldType[]>>;
 
 const array = z.boolean().optional();
 const transforms = z.array(z.enum(TRANSFORMS)).optional();

@@ -23,15 +23,20 @@ export function named(field: Field, name: string): Field {
   return setAt({ ...field, name }, ['column'], columnOf(field) === name ? undefined : columnOf(field));
 }
 
-/** Adds fields under an entry or a parent field, at the end unless told where. Names that are taken get a number. */
-export function addFields(pipeline: Pipeline, parent: Path, fields: Field[], position?: number): Edited {
-  const siblings = fieldsAt(pipeline, parent);
+/** A field whose name a sibling or an earlier field has gets a number. */
+export function withUnusedNames(fields: Field[], siblings: Field[] = []): Field[] {
   const taken = new Set(siblings.map((field) => field.name));
-  const added = fields.map((field) => {
+  return fields.map((field) => {
     const name = unusedName(field.name, taken);
     taken.add(name);
     return name === field.name ? field : named(field, name);
   });
+}
+
+/** Adds fields under an entry or a parent field, at the end unless told where. Names that are taken get a number. */
+export function addFields(pipeline: Pipeline, parent: Path, fields: Field[], position?: number): Edited {
+  const siblings = fieldsAt(pipeline, parent);
+  const added = withUnusedNames(fields, siblings);
   const start = position ?? siblings.length;
   return {
     pipeline: setAt(pipeline, [...parent, 'fields'], siblings.toSpliced(start, 0, ...added)),

@@ -7,6 +7,7 @@ import {
   isColumnField,
   isParent,
   isRelation,
+  KEY_TYPES,
   kindOf,
   type Field,
   type FieldKind,
@@ -103,11 +104,7 @@ function searchableFirst(one: { searchable?: boolean }, other: { searchable?: bo
 }
 
 const TYPE_DETAILS: Record<string, FieldType[]> = {
-  variants: ['enum'],
-  values: ['map'],
-  dimensions: ['vector'],
-  scale: ['decimal'],
-  format: ['date', 'timestamp'],
+  ...KEY_TYPES,
   transforms: ['text', 'identifier', 'keyword', 'enum'],
 };
 

@@ -1,6 +1,6 @@
 /** A three-way merge. Every edit of either side is in the result, or is named as a clash. */
 import { groupBy, isEqual, mapValues, omit, uniqBy } from 'es-toolkit';
-import type { Comment, Written } from '../definition/comments';
+import { carryOver, type Comment, type Written } from '../definition/comments';
 import { columnOf, fieldSchema, isColumnField, isParent, type Field } from '../definition/field';
 import { entryName, type IndexEntry, type Pipeline } from '../definition/pipeline';
 import type { Path } from '../errors';
@@ -10,7 +10,6 @@ import { mergeKeys, type ChooseValue, type Keys } from './merge-keys';
 import { mergeOrder } from './merge-order';
 import {
   descendantsOf,
-  followPaths,
   isObject,
   matchParts,
   membersOf,
@@ -127,11 +126,7 @@ class Merge {
   comments(pipeline: Pipeline): Comment[] {
     const sides = [this.written.base, this.written.mine, this.written.theirs];
     const [base = {}, mine = {}, theirs = {}] = sides.map(({ pipeline: from, comments }) => {
-      const follow = followPaths(comments.length > 0 ? from : pipeline, pipeline);
-      const placed = comments.flatMap((comment) => {
-        const path = follow(comment.path);
-        return path ? [{ ...comment, path }] : [];
-      });
+      const placed = carryOver(comments, from, pipeline);
       return groupBy(placed, ({ path, position }) => JSON.stringify([path, position]));
     });
     const textOf = (comments?: Comment[]): string => comments?.map(({ text }) => text).join('\n') ?? 'no comment';

@@ -1,6 +1,7 @@
 // An index's `search` settings, in the one form that every engine derives its own from.
 import { uniq } from 'es-toolkit';
 import { describeValue } from '../definition/describe-filter';
+import { NUMBER_TYPES } from '../definition/field';
 import { languageOf, LANGUAGES, type Language, type SearchSettings } from '../definition/search';
 import type { Shape } from '../definition/shape';
 import type { Path, Problem } from '../errors';
@@ -38,11 +39,10 @@ export function tuningOf(entries: MappedEntry[]): Tuning {
   };
 }
 
-const NUMBERS = ['short', 'integer', 'long', 'float', 'double', 'decimal'];
 const UNLISTABLE = ['json', 'map', 'vector', 'geo', 'binary'];
 
 export function isNumber({ leaf }: PlacedLeaf): boolean {
-  return NUMBERS.includes(leaf.type);
+  return NUMBER_TYPES.includes(leaf.type);
 }
 
 /** Whether a search can ask for some of its values. */

@@ -1,7 +1,7 @@
 import type { Column, Table } from '../catalog';
 import type { Field } from '../definition/field';
 import type { IndexEntry } from '../definition/pipeline';
-import { named, unusedName } from '../edits/fields';
+import { withUnusedNames } from '../edits/fields';
 import { columnField, fieldName } from './column-field';
 import { looksSecret, softDeleteColumn } from './column-names';
 import { isShared, type FoundRelation } from './relations';
@@ -34,15 +34,8 @@ export function startingFields(
   { embedded, without = [] }: { embedded: boolean; without?: string[] },
 ): Field[] {
   const unwanted = new Set([...without, softDeleteColumn(table)?.name]);
-  const taken = new Set<string>();
-  return table.columns
-    .filter((column) => !unwanted.has(column.name) && isWorthIndexing(column))
-    .map((column) => {
-      const field = objectField(table, column) ?? columnField(column, { embedded });
-      const name = unusedName(field.name, taken);
-      taken.add(name);
-      return name === field.name ? field : named(field, name);
-    });
+  const columns = table.columns.filter((column) => !unwanted.has(column.name) && isWorthIndexing(column));
+  return withUnusedNames(columns.map((column) => objectField(table, column) ?? columnField(column, { embedded })));
 }
 
 /** An object of an index, with a field for each attribute in it, so that they stay searchable. */

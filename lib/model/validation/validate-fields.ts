@@ -3,6 +3,8 @@ import {
   groupOf,
   isParent,
   isRelation,
+  KEY_TYPES,
+  NUMBER_TYPES,
   type Field,
   type FieldType,
   type LeafField,
@@ -16,16 +18,6 @@ import { validateFollows, validateRelation } from './validate-filters';
 import { validateGrouping } from './validate-grouping';
 
 const OPERAND_KINDS: Field['kind'][] = ['sum', 'min', 'max', 'avg', 'values', 'value'];
-const NUMERIC_TYPES: FieldType[] = ['short', 'integer', 'long', 'float', 'double', 'decimal'];
-
-/** The types on which each of these keys has an effect. */
-const KEY_TYPES = {
-  variants: ['enum'],
-  values: ['map'],
-  dimensions: ['vector'],
-  scale: ['decimal'],
-  format: ['date', 'timestamp'],
-} satisfies Partial<Record<keyof ValueType, FieldType[]>>;
 
 /** `path` is that of the index entry. */
 export function* validateFields(fields: Field[], path: Path): Generator<Problem> {
@@ -67,8 +59,8 @@ function* validateLeaf(field: LeafField, path: Path): Generator<Problem> {
   if (OPERAND_KINDS.includes(field.kind) && !column === !sql) {
     yield errorAt(path, 'invalid_operand', `"${field.name}" needs either "column" or "sql", and not both`);
   }
-  if (field.kind === 'sum' && field.type && !NUMERIC_TYPES.includes(field.type)) {
-    const remedy = `Use one of ${NUMERIC_TYPES.join(', ')}.`;
+  if (field.kind === 'sum' && field.type && !NUMBER_TYPES.includes(field.type)) {
+    const remedy = `Use one of ${NUMBER_TYPES.join(', ')}.`;
     yield errorAt([...path, 'type'], 'invalid_type', `The sum "${field.name}" cannot be a ${field.type}`, remedy);
   }
   if (field.kind === 'constant' && field.required && field.value === null) {
