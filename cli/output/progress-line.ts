@@ -1,6 +1,7 @@
 import { capitalize } from 'es-toolkit';
 import type { RunDetail } from '@/lib/model/api/runs';
 import { countOf, formatCount, formatDuration } from '@/lib/model/format';
+import { COMPARING } from '@/lib/model/monitoring/run-modes';
 
 type Progress = Pick<RunDetail, 'mode' | 'phase' | 'status' | 'counts' | 'documentsPerSecond' | 'live'>;
 
@@ -16,7 +17,7 @@ export function progressLine(run: Progress): string {
 }
 
 function loadParts({ mode, counts, documentsPerSecond }: Progress): string[] {
-  const done = mode === 'verify' || mode === 'repair' ? counts.read : counts.written + counts.rejected;
+  const done = COMPARING.includes(mode) ? counts.read : counts.written + counts.rejected;
   // What is expected may be an estimate, which the count then passes.
   const left = (counts.expected ?? 0) - done;
   const share = left > 0 ? ` of ${formatCount(done + left)} (${Math.floor((100 * done) / (done + left))}%)` : '';

@@ -7,6 +7,7 @@ import { toKey } from '@/lib/model/documents/document';
 import type { ErrorReport } from '@/lib/model/errors';
 import type { ValidFile } from '@/lib/model/file/parse';
 import { countOf, formatCount, formatDuration, shellQuote } from '@/lib/model/format';
+import { COMPARING } from '@/lib/model/monitoring/run-modes';
 import type { App } from '../app/app';
 import { EXIT, type ExitStatus } from '../exit-status';
 import { printReport } from './print-error';
@@ -76,7 +77,7 @@ function toneOf({ status, rejected, missing, stale, extra, settings }: Target): 
 
 function describeTarget(target: Target, { mode }: Outcome): string {
   const { entry, destination, indexName, read, written, confirmed, status } = target;
-  const compares = mode === 'verify' || mode === 'repair';
+  const compares = COMPARING.includes(mode);
   const others = (['missing', 'stale', 'extra', 'deleted', 'skipped', 'mended', 'rejected'] as const).filter(
     (count) => target[count] > 0,
   );

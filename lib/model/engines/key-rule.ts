@@ -1,7 +1,7 @@
 import pluralize from 'pluralize';
 import { columnOf, isColumnField, type FieldOf } from '../definition/field';
 import { entryName } from '../definition/pipeline';
-import type { IdLimits, IdRule } from '../documents/encoding';
+import { PLAIN_ENCODING, type Encoding, type IdLimits, type IdRule } from '../documents/encoding';
 import type { IndexTarget, MappedEntry } from './definition';
 
 export function isKeyless(entry: MappedEntry): boolean {
@@ -12,6 +12,12 @@ export function isKeyless(entry: MappedEntry): boolean {
 export function keyRule(target: IndexTarget, entry: MappedEntry, rule: IdLimits & { attribute?: string }): IdRule {
   if (isKeyless(entry)) return { from: 'none' };
   return { from: 'key', ...rule, ...(target.entries.length > 1 && { prefix: entryName(entry) }) };
+}
+
+/** For an engine that takes documents as Postgres builds them. One for each entry. */
+export function plainEncodings(target: IndexTarget): Encoding[] {
+  const { maxBytes } = PLAIN_ENCODING.id;
+  return target.entries.map((entry) => ({ ...PLAIN_ENCODING, id: keyRule(target, entry, { maxBytes }) }));
 }
 
 /** Without a database the key may be unknown. It is then taken to be `id` or, for `albums`, `album_id`. */

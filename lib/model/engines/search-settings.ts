@@ -5,7 +5,7 @@ import { NUMBER_TYPES } from '../definition/field';
 import { languageOf, LANGUAGES, type Language, type SearchSettings } from '../definition/search';
 import type { Shape } from '../definition/shape';
 import type { Path, Problem } from '../errors';
-import { nearest } from '../file/nearest';
+import { didYouMean } from '../file/nearest';
 import { errorAt, warningAt } from '../problem';
 import type { MappedEntry } from './definition';
 import { dottedName, keyedParent, placedLeaves, type PlacedLeaf } from './index-shape';
@@ -74,8 +74,7 @@ export function searchProblems(entries: MappedEntry[], shapes: Shape[]): Problem
       if (placed && !fits(placed)) error(path, `"${name}" ${fault}.`, remedy);
       // The columns that `allColumns` adds are known only once the source has been asked.
       if (placed || allColumns) return;
-      const match = nearest(name, [...leaves.keys()]);
-      error(path, `There is no field called "${name}".`, match?.close ? `Did you mean "${match.word}"?` : undefined);
+      error(path, `There is no field called "${name}".`, didYouMean(name, [...leaves.keys()]));
     }
 
     const language = languageOf(search.language);

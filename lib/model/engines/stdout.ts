@@ -1,8 +1,7 @@
-import { PLAIN_ENCODING } from '../documents/encoding';
 import { canonicalJson } from './canonical-json';
 import type { EngineDefinition } from './definition';
 import { indexShape } from './index-shape';
-import { keyRule } from './key-rule';
+import { plainEncodings } from './key-rule';
 
 export const stdout: EngineDefinition = {
   type: 'stdout',
@@ -15,10 +14,7 @@ export const stdout: EngineDefinition = {
   plan: (target) => ({
     ...target,
     mapping: {},
-    encodings: target.entries.map((entry) => ({
-      ...PLAIN_ENCODING,
-      id: keyRule(target, entry, { maxBytes: PLAIN_ENCODING.id.maxBytes }),
-    })),
+    encodings: plainEncodings(target),
     notes: [],
     problems: indexShape(target.entries).problems,
   }),

@@ -11,6 +11,12 @@ export function nearest(word: string, candidates: readonly string[]): { word: st
   return best === undefined ? undefined : { word: best, close: cost(best) <= Math.max(1, typed.length / 3) };
 }
 
+/** A remedy for a slip of the hand, if `word` looks like one. */
+export function didYouMean(word: string, candidates: readonly string[]): string | undefined {
+  const match = nearest(word, candidates);
+  return match?.close ? `Did you mean "${match.word}"?` : undefined;
+}
+
 function fold(word: string): string {
   return word.toLowerCase().replace(/[\s_-]/g, '');
 }

@@ -12,7 +12,7 @@ import { validateForDatabase, validateForIndexSource } from './validate-source';
 /** By connection name. The rules that need a type are skipped for a connection that is not listed. */
 export type ConnectionTypes = ReadonlyMap<string, ConnectionType>;
 
-const UNPLANNABLE = ['too_many_fields', 'too_deep', 'too_many_variants'];
+export const UNPLANNABLE = ['too_many_fields', 'too_deep', 'too_many_variants'];
 
 /** Every rule that needs no server and that the schema does not hold. Paths start at the pipeline. */
 export function validatePipeline(pipeline: Pipeline, types: ConnectionTypes = new Map()): Problem[] {

@@ -9,6 +9,7 @@ import { indexName } from '@/lib/model/engines/index-targets';
 import type { Problem } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import { formatPath, hasErrors } from '@/lib/model/problem';
+import { UNPLANNABLE } from '@/lib/model/validation/validate-pipeline';
 import { assertNotWritten, type Feed } from '@/lib/sources/feed';
 import type { Store } from '@/lib/store/store';
 import { requireRole, type Context } from '../context';
@@ -52,13 +53,8 @@ export async function checkStoredPipeline(
   await assertMayReference(context, { ...pipeline, destinations: [] });
   const connections = await storedConnections(context.store, connectionNames(pipeline));
   const offline = validateWith(pipeline, connections);
-  if (
-    offline.some(
-      ({ code, path }) =>
-        path[0] === 'source' || ['too_deep', 'too_many_fields', 'too_many_variants', 'unknown_variable'].includes(code),
-    )
-  )
-    return offline;
+  const unbindable = [...UNPLANNABLE, 'unknown_variable'];
+  if (offline.some(({ code, path }) => path[0] === 'source' || unbindable.includes(code))) return offline;
   const { problems } = await usingSourceOf(pipeline, connections, 'check', (source) =>
     checkSource(source, pipeline, { index, scan: false }),
   );

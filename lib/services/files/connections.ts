@@ -4,7 +4,7 @@ import type { Destination } from '@/lib/model/definition/destination';
 import type { Pipeline } from '@/lib/model/definition/pipeline';
 import type { Naming } from '@/lib/model/engines/index-targets';
 import { IndexloomError, type Path, type Problem } from '@/lib/model/errors';
-import { nearest } from '@/lib/model/file/nearest';
+import { didYouMean } from '@/lib/model/file/nearest';
 import { errorAt } from '@/lib/model/problem';
 import { validatePipeline } from '@/lib/model/validation/validate-pipeline';
 
@@ -24,10 +24,7 @@ export function validateWith(
   const unknown = connectionNames(pipeline).flatMap((name, position) => {
     if (connections.has(name) || !needed.includes(name)) return [];
     const path: Path = position === 0 ? ['source'] : ['destinations', position - 1, 'connection'];
-    const match = nearest(name, [...connections.keys()]);
-    const remedy = match?.close
-      ? `Did you mean "${match.word}"?`
-      : 'Declare it under "connections", or add it in the app.';
+    const remedy = didYouMean(name, [...connections.keys()]) ?? 'Declare it under "connections", or add it in the app.';
     return [errorAt(path, 'unknown_connection', `There is no connection called "${name}"`, remedy)];
   });
   const types = new Map([...connections].map(([name, { type }]) => [name, type]));

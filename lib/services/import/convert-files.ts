@@ -5,7 +5,7 @@ import type { ResolvedConnection } from '@/lib/model/connections/connection';
 import type { PipelineFile } from '@/lib/model/definition/pipeline';
 import type { TableName } from '@/lib/model/definition/relation';
 import { IndexloomError } from '@/lib/model/errors';
-import { nearest } from '@/lib/model/file/nearest';
+import { didYouMean } from '@/lib/model/file/nearest';
 import { Notes, type Converter, type ImportNote, type ImportTool } from '@/lib/model/import/conversion';
 import { convertFlusso } from '@/lib/model/import/flusso/convert-flusso';
 import { forElasticsearch } from '@/lib/model/import/for-elasticsearch';
@@ -63,10 +63,8 @@ async function requireTables(source: Database, wanted: TableName[]): Promise<Map
 }
 
 function lacking(what: string, name: string, existing: string[]): IndexloomError {
-  const match = nearest(name, existing);
   return new IndexloomError('invalid_file', `The source has no ${what}.`, {
-    remedy: match?.close
-      ? `Did you mean "${match.word}"?`
-      : 'Check that the source is the database that this configuration was written for.',
+    remedy:
+      didYouMean(name, existing) ?? 'Check that the source is the database that this configuration was written for.',
   });
 }

@@ -4,7 +4,7 @@ import { Gauge, Registry } from 'prom-client';
 import { HEALTHS } from '@/lib/model/monitoring/health';
 import { comparedAt } from '@/lib/model/monitoring/patrol-checks';
 import { readLeftoverSlots } from '@/lib/store/generations/streams';
-import { readHealthFacts, type PipelineFacts } from '@/lib/store/monitoring/health-facts';
+import { readHealthFacts } from '@/lib/store/monitoring/health-facts';
 import { runSummaries } from '@/lib/store/monitoring/run-summaries';
 import { readWorkers } from '@/lib/store/runs/workers';
 import { runs } from '@/lib/store/schema/runs';
@@ -20,7 +20,7 @@ export async function renderMetrics(context: Context): Promise<string> {
   requireRole(context, 'viewer');
   const { db } = context.store;
   const facts = await readHealthFacts(db);
-  const statuses = facts.map((pipeline) => statusOf(context, pipeline));
+  const statuses = facts.map((pipeline) => ({ ...statusOf(context, pipeline), facts: pipeline }));
   const workers = (await readWorkers(db)).filter((worker) => worker.alive && !worker.foreground);
   const runIds = facts.flatMap((pipeline) => pipeline.runs.map((run) => run.id));
   const summaries = await runSummaries(db, inArray(runs.id, runIds), runIds.length);
@@ -70,22 +70,16 @@ export async function renderMetrics(context: Context): Promise<string> {
     'The age of the oldest undelivered change.',
     ({ live }) => live?.lagMs && live.lagMs / 1000,
   );
-  const ofFacts = (name: string, help: string, read: (pipeline: PipelineFacts) => Reading[1]): void =>
-    gauge(
-      name,
-      help,
-      facts.map((pipeline) => [{ pipeline: pipeline.definition.name }, read(pipeline)]),
-    );
-  ofFacts(
+  ofPipelines(
     'compared_timestamp_seconds',
     'When the last comparison of every document began.',
-    (pipeline) => Number(comparedAt(pipeline)) / 1000 || null,
+    ({ facts }) => Number(comparedAt(facts)) / 1000 || null,
   );
-  ofFacts('compared_differed', 'Documents that differed in that comparison.', ({ indexes }) =>
-    sumBy(indexes, ({ comparison }) => comparison?.differed ?? 0),
+  ofPipelines('compared_differed', 'Documents that differed in that comparison.', ({ facts }) =>
+    sumBy(facts.indexes, ({ comparison }) => comparison?.differed ?? 0),
   );
-  ofFacts('settings_drifted', 'Settings that have been changed in an engine.', ({ indexes }) =>
-    sumBy(indexes, ({ settingsDrift }) => settingsDrift.length),
+  ofPipelines('settings_drifted', 'Settings that have been changed in an engine.', ({ facts }) =>
+    sumBy(facts.indexes, ({ settingsDrift }) => settingsDrift.length),
   );
   ofPipelines('backlog_keys', 'Pending keys.', ({ live }) => live?.backlog);
   ofPipelines('retained_wal_bytes', 'WAL that the source keeps for the slot.', ({ live }) => live?.retainedWalBytes);

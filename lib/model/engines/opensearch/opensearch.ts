@@ -1,11 +1,10 @@
 import { isEqual, pick } from 'es-toolkit';
 import type { JsonObject } from '@/lib/model/definition/primitives';
 import type { Shape } from '@/lib/model/definition/shape';
-import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
 import { canonicalJson } from '../canonical-json';
 import type { EngineDefinition, IndexPlan, IndexTarget } from '../definition';
 import { allShapes, indexShape, leavesOfIndex, placedLeaves, searchedLeaves } from '../index-shape';
-import { keyRule } from '../key-rule';
+import { plainEncodings } from '../key-rule';
 import { defined, mergeJson, objectAt } from '../merge-json';
 import { searchProblems, tuningOf } from '../search-settings';
 import { ANALYSIS, searchAnalysis } from './analysis';
@@ -74,10 +73,7 @@ function plan(flavour: Flavour, target: IndexTarget): IndexPlan {
   return {
     ...target,
     mapping: mappingOf(flavour, target, shapes),
-    encodings: target.entries.map((entry) => ({
-      ...PLAIN_ENCODING,
-      id: keyRule(target, entry, { maxBytes: PLAIN_ENCODING.id.maxBytes }),
-    })),
+    encodings: plainEncodings(target),
     notes: ingestPipeline
       ? [
           `Documents pass through the ingest pipeline "${ingestPipeline}". Verify leaves out the fields that it changes.`,
