@@ -2,7 +2,7 @@ import { isRejection } from '@/lib/model/documents/document';
 import { previewEntry } from '@/lib/services/files/preview-entry';
 import { chooseDestination, chooseEntry } from '../choose';
 import { EXIT, type ExitStatus } from '../exit-status';
-import { printRejection } from '../output/print-rejection';
+import { printRejection } from '../output/print-error';
 import { emit, say } from '../output/terminal';
 import { withConnections } from '../with-connections';
 import { withPipelineFile } from '../with-pipeline-file';

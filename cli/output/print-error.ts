@@ -1,3 +1,4 @@
+import { keyParts } from '@/lib/model/documents/document';
 import { IndexloomError, toReport, type ErrorReport, type Problem } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import { formatPath } from '@/lib/model/problem';
@@ -21,4 +22,9 @@ export function printProblems(problems: Problem[], fileName?: string): void {
     const place = line && (fileName ? `${fileName}:${line}: ` : `line ${line}: `);
     say(severity, `${place ?? ''}${message}`, path.length > 0 ? `at ${formatPath(path)}` : undefined, remedy, sql);
   }
+}
+
+export function printRejection({ key, reason }: { key: string; reason: string }, place?: string): void {
+  const subject = key ? `Key ${keyParts(key).join(', ')}` : 'A row';
+  say('warning', `${subject}${place ? ` of ${place}` : ''} is rejected: ${reason}`);
 }

@@ -10,8 +10,7 @@ import { countOf, formatCount, formatDuration, shellQuote } from '@/lib/model/fo
 import { COMPARING } from '@/lib/model/monitoring/run-modes';
 import type { App } from '../app/app';
 import { EXIT, type ExitStatus } from '../exit-status';
-import { printReport } from './print-error';
-import { printRejection } from './print-rejection';
+import { printRejection, printReport } from './print-error';
 import { say, type Tone } from './terminal';
 
 /** Of rejections and of drift. The dashboard has the rest. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const tableKindSchema = z.enum(['table', 'partitioned', 'view', 'materialized_view', 'foreign']);
+const tableKindSchema = z.enum(['table', 'partitioned', 'view', 'materialized_view', 'foreign']);
 
 export const tableSummarySchema = z.object({
   schema: z.string(),
@@ -11,7 +11,7 @@ export const tableSummarySchema = z.object({
 });
 export type TableSummary = z.infer<typeof tableSummarySchema>;
 
-export const columnTypeSchema = z.object({
+const columnTypeSchema = z.object({
   /** As people write it: `character varying(40)[]`. */
   display: z.string(),
   /** What to cast text to, with no length limit and domains unwrapped: `bpchar`, `public.mood[]`. */
@@ -25,7 +25,7 @@ export const columnTypeSchema = z.object({
 });
 export type ColumnType = z.infer<typeof columnTypeSchema>;
 
-export const columnSchema = z.object({
+const columnSchema = z.object({
   name: z.string(),
   type: columnTypeSchema,
   nullable: z.boolean(),
@@ -37,7 +37,7 @@ export const columnSchema = z.object({
 export type Column = z.infer<typeof columnSchema>;
 
 const keyEnd = z.object({ schema: z.string(), table: z.string(), columns: z.array(z.string()) });
-export const foreignKeySchema = z.object({ name: z.string(), from: keyEnd, to: keyEnd });
+const foreignKeySchema = z.object({ name: z.string(), from: keyEnd, to: keyEnd });
 export type ForeignKey = z.infer<typeof foreignKeySchema>;
 
 export const tableSchema = tableSummarySchema.extend({

@@ -12,7 +12,7 @@ import { releaseSchema, searchKeys } from './search';
 const onError = z.enum(['stop', 'skip']);
 export type OnError = z.infer<typeof onError>;
 
-export const ROW_SECURITY_MODES = ['refuse', 'apply'] as const;
+const ROW_SECURITY_MODES = ['refuse', 'apply'] as const;
 export type RowSecurity = (typeof ROW_SECURITY_MODES)[number];
 
 /** A slot that holds more than this, and that nobody reads, is released. */

@@ -4,7 +4,7 @@ import { exactName, filterValue, sqlText } from './primitives';
 
 export const COMPARISONS = ['eq', 'neq', 'lt', 'lte', 'gt', 'gte', 'like', 'ilike'] as const;
 
-export const columnFilterSchema = z.discriminatedUnion('op', [
+const columnFilterSchema = z.discriminatedUnion('op', [
   z.strictObject({ column: exactName, op: z.enum(COMPARISONS), value: filterValue }),
   z.strictObject({
     column: exactName,

@@ -5,7 +5,7 @@ const { path } = problemSchema.shape;
 
 const rejection = z.object({ code: z.string(), reason: z.string(), field: z.string().optional() });
 
-export const previewedDocumentSchema = z.object({
+const previewedDocumentSchema = z.object({
   /** In an entry that has no key, the row's position, counted from 1. */
   key: z.string(),
   id: z.string(),

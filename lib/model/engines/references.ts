@@ -3,7 +3,7 @@ import { IndexloomError } from '../errors';
 import type { EngineDefinition, IndexTarget } from './definition';
 
 /** The names of the other indexes that this one's documents refer to. */
-export function referencesOf(engine: EngineDefinition, target: IndexTarget): string[] {
+function referencesOf(engine: EngineDefinition, target: IndexTarget): string[] {
   return engine.references?.(engine.plan(target).mapping).filter((name) => name !== target.name) ?? [];
 }
 

@@ -13,11 +13,11 @@ export const testResultSchema = z.object({
 });
 export type TestResult = z.infer<typeof testResultSchema>;
 
-export const testRunSchema = z.object({ at: z.iso.datetime(), results: z.array(testResultSchema) });
+const testRunSchema = z.object({ at: z.iso.datetime(), results: z.array(testResultSchema) });
 export type TestRun = z.infer<typeof testRunSchema>;
 
 /** The hits of one search in the index that serves, and in its successor. The empty query is the first. */
-export const probeSchema = z.object({
+const probeSchema = z.object({
   query: z.string(),
   before: z.number(),
   after: z.number(),
@@ -25,7 +25,7 @@ export const probeSchema = z.object({
 });
 export type Probe = z.infer<typeof probeSchema>;
 
-export const holdSchema = z.object({ gate: z.enum(['guard', 'tests', 'probes', 'approval']), message: z.string() });
+const holdSchema = z.object({ gate: z.enum(['guard', 'tests', 'probes', 'approval']), message: z.string() });
 export type Hold = z.infer<typeof holdSchema>;
 
 export const verdictSchema = z.object({
@@ -46,7 +46,7 @@ export interface ReleaseRequest {
 }
 
 /** A version that is not to be tried again unasked: its release was discarded, or its settings were undone. */
-export const declinedSchema = z.object({ version: z.int(), reason: z.string() });
+const declinedSchema = z.object({ version: z.int(), reason: z.string() });
 export type Declined = z.infer<typeof declinedSchema>;
 
 export const RELEASE_ACTIONS = ['hold', 'promote', 'tune', 'undo', 'discard', 'rollback'] as const;

@@ -3,10 +3,10 @@
 
 import type { Table } from '@/lib/model/catalog';
 import { columnOf } from '@/lib/model/definition/field';
+import { quotedColumn } from '@/lib/model/edits/kinds';
 import type { Notes } from '../conversion';
-import { textOf, type Leaf } from './leaves';
+import { literal, textOf, type Leaf } from './leaves';
 import type { Concat, PgsyncNode } from './schema';
-import { identifier, literal } from './sql-text';
 
 interface Row {
   table: Table | undefined;
@@ -56,7 +56,7 @@ function printed(leaf: Leaf, table: Table | undefined, notes: Notes): string {
     return plain;
   }
   const column = leaf.kind === 'sql' ? undefined : table?.columns.find(({ name }) => name === columnOf(leaf));
-  const value = column && identifier(column.name);
+  const value = column && quotedColumn(column.name);
   switch (column?.type.base) {
     case 'bool':
       return `case when ${value} then 'True' end`;

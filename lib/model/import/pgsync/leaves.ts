@@ -1,9 +1,9 @@
 import type { Table } from '@/lib/model/catalog';
 import type { Field, FieldOf, FieldType } from '@/lib/model/definition/field';
+import { quotedColumn } from '@/lib/model/edits/kinds';
 import { suggestType } from '@/lib/model/suggestions/suggest-type';
 import type { Notes } from '../conversion';
 import type { PgsyncNode } from './schema';
-import { identifier, literal } from './sql-text';
 
 export type Leaf = FieldOf<'column'> | FieldOf<'sql'>;
 
@@ -65,7 +65,7 @@ function jsonPath(written: string, notes: Notes): Leaf | undefined {
   return {
     name,
     kind: 'sql',
-    sql: [identifier(column), ...path].join(' '),
+    sql: [quotedColumn(column), ...path].join(' '),
     type: rest.at(-2)?.endsWith('>>') ? 'text' : 'json',
   };
 }
@@ -84,6 +84,10 @@ function replaced(leaf: Leaf, pairs: Record<string, string> | undefined, notes: 
 }
 
 export function textOf(leaf: Leaf): string {
-  if (leaf.kind !== 'sql') return `${identifier(leaf.column ?? leaf.name)}::text`;
+  if (leaf.kind !== 'sql') return `${quotedColumn(leaf.column ?? leaf.name)}::text`;
   return leaf.type === 'json' ? `(${leaf.sql} #>> '{}')` : `(${leaf.sql})`;
+}
+
+export function literal(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
 }
