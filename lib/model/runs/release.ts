@@ -13,8 +13,11 @@ export const testResultSchema = z.object({
 });
 export type TestResult = z.infer<typeof testResultSchema>;
 
-const testRunSchema = z.object({ at: z.iso.datetime(), results: z.array(testResultSchema) });
-export type TestRun = z.infer<typeof testRunSchema>;
+export interface TestRun {
+  /** ISO 8601 text. */
+  at: string;
+  results: TestResult[];
+}
 
 /** The hits of one search in the index that serves, and in its successor. The empty query is the first. */
 const probeSchema = z.object({
@@ -46,8 +49,10 @@ export interface ReleaseRequest {
 }
 
 /** A version that is not to be tried again unasked: its release was discarded, or its settings were undone. */
-const declinedSchema = z.object({ version: z.int(), reason: z.string() });
-export type Declined = z.infer<typeof declinedSchema>;
+export interface Declined {
+  version: number;
+  reason: string;
+}
 
 export const RELEASE_ACTIONS = ['hold', 'promote', 'tune', 'undo', 'discard', 'rollback'] as const;
 export type ReleaseAction = (typeof RELEASE_ACTIONS)[number];
