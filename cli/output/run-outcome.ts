@@ -7,10 +7,10 @@ import { toKey } from '@/lib/model/documents/document';
 import type { ErrorReport } from '@/lib/model/errors';
 import type { ValidFile } from '@/lib/model/file/parse';
 import { countOf, formatCount, formatDuration, shellQuote } from '@/lib/model/format';
+import { COMPARING } from '@/lib/model/monitoring/run-modes';
 import type { App } from '../app/app';
 import { EXIT, type ExitStatus } from '../exit-status';
-import { printReport } from './print-error';
-import { printRejection } from './print-rejection';
+import { printRejection, printReport } from './print-error';
 import { say, type Tone } from './terminal';
 
 /** Of rejections and of drift. The dashboard has the rest. */
@@ -76,7 +76,7 @@ function toneOf({ status, rejected, missing, stale, extra, settings }: Target): 
 
 function describeTarget(target: Target, { mode }: Outcome): string {
   const { entry, destination, indexName, read, written, confirmed, status } = target;
-  const compares = mode === 'verify' || mode === 'repair';
+  const compares = COMPARING.includes(mode);
   const others = (['missing', 'stale', 'extra', 'deleted', 'skipped', 'mended', 'rejected'] as const).filter(
     (count) => target[count] > 0,
   );

@@ -1,6 +1,5 @@
 import { uniqBy } from 'es-toolkit';
 import { openWriter } from '@/lib/destinations/open-writer';
-import { resolveConnection } from '@/lib/model/connections/resolve';
 import type { Destination } from '@/lib/model/definition/destination';
 import { entryName, type Pipeline } from '@/lib/model/definition/pipeline';
 import { storedShapes } from '@/lib/model/definition/routing';
@@ -10,13 +9,14 @@ import { indexName } from '@/lib/model/engines/index-targets';
 import type { Problem } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import { formatPath, hasErrors } from '@/lib/model/problem';
+import { UNPLANNABLE } from '@/lib/model/validation/validate-pipeline';
 import { assertNotWritten, type Feed } from '@/lib/sources/feed';
 import type { Store } from '@/lib/store/store';
 import { requireRole, type Context } from '../context';
 import { assertMayReference } from '../pipelines/assert-may-reference';
 import { checkDestination, type Findings } from './check-destination';
 import { checkSource, failureAt, type SourceFindings } from './check-source';
-import { connectionNames, engineConnection, namingOf, validateWith, type Connections } from './connections';
+import { connectionNames, namingOf, resolveEngine, validateWith, type Connections } from './connections';
 import { storedConnections } from './stored-connections';
 import { closing, usingSourceOf } from './using-source';
 
@@ -53,13 +53,8 @@ export async function checkStoredPipeline(
   await assertMayReference(context, { ...pipeline, destinations: [] });
   const connections = await storedConnections(context.store, connectionNames(pipeline));
   const offline = validateWith(pipeline, connections);
-  if (
-    offline.some(
-      ({ code, path }) =>
-        path[0] === 'source' || ['too_deep', 'too_many_fields', 'too_many_variants', 'unknown_variable'].includes(code),
-    )
-  )
-    return offline;
+  const unbindable = [...UNPLANNABLE, 'unknown_variable'];
+  if (offline.some(({ code, path }) => path[0] === 'source' || unbindable.includes(code))) return offline;
   const { problems } = await usingSourceOf(pipeline, connections, 'check', (source) =>
     checkSource(source, pipeline, { index, scan: false }),
   );
@@ -73,7 +68,7 @@ async function assertReadsOthers(
   connections: Connections,
 ): Promise<void> {
   if (!feeds.some(({ index }) => index)) return;
-  const connection = resolveConnection(destination.connection, engineConnection(destination, connections), process.env);
+  const connection = resolveEngine(destination, connections);
   const naming = namingOf(pipeline, destination, connections);
   await closing(openWriter(connection), async ({ address }) => {
     for (const feed of feeds) assertNotWritten(feed, address, [indexName(feed.entry, naming)]);

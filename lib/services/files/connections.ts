@@ -1,10 +1,10 @@
-import type { Connection, ResolvedConnection } from '@/lib/model/connections/connection';
+import type { Connection, EngineType, ResolvedConnection } from '@/lib/model/connections/connection';
 import { resolveConnection, resolveDestination } from '@/lib/model/connections/resolve';
 import type { Destination } from '@/lib/model/definition/destination';
 import type { Pipeline } from '@/lib/model/definition/pipeline';
 import type { Naming } from '@/lib/model/engines/index-targets';
 import { IndexloomError, type Path, type Problem } from '@/lib/model/errors';
-import { nearest } from '@/lib/model/file/nearest';
+import { didYouMean } from '@/lib/model/file/nearest';
 import { errorAt } from '@/lib/model/problem';
 import { validatePipeline } from '@/lib/model/validation/validate-pipeline';
 
@@ -24,10 +24,7 @@ export function validateWith(
   const unknown = connectionNames(pipeline).flatMap((name, position) => {
     if (connections.has(name) || !needed.includes(name)) return [];
     const path: Path = position === 0 ? ['source'] : ['destinations', position - 1, 'connection'];
-    const match = nearest(name, [...connections.keys()]);
-    const remedy = match?.close
-      ? `Did you mean "${match.word}"?`
-      : 'Declare it under "connections", or add it in the app.';
+    const remedy = didYouMean(name, [...connections.keys()]) ?? 'Declare it under "connections", or add it in the app.';
     return [errorAt(path, 'unknown_connection', `There is no connection called "${name}"`, remedy)];
   });
   const types = new Map([...connections].map(([name, { type }]) => [name, type]));
@@ -47,6 +44,10 @@ export function engineConnection(
   const connection = connections.get(name);
   if (connection && connection.type !== 'postgres') return connection;
   throw new IndexloomError('unknown_connection', `There is no engine's connection called "${name}"`);
+}
+
+export function resolveEngine(destination: Destination, connections: Connections): ResolvedConnection<EngineType> {
+  return resolveConnection(destination.connection, engineConnection(destination, connections), process.env);
 }
 
 export function namingOf(pipeline: Pipeline, destination: Destination, connections: Connections): Naming {
