@@ -57,7 +57,7 @@ export async function runInForeground(request: ForegroundRun): Promise<Run> {
   }
   // There may be no worker to do these.
   if (!request.signal.aborted && request.mode !== 'verify')
-    await dropAbandoned({ store: request.store, env: process.env });
+    await dropAbandoned({ store: request.store, env: request.env ?? process.env });
   await sweepLedger(db, request.signal);
   return run;
 }

@@ -87,7 +87,7 @@ export function groupedRelation({ name, kind, relation }: FoundRelation, table: 
 export function likelyColumn(kind: string, table: Table): Column {
   const keys = new Set([
     ...table.primaryKey,
-    ...table.foreignKeys.flatMap(({ from }) => (from.table === table.table ? from.columns : [])),
+    ...table.foreignKeys.flatMap(({ from }) => (sameTable(from, table) ? from.columns : [])),
   ]);
   const plain = table.columns.filter((column) => !keys.has(column.name) && !column.type.array && !looksSecret(column));
   const inCategory = (category: string): Column[] => plain.filter((column) => column.type.category === category);

@@ -1,5 +1,6 @@
 import { compact } from 'es-toolkit';
 import type { z } from 'zod';
+import { bodyText } from '@/lib/destinations/request';
 import type { KeyTrace, traceKey as endpoint } from '@/lib/model/api/inspection';
 import { entryName, type IndexEntry } from '@/lib/model/definition/pipeline';
 import { differences } from '@/lib/model/documents/difference';
@@ -19,7 +20,6 @@ import { findInLedger } from '@/lib/store/generations/ledger';
 import { pendingAmong } from '@/lib/store/generations/pending-keys';
 import { findRejection } from '@/lib/store/monitoring/rejection-inbox';
 import { loadVersion } from '@/lib/store/pipelines/pipelines';
-import { textOf } from '@/lib/sync/deliver/compare';
 import { requireRole, type Context } from '../context';
 import { closing } from '../files/using-source';
 import { withKeyParts } from '../rejections/list-rejections';
@@ -131,7 +131,7 @@ async function readSourceSides(feed: Feed, encoding: Encoding, typed: Key): Prom
         return [
           { key, documentId: id || (await idOf(key)), source: null, whyNoSource: built.reason, unbuildable: true },
         ];
-      if (sides.push({ key, documentId: id, source: textOf(built.body), whyNoSource: null }) === TRACED_PASSAGES)
+      if (sides.push({ key, documentId: id, source: bodyText(built.body), whyNoSource: null }) === TRACED_PASSAGES)
         return sides;
       if (built.next)
         sides.push({

@@ -1,5 +1,6 @@
 import { deburr, snakeCase } from 'es-toolkit';
 import type { Pipeline } from '@/lib/model/definition/pipeline';
+import { allEntries } from '@/lib/model/definition/variants';
 import { indexName } from '@/lib/model/engines/index-targets';
 import { waitForLock } from '@/lib/store/monitoring/try-lock';
 import { indexOwners } from '@/lib/store/schema/generations';
@@ -49,6 +50,6 @@ async function takenIndexNames(db: Db): Promise<Set<string>> {
 function indexNames({ source, destinations, indexes }: Pipeline): string[] {
   return destinations.flatMap(({ indexPrefix }) => {
     const prefix = (typeof indexPrefix === 'string' && indexPrefix.trim()) || source;
-    return indexes.map((entry) => indexName(entry, { type: 'stdout', prefix }).toLowerCase());
+    return allEntries({ indexes }, process.env).map((entry) => indexName(entry, { type: 'stdout', prefix }).toLowerCase());
   });
 }

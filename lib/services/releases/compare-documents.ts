@@ -1,12 +1,12 @@
 // Builds one entry's documents by two mappings, and says how they differ.
 import { isEqual } from 'es-toolkit';
+import { bodyText } from '@/lib/destinations/request';
 import type { EntryChanges } from '@/lib/model/api/releases';
 import { differences } from '@/lib/model/documents/difference';
 import { isRejection, keyParts, type Key } from '@/lib/model/documents/document';
 import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
 import type { Difference } from '@/lib/model/runs/run';
 import type { Feed, Selection } from '@/lib/sources/feed';
-import { textOf } from '@/lib/sync/deliver/compare';
 
 /** Each is built twice. */
 const SAMPLED_AT_EACH_END = 250;
@@ -30,7 +30,7 @@ export async function compareDocuments(before: Feed | undefined, after: Feed, al
       for (const one of batch)
         built.set(one.id || one.key, {
           key: one.key,
-          json: isRejection(one) ? JSON.stringify({ '(rejected)': one.reason }) : textOf(one.body),
+          json: isRejection(one) ? JSON.stringify({ '(rejected)': one.reason }) : bodyText(one.body),
         });
     }
     return built;

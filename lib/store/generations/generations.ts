@@ -104,7 +104,7 @@ export type Amendment = Partial<
 >;
 
 /**
- * The only way in which a generation's state changes. It throws if the lease is lost, and starts the work over if the
+ * Every change of a generation's state but giving it up. It throws if the lease is lost, and starts the work over if the
  * generation is no longer in the state that the caller saw.
  */
 export function transition<From extends GenerationState>(

@@ -102,7 +102,6 @@ export async function findRejected(
 export type SeenRejection = { id: number; key: Key; hash: string; changed: boolean };
 
 export async function noteRejectedHashes(db: Db, seen: SeenRejection[]): Promise<void> {
-  if (seen.length === 0) return;
   const [ids, hashes] = [bigintArray(seen.map(({ id }) => id)), textArray(seen.map(({ hash }) => hash))];
   await db.execute(sql`
     update ${rejections} listed set hash = seen.hash from unnest(${ids}, ${hashes}::uuid[]) seen (id, hash) where listed.id = seen.id`);

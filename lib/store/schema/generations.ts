@@ -62,7 +62,7 @@ export const generations = app.table(
     token: text().notNull(),
     /** Where it stands while it does not serve. Null when the load writes to the index in place. */
     stagingName: text(),
-    /** Changes only by `transition`. See lib/sync/generation/lifecycle.ts. */
+    /** Changes only by `transition` and `abandonGenerations`. See lib/sync/generation/lifecycle.ts. */
     state: text({
       enum: ['preparing', 'loading', 'loaded', 'held', 'swapping', 'current', 'previous', 'dropping'],
     }).notNull(),

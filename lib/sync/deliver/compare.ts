@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { sumBy } from 'es-toolkit';
 import { readAhead } from '@/lib/destinations/read-ahead';
+import { bodyText } from '@/lib/destinations/request';
 import type { WriteTarget } from '@/lib/destinations/writer';
 import { comparableForm } from '@/lib/model/engines/comparable';
 import { touchedAt } from '@/lib/store/generations/ledger';
@@ -33,10 +34,6 @@ export interface Comparison {
   onMismatches(page: Mismatch[]): Promise<void>;
 }
 
-export function textOf(body: Uint8Array): string {
-  return Buffer.from(body.buffer, body.byteOffset, body.length).toString();
-}
-
 /**
  * Sets the index beside a fresh build, by way of the app's database, and hands over the ids on which they differ.
  * The two are read at different times, so a mismatch is only a suspicion.
@@ -49,7 +46,7 @@ export async function compare(job: Job, comparison: Comparison): Promise<void> {
   const [keepsText, normalize] = [lane.engine.keepsText && !altered, comparableForm(lane.engine, altered)];
   function hashOf(body: string | Uint8Array): string {
     if (!contents) return '';
-    return hash('md5', keepsText ? body : normalize(typeof body === 'string' ? body : textOf(body)), 'base64');
+    return hash('md5', keepsText ? body : normalize(typeof body === 'string' ? body : bodyText(body)), 'base64');
   }
 
   await clearComparison(job.db, scope);

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { chunk, uniq } from 'es-toolkit';
 import { z } from 'zod';
+import { bodyText } from '@/lib/destinations/request';
 import { firstIdOf, rowIdOf } from '@/lib/model/definition/passages';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { differences } from '@/lib/model/documents/difference';
@@ -15,7 +16,7 @@ import { readAlteredFields, readIndexed } from '../run/call-engine';
 import type { Job } from '../run/job';
 import { outwaitLag } from './beside-live';
 import { READ_BACK } from './channel';
-import { textOf, type Comparison } from './compare';
+import type { Comparison } from './compare';
 import { readGroups } from './read-groups';
 
 /** Sorts mismatches by entry. A document with no row is traced to the key that its id stands for, if there is one. */
@@ -120,7 +121,7 @@ export async function recheck(
       // A rejected row keeps all its earlier passages.
       const first = after.get(firstIdOf(part.feed.entry, suspect.id));
       if (first && isRejection(first)) continue;
-      const wanted = built && normalize(textOf(built.body));
+      const wanted = built && normalize(bodyText(built.body));
       if (wanted === found) continue;
       if (waiting.has(suspect.key ?? '') || before.get(suspect.id) !== (built && digest(built))) verdicts.changing += 1;
       else if (wanted === undefined || found === undefined)

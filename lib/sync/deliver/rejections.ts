@@ -43,7 +43,7 @@ function stopsAtRejection({ pipeline }: Job, part: Part): boolean {
 /** A load that goes on meets again whatever stopped it, unless that row is gone, and then nothing would clear it. */
 export function forgetWhatStopped(job: Job, { generation, parts }: Channel): Promise<void> {
   const entries = parts.filter((part) => stopsAtRejection(job, part)).map(({ name }) => name);
-  return clearRejectionsOfGeneration(job.db, generation.id, entries);
+  return whileHeld(job.db, job.run, (tx) => clearRejectionsOfGeneration(tx, generation.id, entries));
 }
 
 /** The error that ends the work, when there is a rejection and the policy is `stop`. */

@@ -7,6 +7,7 @@ import { beginGeneration, generationsOfIndex, transition, type Generation } from
 import { markIndexWritten } from '@/lib/store/generations/index-owners';
 import { inheritLedger } from '@/lib/store/generations/ledger';
 import { insertRanges } from '@/lib/store/generations/ranges';
+import { whileHeld } from '@/lib/store/runs/lifecycle';
 import { expectDocuments, resetCounts } from '@/lib/store/runs/progress';
 import { isShared } from '../deliver/channel';
 import { cutParts } from '../deliver/read-groups';
@@ -69,7 +70,7 @@ export async function prepareGeneration(
   };
   const kept = earlier.filter(({ state }) => staged && (state === 'current' || state === 'previous'));
   const generation = await beginGeneration(job.db, job.run, values, difference(earlier, kept));
-  if (sweep && serving && isShared(lane)) await inheritLedger(job.db, serving.id, generation.id);
+  if (sweep && serving && isShared(lane)) await whileHeld(job.db, job.run, (tx) => inheritLedger(tx, serving.id, generation.id));
   if (job.run.mode !== 'live') await resetCounts(job.db, lane);
   await hooks.follow?.(generation, parts);
   await hooks.awaitLog?.();

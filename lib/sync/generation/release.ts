@@ -82,7 +82,7 @@ export async function advanceRelease(job: Job, lane: Lane): Promise<Generation[]
 export async function serveAsRequested(job: Job, lane: Lane, generation: Generation, hooks: LoadHooks): Promise<void> {
   const { id, version, request } = generation;
   async function giveUp(fault: string): Promise<never> {
-    await abandonGenerations(job.db, isGeneration(id));
+    await whileHeld(job.db, job.run, (tx) => abandonGenerations(tx, isGeneration(id)));
     throw new IndexloomError('index_missing', `Version ${version} of ${describeLane(lane)} ${fault}.`, {
       remedy: 'It has to be built again: start a release run, or apply the version to live sync.',
     });

@@ -14,6 +14,7 @@ import { idsOf } from '@/lib/sources/document-id';
 import type { Generation } from '@/lib/store/generations/generations';
 import { keysOfIds } from '@/lib/store/generations/ledger';
 import { recordTests } from '@/lib/store/generations/releases';
+import { whileHeld } from '@/lib/store/runs/lifecycle';
 import type { Db } from '@/lib/store/store';
 import { writeTargetOf } from '../deliver/channel';
 import { keyOfId } from '../deliver/recheck';
@@ -91,7 +92,7 @@ export async function testServing(job: Job, lane: Lane, generation: Generation):
   const entries = lane.fits(generation) ? lane.target.entries : generation.plan.entries;
   if (!lane.engine.stores || !(generation.tests || entries.some(({ tests }) => tests?.length))) return;
   const results = await runTests(searchableIn(job, lane, { ...generation, state: 'current' }), entries);
-  await recordTests(job.db, generation.id, results);
+  await whileHeld(job.db, job.run, (tx) => recordTests(tx, generation.id, results));
 }
 
 /** Some words from the searched text of the first documents. */

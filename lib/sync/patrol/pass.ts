@@ -17,6 +17,7 @@ import {
 import { readPatrolState, type PatrolState } from '@/lib/store/generations/marks';
 import { addPending, pendingAmong } from '@/lib/store/generations/pending-keys';
 import { findRejected, hasRejections, noteRejectedHashes, readRejectedKeys } from '@/lib/store/generations/rejections';
+import { whileHeld } from '@/lib/store/runs/lifecycle';
 import { addCounts } from '@/lib/store/runs/progress';
 import { deleteStrays, isShared, type Channel } from '../deliver/channel';
 import { cutParts } from '../deliver/read-groups';
@@ -105,7 +106,7 @@ export async function checkHashes(
   if (stale.length > 0) await walk.awaitChanges?.();
   const found = await withoutOnTheirWay(job, generation.id, walk.began.now, part, stale);
   await addPending(job.db, isGeneration(generation.id), part.name, keysOf([...stale, ...retried]), mendOf(walk));
-  await noteRejectedHashes(job.db, retried);
+  if (retried.length > 0) await whileHeld(job.db, job.run, (tx) => noteRejectedHashes(tx, retried));
   return { found, known };
 }
 
@@ -167,7 +168,7 @@ export async function removeGone(
   }
   if (allKnown) return 0;
   // The index may have become shared since they were found.
-  if (isShared(lane)) await forgetFoundExtras(job.db, generation.id);
+  if (isShared(lane)) await whileHeld(job.db, job.run, (tx) => forgetFoundExtras(tx, generation.id));
 
   const kept: Gone[] = [];
   let lost = 0;

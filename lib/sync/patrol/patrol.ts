@@ -12,6 +12,7 @@ import {
   setConsent,
   type PatrolState,
 } from '@/lib/store/generations/marks';
+import { whileHeld } from '@/lib/store/runs/lifecycle';
 import { awaitCapture } from '../deliver/beside-live';
 import { openChannel } from '../deliver/channel';
 import { reviewGeneration } from '../generation/review';
@@ -170,7 +171,7 @@ export async function patrol(job: Job, live: Live, lane: Lane, generation: Gener
     await recordUnfollowed(job, follower);
     state = await read();
     // A consent that nothing was waiting for must not cover a later loss.
-    if (!state.passReason) await setConsent(db, isGeneration(id), false);
+    if (!state.passReason) await whileHeld(job.db, job.run, (tx) => setConsent(tx, isGeneration(id), false));
     const clocks = await followClocks(job, follower, state.cursors ?? {});
     await together(job, [
       loop('The watch', timings.rebuildPollMs, async () => void (state = await read())),

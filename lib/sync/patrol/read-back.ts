@@ -10,6 +10,7 @@ import { countLedger, recordFound, recordPresent, touchedAt } from '@/lib/store/
 import { readPatrolState, recordPass } from '@/lib/store/generations/marks';
 import { pendingAmong } from '@/lib/store/generations/pending-keys';
 import { rejectedAmong } from '@/lib/store/generations/rejections';
+import { whileHeld } from '@/lib/store/runs/lifecycle';
 import { awaitCapture, undeliveredBy } from '../deliver/beside-live';
 import { isShared, ledgerScope, READ_BACK, rewrite, type Channel } from '../deliver/channel';
 import { compare } from '../deliver/compare';
@@ -139,7 +140,7 @@ export async function checkDoubts(job: Job, channel: Channel): Promise<void> {
         cause: isWhole ? 'comparison' : 'burst',
       });
     }
-    await advanceDoubts(job.db, lane, job.timings.doubtsMs, idsOf(due));
+    await whileHeld(job.db, job.run, (tx) => advanceDoubts(tx, lane, job.timings.doubtsMs, idsOf(due)));
   }
 }
 

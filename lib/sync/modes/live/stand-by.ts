@@ -8,6 +8,7 @@ import {
   type Generation,
 } from '@/lib/store/generations/generations';
 import { INDEX_DELETED, markForRebuild, readPatrolState } from '@/lib/store/generations/marks';
+import { whileHeld } from '@/lib/store/runs/lifecycle';
 import { openChannel } from '@/lib/sync/deliver/channel';
 import { standsBy } from '@/lib/sync/generation/lifecycle';
 import { walkAtOnce } from '@/lib/sync/patrol/read-back';
@@ -46,7 +47,7 @@ export function startStandBy(outer: Job, live: Live, lane: Lane, standing: Gener
       for (let failedAt: number | undefined; ; await pause(job.timings.catalogMs, brake.stopping)) {
         const state = await readPatrolState(job.db, id);
         if (state?.rebuildReason === INDEX_DELETED && state.state === 'previous')
-          await abandonGenerations(job.db, isGeneration(id));
+          await whileHeld(job.db, job.run, (tx) => abandonGenerations(tx, isGeneration(id)));
         if (!state || !standsBy(state)) return false;
         if (follower.catalogChange && !state.rebuildReason) return true;
         if (!state.passReason || state.rebuildReason || state.passMarks === failedAt) continue;
