@@ -76,7 +76,7 @@ export function useApiQuery<E extends Endpoint>(
 export function useApiPages<E extends Endpoint>(
   endpoint: E,
   values: Arguments<E>,
-  options?: { enabled?: boolean; refetchInterval?: number | false },
+  options?: { refetchInterval?: number | false },
 ): UseInfiniteQueryResult<ItemOf<E>[]> {
   const polled = Boolean(options?.refetchInterval);
   const result = useInfiniteQuery({

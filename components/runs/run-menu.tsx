@@ -25,11 +25,10 @@ interface RunMenuProps {
   pipelineId: string;
   /** Called first, to save for instance. It answers with the version that the user sees, or false to run nothing. */
   beforeRun?(): Promise<number | false>;
-  disabled?: boolean;
 }
 
 /** A button for a full load, with the other modes beside it. During live sync it offers what can work with that. */
-export function RunMenu({ pipelineId, beforeRun, disabled }: RunMenuProps): ReactNode {
+export function RunMenu({ pipelineId, beforeRun }: RunMenuProps): ReactNode {
   const router = useRouter();
   const live = useApiQuery(getPipelineStatus, { params: { id: pipelineId } }).data?.live;
   const [start, rebuild, apply] = [useStartRun(), useRebuild(), useApplyVersion()];
@@ -50,23 +49,18 @@ export function RunMenu({ pipelineId, beforeRun, disabled }: RunMenuProps): Reac
   }
 
   const trigger = live ? (
-    <Button variant="primary" disabled={disabled} loading={busy}>
+    <Button variant="primary" loading={busy}>
       Run <ChevronDown />
     </Button>
   ) : (
-    <Button
-      variant="primary"
-      aria-label="More ways to run"
-      disabled={disabled || busy}
-      className="rounded-l-none px-1.5"
-    >
+    <Button variant="primary" aria-label="More ways to run" disabled={busy} className="rounded-l-none px-1.5">
       <ChevronDown />
     </Button>
   );
   return (
     <div className="flex gap-px">
       {!live && (
-        <Button variant="primary" disabled={disabled} loading={busy} onClick={run('full')} className="rounded-r-none">
+        <Button variant="primary" loading={busy} onClick={run('full')} className="rounded-r-none">
           <Play /> Run
         </Button>
       )}

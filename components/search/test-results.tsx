@@ -4,9 +4,9 @@ import { ToneIcon } from '@/components/ui/notice';
 import { countOf } from '@/lib/model/format';
 import { describeTest, type TestResult } from '@/lib/model/runs/release';
 
-export function TestResults({ results, label = 'Tests' }: { results: TestResult[]; label?: string }): ReactNode {
+export function TestResults({ results }: { results: TestResult[] }): ReactNode {
   return (
-    <ul aria-label={label} className="divide-y">
+    <ul aria-label="Tests" className="divide-y">
       {sortBy(results, [({ failure }) => Number(!failure)]).map(({ test, hits, failure }, position) => (
         <li key={position} className="flex gap-2.5 px-4 py-2">
           <ToneIcon tone={failure ? 'danger' : 'success'} />

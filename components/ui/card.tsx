@@ -1,5 +1,4 @@
 import { useId, type ReactNode } from 'react';
-import { cn } from './cn';
 
 interface CardProps {
   title?: ReactNode;
@@ -7,16 +6,15 @@ interface CardProps {
   actions?: ReactNode;
   /** No padding, for a table or a list that reaches the edges. */
   flush?: boolean;
-  className?: string;
   children: ReactNode;
 }
 
-export function Card({ title, description, actions, flush, className, children }: CardProps): ReactNode {
+export function Card({ title, description, actions, flush, children }: CardProps): ReactNode {
   const id = useId();
   return (
     <section
       aria-labelledby={title ? id : undefined}
-      className={cn('min-w-0 overflow-hidden rounded-lg border bg-surface shadow-card', className)}
+      className="min-w-0 overflow-hidden rounded-lg border bg-surface shadow-card"
     >
       {title && (
         <div className="flex min-h-11 flex-wrap items-center gap-x-4 gap-y-2 border-b px-4 py-2">

@@ -12,7 +12,7 @@ interface ConfirmDialogProps {
   /** The button's words: a verb and its object. */
   confirmLabel: string;
   danger?: boolean;
-  size?: 'sm' | 'md' | 'lg';
+  size?: 'sm' | 'md';
   /** The dialog waits for it, then closes, or stays open and shows the error. */
   onConfirm(): unknown;
   /** What will happen, or the fields that the action needs. */

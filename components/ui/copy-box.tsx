@@ -3,16 +3,14 @@ import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { IconButton } from './button';
-import { cn } from './cn';
 
 interface CopyProps {
   text: string;
   /** What the text is, such as "SQL". */
   label: string;
-  className?: string;
 }
 
-export function CopyButton({ text, label, className }: CopyProps): ReactNode {
+export function CopyButton({ text, label, className }: CopyProps & { className?: string }): ReactNode {
   async function copy(): Promise<void> {
     try {
       await navigator.clipboard.writeText(text);
@@ -28,9 +26,9 @@ export function CopyButton({ text, label, className }: CopyProps): ReactNode {
   );
 }
 
-export function CopyBox({ text, label, className }: CopyProps): ReactNode {
+export function CopyBox({ text, label }: CopyProps): ReactNode {
   return (
-    <div className={cn('flex min-w-0 items-start rounded-md border bg-canvas', className)}>
+    <div className="flex min-w-0 items-start rounded-md border bg-canvas">
       <pre
         tabIndex={0}
         className="max-h-96 min-w-0 flex-1 overflow-auto px-3 py-2 font-mono text-xs leading-5 wrap-anywhere whitespace-pre-wrap"

@@ -10,7 +10,6 @@ export interface SelectOption<Value extends string> {
   label?: ReactNode;
   /** Shown in the list only, beside the label. */
   hint?: ReactNode;
-  disabled?: boolean;
 }
 
 interface SelectProps<Value extends string> {
@@ -57,12 +56,7 @@ export function Select<Value extends string>(props: SelectProps<Value>): ReactNo
         >
           <Radix.Viewport className="p-1">
             {options.map((option) => (
-              <Radix.Item
-                key={option.value}
-                value={PREFIX + option.value}
-                disabled={option.disabled}
-                className="menu-item relative pr-8"
-              >
+              <Radix.Item key={option.value} value={PREFIX + option.value} className="menu-item relative pr-8">
                 <Radix.ItemText>{option.label ?? option.value}</Radix.ItemText>
                 {option.hint && <span className="ml-auto pl-3 text-xs text-muted">{option.hint}</span>}
                 <Radix.ItemIndicator className="absolute right-2 text-accent">

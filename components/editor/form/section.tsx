@@ -36,7 +36,11 @@ export function FoldedSection({
   title,
   open,
   children,
-}: Omit<SectionProps, 'actions'> & { open?: boolean }): ReactNode {
+}: {
+  title: string;
+  open: boolean;
+  children: ReactNode;
+}): ReactNode {
   return (
     <details open={open} className="border-t">
       <summary className="px-4 py-3 text-xs font-semibold -outline-offset-2 marker:text-muted">{title}</summary>

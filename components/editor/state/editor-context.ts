@@ -33,7 +33,7 @@ export interface Actions {
   dispatch: Dispatch<Action>;
   edit(change: Change, options?: EditOptions): void;
   /** `undefined` removes the key or the item. */
-  set(path: Path, value: unknown, options?: EditOptions): void;
+  set(path: Path, value: unknown): void;
   select(path: Path, inspect?: boolean): void;
 }
 
@@ -44,7 +44,7 @@ export function actionsFor(dispatch: Dispatch<Action>, readOnly: boolean): Actio
   return {
     dispatch,
     edit,
-    set: (path, value, options) => edit((pipeline) => setAt(pipeline, path, value), options),
+    set: (path, value) => edit((pipeline) => setAt(pipeline, path, value)),
     select: (path, inspect) => dispatch({ type: 'select', path, inspect }),
   };
 }
