@@ -45,7 +45,7 @@ export function WebhooksCard(): ReactNode {
       actions={query.data?.items[0] && add}
       flush
     >
-      <QueryState query={query} isEmpty={({ items }) => items.length === 0} empty={empty}>
+      <QueryState query={query} empty={empty}>
         {({ items }) => (
           <ul className="divide-y">
             {items.map((webhook) => (

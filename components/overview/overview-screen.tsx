@@ -38,12 +38,7 @@ export function OverviewScreen(): ReactNode {
         </Notice>
       )}
       <LeftoverSlots />
-      <QueryState
-        query={pipelines}
-        isEmpty={({ items }) => items.length === 0}
-        empty={<NoPipelines />}
-        loading={<Skeleton rows={10} />}
-      >
+      <QueryState query={pipelines} empty={<NoPipelines />} loading={<Skeleton rows={10} />}>
         {({ items }) => (
           <>
             <Verdict pipelines={items} />

@@ -21,7 +21,7 @@ export function WorkersCard({
   );
   return (
     <Card title="Workers" flush>
-      <QueryState query={query} isEmpty={({ items }) => items.length === 0} empty={empty}>
+      <QueryState query={query} empty={empty}>
         {({ items }) => (
           <ul className="divide-y">
             {items.map((worker) => (

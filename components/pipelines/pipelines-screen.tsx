@@ -32,7 +32,7 @@ export function PipelinesScreen(): ReactNode {
   );
   return (
     <Page title="Pipelines" actions={query.data?.items[0] && <NewPipelineButtons />}>
-      <QueryState query={query} isEmpty={({ items }) => items.length === 0} empty={<NoPipelines />}>
+      <QueryState query={query} empty={<NoPipelines />}>
         {() => (
           <>
             <Input

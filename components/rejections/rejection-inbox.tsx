@@ -55,7 +55,7 @@ export function RejectionInbox({ pipelineId, runId }: { pipelineId: string; runI
 
   return (
     <Card title="Rejected documents" description={query.data?.items[0] && description} actions={actions} flush>
-      <QueryState query={query} isEmpty={({ items }) => items.length === 0} empty={empty}>
+      <QueryState query={query} empty={empty}>
         {({ items }) => (
           <ul className="divide-y">
             {items.map((group, position) => {

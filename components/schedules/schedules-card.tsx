@@ -38,7 +38,7 @@ export function SchedulesCard({ pipelineId }: { pipelineId: string }): ReactNode
       actions={query.data?.items[0] && add}
       flush
     >
-      <QueryState query={query} isEmpty={({ items }) => items.length === 0} empty={empty}>
+      <QueryState query={query} empty={empty}>
         {({ items }) => (
           <ul className="divide-y">
             {items.map((schedule) => (

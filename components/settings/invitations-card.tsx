@@ -42,7 +42,6 @@ export function InvitationsCard(): ReactNode {
     <Card flush title="Open invitations">
       <QueryState
         query={query}
-        isEmpty={({ items }) => items.length === 0}
         empty={<p className="p-4 text-muted">None. An invitation shows here until its link is used.</p>}
       >
         {({ items }) => <Table aria-label="Open invitations" columns={columns} rows={items} rowKey={(row) => row.id} />}

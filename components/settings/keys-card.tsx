@@ -69,7 +69,7 @@ export function KeysCard(): ReactNode {
   );
   return (
     <Card flush title="API keys" description={description} actions={<CreateKeyButton />}>
-      <QueryState query={keys} isEmpty={({ items }) => items.length === 0} empty={empty}>
+      <QueryState query={keys} empty={empty}>
         {({ items }) => <Table aria-label="API keys" columns={columns} rows={items} rowKey={(key) => key.id} />}
       </QueryState>
     </Card>

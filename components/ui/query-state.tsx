@@ -1,4 +1,5 @@
 'use client';
+import { isPlainObject } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { Button } from './button';
 import { ErrorNotice } from './error-notice';
@@ -6,20 +7,21 @@ import { Skeleton } from './skeleton';
 
 interface QueryStateProps<Data> {
   query: { data: Data | undefined; error: unknown; refetch(): Promise<unknown> };
-  /** Shown for an empty array, or when `isEmpty` says so. */
+  /** Shown for an empty array, for a reply whose `items` are empty, or when `isEmpty` says so. */
   empty?: ReactNode;
   isEmpty?(data: Data): boolean;
   loading?: ReactNode;
   children(data: Data): ReactNode;
 }
 
-function isEmptyArray(data: unknown): boolean {
-  return Array.isArray(data) && data.length === 0;
+function isEmptyList(data: unknown): boolean {
+  const list = isPlainObject(data) ? data.items : data;
+  return Array.isArray(list) && list.length === 0;
 }
 
 /** A query's loading, empty and error states. When a refresh fails, the error stands above the last answer. */
 export function QueryState<Data>(props: QueryStateProps<Data>): ReactNode {
-  const { query, empty, isEmpty = isEmptyArray, loading = <Skeleton />, children } = props;
+  const { query, empty, isEmpty = isEmptyList, loading = <Skeleton />, children } = props;
   const retry = (
     <Button size="sm" onClick={() => void query.refetch()}>
       Try again
