@@ -1,15 +1,10 @@
 import { Compass } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { Button } from '@/components/ui/button';
+import { LinkButton } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 
 export default function NotFound(): ReactNode {
-  const home = (
-    <Button asChild>
-      <Link href="/">Go to the Overview</Link>
-    </Button>
-  );
+  const home = <LinkButton href="/">Go to the Overview</LinkButton>;
   return (
     <main className="grid h-dvh place-items-center">
       <EmptyState icon={<Compass />} title="There is no page here" action={home}>

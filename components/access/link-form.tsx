@@ -1,9 +1,8 @@
 'use client';
-import Link from 'next/link';
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useApiMutation, useApiQuery } from '@/components/api/hooks';
-import { Button } from '@/components/ui/button';
+import { LinkButton } from '@/components/ui/button';
 import { ErrorNotice } from '@/components/ui/error-notice';
 import { FormField } from '@/components/ui/form-field';
 import { Input } from '@/components/ui/input';
@@ -36,9 +35,9 @@ export function LinkForm({ offer = {} }: { offer?: SingleSignOnOffer }): ReactNo
       <div className="space-y-4">
         <h1 className="text-base font-semibold">This link does not work</h1>
         <ErrorNotice error={error} />
-        <Button asChild className="w-full">
-          <Link href="/sign-in">Go to sign in</Link>
-        </Button>
+        <LinkButton className="w-full" href="/sign-in">
+          Go to sign in
+        </LinkButton>
       </div>
     );
   }

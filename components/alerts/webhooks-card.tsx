@@ -1,11 +1,11 @@
 'use client';
-import { BellRing, Pencil, Plus } from 'lucide-react';
+import { BellRing, Pencil } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useApiMutation, useApiQuery } from '@/components/api/hooks';
 import { RemoveButton } from '@/components/settings/remove-button';
 import { ShownOnce } from '@/components/settings/shown-once';
 import { Badge } from '@/components/ui/badge';
-import { Button, IconButton } from '@/components/ui/button';
+import { AddButton, Button, IconButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { QueryState } from '@/components/ui/query-state';
@@ -29,9 +29,9 @@ export function WebhooksCard(): ReactNode {
   const [editing, setEditing] = useState<{ webhook?: WebhookView }>();
   const [secret, setSecret] = useState<string>();
   const add = (
-    <Button onClick={() => setEditing({})}>
-      <Plus /> Add a webhook
-    </Button>
+    <AddButton size="md" onClick={() => setEditing({})}>
+      Add a webhook
+    </AddButton>
   );
   const empty = (
     <EmptyState icon={<BellRing />} title="Nobody is told when something goes wrong" action={add}>

@@ -1,7 +1,7 @@
 'use client';
-import { Plus, X } from 'lucide-react';
+import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button, IconButton } from '@/components/ui/button';
+import { AddButton, IconButton } from '@/components/ui/button';
 import { Switch } from '@/components/ui/checkbox';
 import { FormField } from '@/components/ui/form-field';
 import { Input } from '@/components/ui/input';
@@ -103,9 +103,7 @@ function SettingList({ spec: { label, placeholder }, items = [''], hint, onChang
           </FormField>
         );
       })}
-      <Button size="sm" onClick={() => onChange([...items, ''])}>
-        <Plus /> Add a host to fail over to
-      </Button>
+      <AddButton onClick={() => onChange([...items, ''])}>Add a host to fail over to</AddButton>
     </div>
   );
 }

@@ -1,12 +1,12 @@
 'use client';
 import { partition } from 'es-toolkit';
-import { Database, Plus, Search } from 'lucide-react';
+import { Database, Search } from 'lucide-react';
 import Link from 'next/link';
 import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useApiQuery } from '@/components/api/hooks';
 import { useCan } from '@/components/shell/use-actor';
-import { Button } from '@/components/ui/button';
+import { AddButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page-frame';
@@ -88,9 +88,9 @@ export function ConnectionsPage(): ReactNode {
 
   function group(rows: ConnectionView[], { title, noun, type, icon, purpose }: (typeof GROUPS)[number]): ReactNode {
     const add = isAdmin && (
-      <Button size="sm" variant={rows.length > 0 ? 'secondary' : 'primary'} onClick={() => void setOpen({ add: type })}>
-        <Plus /> Add {noun}
-      </Button>
+      <AddButton variant={rows.length > 0 ? 'secondary' : 'primary'} onClick={() => void setOpen({ add: type })}>
+        Add {noun}
+      </AddButton>
     );
     return (
       <Card flush title={title} description={purpose} actions={rows.length > 0 && add}>

@@ -1,8 +1,8 @@
-import { Database, Plus, Search } from 'lucide-react';
+import { Database, Search } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { addressInWords, typeLabel } from '@/components/connections/connection-types';
 import { useCan } from '@/components/shell/use-actor';
-import { Button } from '@/components/ui/button';
+import { AddButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import type { ConnectionView } from '@/lib/model/api/connections';
@@ -19,9 +19,9 @@ export function ConnectionChoice({ role, connections, chosen, onChange, onAdd }:
   const Icon = role === 'Source' ? Database : Search;
 
   const add = useCan('admin') && (
-    <Button size="sm" variant={chosen ? 'ghost' : 'primary'} onClick={onAdd}>
-      <Plus /> Add {role.toLowerCase()}
-    </Button>
+    <AddButton variant={chosen ? 'ghost' : 'primary'} onClick={onAdd}>
+      Add {role.toLowerCase()}
+    </AddButton>
   );
   if (connections.length === 0) {
     return (

@@ -2,7 +2,6 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { partition } from 'es-toolkit';
 import { ArrowRight } from 'lucide-react';
-import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { useQueryState } from 'nuqs';
 import { useState, type ReactNode } from 'react';
@@ -10,7 +9,7 @@ import { callApi } from '@/components/api/call-api';
 import { useApiQuery } from '@/components/api/hooks';
 import { ConnectionDialog } from '@/components/connections/connection-dialog';
 import { useCan } from '@/components/shell/use-actor';
-import { Button } from '@/components/ui/button';
+import { Button, LinkButton } from '@/components/ui/button';
 import { Checkbox } from '@/components/ui/checkbox';
 import { EmptyState } from '@/components/ui/empty-state';
 import { ErrorNotice } from '@/components/ui/error-notice';
@@ -34,9 +33,9 @@ export function NewPipelineScreen(): ReactNode {
   const connections = useApiQuery(listConnections, {});
   const mayEdit = useCan('editor');
   const importLink = (
-    <Button asChild variant="ghost">
-      <Link href="/pipelines/import">Import a file instead</Link>
-    </Button>
+    <LinkButton variant="ghost" href="/pipelines/import">
+      Import a file instead
+    </LinkButton>
   );
   return (
     <Page

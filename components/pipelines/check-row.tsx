@@ -1,10 +1,9 @@
 'use client';
 import { CircleDashed } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useApplyVersion, useRebuild, useResumeRun, useStartRun } from '@/components/runs/use-start-run';
 import { useCan } from '@/components/shell/use-actor';
-import { Button } from '@/components/ui/button';
+import { Button, LinkButton } from '@/components/ui/button';
 import { CopyBox } from '@/components/ui/copy-box';
 import { ToneIcon } from '@/components/ui/notice';
 import { isProblem, type Check, type Fix } from '@/lib/model/monitoring/health';
@@ -73,9 +72,9 @@ function FixButton({ pipelineId, fix }: { pipelineId: string; fix: Fix }): React
   const busy = [start, rebuild, resume, apply].some((action) => action.isPending);
 
   const link = (label: string, href: string): ReactNode => (
-    <Button size="sm" className="-my-1" asChild>
-      <Link href={href}>{label}</Link>
-    </Button>
+    <LinkButton size="sm" className="-my-1" href={href}>
+      {label}
+    </LinkButton>
   );
   const button = (label: string, onClick: () => void): ReactNode =>
     canEdit && (

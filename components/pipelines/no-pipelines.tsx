@@ -1,9 +1,8 @@
 'use client';
 import { Plus, Upload, Workflow } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useCan } from '@/components/shell/use-actor';
-import { Button } from '@/components/ui/button';
+import { LinkButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 
@@ -11,16 +10,12 @@ export function NewPipelineButtons(): ReactNode {
   if (!useCan('editor')) return null;
   return (
     <>
-      <Button asChild>
-        <Link href="/pipelines/import">
-          <Upload /> Import
-        </Link>
-      </Button>
-      <Button variant="primary" asChild>
-        <Link href="/pipelines/new">
-          <Plus /> New pipeline
-        </Link>
-      </Button>
+      <LinkButton href="/pipelines/import">
+        <Upload /> Import
+      </LinkButton>
+      <LinkButton variant="primary" href="/pipelines/new">
+        <Plus /> New pipeline
+      </LinkButton>
     </>
   );
 }

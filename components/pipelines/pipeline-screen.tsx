@@ -1,6 +1,5 @@
 'use client';
 import { Pencil, SearchX } from 'lucide-react';
-import Link from 'next/link';
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useApiQuery } from '@/components/api/hooks';
@@ -11,7 +10,7 @@ import { SchedulesCard } from '@/components/schedules/schedules-card';
 import { SearchPanel } from '@/components/search/search-panel';
 import { useCan } from '@/components/shell/use-actor';
 import { Badge } from '@/components/ui/badge';
-import { Button } from '@/components/ui/button';
+import { LinkButton } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page-frame';
 import { QueryState } from '@/components/ui/query-state';
@@ -31,11 +30,9 @@ export function PipelineScreen({ id }: { id: string }): ReactNode {
   const actions = status && (
     <>
       {canEdit && <PipelineMenu pipeline={status} />}
-      <Button asChild>
-        <Link href={`/pipelines/${id}/edit`}>
-          {canEdit && <Pencil />} {canEdit ? 'Edit' : 'View the mapping'}
-        </Link>
-      </Button>
+      <LinkButton href={`/pipelines/${id}/edit`}>
+        {canEdit && <Pencil />} {canEdit ? 'Edit' : 'View the mapping'}
+      </LinkButton>
       {canEdit && <RunMenu pipelineId={id} />}
     </>
   );
@@ -63,11 +60,7 @@ export function PipelineScreen({ id }: { id: string }): ReactNode {
 }
 
 function Gone({ message }: { message: string }): ReactNode {
-  const action = (
-    <Button asChild>
-      <Link href="/pipelines">Go to Pipelines</Link>
-    </Button>
-  );
+  const action = <LinkButton href="/pipelines">Go to Pipelines</LinkButton>;
   return <EmptyState icon={<SearchX />} title={message} action={action} />;
 }
 

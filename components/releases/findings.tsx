@@ -1,13 +1,12 @@
 'use client';
 
 import { sortBy } from 'es-toolkit';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useApiQuery } from '@/components/api/hooks';
 import { writtenOf } from '@/components/editor/state/session';
 import { DefinitionDiff } from '@/components/editor/versions/definition-diff';
 import { TestResults } from '@/components/search/test-results';
-import { Button } from '@/components/ui/button';
+import { LinkButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import { QueryState } from '@/components/ui/query-state';
@@ -48,9 +47,9 @@ export function ReleaseFindings({ pipelineId: id, release }: { pipelineId: strin
     PROBES_SHOWN,
   );
   const edit = (
-    <Button size="sm" asChild>
-      <Link href={`/pipelines/${id}/edit`}>Open the editor</Link>
-    </Button>
+    <LinkButton size="sm" href={`/pipelines/${id}/edit`}>
+      Open the editor
+    </LinkButton>
   );
 
   return (

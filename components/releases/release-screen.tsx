@@ -2,7 +2,6 @@
 
 import { pick, uniq } from 'es-toolkit';
 import { PackageCheck } from 'lucide-react';
-import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { useQueryState } from 'nuqs';
 import { useState, type ReactNode } from 'react';
@@ -10,7 +9,7 @@ import { toast } from 'sonner';
 import { useApiMutation, useApiQuery } from '@/components/api/hooks';
 import { SearchBox } from '@/components/search/search-box';
 import { searchedOf } from '@/components/search/search-state';
-import { Button } from '@/components/ui/button';
+import { Button, LinkButton } from '@/components/ui/button';
 import { Checkbox } from '@/components/ui/checkbox';
 import { ConfirmDialog } from '@/components/ui/confirm-dialog';
 import { EmptyState } from '@/components/ui/empty-state';
@@ -34,11 +33,7 @@ export function ReleaseScreen({ id }: { id: string }): ReactNode {
   const options = all.map(({ index, destination }) => `${index} in ${destination}`);
   const position = Math.max(0, options.indexOf(wanted ?? ''));
   const release = all[position];
-  const back = (
-    <Button asChild>
-      <Link href={`/pipelines/${id}`}>Go to the pipeline</Link>
-    </Button>
-  );
+  const back = <LinkButton href={`/pipelines/${id}`}>Go to the pipeline</LinkButton>;
   const empty = (
     <EmptyState icon={<PackageCheck />} title="No release is held" action={back}>
       A version that fails a gate, or that needs approval, waits here while the old index serves.

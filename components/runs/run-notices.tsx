@@ -4,7 +4,7 @@ import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { useApiQuery } from '@/components/api/hooks';
 import { useCan } from '@/components/shell/use-actor';
-import { Button } from '@/components/ui/button';
+import { Button, LinkButton } from '@/components/ui/button';
 import { ConfirmDialog } from '@/components/ui/confirm-dialog';
 import { ErrorNotice } from '@/components/ui/error-notice';
 import { Notice } from '@/components/ui/notice';
@@ -34,9 +34,9 @@ export function RunNotices({ run }: { run: RunDetail }): ReactNode {
   ).data;
   const held = mayBeHeld && status?.checks.find(({ name }) => name === 'release');
   const review = canEdit && held && held.fix && (
-    <Button size="sm" asChild>
-      <Link href={`/pipelines/${run.pipelineId}/release`}>Review the release</Link>
-    </Button>
+    <LinkButton size="sm" href={`/pipelines/${run.pipelineId}/release`}>
+      Review the release
+    </LinkButton>
   );
   const reports = [run.error, ...run.targets.map((target) => target.error)].filter((error) => error !== null);
   const applyButton = canEdit && (

@@ -1,10 +1,9 @@
 'use client';
 import { Activity } from 'lucide-react';
-import Link from 'next/link';
 import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useApiPages, useApiQuery } from '@/components/api/hooks';
-import { Button } from '@/components/ui/button';
+import { Button, LinkButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Input } from '@/components/ui/input';
@@ -44,11 +43,7 @@ export function RunsScreen(): ReactNode {
   const filtered = Object.values(filters).some(Boolean);
 
   const clear = <Button onClick={() => void setFilters(null)}>Clear the filters</Button>;
-  const toPipelines = (
-    <Button asChild>
-      <Link href="/pipelines">Go to Pipelines</Link>
-    </Button>
-  );
+  const toPipelines = <LinkButton href="/pipelines">Go to Pipelines</LinkButton>;
   const empty = filtered ? (
     <EmptyState icon={<Activity />} title="No run matches these filters" action={clear} />
   ) : (

@@ -1,11 +1,11 @@
 'use client';
-import { CalendarClock, Pencil, Plus } from 'lucide-react';
+import { CalendarClock, Pencil } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useApiMutation, useApiQuery } from '@/components/api/hooks';
 import { RemoveButton } from '@/components/settings/remove-button';
 import { useCan } from '@/components/shell/use-actor';
 import { Badge } from '@/components/ui/badge';
-import { Button, IconButton } from '@/components/ui/button';
+import { AddButton, IconButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Switch } from '@/components/ui/checkbox';
 import { EmptyState } from '@/components/ui/empty-state';
@@ -22,9 +22,9 @@ export function SchedulesCard({ pipelineId }: { pipelineId: string }): ReactNode
   const query = useApiQuery(listSchedules, { params: { id: pipelineId } }, { refetchInterval: 3000 });
   const [editing, setEditing] = useState<{ schedule?: ScheduleView }>();
   const add = canEdit && (
-    <Button onClick={() => setEditing({})}>
-      <Plus /> Add a schedule
-    </Button>
+    <AddButton size="md" onClick={() => setEditing({})}>
+      Add a schedule
+    </AddButton>
   );
   const empty = (
     <EmptyState icon={<CalendarClock />} title="Nothing is scheduled" action={add}>

@@ -1,8 +1,7 @@
 'use client';
-import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useApiMutation } from '@/components/api/hooks';
-import { Button } from '@/components/ui/button';
+import { AddButton } from '@/components/ui/button';
 import { ConfirmDialog } from '@/components/ui/confirm-dialog';
 import { FormField } from '@/components/ui/form-field';
 import { Input } from '@/components/ui/input';
@@ -22,9 +21,7 @@ export function CreateKeyButton(): ReactNode {
   const key = wanted ? undefined : create.data;
   return (
     <>
-      <Button size="sm" onClick={() => setWanted({ name: '', role: 'viewer' })}>
-        <Plus /> New key
-      </Button>
+      <AddButton onClick={() => setWanted({ name: '', role: 'viewer' })}>New key</AddButton>
       {wanted && (
         <ConfirmDialog
           title="New API key"

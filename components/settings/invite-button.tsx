@@ -1,8 +1,7 @@
 'use client';
-import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useApiMutation } from '@/components/api/hooks';
-import { Button } from '@/components/ui/button';
+import { AddButton } from '@/components/ui/button';
 import { ConfirmDialog } from '@/components/ui/confirm-dialog';
 import { FormField } from '@/components/ui/form-field';
 import { Input } from '@/components/ui/input';
@@ -16,9 +15,7 @@ export function InviteButton(): ReactNode {
   const invite = useApiMutation(inviteUser);
   return (
     <>
-      <Button size="sm" onClick={() => setBody({ email: '', role: 'editor' })}>
-        <Plus /> Invite
-      </Button>
+      <AddButton onClick={() => setBody({ email: '', role: 'editor' })}>Invite</AddButton>
       {body && (
         <ConfirmDialog
           title="Invite someone"

@@ -1,4 +1,5 @@
-import { LoaderCircle } from 'lucide-react';
+import { LoaderCircle, Plus } from 'lucide-react';
+import Link from 'next/link';
 import { Slot } from 'radix-ui';
 import type { ComponentProps, ReactNode } from 'react';
 import { cn } from './cn';
@@ -46,5 +47,22 @@ export function IconButton({ label, className, ...props }: ButtonProps & { label
     <Tooltip content={label}>
       <Button variant="ghost" aria-label={label} {...props} className={cn('aspect-square px-0', className)} />
     </Tooltip>
+  );
+}
+
+export function AddButton({ size = 'sm', children, ...props }: ButtonProps): ReactNode {
+  return (
+    <Button size={size} {...props}>
+      <Plus /> {children}
+    </Button>
+  );
+}
+
+/** A link to a page of the dashboard, styled as a button. */
+export function LinkButton({ href, children, ...props }: ButtonProps & { href: string }): ReactNode {
+  return (
+    <Button asChild {...props}>
+      <Link href={href}>{children}</Link>
+    </Button>
   );
 }

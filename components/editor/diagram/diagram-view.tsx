@@ -9,10 +9,10 @@ import {
   type OnConnectEnd,
 } from '@xyflow/react';
 import '@xyflow/react/dist/base.css';
-import { Maximize, Plus, ZoomIn, ZoomOut } from 'lucide-react';
+import { Maximize, ZoomIn, ZoomOut } from 'lucide-react';
 import { useEffect, useMemo, useState, type CSSProperties, type KeyboardEvent, type ReactNode } from 'react';
 import { toast } from 'sonner';
-import { Button, IconButton } from '@/components/ui/button';
+import { AddButton, IconButton } from '@/components/ui/button';
 import type { TableName } from '@/lib/model/definition/relation';
 import { samePath, setAt } from '@/lib/model/edits/at-path';
 import { removeField } from '@/lib/model/edits/fields';
@@ -174,15 +174,7 @@ function Diagram(): ReactNode {
         <Background gap={16} />
         <Panel position="top-left" className="m-2.5! flex items-center gap-2">
           {!readOnly && (
-            <TablePicker
-              label="Table to add"
-              onChange={setLoose}
-              trigger={
-                <Button size="sm">
-                  <Plus /> Add table
-                </Button>
-              }
-            />
+            <TablePicker label="Table to add" onChange={setLoose} trigger={<AddButton>Add table</AddButton>} />
           )}
           {loose && (
             <p role="status" className="rounded bg-canvas px-1 text-xs text-muted">

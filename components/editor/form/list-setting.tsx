@@ -1,6 +1,6 @@
-import { Plus, X } from 'lucide-react';
+import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button } from '@/components/ui/button';
+import { AddButton } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import { describeValue } from '@/lib/model/definition/describe-filter';
 import type { Scalar } from '@/lib/model/definition/primitives';
@@ -54,9 +54,9 @@ export function ListSetting(props: ListSettingProps): ReactNode {
           onChange={add}
           onType={closed ? undefined : add}
           trigger={
-            <Button variant="ghost" size="sm" aria-label={`Add to ${label.toLowerCase()}`}>
-              <Plus /> Add
-            </Button>
+            <AddButton variant="ghost" aria-label={`Add to ${label.toLowerCase()}`}>
+              Add
+            </AddButton>
           }
         />
       </div>

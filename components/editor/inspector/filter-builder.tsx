@@ -1,6 +1,6 @@
-import { Ban, Plus, X } from 'lucide-react';
+import { Ban, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button, IconButton } from '@/components/ui/button';
+import { AddButton, IconButton } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import { Menu, MenuItem } from '@/components/ui/menu';
 import { tableOf, type Filter, type TableName } from '@/lib/model/definition/relation';
@@ -45,13 +45,8 @@ function AddFilter({ path, table, label = 'Add filter' }: FiltersProps & { label
   const condition: Filter = { column, op: 'is_not_null' };
   const relation = details?.relations[0]?.relation ?? { ...tableKeys(table), match: { [column]: column } };
   const add = (filter: Filter) => () => set([...filters, filter]);
-  const trigger = (
-    <Button variant="ghost" size="sm">
-      <Plus /> {label}
-    </Button>
-  );
   return (
-    <Menu trigger={trigger}>
+    <Menu trigger={<AddButton variant="ghost">{label}</AddButton>}>
       <MenuItem hint="Compare a column with a value" onSelect={add(condition)}>
         Condition
       </MenuItem>

@@ -1,10 +1,9 @@
-import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { TablePicker } from '@/components/editor/form/catalog-settings';
 import { RemoveButton, Section } from '@/components/editor/form/section';
 import { useSetting } from '@/components/editor/form/use-setting';
 import { useLateEdit } from '@/components/editor/state/editor-context';
-import { Button } from '@/components/ui/button';
+import { AddButton } from '@/components/ui/button';
 import type { Relation, TableName } from '@/lib/model/definition/relation';
 import { setAt, valueAt } from '@/lib/model/edits/at-path';
 import type { Path } from '@/lib/model/errors';
@@ -37,11 +36,7 @@ export function FollowsSection({ path, near, reader }: FollowsProps): ReactNode 
     <TablePicker
       label="Table to follow"
       onChange={(table) => void follow(table)}
-      trigger={
-        <Button variant="ghost" size="sm">
-          <Plus /> Follow a table
-        </Button>
-      }
+      trigger={<AddButton variant="ghost">Follow a table</AddButton>}
     />
   );
   return (

@@ -1,8 +1,8 @@
-import { Plus, X } from 'lucide-react';
+import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CheckSetting } from '@/components/editor/form/choice-setting';
 import { NumberSetting } from '@/components/editor/form/text-setting';
-import { Button } from '@/components/ui/button';
+import { AddButton, Button } from '@/components/ui/button';
 import { Checkbox } from '@/components/ui/checkbox';
 import { LIMITS } from '@/lib/model/definition/limits';
 import { DEFAULT_MAX_DEPTH, tableOf, type Hop, type Relation, type TableName } from '@/lib/model/definition/relation';
@@ -100,9 +100,9 @@ export function JoinEditor({ path, relation, near, builds = true }: JoinEditorPr
         label="Table to go through"
         onChange={(table) => void goThrough(table)}
         trigger={
-          <Button variant="ghost" size="sm" disabled={hops.length > LIMITS.hops}>
-            <Plus /> Go through a table
-          </Button>
+          <AddButton variant="ghost" disabled={hops.length > LIMITS.hops}>
+            Go through a table
+          </AddButton>
         }
       />
     </div>

@@ -1,6 +1,5 @@
-import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button } from '@/components/ui/button';
+import { AddButton } from '@/components/ui/button';
 import type { Order, TableName } from '@/lib/model/definition/relation';
 import type { Path } from '@/lib/model/errors';
 import { positionColumn } from '@/lib/model/suggestions/column-names';
@@ -53,9 +52,9 @@ export function AddOrder({ path, table, label, among }: OrderProps & { label: st
     ...(likely?.type.category === 'D' && { direction: 'desc' }),
   };
   return (
-    <Button variant="ghost" size="sm" onClick={() => set([...orders, next])}>
-      <Plus /> {label}
-    </Button>
+    <AddButton variant="ghost" onClick={() => set([...orders, next])}>
+      {label}
+    </AddButton>
   );
 }
 

@@ -1,13 +1,12 @@
 import { useQueries } from '@tanstack/react-query';
 import { difference, uniqBy } from 'es-toolkit';
-import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ListSetting } from '@/components/editor/form/list-setting';
 import { Picker } from '@/components/editor/form/picker';
 import { FoldedSection, RemoveButton } from '@/components/editor/form/section';
 import { useActions } from '@/components/editor/state/editor-context';
 import { tableQuery, useSourceId } from '@/components/editor/state/use-catalog';
-import { Button } from '@/components/ui/button';
+import { AddButton } from '@/components/ui/button';
 import { isRelation } from '@/lib/model/definition/field';
 import { LIMITS } from '@/lib/model/definition/limits';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
@@ -54,9 +53,9 @@ export function VariantsSection({ entry, path }: { entry: IndexEntry; path: Path
       ))}
       <div className="flex flex-wrap gap-2">
         {offer && (
-          <Button size="sm" onClick={() => set(path, byLocale(entry, translated))}>
-            <Plus /> One index for each {offer.column.name}
-          </Button>
+          <AddButton onClick={() => set(path, byLocale(entry, translated))}>
+            One index for each {offer.column.name}
+          </AddButton>
         )}
         {variables.length < LIMITS.variables && (
           <Picker
@@ -64,11 +63,7 @@ export function VariantsSection({ entry, path }: { entry: IndexEntry; path: Path
             options={difference(['locale', 'region', 'tenant'], variables).map((value) => ({ value }))}
             onChange={addVariable}
             onType={addVariable}
-            trigger={
-              <Button variant="ghost" size="sm">
-                <Plus /> Add a variable
-              </Button>
-            }
+            trigger={<AddButton variant="ghost">Add a variable</AddButton>}
           />
         )}
       </div>

@@ -1,5 +1,4 @@
 import { uniqBy, upperFirst } from 'es-toolkit';
-import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CheckSetting, ChoiceSetting } from '@/components/editor/form/choice-setting';
 import { Labelled } from '@/components/editor/form/labelled';
@@ -8,7 +7,7 @@ import { NumberSetting, TextSetting } from '@/components/editor/form/text-settin
 import { referring, TEXT } from '@/components/editor/form/typed-values';
 import { withValue } from '@/components/editor/form/use-setting';
 import { useActions, useEditor } from '@/components/editor/state/editor-context';
-import { Button } from '@/components/ui/button';
+import { AddButton } from '@/components/ui/button';
 import { Select } from '@/components/ui/select';
 import { describeValue } from '@/lib/model/definition/describe-filter';
 import { LIMITS } from '@/lib/model/definition/limits';
@@ -41,13 +40,12 @@ export function SearchSettings(): ReactNode {
   const searched = leaves.filter(({ leaf }) => leaf.searchable);
   const unused = rankable.find((name) => !rankBy.some(({ field }) => field === name));
   const addRank = (
-    <Button
-      size="sm"
+    <AddButton
       disabled={!unused || rankBy.length >= LIMITS.rankFields}
       onClick={() => set(at('rankBy', rankBy.length), { field: unused })}
     >
-      <Plus /> Add a tie-breaker
-    </Button>
+      Add a tie-breaker
+    </AddButton>
   );
 
   return (

@@ -1,11 +1,10 @@
-import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Grid, RemoveButton, Section } from '@/components/editor/form/section';
 import { NumberSetting, TextSetting } from '@/components/editor/form/text-setting';
 import { JSON_TEXT } from '@/components/editor/form/typed-values';
 import { ProblemList } from '@/components/editor/problem-list';
 import { useActions, useEditor } from '@/components/editor/state/editor-context';
-import { Button } from '@/components/ui/button';
+import { AddButton } from '@/components/ui/button';
 import { LIMITS } from '@/lib/model/definition/limits';
 import { DEFAULT_TOP, type SearchTest } from '@/lib/model/definition/search';
 import { entryPath } from '@/lib/model/edits/outline';
@@ -23,13 +22,12 @@ export function SearchView(): ReactNode {
   const tests = entry.tests ?? [];
   const path = [...entryPath(position), 'tests'];
   const add = (
-    <Button
-      size="sm"
+    <AddButton
       disabled={tests.length >= LIMITS.searchTests}
       onClick={() => set([...path, tests.length], { query: '' })}
     >
-      <Plus /> Add a test
-    </Button>
+      Add a test
+    </AddButton>
   );
   return (
     <div tabIndex={readOnly ? 0 : undefined} className="relative min-h-0 flex-1 overflow-y-auto">

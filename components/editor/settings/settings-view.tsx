@@ -1,7 +1,6 @@
-import { Plus } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { Button } from '@/components/ui/button';
+import { AddButton } from '@/components/ui/button';
 import { Menu, MenuItem } from '@/components/ui/menu';
 import { DEFAULT_MAX_RETAINED_WAL_MB } from '@/lib/model/definition/pipeline';
 import { RELEASE_DEFAULTS } from '@/lib/model/definition/search';
@@ -28,13 +27,7 @@ export function SettingsView(): ReactNode {
     ({ name, type }) => type !== 'postgres' && !destinations.some(({ connection }) => connection === name),
   );
   const add = (
-    <Menu
-      trigger={
-        <Button size="sm">
-          <Plus /> Add destination
-        </Button>
-      }
-    >
+    <Menu trigger={<AddButton>Add destination</AddButton>}>
       {unused.map(({ name, type }) => (
         <MenuItem
           key={name}

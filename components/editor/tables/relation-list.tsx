@@ -2,7 +2,7 @@ import { isEqual } from 'es-toolkit';
 import { Check, Plus, Sigma } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { relationMark } from '@/components/editor/wording';
-import { Button } from '@/components/ui/button';
+import { AddButton } from '@/components/ui/button';
 import { Menu, MenuItem, MenuSeparator } from '@/components/ui/menu';
 import type { Table } from '@/lib/model/catalog';
 import { AGGREGATE_KINDS, groupOf, isParent, isRelation, type Field } from '@/lib/model/definition/field';
@@ -63,9 +63,9 @@ export function RelationList({ level, table, relations }: RelationListProps): Re
           )
         }
         trigger={
-          <Button variant="ghost" size="sm" className="mt-1 ml-1.5">
-            <Plus /> Join another table
-          </Button>
+          <AddButton variant="ghost" className="mt-1 ml-1.5">
+            Join another table
+          </AddButton>
         }
       />
     </div>

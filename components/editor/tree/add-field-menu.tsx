@@ -1,6 +1,6 @@
-import { Braces, Code, Columns3, Equal, MapPin, Plus, type LucideIcon } from 'lucide-react';
+import { Braces, Code, Columns3, Equal, MapPin, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button } from '@/components/ui/button';
+import { AddButton } from '@/components/ui/button';
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from '@/components/ui/menu';
 import { AGGREGATE_KINDS, groupOf, isParent, kindOf, type Field } from '@/lib/model/definition/field';
 import { includedColumns } from '@/lib/model/edits/columns';
@@ -14,13 +14,8 @@ import { useTable } from '../state/use-catalog';
 import { kindLabel, KINDS } from '../wording';
 
 export function AddFieldMenu(): ReactNode {
-  const trigger = (
-    <Button variant="ghost" size="sm">
-      <Plus /> Add field
-    </Button>
-  );
   return (
-    <Menu trigger={trigger}>
+    <Menu trigger={<AddButton variant="ghost">Add field</AddButton>}>
       <Kinds />
     </Menu>
   );
