@@ -19,12 +19,14 @@ interface FormFieldProps {
   label: ReactNode;
   hint?: ReactNode;
   error?: ReactNode;
+  /** In a row of controls: the label is read out but not shown. */
+  bare?: boolean;
   className?: string;
   /** One `Input`, `Textarea` or `Select`, at any depth. */
   children: ReactNode;
 }
 
-export function FormField({ label, hint, error, className, children }: FormFieldProps): ReactNode {
+export function FormField({ label, hint, error, bare, className, children }: FormFieldProps): ReactNode {
   const id = useId();
   const note = error || hint;
   const control: ControlProps = {
@@ -33,7 +35,7 @@ export function FormField({ label, hint, error, className, children }: FormField
     'aria-invalid': error ? true : undefined,
   };
   return (
-    <div className={cn('flex min-w-0 flex-col gap-1.5', className)}>
+    <div className={cn('flex min-w-0 flex-col gap-1.5', bare && 'relative [&>label]:sr-only', className)}>
       <label htmlFor={id} className="text-xs font-medium">
         {label}
       </label>

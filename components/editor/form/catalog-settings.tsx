@@ -1,9 +1,9 @@
 import type { ReactElement, ReactNode } from 'react';
+import { FormField } from '@/components/ui/form-field';
 import type { Column } from '@/lib/model/catalog';
 import type { TableName } from '@/lib/model/definition/relation';
 import { shortName, tableId } from '@/lib/model/suggestions/table-names';
 import { useTable, useTables } from '../state/use-catalog';
-import { Labelled } from './labelled';
 import { Picker, type PickerOption } from './picker';
 import { useSetting, type SettingProps } from './use-setting';
 
@@ -32,7 +32,7 @@ export function ColumnSetting({ path, table, value, unset, onPick, ...labelled }
         )
       : setting.set(name);
   return (
-    <Labelled {...labelled}>
+    <FormField {...labelled}>
       <Picker
         label={labelled.label}
         value={value ?? setting.value}
@@ -43,7 +43,7 @@ export function ColumnSetting({ path, table, value, unset, onPick, ...labelled }
         onType={pick}
         onClear={unset ? () => setting.set(undefined) : undefined}
       />
-    </Labelled>
+    </FormField>
   );
 }
 

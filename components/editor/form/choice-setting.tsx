@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Checkbox } from '@/components/ui/checkbox';
+import { FormField } from '@/components/ui/form-field';
 import { Select, type SelectOption } from '@/components/ui/select';
-import { Labelled } from './labelled';
 import { useSetting, type SettingProps } from './use-setting';
 
 interface ChoiceSettingProps<Value extends string> extends SettingProps {
@@ -17,14 +17,14 @@ export function ChoiceSetting<Value extends string>(props: ChoiceSettingProps<Va
   const { path, options, fallback = '', unset, onChange, ...labelled } = props;
   const { value = fallback, set, className } = useSetting<Value>(path);
   return (
-    <Labelled {...labelled}>
+    <FormField {...labelled}>
       <Select<Value | ''>
         value={value}
         options={unset ? [{ value: '', label: unset }, ...options] : options}
         className={className}
         onChange={(next) => (onChange ?? set)(next === fallback ? undefined : (next as Value))}
       />
-    </Labelled>
+    </FormField>
   );
 }
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
+import { FormField } from '@/components/ui/form-field';
 import { Input, Textarea } from '@/components/ui/input';
-import { Labelled } from './labelled';
 import { NUMBER } from './typed-values';
 import { useSetting, type SettingProps } from './use-setting';
 import { useTyping, type TypingOptions } from './use-typing';
@@ -23,7 +23,7 @@ export function TextSetting(props: TextSettingProps): ReactNode {
   const { box, error } = useTyping(props);
   const Box = rows ? Textarea : Input;
   return (
-    <Labelled {...labelled} error={error}>
+    <FormField {...labelled} error={error}>
       <Box
         {...(rows && { rows })}
         {...box}
@@ -33,7 +33,7 @@ export function TextSetting(props: TextSettingProps): ReactNode {
         autoComplete="off"
         className={cn('font-mono text-xs', className)}
       />
-    </Labelled>
+    </FormField>
   );
 }
 

@@ -2,6 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { columnOptions } from '@/components/editor/form/catalog-settings';
 import { ListSetting } from '@/components/editor/form/list-setting';
 import { defaultOrder } from '@/components/editor/wording';
+import { FormField } from '@/components/ui/form-field';
 import { Select } from '@/components/ui/select';
 import {
   groupOf,
@@ -24,7 +25,6 @@ import { columnType } from '@/lib/model/suggestions/column-field';
 import { startingFields } from '@/lib/model/suggestions/starting-mapping';
 import { ColumnSetting } from '../form/catalog-settings';
 import { CheckSetting } from '../form/choice-setting';
-import { Labelled } from '../form/labelled';
 import { FoldedSection, Grid, Section } from '../form/section';
 import { NumberSetting, TextSetting } from '../form/text-setting';
 import { JSON_TEXT } from '../form/typed-values';
@@ -94,13 +94,13 @@ export function FieldInspector({ field, path }: { field: Field; path: Path }): R
             path={at('name')}
             apply={(current, name) => renameField(current, path, name).pipeline}
           />
-          <Labelled label="Kind">
+          <FormField label="Kind">
             <Select
               value={kindOf(field)}
               options={kindsFor(field).map((value) => ({ value, label: kindLabel(value), hint: KINDS[value] }))}
               onChange={setKind}
             />
-          </Labelled>
+          </FormField>
           <SourceSettings field={field} path={path} table={table} />
           <TypeSettings field={field} path={path} />
           {keys.includes('limit') && <NumberSetting label="Limit" path={at('limit')} placeholder="all rows" />}

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { referring, TEXT, type Notation } from '@/components/editor/form/typed-values';
 import { Button } from '@/components/ui/button';
 import { Checkbox } from '@/components/ui/checkbox';
+import { FormField } from '@/components/ui/form-field';
 import { isColumnField } from '@/lib/model/definition/field';
 import { entryName, type IndexEntry } from '@/lib/model/definition/pipeline';
 import { tableOf } from '@/lib/model/definition/relation';
@@ -10,7 +11,6 @@ import { withQueryRoot, withTableRoot } from '@/lib/model/edits/roots';
 import type { Path } from '@/lib/model/errors';
 import { columnOptions, ColumnSetting, TablePicker } from '../form/catalog-settings';
 import { CheckSetting, ChoiceSetting } from '../form/choice-setting';
-import { Labelled } from '../form/labelled';
 import { ListSetting } from '../form/list-setting';
 import { Picker } from '../form/picker';
 import { FoldedSection, Grid, Section } from '../form/section';
@@ -53,14 +53,14 @@ export function IndexInspector({ entry, path }: { entry: IndexEntry; path: Path 
         <Grid>
           <TextSetting label="Name" path={at('name')} placeholder={entryName({ ...entry, name: undefined })} />
           <TextSetting label="Name in the engine" path={at('index')} notation={referring(TEXT)} placeholder="derived" />
-          <Labelled label="Table">
+          <FormField label="Table">
             <TablePicker
               label="Table"
               value={entry.table === undefined ? undefined : table}
               placeholder="A query"
               onChange={(next) => set(path, withTableRoot(entry, next))}
             />
-          </Labelled>
+          </FormField>
           <ChoiceSetting
             label="On a rejected document"
             path={at('onError')}
@@ -184,7 +184,7 @@ function SoftDeleteSection({ entry, path }: { entry: IndexEntry; path: Path }): 
     <Section title="Soft delete" hint="A row leaves the index when its marker is true, or not null.">
       <Grid>
         {markers.map(({ pick, ...marker }) => (
-          <Labelled key={marker.label} label={marker.label}>
+          <FormField key={marker.label} label={marker.label}>
             <Picker
               {...marker}
               placeholder="None"
@@ -192,7 +192,7 @@ function SoftDeleteSection({ entry, path }: { entry: IndexEntry; path: Path }): 
               onType={pick}
               onClear={marker.value ? clear : undefined}
             />
-          </Labelled>
+          </FormField>
         ))}
       </Grid>
       {entry.softDelete && <Filters path={[...path, 'when']} table={table} label="Only when" />}

@@ -4,6 +4,7 @@ import { CheckSetting } from '@/components/editor/form/choice-setting';
 import { NumberSetting } from '@/components/editor/form/text-setting';
 import { AddButton, Button } from '@/components/ui/button';
 import { Checkbox } from '@/components/ui/checkbox';
+import { FormField } from '@/components/ui/form-field';
 import { LIMITS } from '@/lib/model/definition/limits';
 import { DEFAULT_MAX_DEPTH, tableOf, type Hop, type Relation, type TableName } from '@/lib/model/definition/relation';
 import { setAt, valueAt } from '@/lib/model/edits/at-path';
@@ -12,7 +13,6 @@ import type { Path } from '@/lib/model/errors';
 import { likelyMatch } from '@/lib/model/suggestions/relations';
 import { shortName, tableKeys } from '@/lib/model/suggestions/table-names';
 import { ColumnSetting, TablePicker } from '../form/catalog-settings';
-import { Labelled } from '../form/labelled';
 import { Grid } from '../form/section';
 import { useActions, useLateEdit } from '../state/editor-context';
 import { useLoadTable, useTable } from '../state/use-catalog';
@@ -67,9 +67,9 @@ export function JoinEditor({ path, relation, near, builds = true }: JoinEditorPr
             className="relative space-y-2 rounded-lg border p-2.5"
           >
             <Grid className="grid-cols-2 items-end">
-              <Labelled label={label}>
+              <FormField label={label}>
                 <TablePicker label={label} value={table} onChange={(next) => void changeTable(placed, next)} />
-              </Labelled>
+              </FormField>
               <ColumnSetting
                 label="Cursor, to speed up incremental runs"
                 unset="None"

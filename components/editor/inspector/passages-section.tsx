@@ -1,10 +1,10 @@
 import { omit } from 'es-toolkit';
 import type { ReactNode } from 'react';
-import { Labelled } from '@/components/editor/form/labelled';
 import { Picker } from '@/components/editor/form/picker';
 import { FoldedSection, Grid } from '@/components/editor/form/section';
 import { NumberSetting } from '@/components/editor/form/text-setting';
 import { useActions } from '@/components/editor/state/editor-context';
+import { FormField } from '@/components/ui/form-field';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { shapeOf } from '@/lib/model/definition/shape';
 import type { Path } from '@/lib/model/errors';
@@ -18,7 +18,7 @@ export function PassagesSection({ entry: { split, fields = [] }, path }: { entry
   return (
     <FoldedSection title="Passages" open={split !== undefined}>
       <Grid>
-        <Labelled label="Text to split" hint="One document for each passage.">
+        <FormField label="Text to split" hint="One document for each passage.">
           <Picker
             label="Text to split"
             value={split?.field}
@@ -28,7 +28,7 @@ export function PassagesSection({ entry: { split, fields = [] }, path }: { entry
             onType={pick}
             onClear={split && (() => set(path, undefined))}
           />
-        </Labelled>
+        </FormField>
         {split && <NumberSetting label="Most characters" path={[...path, 'maxCharacters']} />}
         {split && <NumberSetting label="Overlap" path={[...path, 'overlap']} placeholder={0} />}
       </Grid>

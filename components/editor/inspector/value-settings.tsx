@@ -1,6 +1,7 @@
 import { omit } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { referring } from '@/components/editor/form/typed-values';
+import { FormField } from '@/components/ui/form-field';
 import { Select } from '@/components/ui/select';
 import type { Column } from '@/lib/model/catalog';
 import {
@@ -32,7 +33,6 @@ import type { Path } from '@/lib/model/errors';
 import { columnType } from '@/lib/model/suggestions/column-field';
 import { ColumnSetting } from '../form/catalog-settings';
 import { ChoiceSetting } from '../form/choice-setting';
-import { Labelled } from '../form/labelled';
 import { ListSetting } from '../form/list-setting';
 import { NumberSetting, TextSetting } from '../form/text-setting';
 import { notationOf } from '../form/typed-values';
@@ -83,13 +83,13 @@ export function SourceSettings({ field, path, table }: ValueProps): ReactNode {
   return (
     <>
       {keys.includes('column') && keys.includes('sql') && (
-        <Labelled label="Of">
+        <FormField label="Of">
           <Select
             value={written ? 'an expression' : 'a column'}
             options={['a column', 'an expression']}
             onChange={switchOperand}
           />
-        </Labelled>
+        </FormField>
       )}
       {keys.includes('column') && !written && (
         <ColumnSetting

@@ -1,13 +1,13 @@
 import { uniqBy, upperFirst } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { CheckSetting, ChoiceSetting } from '@/components/editor/form/choice-setting';
-import { Labelled } from '@/components/editor/form/labelled';
 import { Grid, RemoveButton, Section } from '@/components/editor/form/section';
 import { NumberSetting, TextSetting } from '@/components/editor/form/text-setting';
 import { referring, TEXT } from '@/components/editor/form/typed-values';
 import { withValue } from '@/components/editor/form/use-setting';
 import { useActions, useEditor } from '@/components/editor/state/editor-context';
 import { AddButton } from '@/components/ui/button';
+import { FormField } from '@/components/ui/form-field';
 import { Select } from '@/components/ui/select';
 import { describeValue } from '@/lib/model/definition/describe-filter';
 import { LIMITS } from '@/lib/model/definition/limits';
@@ -61,7 +61,7 @@ export function SearchSettings(): ReactNode {
         />
         <Grid>
           <TextSetting label="Stop words" path={at('stopWords')} notation={WORD_LIST} placeholder="the, a" />
-          <Labelled label="Language">
+          <FormField label="Language">
             <Select
               value={describeValue(entry.search?.language ?? '')}
               options={uniqBy(
@@ -77,7 +77,7 @@ export function SearchSettings(): ReactNode {
                 edit((now) => withValue(now, at('language'), next ? referring(TEXT).read(next) : undefined))
               }
             />
-          </Labelled>
+          </FormField>
         </Grid>
         <CheckSetting label="Allow typos" path={at('typos')} fallback />
       </Section>
