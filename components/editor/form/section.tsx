@@ -3,8 +3,22 @@ import { useId, type ReactNode } from 'react';
 import { IconButton } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import { unsetAt } from '@/lib/model/edits/at-path';
-import type { Path } from '@/lib/model/errors';
-import { useActions } from '../state/editor-context';
+import type { Path, Problem } from '@/lib/model/errors';
+import { ProblemList } from '../problem-list';
+import { useActions, useEditor } from '../state/editor-context';
+
+/** A scrolling column of sections, below their problems. A viewer can scroll it, and change nothing. */
+export function SettingsForm({ problems = [], children }: { problems?: Problem[]; children: ReactNode }): ReactNode {
+  const { readOnly } = useEditor();
+  return (
+    <div tabIndex={readOnly ? 0 : undefined} className="relative min-h-0 flex-1 overflow-y-auto">
+      <ProblemList problems={problems} />
+      <fieldset disabled={readOnly} className="min-w-0">
+        {children}
+      </fieldset>
+    </div>
+  );
+}
 
 interface SectionProps {
   title: string;

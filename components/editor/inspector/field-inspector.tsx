@@ -138,21 +138,11 @@ export function FieldInspector({ field, path }: { field: Field; path: Path }): R
         <FollowsSection path={at('follows')} near={near} reader="this SQL" />
       )}
       {isAggregate(field) && field.table === undefined && (
-        <FilterSection
-          title="Filters"
-          hint={field.filters ? undefined : 'Every row of the group counts.'}
-          path={at('filters')}
-          table={table}
-        />
+        <FilterSection path={at('filters')} table={table} unset="Every row of the group counts." />
       )}
       {isRelation(field) && (
         <>
-          <FilterSection
-            title="Filters"
-            hint={field.filters ? undefined : 'Every related row counts.'}
-            path={at('filters')}
-            table={table}
-          />
+          <FilterSection path={at('filters')} table={table} unset="Every related row counts." />
           <Section title="Join">
             <JoinEditor path={path} relation={field} near={near} />
             <Filters path={at('when')} table={near} label={`Join only some ${near.table}`} />

@@ -20,9 +20,11 @@ interface FiltersProps {
   table: TableName;
 }
 
-export function FilterSection({ title, hint, ...props }: FiltersProps & { title: string; hint?: string }): ReactNode {
+/** `unset` says which rows count without a filter. */
+export function FilterSection({ unset, ...props }: FiltersProps & { unset: string }): ReactNode {
+  const { value: filters } = useSetting<Filter[]>(props.path);
   return (
-    <Section title={title} hint={hint} actions={<AddFilter {...props} />}>
+    <Section title="Filters" hint={filters ? undefined : unset} actions={<AddFilter {...props} />}>
       <FilterList {...props} />
     </Section>
   );

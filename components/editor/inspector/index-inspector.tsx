@@ -91,12 +91,7 @@ export function IndexInspector({ entry, path }: { entry: IndexEntry; path: Path 
           <ListSetting label="Excluded columns" path={at('exclude')} options={columns} />
         )}
       </div>
-      <FilterSection
-        title="Filters"
-        hint={entry.filters ? undefined : 'Every row is a document.'}
-        path={at('filters')}
-        table={table}
-      />
+      <FilterSection path={at('filters')} table={table} unset="Every row is a document." />
       {(entry.follows || entry.sql !== undefined || details?.kind === 'view') && (
         <FollowsSection
           path={at('follows')}

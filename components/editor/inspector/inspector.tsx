@@ -7,6 +7,7 @@ import { entryName } from '@/lib/model/definition/pipeline';
 import { samePath } from '@/lib/model/edits/at-path';
 import { removeField } from '@/lib/model/edits/fields';
 import { fieldAt, ownerOf, parentOf } from '@/lib/model/edits/outline';
+import { SettingsForm } from '../form/section';
 import { ProblemList } from '../problem-list';
 import { useActions, useEditor } from '../state/editor-context';
 import { KINDS } from '../wording';
@@ -47,15 +48,9 @@ export function Inspector({ beside }: { beside: boolean }): ReactNode {
           <X />
         </IconButton>
       </div>
-      <div
-        key={selected.join()}
-        tabIndex={readOnly ? 0 : undefined}
-        className="relative min-h-0 flex-1 overflow-y-auto"
-      >
-        <fieldset disabled={readOnly} className="min-w-0">
-          {field ? <FieldInspector field={field} path={selected} /> : <IndexInspector entry={entry} path={selected} />}
-        </fieldset>
-      </div>
+      <SettingsForm key={selected.join()}>
+        {field ? <FieldInspector field={field} path={selected} /> : <IndexInspector entry={entry} path={selected} />}
+      </SettingsForm>
       {/* Below the controls, so that a problem which comes while one is typing moves nothing. */}
       <div className="max-h-[45%] shrink-0 overflow-y-auto border-t pb-3 empty:hidden">
         <ProblemList problems={listed} />

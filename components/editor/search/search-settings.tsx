@@ -4,7 +4,7 @@ import { CheckSetting, ChoiceSetting } from '@/components/editor/form/choice-set
 import { Grid, RemoveButton, Section } from '@/components/editor/form/section';
 import { NumberSetting, TextSetting } from '@/components/editor/form/text-setting';
 import { referring, TEXT } from '@/components/editor/form/typed-values';
-import { withValue } from '@/components/editor/form/use-setting';
+import { useSetting } from '@/components/editor/form/use-setting';
 import { useActions, useEditor } from '@/components/editor/state/editor-context';
 import { AddButton } from '@/components/ui/button';
 import { FormField } from '@/components/ui/form-field';
@@ -28,12 +28,14 @@ const WEIGHTS_SHOWN = 24;
 /** The `search` keys of the entry that is being edited, and the weights of its fields. */
 export function SearchSettings(): ReactNode {
   const { entry, position } = useEditor();
-  const { set, edit } = useActions();
+  const { set } = useActions();
   const variables = Object.keys(entry.forEach ?? {}).map((name) => ({
     value: describeValue({ var: name }),
     label: `As ${name} says`,
   }));
   const at = (...keys: Path): Path => [...entryPath(position), 'search', ...keys];
+  const { set: setLanguage } = useSetting<unknown>(at('language'));
+  const language = describeValue(entry.search?.language ?? '');
   const leaves = leavesOfIndex({ entries: [entry] });
   const rankable = leaves.filter(canRank).map(({ leaf }) => dottedName(leaf));
   const rankBy = entry.search?.rankBy ?? [];
@@ -63,19 +65,12 @@ export function SearchSettings(): ReactNode {
           <TextSetting label="Stop words" path={at('stopWords')} notation={WORD_LIST} placeholder="the, a" />
           <FormField label="Language">
             <Select
-              value={describeValue(entry.search?.language ?? '')}
+              value={language}
               options={uniqBy(
-                [
-                  { value: '', label: 'None' },
-                  ...variables,
-                  ...LANGUAGE_OPTIONS,
-                  { value: describeValue(entry.search?.language ?? '') },
-                ],
+                [{ value: '', label: 'None' }, ...variables, ...LANGUAGE_OPTIONS, { value: language }],
                 ({ value }) => value,
               )}
-              onChange={(next) =>
-                edit((now) => withValue(now, at('language'), next ? referring(TEXT).read(next) : undefined))
-              }
+              onChange={(next) => setLanguage(next ? referring(TEXT).read(next) : undefined)}
             />
           </FormField>
         </Grid>

@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
-import { Grid, RemoveButton, Section } from '@/components/editor/form/section';
+import { Grid, RemoveButton, Section, SettingsForm } from '@/components/editor/form/section';
 import { NumberSetting, TextSetting } from '@/components/editor/form/text-setting';
 import { JSON_TEXT } from '@/components/editor/form/typed-values';
-import { ProblemList } from '@/components/editor/problem-list';
 import { useActions, useEditor } from '@/components/editor/state/editor-context';
 import { AddButton } from '@/components/ui/button';
 import { LIMITS } from '@/lib/model/definition/limits';
@@ -17,7 +16,7 @@ export function isAboutSearch(path: Path): boolean {
 }
 
 export function SearchView(): ReactNode {
-  const { entry, position, problems, readOnly } = useEditor();
+  const { entry, position, problems } = useEditor();
   const { set } = useActions();
   const tests = entry.tests ?? [];
   const path = [...entryPath(position), 'tests'];
@@ -30,22 +29,17 @@ export function SearchView(): ReactNode {
     </AddButton>
   );
   return (
-    <div tabIndex={readOnly ? 0 : undefined} className="relative min-h-0 flex-1 overflow-y-auto">
-      <ProblemList
-        problems={problems.filter((problem) => problem.path[1] === position && isAboutSearch(problem.path))}
+    <SettingsForm problems={problems.filter((problem) => problem.path[1] === position && isAboutSearch(problem.path))}>
+      <SearchSettings />
+      <Section
+        title="Tests"
+        hint="A release that fails one is held. One that expects nothing else expects a hit."
+        actions={add}
       />
-      <fieldset disabled={readOnly} className="min-w-0">
-        <SearchSettings />
-        <Section
-          title="Tests"
-          hint="A release that fails one is held. One that expects nothing else expects a hit."
-          actions={add}
-        />
-        {tests.map((_, nth) => (
-          <TestSettings key={nth} path={[...path, nth]} title={`Test ${nth + 1}`} />
-        ))}
-      </fieldset>
-    </div>
+      {tests.map((_, nth) => (
+        <TestSettings key={nth} path={[...path, nth]} title={`Test ${nth + 1}`} />
+      ))}
+    </SettingsForm>
   );
 }
 

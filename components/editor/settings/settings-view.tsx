@@ -6,9 +6,8 @@ import { DEFAULT_MAX_RETAINED_WAL_MB } from '@/lib/model/definition/pipeline';
 import { RELEASE_DEFAULTS } from '@/lib/model/definition/search';
 import { DEFAULT_PATROL_SECONDS } from '@/lib/model/runs/patrol';
 import { ChoiceSetting } from '../form/choice-setting';
-import { Grid, Section } from '../form/section';
+import { Grid, Section, SettingsForm } from '../form/section';
 import { NumberSetting, TextSetting } from '../form/text-setting';
-import { ProblemList } from '../problem-list';
 import { useActions, useEditor } from '../state/editor-context';
 import { ERROR_POLICIES, ROW_SECURITY } from '../wording';
 import { DestinationCard } from './destination-card';
@@ -19,7 +18,7 @@ const APPROVALS = [
 ];
 
 export function SettingsView(): ReactNode {
-  const { pipeline, connections, problems, readOnly } = useEditor();
+  const { pipeline, connections, problems } = useEditor();
   const { set } = useActions();
   const { destinations } = pipeline;
   const sources = connections.filter(({ type }) => type !== 'stdout').map(({ name }) => name);
@@ -45,46 +44,43 @@ export function SettingsView(): ReactNode {
     </Menu>
   );
   return (
-    <div tabIndex={readOnly ? 0 : undefined} className="relative min-h-0 flex-1 overflow-y-auto">
-      <ProblemList problems={problems.filter(({ path }) => typeof path[1] !== 'number')} />
-      <fieldset disabled={readOnly} className="min-w-0">
-        <Section title="Pipeline">
-          <Grid>
-            <TextSetting label="Name" path={['name']} />
-            <ChoiceSetting label="Source" path={['source']} options={sources} />
-            <ChoiceSetting label="On a rejected document" path={['onError']} options={ERROR_POLICIES} fallback="stop" />
-            <NumberSetting label="Documents per second" path={['maxDocumentsPerSecond']} placeholder="no limit" />
-            <NumberSetting label="Source connections" path={['maxSourceConnections']} placeholder="automatic" />
-            <ChoiceSetting label="Row-level security" path={['rowSecurity']} options={ROW_SECURITY} fallback="refuse" />
-            <NumberSetting
-              label="Most WAL to retain, in MB"
-              path={['maxRetainedWalMb']}
-              placeholder={String(DEFAULT_MAX_RETAINED_WAL_MB)}
-            />
-            <NumberSetting
-              label="Seconds between patrols"
-              hint="Each compares every document. 0 turns the patrol off."
-              path={['patrolSeconds']}
-              placeholder={DEFAULT_PATROL_SECONDS}
-            />
-          </Grid>
-        </Section>
-        <Section title="Releases" hint="A version that changes an index is tested before it serves.">
-          <Grid>
-            <ChoiceSetting label="Approval" path={['release', 'approval']} options={APPROVALS} fallback="auto" />
-            <NumberSetting
-              label="Hours to keep the previous index"
-              hint="For a rollback. 0 drops it at once."
-              path={['release', 'keepPreviousHours']}
-              placeholder={RELEASE_DEFAULTS.keepPreviousHours}
-            />
-          </Grid>
-        </Section>
-        <Section title="Destinations" hint="Every index goes to every destination." actions={add} />
-        {destinations.map((destination, position) => (
-          <DestinationCard key={position} destination={destination} path={['destinations', position]} />
-        ))}
-      </fieldset>
-    </div>
+    <SettingsForm problems={problems.filter(({ path }) => typeof path[1] !== 'number')}>
+      <Section title="Pipeline">
+        <Grid>
+          <TextSetting label="Name" path={['name']} />
+          <ChoiceSetting label="Source" path={['source']} options={sources} />
+          <ChoiceSetting label="On a rejected document" path={['onError']} options={ERROR_POLICIES} fallback="stop" />
+          <NumberSetting label="Documents per second" path={['maxDocumentsPerSecond']} placeholder="no limit" />
+          <NumberSetting label="Source connections" path={['maxSourceConnections']} placeholder="automatic" />
+          <ChoiceSetting label="Row-level security" path={['rowSecurity']} options={ROW_SECURITY} fallback="refuse" />
+          <NumberSetting
+            label="Most WAL to retain, in MB"
+            path={['maxRetainedWalMb']}
+            placeholder={String(DEFAULT_MAX_RETAINED_WAL_MB)}
+          />
+          <NumberSetting
+            label="Seconds between patrols"
+            hint="Each compares every document. 0 turns the patrol off."
+            path={['patrolSeconds']}
+            placeholder={DEFAULT_PATROL_SECONDS}
+          />
+        </Grid>
+      </Section>
+      <Section title="Releases" hint="A version that changes an index is tested before it serves.">
+        <Grid>
+          <ChoiceSetting label="Approval" path={['release', 'approval']} options={APPROVALS} fallback="auto" />
+          <NumberSetting
+            label="Hours to keep the previous index"
+            hint="For a rollback. 0 drops it at once."
+            path={['release', 'keepPreviousHours']}
+            placeholder={RELEASE_DEFAULTS.keepPreviousHours}
+          />
+        </Grid>
+      </Section>
+      <Section title="Destinations" hint="Every index goes to every destination." actions={add} />
+      {destinations.map((destination, position) => (
+        <DestinationCard key={position} destination={destination} path={['destinations', position]} />
+      ))}
+    </SettingsForm>
   );
 }

@@ -29,6 +29,7 @@ function Kinds(): ReactNode {
   const parent = field && !isParent(field) ? parentOf(selected) : selected;
   const level = levelAt(pipeline, parent);
   const table = useTable(level.table).data;
+  const add = (added: Field): void => edit((current) => addFields(current, parent, [added]), { inspect: true });
 
   const included = includedColumns(pipeline, level, table?.columns ?? []);
   const columns = table?.columns.filter(({ name }) => groupOf(level.node)?.includes(name) ?? true);
@@ -49,12 +50,7 @@ function Kinds(): ReactNode {
       {starts
         .filter(([{ kind }]) => kind !== 'sql' || !table?.engine)
         .map(([start, Icon], position) => (
-          <MenuItem
-            key={position}
-            icon={<Icon />}
-            hint={KINDS[kindOf(start)]}
-            onSelect={() => edit((current) => addFields(current, parent, [start]), { inspect: true })}
-          >
+          <MenuItem key={position} icon={<Icon />} hint={KINDS[kindOf(start)]} onSelect={() => add(start)}>
             {kindLabel(kindOf(start))}
           </MenuItem>
         ))}
@@ -63,12 +59,7 @@ function Kinds(): ReactNode {
         <>
           <MenuLabel>Over the rows of each group</MenuLabel>
           {AGGREGATE_KINDS.map((kind) => (
-            <MenuItem
-              key={kind}
-              onSelect={() =>
-                edit((current) => addFields(current, parent, [groupAggregate(kind, table)]), { inspect: true })
-              }
-            >
+            <MenuItem key={kind} onSelect={() => add(groupAggregate(kind, table))}>
               {kindLabel(kind)} <span className="float-right pl-6 text-xs leading-5 text-muted">{KINDS[kind]}</span>
             </MenuItem>
           ))}
