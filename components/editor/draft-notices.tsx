@@ -10,7 +10,7 @@ import { describeChange, pipelineChanges } from '@/lib/model/definition/changes'
 import { countOf } from '@/lib/model/format';
 import { leaveDraft, type StoredDraft } from './state/draft';
 import { useActions } from './state/editor-context';
-import { hasWaitingText, needsSaving, type Draft } from './state/session';
+import { canFollow, hasWaitingText, needsSaving, type Draft } from './state/session';
 import { useLeftDrafts, type DraftPlace } from './state/use-kept-draft';
 import { MergeDialog } from './versions/conflict';
 
@@ -30,7 +30,7 @@ export function DraftNotices({ place, draft, newest, deleted }: DraftNoticesProp
   const left = useLeftDrafts(place, newest);
   const [handled, setHandled] = useState<string[]>([]);
   const offers = (left.data ?? []).filter(({ key }) => !handled.includes(key));
-  const behind = newest.version > draft.saved.version && needsSaving(draft) && needsSaving(draft, newest);
+  const behind = newest.version > draft.saved.version && !canFollow(draft, newest);
 
   function remove({ key }: StoredDraft): void {
     localStorage.removeItem(key);

@@ -16,18 +16,18 @@ import { isAboutSearch } from './search/search-view';
 import { useActions, useEditor } from './state/editor-context';
 import { cleanDraft, needsSaving, type Session } from './state/session';
 import { useUrlState } from './state/url-state';
-import { ruleProblems, WAITING_YAML, waitingProblems, type Findings } from './state/use-problems';
+import { ruleProblems, WAITING_YAML, waitingProblems } from './state/use-problems';
 import { HistoryDialog } from './versions/history-dialog';
 import { SaveDialog } from './versions/save-dialog';
 
-interface EditorHeaderProps extends Pick<Findings, 'source'> {
+interface EditorHeaderProps {
   history: Session['history'];
   /** The newest version on the server, which may be someone else's. */
   newest: PipelineView;
 }
 
-export function EditorHeader({ history, source, newest }: EditorHeaderProps): ReactNode {
-  const { pipelineId, pipeline, saved, position, yaml, boxes, connections, readOnly } = useEditor();
+export function EditorHeader({ history, newest }: EditorHeaderProps): ReactNode {
+  const { pipelineId, pipeline, saved, position, connections, readOnly } = useEditor();
   const { dispatch, select } = useActions();
   const client = useQueryClient();
   const [url, setUrl] = useUrlState();
@@ -45,7 +45,7 @@ export function EditorHeader({ history, source, newest }: EditorHeaderProps): Re
   /** Answers the version that is on the screen afterwards, or false when the screen shows none. */
   async function save(thenRun: boolean): Promise<number | false> {
     if (!unsaved || readOnly) return saved.version;
-    const blocker = [...waitingProblems(yaml?.waiting ?? false, boxes), ...ruleProblems(pipeline, connections)].find(
+    const blocker = [...waitingProblems(history.present), ...ruleProblems(pipeline, connections)].find(
       ({ severity }) => severity === 'error',
     );
     if (blocker) {
@@ -95,7 +95,7 @@ export function EditorHeader({ history, source, newest }: EditorHeaderProps): Re
   );
   const actions = (
     <>
-      <ProblemsMenu source={source} onShow={show} />
+      <ProblemsMenu onShow={show} />
       <span className="flex">
         {!readOnly && (
           <>

@@ -13,7 +13,7 @@ import { DraftNotices } from './draft-notices';
 import { EditorHeader } from './editor-header';
 import { draftKey, newEditorId, ownDraft } from './state/draft';
 import { ActionsContext, actionsFor, EditorContext, SettledContext, SourceCheckContext } from './state/editor-context';
-import { cleanDraft, needsSaving, reduceSession, startSession, type Session } from './state/session';
+import { canFollow, cleanDraft, reduceSession, startSession, type Session } from './state/session';
 import { linkedPath, useLinkedField } from './state/url-state';
 import { useEditorOf } from './state/use-editor-of';
 import { useKeptDraft } from './state/use-kept-draft';
@@ -55,8 +55,7 @@ function OpenEditor({ newest, deleted, stored }: OpenEditorProps): ReactNode {
   const draft = session.history.present;
   useKeptDraft({ key, editorId }, draft, !readOnly);
 
-  // With nothing to lose, a version that was saved elsewhere simply takes over.
-  const follows = newest.version > draft.saved.version && !(needsSaving(draft) && needsSaving(draft, newest));
+  const follows = canFollow(draft, newest);
   useEffect(() => {
     if (!follows) return;
     dispatch({ type: 'follow', saved: newest });
@@ -88,7 +87,7 @@ function OpenEditor({ newest, deleted, stored }: OpenEditorProps): ReactNode {
       <SourceCheckContext value={source}>
         <SettledContext value={settled}>
           <ActionsContext value={actions}>
-            <EditorHeader history={session.history} source={source} newest={newest} />
+            <EditorHeader history={session.history} newest={newest} />
             {!readOnly && <DraftNotices place={{ key, editorId }} draft={draft} newest={newest} deleted={deleted} />}
             <Workspace />
           </ActionsContext>

@@ -1,5 +1,5 @@
 import { CircleCheck, CircleDashed, Eraser } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useContext, type ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from '@/components/ui/menu';
 import { ToneIcon } from '@/components/ui/notice';
@@ -8,18 +8,16 @@ import { namesAt, ownerOf } from '@/lib/model/edits/outline';
 import type { Problem } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import { hasErrors } from '@/lib/model/problem';
-import { useActions, useEditor } from './state/editor-context';
+import { SourceCheckContext, useActions, useEditor } from './state/editor-context';
 import { hasWaitingText } from './state/session';
-import { WAITING_YAML, type Findings } from './state/use-problems';
+import { WAITING_YAML } from './state/use-problems';
 
 const MAX_LISTED = 50;
 const WITHOUT_PROBLEMS = { checked: 'No problems', checking: 'Checking…', unchecked: 'Source not checked' };
 
-export function ProblemsMenu({
-  source,
-  onShow,
-}: Pick<Findings, 'source'> & { onShow(problem: Problem): void }): ReactNode {
+export function ProblemsMenu({ onShow }: { onShow(problem: Problem): void }): ReactNode {
   const { pipeline, problems, yaml, boxes } = useEditor();
+  const source = useContext(SourceCheckContext);
   const { dispatch } = useActions();
   if (problems.length === 0) {
     return (

@@ -7,7 +7,14 @@ import { callApi } from '@/components/api/call-api';
 import { useApiMutation } from '@/components/api/hooks';
 import { SearchSettings } from '@/components/editor/search/search-settings';
 import { ActionsContext, actionsFor, EditorContext } from '@/components/editor/state/editor-context';
-import { cleanDraft, needsSaving, reduceSession, startSession, writtenOf } from '@/components/editor/state/session';
+import {
+  canFollow,
+  cleanDraft,
+  needsSaving,
+  reduceSession,
+  startSession,
+  writtenOf,
+} from '@/components/editor/state/session';
 import { linkedPath } from '@/components/editor/state/url-state';
 import { useEditorOf } from '@/components/editor/state/use-editor-of';
 import { ChangeList } from '@/components/editor/versions/definition-diff';
@@ -42,7 +49,7 @@ export function TuningCard({ newest, entry, liveRunId }: TuningCardProps): React
   const actions = useMemo(() => actionsFor(dispatch, false), []);
   const { pipeline: definition, saved, boxes } = editor;
   const draft = session.history.present;
-  const follows = newest.version > saved.version && !(needsSaving(draft) && needsSaving(draft, newest));
+  const follows = canFollow(draft, newest);
   useEffect(() => {
     if (follows) dispatch({ type: 'follow', saved: newest });
   }, [follows, newest]);

@@ -17,8 +17,7 @@ import { namesAt } from '@/lib/model/edits/outline';
 import { engineOf } from '@/lib/model/engines/engine-of';
 import { entryFor, indexName } from '@/lib/model/engines/index-targets';
 import { hideSecrets } from '@/lib/model/engines/option-secrets';
-import { useEditor } from '../state/editor-context';
-import { engineTypeOf } from '../state/engine-type';
+import { engineTypeOf, useEditor } from '../state/editor-context';
 import { tableQuery, useSourceId } from '../state/use-catalog';
 import { IndexComparison } from './index-comparison';
 import { PreviewFrame, type PreviewProps } from './preview-frame';
@@ -27,7 +26,7 @@ import { useVariant } from './use-entry-request';
 export function MappingTab({ destination: name }: PreviewProps): ReactNode {
   const { pipeline, connections } = useEditor();
   const destination = pipeline.destinations.find(({ connection }) => connection === name);
-  const type = engineTypeOf(connections, destination);
+  const type = engineTypeOf(connections, name);
   if (destination && type && engineOf(type).stores) return <Mapping destination={destination} type={type} />;
   return (
     <PreviewFrame destination={name}>

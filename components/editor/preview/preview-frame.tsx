@@ -4,8 +4,7 @@ import { Select } from '@/components/ui/select';
 import { entryName } from '@/lib/model/definition/pipeline';
 import { variantNames } from '@/lib/model/definition/variants';
 import { ENGINES } from '@/lib/model/engines/engine-of';
-import { useEditor } from '../state/editor-context';
-import { engineTypeOf } from '../state/engine-type';
+import { engineTypeOf, useEditor } from '../state/editor-context';
 import { useUrlState } from '../state/url-state';
 import { useVariant } from './use-entry-request';
 
@@ -27,7 +26,7 @@ export function PreviewFrame({ destination, tools, footer, busy, children }: Pre
   const variant = entryName(useVariant());
   const [, setUrl] = useUrlState();
   const options = pipeline.destinations.map((each) => {
-    const type = engineTypeOf(connections, each);
+    const type = engineTypeOf(connections, each.connection);
     return { value: each.connection, label: type && ENGINES[type].label, hint: each.connection };
   });
   return (

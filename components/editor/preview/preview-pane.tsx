@@ -2,8 +2,7 @@ import { ChevronsLeft, ChevronsRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { IconButton } from '@/components/ui/button';
 import { Tabs } from '@/components/ui/tabs';
-import { useEditor } from '../state/editor-context';
-import { engineTypeOf } from '../state/engine-type';
+import { engineTypeOf, useEditor } from '../state/editor-context';
 import { useUrlState } from '../state/url-state';
 import { ChangesTab } from './changes-tab';
 import { DocumentTab } from './document-tab';
@@ -27,7 +26,7 @@ export function PreviewPane(): ReactNode {
   const names = pipeline.destinations.map(({ connection }) => connection);
   const destination = names.find((name) => name === url.destination) ?? names[0];
   const tab = readOnly ? 'mapping' : url.preview;
-  const readsIndex = engineTypeOf(connections, { connection: pipeline.source }) !== undefined;
+  const readsIndex = engineTypeOf(connections, pipeline.source) !== undefined;
   const tabs = TABS.map((one) => (readsIndex && one.value === 'sql' ? { ...one, label: 'Query' } : one));
   return (
     <Tabs

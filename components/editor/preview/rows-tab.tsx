@@ -1,7 +1,6 @@
 import { ListChecks } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useApiMutation } from '@/components/api/hooks';
-import { engineTypeOf } from '@/components/editor/state/engine-type';
 import { Button } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { ErrorNotice } from '@/components/ui/error-notice';
@@ -16,7 +15,7 @@ import type { RowCheck } from '@/lib/model/documents/preview';
 import { ENGINES } from '@/lib/model/engines/engine-of';
 import { dottedName } from '@/lib/model/engines/index-shape';
 import { countOf, formatBytes, formatDuration } from '@/lib/model/format';
-import { useActions, useEditor } from '../state/editor-context';
+import { engineTypeOf, useActions, useEditor } from '../state/editor-context';
 import { linkedPath } from '../state/url-state';
 import { PreviewFrame, Scrolling, type PreviewProps } from './preview-frame';
 import { useVariant } from './use-entry-request';
@@ -65,10 +64,7 @@ function Report({
   const { pipeline, entry, connections } = useEditor();
   const { select } = useActions();
   const { documents, averageBytes, largest, fields, rejected, rejections } = report;
-  const type = engineTypeOf(
-    connections,
-    pipeline.destinations.find(({ connection }) => connection === destination),
-  );
+  const type = engineTypeOf(connections, destination);
   const leaves = leavesOf(shapeOf(entry.fields ?? []));
   const cautions = report.inexact.flatMap((found) => {
     // A column that `allColumns` added has no flags.

@@ -10,8 +10,7 @@ import { FoldedSection, Grid, RemoveButton, Section } from '../form/section';
 import { TextSetting } from '../form/text-setting';
 import type { Notation } from '../form/typed-values';
 import { ProblemList } from '../problem-list';
-import { useEditor } from '../state/editor-context';
-import { engineTypeOf } from '../state/engine-type';
+import { engineTypeOf, useEditor } from '../state/editor-context';
 import { DestinationOptions } from './destination-options';
 
 const SCHEMA_WORDS: Record<(typeof SCHEMA_MODES)[number], [string, string]> = {
@@ -35,7 +34,7 @@ const PREFIX: Notation = {
 
 export function DestinationCard({ destination, path }: { destination: Destination; path: Path }): ReactNode {
   const { pipeline, connections, problems, readOnly } = useEditor();
-  const type = engineTypeOf(connections, destination);
+  const type = engineTypeOf(connections, destination.connection);
   const engine = type && ENGINES[type];
   const batching = type ? batchOptions(type) : {};
   const { schemaMode, dataMode } = { ...DESTINATION_DEFAULTS, ...destination };

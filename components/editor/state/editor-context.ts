@@ -1,5 +1,5 @@
 import { createContext, createElement, useContext, type Dispatch, type ReactNode } from 'react';
-import type { ConnectionType } from '@/lib/model/connections/connection';
+import type { ConnectionType, EngineType } from '@/lib/model/connections/connection';
 import type { IndexEntry, Pipeline } from '@/lib/model/definition/pipeline';
 import { setAt, valueAt } from '@/lib/model/edits/at-path';
 import type { Edited } from '@/lib/model/edits/fields';
@@ -12,6 +12,12 @@ export interface KnownConnection {
   id: string;
   name: string;
   type: ConnectionType;
+}
+
+/** Undefined where the name is not that of an engine's connection. */
+export function engineTypeOf(connections: KnownConnection[], name: string | undefined): EngineType | undefined {
+  const type = connections.find((connection) => connection.name === name)?.type;
+  return type === 'postgres' ? undefined : type;
 }
 
 /** The draft as it stands, for every view of it. */

@@ -102,6 +102,11 @@ export function needsSaving(draft: Draft, saved = draft.saved): boolean {
   return hasWaitingText(draft) || !sameWritten(draft, writtenOf(saved));
 }
 
+/** With nothing to lose, a version that was saved elsewhere simply takes over. */
+export function canFollow(draft: Draft, newest: Saved): boolean {
+  return newest.version > draft.saved.version && !(needsSaving(draft) && needsSaving(draft, newest));
+}
+
 export function reduceSession(session: Session, action: Action): Session {
   const { history, inspecting } = session;
   const { present } = history;

@@ -12,7 +12,7 @@ export function useEditorOf(
 ): Editor {
   return useMemo(() => {
     const { path: selected, ...draft } = present;
-    const waiting = waitingProblems(draft.yaml?.waiting ?? false, draft.boxes);
+    const waiting = waitingProblems(draft);
     const position = Number(selected[1]);
     const entry = draft.pipeline.indexes[position] as IndexEntry;
     const problems = waiting.length > 0 ? [...waiting, ...found] : found;

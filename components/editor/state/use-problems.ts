@@ -14,7 +14,7 @@ import type { Problem } from '@/lib/model/errors';
 import { errorAt } from '@/lib/model/problem';
 import { validatePipeline } from '@/lib/model/validation/validate-pipeline';
 import type { KnownConnection } from './editor-context';
-import type { WaitingBox } from './session';
+import type { Draft } from './session';
 
 export const WAITING_YAML = 'waiting_yaml';
 export const WAITING_BOX = 'waiting_box';
@@ -31,9 +31,11 @@ export interface Findings {
 /** Always the same list, so that an answer of "still none" renders nothing again. */
 const NO_PROBLEMS: Problem[] = [];
 
-export function waitingProblems(yamlWaits: boolean, boxes: WaitingBox[]): Problem[] {
+export function waitingProblems({ yaml, boxes }: Draft): Problem[] {
   return [
-    ...(yamlWaits ? [errorAt([], WAITING_YAML, 'The YAML cannot be read yet, so its last changes do not apply')] : []),
+    ...(yaml?.waiting
+      ? [errorAt([], WAITING_YAML, 'The YAML cannot be read yet, so its last changes do not apply')]
+      : []),
     ...boxes.map(({ path, label, error }) => errorAt(path, WAITING_BOX, `${label}: ${error}`)),
   ];
 }
