@@ -23,7 +23,7 @@ import { OBSERVATIONS } from './observations';
 const POLL_TIMEOUT_SECONDS = 30;
 
 type QueryOptions<E extends Endpoint> = Omit<UseQueryOptions<Reply<E>>, 'queryKey' | 'queryFn'>;
-type ItemOf<E extends Endpoint> = Reply<E> extends { items: (infer Item)[] } ? Item : never;
+export type ItemOf<E extends Endpoint> = Reply<E> extends { items: (infer Item)[] } ? Item : never;
 
 /** Without `values`, the prefix of every query of the endpoint. */
 export function apiKey<E extends Endpoint>({ method, path }: E, values?: Arguments<E>): QueryKey {

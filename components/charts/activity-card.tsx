@@ -1,6 +1,6 @@
 'use client';
 import { keepPreviousData } from '@tanstack/react-query';
-import { sumBy } from 'es-toolkit';
+import { sum } from 'es-toolkit';
 import dynamic from 'next/dynamic';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
@@ -97,7 +97,7 @@ function Figure({
   stepSeconds: number;
 }): ReactNode {
   const values = points.map((point) => point[measure.key] ?? 0);
-  const total = sumBy(values, (value) => value);
+  const total = sum(values);
   const { counted } = measure;
   return (
     <figure className="min-w-0 bg-surface p-4 pb-3 sm:last:odd:col-span-2">

@@ -1,5 +1,5 @@
 'use client';
-import { sortBy, sumBy } from 'es-toolkit';
+import { sortBy, sum, sumBy } from 'es-toolkit';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useApiQuery } from '@/components/api/hooks';
@@ -63,7 +63,7 @@ function totalsOf(pipelines: PipelineStatus[]): Stat[] {
   const rejected = sumBy(pipelines, (pipeline) => pipeline.rejections);
   const known = (measure: keyof LiveMeasures): number[] => live.flatMap((measures) => measures[measure] ?? []);
   const highest = (values: number[]): number | null => (values.length > 0 ? Math.max(...values) : null);
-  const backlog = live.length > 0 ? sumBy(known('backlog'), Number) : null;
+  const backlog = live.length > 0 ? sum(known('backlog')) : null;
   return [
     { label: 'Live sync', value: `${live.length} of ${pipelines.length}`, hint: 'Pipelines that follow changes' },
     ...liveStats({ lagMs: highest(known('lagMs')), backlog, retainedWalBytes: highest(known('retainedWalBytes')) }),

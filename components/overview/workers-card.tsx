@@ -1,7 +1,8 @@
 'use client';
+import type { UseQueryResult } from '@tanstack/react-query';
 import { Server } from 'lucide-react';
 import Link from 'next/link';
-import type { ComponentProps, ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
@@ -11,9 +12,7 @@ import type { WorkerView } from '@/lib/model/api/monitoring';
 import { formatBytes } from '@/lib/model/format';
 import { START_A_WORKER } from '@/lib/model/monitoring/health-checks';
 
-export function WorkersCard({
-  query,
-}: Pick<ComponentProps<typeof QueryState<{ items: WorkerView[] }>>, 'query'>): ReactNode {
+export function WorkersCard({ query }: { query: UseQueryResult<{ items: WorkerView[] }> }): ReactNode {
   const empty = (
     <EmptyState icon={<Server />} title="No worker is running">
       {START_A_WORKER}

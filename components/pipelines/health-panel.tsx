@@ -7,7 +7,8 @@ import { liveStats } from '@/components/runs/live-stats';
 import { useCan } from '@/components/shell/use-actor';
 import { Card } from '@/components/ui/card';
 import { Stats, type Stat } from '@/components/ui/stats';
-import type { IndexView, PipelineStatus } from '@/lib/model/api/monitoring';
+import type { Reply } from '@/lib/model/api/endpoint';
+import type { getPipelineStatus } from '@/lib/model/api/monitoring';
 import { formatCount } from '@/lib/model/format';
 import type { Check } from '@/lib/model/monitoring/health';
 import { CheckRow } from './check-row';
@@ -25,7 +26,7 @@ function briefly(check: Check): Check {
   return check.name === 'patrol' && check.status === 'ok' ? { ...check, remedy: undefined, sql: undefined } : check;
 }
 
-export function HealthPanel({ status }: { status: PipelineStatus & { indexes: IndexView[] } }): ReactNode {
+export function HealthPanel({ status }: { status: Reply<typeof getPipelineStatus> }): ReactNode {
   const { id, live, rejections, checks, indexes, version, source, destinations } = status;
   const canEdit = useCan('editor');
   const sync = live ? (

@@ -16,7 +16,8 @@ import { Page } from '@/components/ui/page-frame';
 import { QueryState } from '@/components/ui/query-state';
 import { Skeleton } from '@/components/ui/skeleton';
 import { Tabs } from '@/components/ui/tabs';
-import { getPipelineStatus, type IndexView, type PipelineStatus } from '@/lib/model/api/monitoring';
+import type { Reply } from '@/lib/model/api/endpoint';
+import { getPipelineStatus } from '@/lib/model/api/monitoring';
 import { toReport } from '@/lib/model/errors';
 import { formatCount } from '@/lib/model/format';
 import { HealthBadge } from './health-badge';
@@ -64,13 +65,7 @@ function Gone({ message }: { message: string }): ReactNode {
   return <EmptyState icon={<SearchX />} title={message} action={action} />;
 }
 
-function PipelineTabs({
-  status,
-  showRows,
-}: {
-  status: PipelineStatus & { indexes: IndexView[] };
-  showRows: boolean;
-}): ReactNode {
+function PipelineTabs({ status, showRows }: { status: Reply<typeof getPipelineStatus>; showRows: boolean }): ReactNode {
   const { id: pipelineId, indexes, rejections } = status;
   const [wanted, setTab] = useQueryState('tab', { defaultValue: 'health' });
   const rejected = <>Rejected {rejections > 0 && <Badge tone="warning">{formatCount(rejections)}</Badge>}</>;

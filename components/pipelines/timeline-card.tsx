@@ -1,7 +1,7 @@
 'use client';
 import { CirclePause, GitCommitVertical, PackageCheck, Trash2, Undo2, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useApiPages } from '@/components/api/hooks';
+import { useApiPages, type ItemOf } from '@/components/api/hooks';
 import { RunResult } from '@/components/runs/run-figures';
 import { lookOf } from '@/components/runs/run-status';
 import { RunLink } from '@/components/runs/runs-table';
@@ -59,17 +59,7 @@ const STEPS: Record<ReleaseAction, [title: string, icon: LucideIcon, tone: Tone]
   rollback: ['Rolled back', Undo2, 'accent'],
 };
 
-function ReleaseEntry({
-  action,
-  message,
-  by,
-  at,
-}: {
-  action: ReleaseAction;
-  message: string;
-  by: string;
-  at: string;
-}): ReactNode {
+function ReleaseEntry({ action, message, by, at }: ItemOf<typeof listTimeline> & { kind: 'release' }): ReactNode {
   const [title, Icon, tone] = STEPS[action];
   return (
     <Entry

@@ -6,13 +6,14 @@ import { useCan } from '@/components/shell/use-actor';
 import { Button } from '@/components/ui/button';
 import { ToneIcon } from '@/components/ui/notice';
 import { RelativeTime } from '@/components/ui/relative-time';
-import type { IndexView, PipelineStatus } from '@/lib/model/api/monitoring';
+import type { Reply } from '@/lib/model/api/endpoint';
+import type { getPipelineStatus } from '@/lib/model/api/monitoring';
 import { IndexFindings } from './index-findings';
 import { NextComparison } from './next-comparison';
 import { oldest, proofOf } from './proof';
 
 /** The first thing on a pipeline's page: how far its indexes are known to be right, and what stands against that. */
-export function ProofCard({ status }: { status: PipelineStatus & { indexes: IndexView[] } }): ReactNode {
+export function ProofCard({ status }: { status: Reply<typeof getPipelineStatus> }): ReactNode {
   const { id: pipelineId, indexes, live } = status;
   const canEdit = useCan('editor');
   const start = useStartRun();

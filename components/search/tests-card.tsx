@@ -37,7 +37,6 @@ export function TestsCard({ newest: { id, version }, destination, index, serving
     queryKey: [...apiKey(runSearchTests), id, version, servingVersion],
     queryFn: ({ signal }) => callApi(runSearchTests, { params: { id } }, signal),
     gcTime: 0,
-    retry: false,
   });
   const results =
     query.data?.indexes.find((one) => one.destination === destination && one.index === index)?.results ?? [];

@@ -1,7 +1,7 @@
 'use client';
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
-import { useApiPages } from '@/components/api/hooks';
+import { useApiPages, type ItemOf } from '@/components/api/hooks';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
@@ -10,9 +10,8 @@ import { QueryState } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { Table, type Column } from '@/components/ui/table';
 import { listAuditEvents } from '@/lib/model/api/access';
-import type { Reply } from '@/lib/model/api/endpoint';
 
-const COLUMNS: Column<Reply<typeof listAuditEvents>['items'][number]>[] = [
+const COLUMNS: Column<ItemOf<typeof listAuditEvents>>[] = [
   { header: 'When', className: 'text-muted', cell: ({ at }) => <RelativeTime time={at} /> },
   { header: 'Who', wide: true, cell: ({ actor }) => actor },
   { header: 'Action', wide: true, cell: ({ action }) => <code className="font-mono text-xs">{action}</code> },

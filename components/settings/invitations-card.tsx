@@ -1,19 +1,18 @@
 'use client';
 import type { ReactNode } from 'react';
-import { useApiMutation, useApiQuery } from '@/components/api/hooks';
+import { useApiMutation, useApiQuery, type ItemOf } from '@/components/api/hooks';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { QueryState } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { Table, type Column } from '@/components/ui/table';
 import { listInvitations, revokeInvitation } from '@/lib/model/api/access';
-import type { Reply } from '@/lib/model/api/endpoint';
 import { RemoveButton } from './remove-button';
 
 export function InvitationsCard(): ReactNode {
   const query = useApiQuery(listInvitations, {});
   const revoke = useApiMutation(revokeInvitation);
-  const columns: Column<Reply<typeof listInvitations>['items'][number]>[] = [
+  const columns: Column<ItemOf<typeof listInvitations>>[] = [
     { header: 'Email', className: 'wrap-anywhere', cell: ({ email }) => email },
     { header: 'Role', cell: ({ role }) => <Badge>{role}</Badge> },
     { header: 'Invited by', wide: true, className: 'text-muted', cell: ({ createdBy }) => createdBy },

@@ -1,7 +1,7 @@
 'use client';
 import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useApiMutation, useApiQuery } from '@/components/api/hooks';
+import { useApiMutation, useApiQuery, type ItemOf } from '@/components/api/hooks';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
@@ -9,7 +9,6 @@ import { QueryState } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { Table, type Column } from '@/components/ui/table';
 import { listKeys, revokeKey } from '@/lib/model/api/access';
-import type { Reply } from '@/lib/model/api/endpoint';
 import { apiUrl } from '@/lib/model/api/request';
 import { getOpenApi } from '@/lib/model/api/system';
 import { CreateKeyButton } from './create-key-button';
@@ -22,7 +21,7 @@ function timeOrNever(time: string | null): ReactNode {
 export function KeysCard(): ReactNode {
   const keys = useApiQuery(listKeys, {});
   const revoke = useApiMutation(revokeKey);
-  const columns: Column<Reply<typeof listKeys>['items'][number]>[] = [
+  const columns: Column<ItemOf<typeof listKeys>>[] = [
     {
       header: 'Name',
       cell: ({ name, prefix, expiresAt }) => (

@@ -3,7 +3,7 @@ import { pick } from 'es-toolkit';
 import { KeyRound } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
-import { useApiMutation, useApiQuery } from '@/components/api/hooks';
+import { useApiMutation, useApiQuery, type ItemOf } from '@/components/api/hooks';
 import { useActor } from '@/components/shell/use-actor';
 import { Badge } from '@/components/ui/badge';
 import { IconButton } from '@/components/ui/button';
@@ -16,13 +16,12 @@ import { Table, type Column } from '@/components/ui/table';
 import { toastError } from '@/components/ui/toast-error';
 import { ROLES, type Role } from '@/lib/model/access';
 import * as api from '@/lib/model/api/access';
-import type { Reply } from '@/lib/model/api/endpoint';
 import { InviteButton } from './invite-button';
 import { MadeKeys } from './made-keys';
 import { RemoveButton } from './remove-button';
 import { ShownOnce } from './shown-once';
 
-type User = Reply<typeof api.listUsers>['items'][number];
+type User = ItemOf<typeof api.listUsers>;
 
 export function UsersCard(): ReactNode {
   const actor = useActor();

@@ -1,5 +1,5 @@
 'use client';
-import { useQuery } from '@tanstack/react-query';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { usePathname } from 'next/navigation';
 import { apiKey } from '@/components/api/hooks';
 import { actorSchema, type Actor } from '@/lib/model/access';
@@ -14,7 +14,7 @@ export function useCurrentActor(rendered: Actor): Actor {
     queryKey: [...apiKey(getSession), rendered, usePathname()],
     // Not `callApi`, which would leave the page, and the work on it, when a poll finds the session gone.
     queryFn: async ({ signal }) => actorSchema.parse(await (await fetch(apiUrl(getSession, {}), { signal })).json()),
-    placeholderData: (previous) => previous,
+    placeholderData: keepPreviousData,
     refetchInterval: POLL_MS,
     gcTime: 0,
   });

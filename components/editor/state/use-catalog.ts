@@ -1,4 +1,4 @@
-import { useQueries, useQuery, useQueryClient, type UseQueryResult } from '@tanstack/react-query';
+import { useQueries, useQuery, useQueryClient, type UseQueryOptions, type UseQueryResult } from '@tanstack/react-query';
 import { delay, uniqBy } from 'es-toolkit';
 import { useCallback } from 'react';
 import { callApi } from '@/components/api/call-api';
@@ -26,17 +26,9 @@ export function useTables(): TableSummary[] {
   return tables.data?.items ?? [];
 }
 
-export function tableQuery(
-  id: string | undefined,
-  name: TableName,
-): {
-  queryKey: readonly unknown[];
-  queryFn(context: { signal: AbortSignal }): Promise<TableDetails>;
-  staleTime: number;
-  enabled: boolean;
-  retry: false;
-} {
-  const [params, options] = [{ id: id ?? '' }, { staleTime, enabled: id !== undefined, retry: false as const }];
+export function tableQuery(id: string | undefined, name: TableName): UseQueryOptions<TableDetails> {
+  const params = { id: id ?? '' };
+  const options = { staleTime, enabled: id !== undefined };
   if (name.query === undefined) {
     const values = { params, query: tableOf(name) };
     return { ...options, queryKey: apiKey(getTable, values), queryFn: () => callApi(getTable, values) };
