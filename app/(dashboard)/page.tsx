@@ -1,8 +1,3 @@
-import type { ReactNode } from 'react';
-import { OverviewScreen } from '@/components/overview/overview-screen';
+export { OverviewScreen as default } from '@/components/overview/overview-screen';
 
 export const metadata = { title: 'Overview' };
-
-export default function OverviewPage(): ReactNode {
-  return <OverviewScreen />;
-}

@@ -1,10 +1,9 @@
 import type { ReactNode } from 'react';
-import { CostList } from '@/components/releases/changes-report';
+import { ChangeLines, CostList } from '@/components/releases/changes-report';
 import { Badge } from '@/components/ui/badge';
 import { Checkbox } from '@/components/ui/checkbox';
 import { Notice } from '@/components/ui/notice';
 import type { Applied } from '@/lib/model/api/files';
-import { describeDocuments } from '@/lib/model/documents/describe-changes';
 import {
   changesNothing,
   describeRebuild,
@@ -65,11 +64,7 @@ export function ApplyPlan({ plan, consented, onConsent }: ApplyPlanProps): React
       {unset}
       <Notice tone={rebuilds.length > 0 && pipeline.action !== 'create' ? 'warning' : 'neutral'}>
         <p>{describeRebuild(plan)}</p>
-        {plan.documents?.map((changes) => (
-          <p key={changes.index} className="text-xs">
-            <span className="font-mono">{changes.index}</span>. {describeDocuments(changes)}
-          </p>
-        ))}
+        <ChangeLines indexes={plan.documents ?? []} />
         <CostList costs={plan.costs.filter(({ exists }) => exists)} />
       </Notice>
     </>

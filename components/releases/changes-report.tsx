@@ -28,6 +28,14 @@ export function useChanges(
   );
 }
 
+export function ChangeLines({ indexes }: { indexes: EntryChanges[] }): ReactNode {
+  return indexes.map((changes) => (
+    <p key={changes.index} className="text-xs">
+      <span className="font-mono">{changes.index}</span>. {describeDocuments(changes)}
+    </p>
+  ));
+}
+
 export function CostList({ costs }: { costs: Cost[] }): ReactNode {
   return (
     <ul aria-label="Cost" className="space-y-0.5 text-xs">
@@ -64,11 +72,7 @@ export function ChangesSummary({ pipelineId, definition }: { pipelineId: string;
       tone={needed ? 'accent' : 'success'}
       title={needed ?? 'No rebuild is needed: the documents stay as they are.'}
     >
-      {data.indexes.map((changes) => (
-        <p key={changes.index} className="text-xs">
-          <span className="font-mono">{changes.index}</span>. {describeDocuments(changes)}
-        </p>
-      ))}
+      <ChangeLines indexes={data.indexes} />
       <CostList costs={data.costs} />
     </Notice>
   );

@@ -1,8 +1,3 @@
-import type { ReactNode } from 'react';
-import { PipelinesScreen } from '@/components/pipelines/pipelines-screen';
+export { PipelinesScreen as default } from '@/components/pipelines/pipelines-screen';
 
 export const metadata = { title: 'Pipelines' };
-
-export default function PipelinesPage(): ReactNode {
-  return <PipelinesScreen />;
-}

@@ -1,6 +1,4 @@
 import type { ReactNode } from 'react';
-import { isReference, referring, TEXT } from '@/components/editor/form/typed-values';
-import { useEditor } from '@/components/editor/state/editor-context';
 import type { Column } from '@/lib/model/catalog';
 import { OPERATORS } from '@/lib/model/definition/describe-filter';
 import type { FilterValue, Scalar } from '@/lib/model/definition/primitives';
@@ -10,8 +8,8 @@ import { ColumnSetting } from '../form/catalog-settings';
 import { ChoiceSetting } from '../form/choice-setting';
 import { ListSetting } from '../form/list-setting';
 import { TextSetting } from '../form/text-setting';
-import { EXACT, LOOSE } from '../form/typed-values';
-import { useActions } from '../state/editor-context';
+import { EXACT, isReference, LOOSE, referring, TEXT } from '../form/typed-values';
+import { useActions, useEditor } from '../state/editor-context';
 import { useTable } from '../state/use-catalog';
 
 type Operator = ColumnFilter['op'];

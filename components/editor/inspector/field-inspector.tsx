@@ -1,7 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { columnOptions } from '@/components/editor/form/catalog-settings';
 import { ListSetting } from '@/components/editor/form/list-setting';
-import { defaultOrder } from '@/components/editor/wording';
 import { FormField } from '@/components/ui/form-field';
 import { Select } from '@/components/ui/select';
 import {
@@ -23,14 +21,14 @@ import type { Path } from '@/lib/model/errors';
 import { likelyColumn } from '@/lib/model/suggestions/aggregates';
 import { columnType } from '@/lib/model/suggestions/column-field';
 import { startingFields } from '@/lib/model/suggestions/starting-mapping';
-import { ColumnSetting } from '../form/catalog-settings';
+import { columnOptions, ColumnSetting } from '../form/catalog-settings';
 import { CheckSetting } from '../form/choice-setting';
 import { FoldedSection, Grid, Section } from '../form/section';
 import { NumberSetting, TextSetting } from '../form/text-setting';
 import { JSON_TEXT } from '../form/typed-values';
 import { useActions, useEditor } from '../state/editor-context';
 import { useTable } from '../state/use-catalog';
-import { kindLabel, KINDS } from '../wording';
+import { defaultOrder, kindLabel, KINDS } from '../wording';
 import { Filters, FilterSection } from './filter-builder';
 import { FollowsSection } from './follows-section';
 import { JoinEditor } from './join-editor';

@@ -1,6 +1,5 @@
 import { Code } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { referring, TEXT, type Notation } from '@/components/editor/form/typed-values';
 import { Button } from '@/components/ui/button';
 import { Checkbox } from '@/components/ui/checkbox';
 import { FormField } from '@/components/ui/form-field';
@@ -15,7 +14,7 @@ import { ListSetting } from '../form/list-setting';
 import { Picker } from '../form/picker';
 import { FoldedSection, Grid, Section } from '../form/section';
 import { NumberSetting, TextSetting } from '../form/text-setting';
-import { JSON_TEXT } from '../form/typed-values';
+import { JSON_TEXT, referring, TEXT, type Notation } from '../form/typed-values';
 import { useActions } from '../state/editor-context';
 import { useTable } from '../state/use-catalog';
 import { ERROR_POLICIES } from '../wording';

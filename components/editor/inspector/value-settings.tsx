@@ -1,6 +1,5 @@
 import { omit } from 'es-toolkit';
 import type { ReactNode } from 'react';
-import { referring } from '@/components/editor/form/typed-values';
 import { FormField } from '@/components/ui/form-field';
 import { Select } from '@/components/ui/select';
 import type { Column } from '@/lib/model/catalog';
@@ -35,7 +34,7 @@ import { ColumnSetting } from '../form/catalog-settings';
 import { ChoiceSetting } from '../form/choice-setting';
 import { ListSetting } from '../form/list-setting';
 import { NumberSetting, TextSetting } from '../form/text-setting';
-import { notationOf } from '../form/typed-values';
+import { notationOf, referring } from '../form/typed-values';
 import { useActions, useEditor } from '../state/editor-context';
 import { useTable } from '../state/use-catalog';
 import { TYPE_HINTS } from '../wording';

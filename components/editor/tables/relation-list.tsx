@@ -1,7 +1,6 @@
 import { isEqual } from 'es-toolkit';
 import { Check, Plus, Sigma } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { relationMark } from '@/components/editor/wording';
 import { AddButton } from '@/components/ui/button';
 import { Menu, MenuItem, MenuSeparator } from '@/components/ui/menu';
 import type { Table } from '@/lib/model/catalog';
@@ -15,7 +14,7 @@ import { embeddedRelation } from '@/lib/model/suggestions/starting-mapping';
 import { shortName } from '@/lib/model/suggestions/table-names';
 import { TablePicker } from '../form/catalog-settings';
 import { useActions, useEditor } from '../state/editor-context';
-import { kindLabel, KINDS } from '../wording';
+import { kindLabel, KINDS, relationMark } from '../wording';
 import { PaneHeading } from './pane-heading';
 import { useAddRelated } from './use-add-related';
 

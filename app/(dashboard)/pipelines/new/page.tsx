@@ -1,8 +1,3 @@
-import type { ReactNode } from 'react';
-import { NewPipelineScreen } from '@/components/new-pipeline/new-pipeline-screen';
+export { NewPipelineScreen as default } from '@/components/new-pipeline/new-pipeline-screen';
 
 export const metadata = { title: 'New pipeline' };
-
-export default function NewPipelinePage(): ReactNode {
-  return <NewPipelineScreen />;
-}
