@@ -4,8 +4,7 @@ import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { ExportDialog } from '@/components/files/export-dialog';
 import { DeletePipelineDialog } from '@/components/pipeline-actions/delete-dialog';
-import { DuplicatePipelineDialog } from '@/components/pipeline-actions/duplicate-dialog';
-import { RenamePipelineDialog } from '@/components/pipeline-actions/rename-dialog';
+import { DuplicatePipelineDialog, RenamePipelineDialog } from '@/components/pipeline-actions/name-dialog';
 import { Button } from '@/components/ui/button';
 import { Menu, MenuItem, MenuSeparator } from '@/components/ui/menu';
 

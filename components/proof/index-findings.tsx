@@ -1,16 +1,17 @@
 'use client';
-import { uniqBy } from 'es-toolkit';
+import { range, uniqBy } from 'es-toolkit';
 import { Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Differences } from '@/components/inspection/differences';
 import { useStartRun } from '@/components/runs/use-start-run';
 import { useCan } from '@/components/shell/use-actor';
 import { Button } from '@/components/ui/button';
+import { cn } from '@/components/ui/cn';
 import { CopyBox } from '@/components/ui/copy-box';
 import { RelativeTime } from '@/components/ui/relative-time';
 import type { IndexView } from '@/lib/model/api/monitoring';
 import { countOf, formatCount } from '@/lib/model/format';
-import { RangeStrip } from './range-strip';
+import type { PatrolProgress } from '@/lib/model/runs/patrol';
 
 const WALKS = {
   pass: 'A pass is comparing the source with what was written',
@@ -18,6 +19,9 @@ const WALKS = {
 };
 
 const WAITING_WALKS = { pass: 'A pass waits for a worker', 'read-back': 'Reading it back waits for a worker' };
+
+/** More would be too thin to see on a phone, so past this a cell stands for several ranges. */
+const MOST_CELLS = 60;
 
 interface FindingsProps {
   pipelineId: string;
@@ -122,5 +126,23 @@ function UnfollowedParts({ index: { unfollowed, passedAt } }: { index: IndexView
         ))}
       </ul>
     </details>
+  );
+}
+
+function RangeStrip({ progress: { done, ranges }, label }: { progress: PatrolProgress; label: string }): ReactNode {
+  const cells = Math.min(ranges, MOST_CELLS);
+  const filled = Math.floor((done / ranges) * cells);
+  return (
+    <div role="progressbar" aria-label={label} aria-valuenow={done} aria-valuemax={ranges} className="flex h-2 gap-0.5">
+      {range(cells).map((cell) => (
+        <div
+          key={cell}
+          className={cn(
+            'flex-1 rounded-xs',
+            cell < filled ? 'bg-primary' : cell === filled ? 'bg-primary/40' : 'bg-hover',
+          )}
+        />
+      ))}
+    </div>
   );
 }

@@ -1,6 +1,7 @@
-import { uniqBy } from 'es-toolkit';
+import { attempt, uniqBy } from 'es-toolkit';
 import { Lightbulb, X } from 'lucide-react';
-import { useMemo, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
+import { z } from 'zod';
 import { Tooltip } from '@/components/ui/tooltip';
 import { entryPath, levelAt, outline } from '@/lib/model/edits/outline';
 import { suggest } from '@/lib/model/suggestions/suggest';
@@ -8,7 +9,6 @@ import { sameTable } from '@/lib/model/suggestions/table-names';
 import { useActions, useEditor } from '../state/editor-context';
 import { useTablesNamed } from '../state/use-catalog';
 import { useKnownColumns } from '../state/use-known-columns';
-import { useStoredList } from '../state/use-stored-list';
 
 const MAX_SHOWN = 5;
 
@@ -74,4 +74,16 @@ export function Suggestions(): ReactNode {
       )}
     </div>
   );
+}
+
+/** A list that this browser remembers, where it is allowed to. */
+function useStoredList(key: string): [string[], (item: string) => void] {
+  const [items, setItems] = useState(
+    () => attempt(() => z.array(z.string()).parse(JSON.parse(localStorage.getItem(key) ?? '')))[1] ?? [],
+  );
+  function add(item: string): void {
+    setItems([...items, item]);
+    attempt(() => localStorage.setItem(key, JSON.stringify([...items, item])));
+  }
+  return [items, add];
 }
