@@ -16,10 +16,11 @@ import { getPipeline } from '@/lib/model/api/pipelines';
 import { DEFAULT_TOP, type SearchTest, type SourceKey } from '@/lib/model/definition/search';
 import { writtenAt } from '@/lib/model/definition/variants';
 import { keyParts, toKey, type Key } from '@/lib/model/documents/document';
+import { SaveTestDialog } from './save-test-dialog';
 import { SearchBox, type Pinning } from './search-box';
 import type { Pin } from './search-hit';
 import { SEARCH_PARAMS, searchedOf } from './search-state';
-import { SaveTestDialog, TestsCard } from './tests-card';
+import { TestsCard } from './tests-card';
 import { TuningCard } from './tuning-card';
 import { UseIt } from './use-it';
 
