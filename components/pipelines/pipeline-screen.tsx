@@ -1,6 +1,5 @@
 'use client';
 import { Pencil, SearchX } from 'lucide-react';
-import Link from 'next/link';
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useApiQuery } from '@/components/api/hooks';
@@ -11,13 +10,14 @@ import { SchedulesCard } from '@/components/schedules/schedules-card';
 import { SearchPanel } from '@/components/search/search-panel';
 import { useCan } from '@/components/shell/use-actor';
 import { Badge } from '@/components/ui/badge';
-import { Button } from '@/components/ui/button';
+import { LinkButton } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page-frame';
 import { QueryState } from '@/components/ui/query-state';
 import { Skeleton } from '@/components/ui/skeleton';
 import { Tabs } from '@/components/ui/tabs';
-import { getPipelineStatus, type IndexView, type PipelineStatus } from '@/lib/model/api/monitoring';
+import type { Reply } from '@/lib/model/api/endpoint';
+import { getPipelineStatus } from '@/lib/model/api/monitoring';
 import { toReport } from '@/lib/model/errors';
 import { formatCount } from '@/lib/model/format';
 import { HealthBadge } from './health-badge';
@@ -31,11 +31,9 @@ export function PipelineScreen({ id }: { id: string }): ReactNode {
   const actions = status && (
     <>
       {canEdit && <PipelineMenu pipeline={status} />}
-      <Button asChild>
-        <Link href={`/pipelines/${id}/edit`}>
-          {canEdit && <Pencil />} {canEdit ? 'Edit' : 'View the mapping'}
-        </Link>
-      </Button>
+      <LinkButton href={`/pipelines/${id}/edit`}>
+        {canEdit && <Pencil />} {canEdit ? 'Edit' : 'View the mapping'}
+      </LinkButton>
       {canEdit && <RunMenu pipelineId={id} />}
     </>
   );
@@ -63,21 +61,11 @@ export function PipelineScreen({ id }: { id: string }): ReactNode {
 }
 
 function Gone({ message }: { message: string }): ReactNode {
-  const action = (
-    <Button asChild>
-      <Link href="/pipelines">Go to Pipelines</Link>
-    </Button>
-  );
+  const action = <LinkButton href="/pipelines">Go to Pipelines</LinkButton>;
   return <EmptyState icon={<SearchX />} title={message} action={action} />;
 }
 
-function PipelineTabs({
-  status,
-  showRows,
-}: {
-  status: PipelineStatus & { indexes: IndexView[] };
-  showRows: boolean;
-}): ReactNode {
+function PipelineTabs({ status, showRows }: { status: Reply<typeof getPipelineStatus>; showRows: boolean }): ReactNode {
   const { id: pipelineId, indexes, rejections } = status;
   const [wanted, setTab] = useQueryState('tab', { defaultValue: 'health' });
   const rejected = <>Rejected {rejections > 0 && <Badge tone="warning">{formatCount(rejections)}</Badge>}</>;

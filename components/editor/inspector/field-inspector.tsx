@@ -1,7 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import { columnOptions } from '@/components/editor/form/catalog-settings';
 import { ListSetting } from '@/components/editor/form/list-setting';
-import { defaultOrder } from '@/components/editor/wording';
+import { FormField } from '@/components/ui/form-field';
 import { Select } from '@/components/ui/select';
 import {
   groupOf,
@@ -22,15 +21,14 @@ import type { Path } from '@/lib/model/errors';
 import { likelyColumn } from '@/lib/model/suggestions/aggregates';
 import { columnType } from '@/lib/model/suggestions/column-field';
 import { startingFields } from '@/lib/model/suggestions/starting-mapping';
-import { ColumnSetting } from '../form/catalog-settings';
+import { columnOptions, ColumnSetting } from '../form/catalog-settings';
 import { CheckSetting } from '../form/choice-setting';
-import { Labelled } from '../form/labelled';
 import { FoldedSection, Grid, Section } from '../form/section';
 import { NumberSetting, TextSetting } from '../form/text-setting';
 import { JSON_TEXT } from '../form/typed-values';
 import { useActions, useEditor } from '../state/editor-context';
 import { useTable } from '../state/use-catalog';
-import { kindLabel, KINDS } from '../wording';
+import { defaultOrder, kindLabel, KINDS } from '../wording';
 import { Filters, FilterSection } from './filter-builder';
 import { FollowsSection } from './follows-section';
 import { JoinEditor } from './join-editor';
@@ -94,13 +92,13 @@ export function FieldInspector({ field, path }: { field: Field; path: Path }): R
             path={at('name')}
             apply={(current, name) => renameField(current, path, name).pipeline}
           />
-          <Labelled label="Kind">
+          <FormField label="Kind">
             <Select
               value={kindOf(field)}
               options={kindsFor(field).map((value) => ({ value, label: kindLabel(value), hint: KINDS[value] }))}
               onChange={setKind}
             />
-          </Labelled>
+          </FormField>
           <SourceSettings field={field} path={path} table={table} />
           <TypeSettings field={field} path={path} />
           {keys.includes('limit') && <NumberSetting label="Limit" path={at('limit')} placeholder="all rows" />}
@@ -138,21 +136,11 @@ export function FieldInspector({ field, path }: { field: Field; path: Path }): R
         <FollowsSection path={at('follows')} near={near} reader="this SQL" />
       )}
       {isAggregate(field) && field.table === undefined && (
-        <FilterSection
-          title="Filters"
-          hint={field.filters ? undefined : 'Every row of the group counts.'}
-          path={at('filters')}
-          table={table}
-        />
+        <FilterSection path={at('filters')} table={table} unset="Every row of the group counts." />
       )}
       {isRelation(field) && (
         <>
-          <FilterSection
-            title="Filters"
-            hint={field.filters ? undefined : 'Every related row counts.'}
-            path={at('filters')}
-            table={table}
-          />
+          <FilterSection path={at('filters')} table={table} unset="Every related row counts." />
           <Section title="Join">
             <JoinEditor path={path} relation={field} near={near} />
             <Filters path={at('when')} table={near} label={`Join only some ${near.table}`} />

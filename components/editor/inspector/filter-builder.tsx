@@ -1,6 +1,6 @@
-import { Ban, Plus, X } from 'lucide-react';
+import { Ban, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button, IconButton } from '@/components/ui/button';
+import { AddButton, IconButton } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
 import { Menu, MenuItem } from '@/components/ui/menu';
 import { tableOf, type Filter, type TableName } from '@/lib/model/definition/relation';
@@ -20,9 +20,11 @@ interface FiltersProps {
   table: TableName;
 }
 
-export function FilterSection({ title, hint, ...props }: FiltersProps & { title: string; hint?: string }): ReactNode {
+/** `unset` says which rows count without a filter. */
+export function FilterSection({ unset, ...props }: FiltersProps & { unset: string }): ReactNode {
+  const { value: filters } = useSetting<Filter[]>(props.path);
   return (
-    <Section title={title} hint={hint} actions={<AddFilter {...props} />}>
+    <Section title="Filters" hint={filters ? undefined : unset} actions={<AddFilter {...props} />}>
       <FilterList {...props} />
     </Section>
   );
@@ -45,13 +47,8 @@ function AddFilter({ path, table, label = 'Add filter' }: FiltersProps & { label
   const condition: Filter = { column, op: 'is_not_null' };
   const relation = details?.relations[0]?.relation ?? { ...tableKeys(table), match: { [column]: column } };
   const add = (filter: Filter) => () => set([...filters, filter]);
-  const trigger = (
-    <Button variant="ghost" size="sm">
-      <Plus /> {label}
-    </Button>
-  );
   return (
-    <Menu trigger={trigger}>
+    <Menu trigger={<AddButton variant="ghost">{label}</AddButton>}>
       <MenuItem hint="Compare a column with a value" onSelect={add(condition)}>
         Condition
       </MenuItem>

@@ -1,6 +1,6 @@
 import { omit } from 'es-toolkit';
 import type { ReactNode } from 'react';
-import { referring } from '@/components/editor/form/typed-values';
+import { FormField } from '@/components/ui/form-field';
 import { Select } from '@/components/ui/select';
 import type { Column } from '@/lib/model/catalog';
 import {
@@ -32,10 +32,9 @@ import type { Path } from '@/lib/model/errors';
 import { columnType } from '@/lib/model/suggestions/column-field';
 import { ColumnSetting } from '../form/catalog-settings';
 import { ChoiceSetting } from '../form/choice-setting';
-import { Labelled } from '../form/labelled';
 import { ListSetting } from '../form/list-setting';
 import { NumberSetting, TextSetting } from '../form/text-setting';
-import { notationOf } from '../form/typed-values';
+import { notationOf, referring } from '../form/typed-values';
 import { useActions, useEditor } from '../state/editor-context';
 import { useTable } from '../state/use-catalog';
 import { TYPE_HINTS } from '../wording';
@@ -83,13 +82,13 @@ export function SourceSettings({ field, path, table }: ValueProps): ReactNode {
   return (
     <>
       {keys.includes('column') && keys.includes('sql') && (
-        <Labelled label="Of">
+        <FormField label="Of">
           <Select
             value={written ? 'an expression' : 'a column'}
             options={['a column', 'an expression']}
             onChange={switchOperand}
           />
-        </Labelled>
+        </FormField>
       )}
       {keys.includes('column') && !written && (
         <ColumnSetting

@@ -1,14 +1,13 @@
 import { uniqBy, upperFirst } from 'es-toolkit';
-import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CheckSetting, ChoiceSetting } from '@/components/editor/form/choice-setting';
-import { Labelled } from '@/components/editor/form/labelled';
 import { Grid, RemoveButton, Section } from '@/components/editor/form/section';
 import { NumberSetting, TextSetting } from '@/components/editor/form/text-setting';
 import { referring, TEXT } from '@/components/editor/form/typed-values';
-import { withValue } from '@/components/editor/form/use-setting';
+import { useSetting } from '@/components/editor/form/use-setting';
 import { useActions, useEditor } from '@/components/editor/state/editor-context';
-import { Button } from '@/components/ui/button';
+import { AddButton } from '@/components/ui/button';
+import { FormField } from '@/components/ui/form-field';
 import { Select } from '@/components/ui/select';
 import { describeValue } from '@/lib/model/definition/describe-filter';
 import { LIMITS } from '@/lib/model/definition/limits';
@@ -29,25 +28,26 @@ const WEIGHTS_SHOWN = 24;
 /** The `search` keys of the entry that is being edited, and the weights of its fields. */
 export function SearchSettings(): ReactNode {
   const { entry, position } = useEditor();
-  const { set, edit } = useActions();
+  const { set } = useActions();
   const variables = Object.keys(entry.forEach ?? {}).map((name) => ({
     value: describeValue({ var: name }),
     label: `As ${name} says`,
   }));
   const at = (...keys: Path): Path => [...entryPath(position), 'search', ...keys];
+  const { set: setLanguage } = useSetting<unknown>(at('language'));
+  const language = describeValue(entry.search?.language ?? '');
   const leaves = leavesOfIndex({ entries: [entry] });
   const rankable = leaves.filter(canRank).map(({ leaf }) => dottedName(leaf));
   const rankBy = entry.search?.rankBy ?? [];
   const searched = leaves.filter(({ leaf }) => leaf.searchable);
   const unused = rankable.find((name) => !rankBy.some(({ field }) => field === name));
   const addRank = (
-    <Button
-      size="sm"
+    <AddButton
       disabled={!unused || rankBy.length >= LIMITS.rankFields}
       onClick={() => set(at('rankBy', rankBy.length), { field: unused })}
     >
-      <Plus /> Add a tie-breaker
-    </Button>
+      Add a tie-breaker
+    </AddButton>
   );
 
   return (
@@ -63,23 +63,16 @@ export function SearchSettings(): ReactNode {
         />
         <Grid>
           <TextSetting label="Stop words" path={at('stopWords')} notation={WORD_LIST} placeholder="the, a" />
-          <Labelled label="Language">
+          <FormField label="Language">
             <Select
-              value={describeValue(entry.search?.language ?? '')}
+              value={language}
               options={uniqBy(
-                [
-                  { value: '', label: 'None' },
-                  ...variables,
-                  ...LANGUAGE_OPTIONS,
-                  { value: describeValue(entry.search?.language ?? '') },
-                ],
+                [{ value: '', label: 'None' }, ...variables, ...LANGUAGE_OPTIONS, { value: language }],
                 ({ value }) => value,
               )}
-              onChange={(next) =>
-                edit((now) => withValue(now, at('language'), next ? referring(TEXT).read(next) : undefined))
-              }
+              onChange={(next) => setLanguage(next ? referring(TEXT).read(next) : undefined)}
             />
-          </Labelled>
+          </FormField>
         </Grid>
         <CheckSetting label="Allow typos" path={at('typos')} fallback />
       </Section>

@@ -1,11 +1,9 @@
-import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Grid, RemoveButton, Section } from '@/components/editor/form/section';
+import { Grid, RemoveButton, Section, SettingsForm } from '@/components/editor/form/section';
 import { NumberSetting, TextSetting } from '@/components/editor/form/text-setting';
 import { JSON_TEXT } from '@/components/editor/form/typed-values';
-import { ProblemList } from '@/components/editor/problem-list';
 import { useActions, useEditor } from '@/components/editor/state/editor-context';
-import { Button } from '@/components/ui/button';
+import { AddButton } from '@/components/ui/button';
 import { LIMITS } from '@/lib/model/definition/limits';
 import { DEFAULT_TOP, type SearchTest } from '@/lib/model/definition/search';
 import { entryPath } from '@/lib/model/edits/outline';
@@ -18,36 +16,30 @@ export function isAboutSearch(path: Path): boolean {
 }
 
 export function SearchView(): ReactNode {
-  const { entry, position, problems, readOnly } = useEditor();
+  const { entry, position, problems } = useEditor();
   const { set } = useActions();
   const tests = entry.tests ?? [];
   const path = [...entryPath(position), 'tests'];
   const add = (
-    <Button
-      size="sm"
+    <AddButton
       disabled={tests.length >= LIMITS.searchTests}
       onClick={() => set([...path, tests.length], { query: '' })}
     >
-      <Plus /> Add a test
-    </Button>
+      Add a test
+    </AddButton>
   );
   return (
-    <div tabIndex={readOnly ? 0 : undefined} className="relative min-h-0 flex-1 overflow-y-auto">
-      <ProblemList
-        problems={problems.filter((problem) => problem.path[1] === position && isAboutSearch(problem.path))}
+    <SettingsForm problems={problems.filter((problem) => problem.path[1] === position && isAboutSearch(problem.path))}>
+      <SearchSettings />
+      <Section
+        title="Tests"
+        hint="A release that fails one is held. One that expects nothing else expects a hit."
+        actions={add}
       />
-      <fieldset disabled={readOnly} className="min-w-0">
-        <SearchSettings />
-        <Section
-          title="Tests"
-          hint="A release that fails one is held. One that expects nothing else expects a hit."
-          actions={add}
-        />
-        {tests.map((_, nth) => (
-          <TestSettings key={nth} path={[...path, nth]} title={`Test ${nth + 1}`} />
-        ))}
-      </fieldset>
-    </div>
+      {tests.map((_, nth) => (
+        <TestSettings key={nth} path={[...path, nth]} title={`Test ${nth + 1}`} />
+      ))}
+    </SettingsForm>
   );
 }
 

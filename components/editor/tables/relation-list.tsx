@@ -1,8 +1,7 @@
 import { isEqual } from 'es-toolkit';
 import { Check, Plus, Sigma } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { relationMark } from '@/components/editor/wording';
-import { Button } from '@/components/ui/button';
+import { AddButton } from '@/components/ui/button';
 import { Menu, MenuItem, MenuSeparator } from '@/components/ui/menu';
 import type { Table } from '@/lib/model/catalog';
 import { AGGREGATE_KINDS, groupOf, isParent, isRelation, type Field } from '@/lib/model/definition/field';
@@ -15,7 +14,7 @@ import { embeddedRelation } from '@/lib/model/suggestions/starting-mapping';
 import { shortName } from '@/lib/model/suggestions/table-names';
 import { TablePicker } from '../form/catalog-settings';
 import { useActions, useEditor } from '../state/editor-context';
-import { kindLabel, KINDS } from '../wording';
+import { kindLabel, KINDS, relationMark } from '../wording';
 import { PaneHeading } from './pane-heading';
 import { useAddRelated } from './use-add-related';
 
@@ -63,9 +62,9 @@ export function RelationList({ level, table, relations }: RelationListProps): Re
           )
         }
         trigger={
-          <Button variant="ghost" size="sm" className="mt-1 ml-1.5">
-            <Plus /> Join another table
-          </Button>
+          <AddButton variant="ghost" className="mt-1 ml-1.5">
+            Join another table
+          </AddButton>
         }
       />
     </div>
