@@ -10,9 +10,8 @@ import { Input } from '@/components/ui/input';
 import { toastError } from '@/components/ui/toast-error';
 import { savePipeline, type PipelineView } from '@/lib/model/api/pipelines';
 import { applyVersion, getRun } from '@/lib/model/api/runs';
-import { entryName } from '@/lib/model/definition/pipeline';
 import { DEFAULT_TOP, type SearchTest } from '@/lib/model/definition/search';
-import { setAt } from '@/lib/model/edits/at-path';
+import { withTest } from '@/lib/model/definition/variants';
 import { IndexloomError } from '@/lib/model/errors';
 import { formatCount } from '@/lib/model/format';
 import { describeKey, describeTest } from '@/lib/model/runs/release';
@@ -35,12 +34,7 @@ export function SaveTestDialog({ newest, entry, liveRunId, test, total, onClose 
 
   async function add(): Promise<void> {
     if (!isWhole) throw new IndexloomError('invalid_request', 'The least number of hits must be a whole number.');
-    const position = newest.definition.indexes.findIndex((one) => entryName(one) === entry);
-    const tests = [
-      ...(newest.definition.indexes[position]?.tests ?? []),
-      { ...test, ...(least.trim() && { minHits: Number(least) }) },
-    ];
-    const definition = setAt(newest.definition, ['indexes', position, 'tests'], tests);
+    const definition = withTest(newest.definition, entry, { ...test, ...(least.trim() && { minHits: Number(least) }) });
     // A test must not release edits that were saved and never applied.
     const isApplied = liveRunId && !(await callApi(getRun, { params: { id: liveRunId } })).outdated;
     const { version } = await save.mutateAsync({

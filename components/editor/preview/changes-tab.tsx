@@ -12,23 +12,22 @@ import { QueryState } from '@/components/ui/query-state';
 import { previewChanges } from '@/lib/model/api/releases';
 import { entryName } from '@/lib/model/definition/pipeline';
 import { PreviewFrame, Scrolling, type PreviewProps } from './preview-frame';
-import { useEntryRequest } from './use-entry-request';
+import { useEntryRequest, useVariant } from './use-entry-request';
 
 /** Follows each edit on a sample. Every row is compared only on a click, since that reads the whole table twice. */
 export function ChangesTab({ destination }: PreviewProps): ReactNode {
-  const { pipelineId, pipeline, entry } = useEditor();
+  const { pipelineId, pipeline } = useEditor();
+  const index = entryName(useVariant());
   const { body, behind } = useEntryRequest();
   const sample = useChanges(pipelineId, pick(body, ['definition', 'index']));
   const whole = useApiMutation(previewChanges, { refresh: false });
-  const isCurrent = whole.variables?.body.definition === pipeline;
+  const isCurrent = whole.variables?.body.definition === pipeline && whole.variables.body.index === index;
   const shown = isCurrent && whole.data ? { ...sample, data: whole.data } : sample;
   const compareAll = sample.data?.indexes[0]?.sampled && !(isCurrent && whole.data) && (
     <Button
       size="sm"
       loading={isCurrent && whole.isPending}
-      onClick={() =>
-        whole.mutate({ params: { id: pipelineId }, body: { definition: pipeline, index: entryName(entry), all: true } })
-      }
+      onClick={() => whole.mutate({ params: { id: pipelineId }, body: { definition: pipeline, index, all: true } })}
     >
       <GitCompareArrows /> Compare every row
     </Button>

@@ -25,14 +25,15 @@ const percent = new Intl.NumberFormat('en', { style: 'percent', maximumFractionD
 /** Asked for with a button, since it reads a thousand rows of what may be production. */
 export function RowsTab({ destination, onShow }: PreviewProps & { onShow(key: string[]): void }): ReactNode {
   const { pipeline } = useEditor();
-  const entry = useVariant();
+  const index = entryName(useVariant());
   const check = useApiMutation(checkMappingRows, { refresh: false });
-  const outdated = check.variables?.body.definition !== pipeline || check.variables.body.destination !== destination;
+  const asked = check.variables?.body;
+  const outdated = asked?.definition !== pipeline || asked.index !== index || asked.destination !== destination;
   const button = (
     <Button
       size="sm"
       loading={check.isPending}
-      onClick={() => check.mutate({ body: { definition: pipeline, index: entryName(entry), destination } })}
+      onClick={() => check.mutate({ body: { definition: pipeline, index, destination } })}
     >
       <ListChecks /> Check 1,000 rows
     </Button>

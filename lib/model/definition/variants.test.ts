@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { validatePipeline } from '../validation/validate-pipeline';
 import { entriesToRebuild } from './changes';
 import { pipelineSchema } from './pipeline';
-import { asWritten, entriesNamed, variantsOf } from './variants';
+import { asWritten, entriesNamed, variantsOf, withTest } from './variants';
 
 const LOCALE = { var: 'locale' };
 const TEXTS = {
@@ -73,4 +73,15 @@ test('a variant cannot take the name of another entry', () => {
   expect(faultsOf(TEXTS, { name: 'texts_de', table: 't', allColumns: true })).toEqual([
     'duplicate_index indexes.1.name',
   ]);
+});
+
+test('a test that is saved from the search of one index runs on that index alone', () => {
+  const pipeline = { indexes: [{ ...TEXTS, tests: [] }, { name: 'tags', table: 'tags' }] };
+  const saved = withTest(withTest(pipeline, 'texts_de', { query: 'zelt' }), 'tags', { query: 'wool' });
+  expect(saved.indexes.map(({ tests }) => tests)).toEqual([
+    [{ query: 'zelt', only: { locale: 'de' } }],
+    [{ query: 'wool' }],
+  ]);
+  expect(variantsOf(saved.indexes[0]).map(({ tests }) => tests)).toEqual([[], [{ query: 'zelt' }]]);
+  expect(() => withTest(pipeline, 'gone', { query: '' })).toThrow('no index "gone"');
 });

@@ -9,6 +9,7 @@ import { CHUNK_FIELD } from './passages';
 import { entryName, type IndexEntry, type Pipeline } from './pipeline';
 import { variablesOf } from './references';
 import { isRouted, withRouting } from './routing';
+import type { SearchTest } from './search';
 
 type Entries = Pick<Pipeline, 'indexes'>;
 
@@ -65,6 +66,16 @@ export function entriesNamed(pipeline: Entries, name: string, env?: Environment)
   const written = pipeline.indexes[writtenAt(pipeline, name)];
   const variants = written ? variantsOf(written, env) : [];
   return written && entryName(written) === name ? variants : variants.filter((entry) => entryName(entry) === name);
+}
+
+/** Adds a search test for the index of this name, and not for the other values of its `forEach`. */
+export function withTest(pipeline: Pipeline, name: string, test: SearchTest): Pipeline {
+  const at = writtenAt(pipeline, name);
+  const written = pipeline.indexes[at];
+  if (!written) throw new IndexloomError('not_found', `The newest version has no index "${name}".`);
+  const choice = choicesOf(written)[variantNames(written).indexOf(name)];
+  const added = choice?.size ? { ...test, only: Object.fromEntries(choice) } : test;
+  return setAt(pipeline, ['indexes', at, 'tests'], [...(written.tests ?? []), added]);
 }
 
 /** Where the entry with this name, or with a variant of this name, is written. */

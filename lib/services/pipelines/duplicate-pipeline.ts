@@ -50,6 +50,8 @@ async function takenIndexNames(db: Db): Promise<Set<string>> {
 function indexNames({ source, destinations, indexes }: Pipeline): string[] {
   return destinations.flatMap(({ indexPrefix }) => {
     const prefix = (typeof indexPrefix === 'string' && indexPrefix.trim()) || source;
-    return allEntries({ indexes }, process.env).map((entry) => indexName(entry, { type: 'stdout', prefix }).toLowerCase());
+    return allEntries({ indexes }, process.env).map((entry) =>
+      indexName(entry, { type: 'stdout', prefix }).toLowerCase(),
+    );
   });
 }

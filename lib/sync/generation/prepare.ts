@@ -70,7 +70,8 @@ export async function prepareGeneration(
   };
   const kept = earlier.filter(({ state }) => staged && (state === 'current' || state === 'previous'));
   const generation = await beginGeneration(job.db, job.run, values, difference(earlier, kept));
-  if (sweep && serving && isShared(lane)) await whileHeld(job.db, job.run, (tx) => inheritLedger(tx, serving.id, generation.id));
+  if (sweep && serving && isShared(lane))
+    await whileHeld(job.db, job.run, (tx) => inheritLedger(tx, serving.id, generation.id));
   if (job.run.mode !== 'live') await resetCounts(job.db, lane);
   await hooks.follow?.(generation, parts);
   await hooks.awaitLog?.();
