@@ -12,7 +12,7 @@ export function diff(
   return withPipelineFile(path, async (_, text) => {
     const changes = await withApp('diff', options, (app) => app.call(diffFile, { body: { text, all } }));
     await (json ? emitJson(changes) : emit(printable(`${describeChanges(changes, { examples: true }).join('\n')}\n`)));
-    if (changes.indexes.some(({ sampled }) => sampled))
+    if (changes.indexes.some(({ sampled, caveat }) => sampled && !caveat))
       say('info', 'That is a sample of the first and the last rows. --all compares every one.');
     return EXIT.success;
   });

@@ -55,7 +55,9 @@ function property(name: string): string {
 
 function member(shape: Shape, encoding: Encoding, margin: string): string {
   const type = shape.node === 'leaf' ? leafType(shape, encoding) : objectType(shape, encoding, margin);
-  const isSure = shape.neverNull || ('default' in shape.field && (shape.field.default ?? null) !== null);
+  const { field } = shape;
+  const fixed = field.kind === 'constant' ? field.value : 'default' in field ? field.default : null;
+  const isSure = shape.neverNull || (fixed ?? null) !== null;
   if (isSure) return `${property(shape.name)}: ${type};`;
   return encoding.nulls === 'omit' ? `${property(shape.name)}?: ${type};` : `${property(shape.name)}: ${type} | null;`;
 }

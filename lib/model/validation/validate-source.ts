@@ -3,13 +3,14 @@ import type { EngineType } from '../connections/connection';
 import { isAggregate, isParent, isRelation, type Field } from '../definition/field';
 import type { IndexEntry } from '../definition/pipeline';
 import type { Filter } from '../definition/relation';
-import type { Path, Problem } from '../errors';
+import { IndexloomError, type Path, type Problem } from '../errors';
 import { errorAt, warningAt } from '../problem';
 
-export const NO_LIVE_SYNC = {
-  message: 'An index has no log of its changes, so live sync cannot follow it.',
-  remedy: 'Schedule incremental runs instead.',
-};
+export function noLogError(): IndexloomError {
+  return new IndexloomError('no_log', 'An index has no log of its changes, so live sync cannot follow it.', {
+    remedy: 'Schedule incremental runs instead.',
+  });
+}
 
 export function* validateForDatabase({ query }: IndexEntry, path: Path): Generator<Problem> {
   const remedy = 'Use "filters", or give a SELECT as "sql".';

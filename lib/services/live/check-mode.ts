@@ -5,7 +5,7 @@ import { unconfirmedLive } from '@/lib/model/engines/load-refusal';
 import { hasErrors } from '@/lib/model/problem';
 import { failed, type PreflightCheck } from '@/lib/model/runs/preflight';
 import type { RunMode } from '@/lib/model/runs/run';
-import { NO_LIVE_SYNC } from '@/lib/model/validation/validate-source';
+import { noLogError } from '@/lib/model/validation/validate-source';
 import { bindEntry } from '@/lib/sources/postgres/bind/bind-entry';
 import type { BoundEntry } from '@/lib/sources/postgres/catalog/bound-entry';
 import { openDatabase, type Database } from '@/lib/sources/postgres/connection/database';
@@ -26,10 +26,10 @@ export interface ModeCheck {
 /** What a mode needs of the source, beyond a mapping that fits it. */
 export async function checkMode(request: ModeCheck): Promise<PreflightCheck[]> {
   if (request.mode === 'full') return [];
-  if (request.source.type !== 'postgres')
-    return request.mode === 'live'
-      ? [failed('A log of changes', NO_LIVE_SYNC.message, { remedy: NO_LIVE_SYNC.remedy })]
-      : [];
+  if (request.source.type !== 'postgres') {
+    const { message, remedy } = noLogError().report;
+    return request.mode === 'live' ? [failed('A log of changes', message, { remedy })] : [];
+  }
   const source = openDatabase(request.source, {
     purpose: 'preflight',
     primary: request.mode === 'live' ? 'prefer' : undefined,

@@ -117,7 +117,7 @@ export async function discardRelease(
     );
     if (discarded.length === 0)
       throw nothingTo(`There is no held release or previous index${describeChoice(choice)} to drop.`);
-    const reason = `${context.actor.name} discarded its release.`;
+    const reason = `Its release was discarded by ${context.actor.name}.`;
     for (const generation of discarded) {
       const { id, version, verdict, indexName, destination } = generation;
       const isDropped =

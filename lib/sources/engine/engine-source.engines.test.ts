@@ -157,7 +157,7 @@ test.concurrent('what cannot work is refused by name, and nothing is written', a
   expect(
     (await failure({ fields: [{ name: 'sum', kind: 'sql', sql: 'pg_sleep(1)', type: 'long' }] })).message,
   ).toContain('The SQL of "sum" needs Postgres');
-  expect(await failure({}, 'live')).toMatchObject({ remedy: 'Schedule incremental runs instead.' });
+  await expect(failure({}, 'live')).rejects.toMatchObject({ report: { remedy: 'Schedule incremental runs instead.' } });
   expect(await getPreflight(context, copy.pipelineId, 'live')).toMatchObject([{ status: 'failed' }]);
   expect([await copy.generations(), (await origin.documents()).length]).toEqual([[], 6]);
 });

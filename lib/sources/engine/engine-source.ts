@@ -4,7 +4,7 @@ import type { Table, TableSummary } from '@/lib/model/catalog';
 import type { EngineType, ResolvedConnection } from '@/lib/model/connections/connection';
 import { engineOf } from '@/lib/model/engines/engine-of';
 import { IndexloomError } from '@/lib/model/errors';
-import { NO_LIVE_SYNC } from '@/lib/model/validation/validate-source';
+import { noLogError } from '@/lib/model/validation/validate-source';
 import type { Source } from '../feed';
 import type { SourceOptions } from '../open-source';
 import { SAMPLED_DEPTH, SAMPLED_DOCUMENTS, schemaOf, survey, tableOfIndex } from './attributes';
@@ -56,7 +56,7 @@ export function openEngineSource(
     }),
     numberColumns: async (entries) => entries.map(() => undefined),
     openLog() {
-      throw new IndexloomError('no_log', NO_LIVE_SYNC.message, { remedy: NO_LIVE_SYNC.remedy });
+      throw noLogError();
     },
     awaitCapture: async () => undefined,
     listIndexes: async () =>

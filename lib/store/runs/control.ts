@@ -1,10 +1,12 @@
 import { and, eq, gt, inArray, isNull, ne, sql } from 'drizzle-orm';
 import { IndexloomError } from '@/lib/model/errors';
 import { LOADING_MODES, type RunMode, type RunOptions } from '@/lib/model/runs/run';
+import { noLogError } from '@/lib/model/validation/validate-source';
+import { findConnection } from '../connections/connections';
 import { ofRun } from '../generations/generations';
 import { markAsRequested, setConsent } from '../generations/marks';
 import { retryPending } from '../generations/pending-keys';
-import { getPipeline } from '../pipelines/pipelines';
+import { getPipeline, loadVersion } from '../pipelines/pipelines';
 import { generations } from '../schema/generations';
 import { runs } from '../schema/runs';
 import type { Db } from '../store';
@@ -53,6 +55,7 @@ export function createRun(db: Db, wanted: NewRun): Promise<{ run: Run; created: 
   return db.transaction(async (tx) => {
     const { version } = await getPipeline(tx, wanted.pipelineId, { lock: true });
     await refuseBesideLive(tx, wanted);
+    if (wanted.mode === 'live') await refuseWithoutLog(tx, wanted.pipelineId);
     const unfinished = await findUnfinishedRun(tx, wanted.pipelineId, wanted.mode);
     if (unfinished) {
       // A run whose command was interrupted would otherwise wait for that command for ever.
@@ -184,4 +187,10 @@ async function refuseBesideLive(db: Db, { pipelineId, mode, options }: NewRun): 
   throw new IndexloomError('conflict', `Live sync (run ${live.id}) is writing this pipeline's indexes.`, {
     remedy: 'Rebuild an index from the live run, or stop live sync first.',
   });
+}
+
+/** Such a run could only fail, and would leave the pipeline failing. */
+async function refuseWithoutLog(db: Db, pipelineId: string): Promise<void> {
+  const source = await findConnection(db, (await loadVersion(db, pipelineId)).definition.source);
+  if (source && source.settings.type !== 'postgres') throw noLogError();
 }

@@ -79,7 +79,9 @@ async function whyHeldBack(job: Job, lane: Lane, { serving, remapped, ...counts 
   const isLogged = isFollowed(job.run, serving) && serving?.loss === 'logged';
   if ((isLogged && !changed) || !holdsBack({ ...removal, changed })) return undefined;
   if (moved && serving?.origin) return 'The source is not the database that filled the index.';
-  return changed ? 'That is usually a mistaken filter.' : 'The source has that many fewer rows to give.';
+  if (!changed) return 'The source has that many fewer rows to give.';
+  const splits = lane.target.entries.some(({ split }) => split);
+  return `That is usually a mistaken filter${splits ? ', unless its passages are now longer' : ''}.`;
 }
 
 export function needsApproval({ pipeline }: Job): boolean {

@@ -222,7 +222,9 @@ describe.concurrent('a release', () => {
     });
     await eventually(scene.problems).toMatchObject([{ message: expect.stringContaining('from 120 hits to 1.') }]);
     await scene.discard();
-    await eventually(scene.problems).toMatchObject([{ message: expect.stringContaining('discarded its release') }]);
+    await eventually(scene.problems).toMatchObject([
+      { message: expect.stringContaining('Its release was discarded by') },
+    ]);
     await scene.query('delete from films where id = 1');
     await expectIndexed(scene, ALL_FILMS);
     await scene.following(run);
