@@ -76,7 +76,12 @@ test('a variant cannot take the name of another entry', () => {
 });
 
 test('a test that is saved from the search of one index runs on that index alone', () => {
-  const pipeline = { indexes: [{ ...TEXTS, tests: [] }, { name: 'tags', table: 'tags' }] };
+  const pipeline = {
+    indexes: [
+      { ...TEXTS, tests: [] },
+      { name: 'tags', table: 'tags' },
+    ],
+  };
   const saved = withTest(withTest(pipeline, 'texts_de', { query: 'zelt' }), 'tags', { query: 'wool' });
   expect(saved.indexes.map(({ tests }) => tests)).toEqual([
     [{ query: 'zelt', only: { locale: 'de' } }],
