@@ -7,7 +7,7 @@ import { freePort, uniqueName } from '@/lib/local/testing';
 import { listKeys } from '@/lib/model/api/access';
 import { startApp } from './support/app';
 import { expectAccessible } from './support/axe';
-import { ADMIN, expect, hydrated, SIGNED_OUT, test } from './support/test';
+import { ADMIN, expect, forgetSession, hydrated, SIGNED_OUT, test } from './support/test';
 
 async function submitCredentials(page: Page, button: string, { email, password }: typeof ADMIN): Promise<void> {
   await page.getByLabel('Email').fill(email);
@@ -70,7 +70,7 @@ test.describe('signed out', () => {
       await hydrated(page);
       await submitCredentials(page, 'Create admin', ADMIN);
       await expect(page).toHaveURL(`${origin}/`);
-      await page.context().clearCookies();
+      await forgetSession(page);
 
       await page.goto('/settings?tab=users');
       await hydrated(page);

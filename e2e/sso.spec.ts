@@ -6,7 +6,7 @@ import { startIdentityProvider } from '@/lib/services/access/testing/identity-pr
 import { startApp } from './support/app';
 import { expectAccessible } from './support/axe';
 import { shoot } from './support/shoot';
-import { ADMIN, expect, SIGNED_OUT, test } from './support/test';
+import { ADMIN, expect, forgetSession, SIGNED_OUT, test } from './support/test';
 
 test.use({ storageState: SIGNED_OUT });
 
@@ -18,7 +18,6 @@ async function signInAtProvider(page: Page, account: string): Promise<void> {
 
 test('single sign-on admits users and the invited, tells others why not, and is not needed for a password', async ({
   page,
-  context,
 }) => {
   // Under another name than the provider's, so that the browser treats the two as different sites.
   const port = await freePort();
@@ -43,7 +42,7 @@ test('single sign-on admits users and the invited, tells others why not, and is 
     await expect(page.getByRole('row')).toContainText([/user\.sign_in/, /user\.refuse.*stranger@example\.com/]);
     await shoot(page, 'audit');
 
-    await context.clearCookies();
+    await forgetSession(page);
     const { url } = await api(inviteUser, { body: { email: 'guest@example.com', role: 'viewer' } });
     await page.goto(url);
     await expect(page.getByText('You are invited as viewer.')).toBeVisible();
@@ -55,7 +54,7 @@ test('single sign-on admits users and the invited, tells others why not, and is 
     await expect(page.getByRole('tab')).toHaveText(['Account']);
     await shoot(page, 'account');
 
-    await context.clearCookies();
+    await forgetSession(page);
     provider.close();
     await page.goto(`${origin}/sign-in`);
     await page.getByLabel('Email').fill(ADMIN.email);

@@ -35,6 +35,12 @@ export function hydrated(page: Page): Promise<void> {
   return page.locator('next-route-announcer').waitFor({ state: 'attached' });
 }
 
+/** An open page that loses its cookie goes to the sign-in by itself, which would cut the next visit short. */
+export async function forgetSession(page: Page): Promise<void> {
+  await page.mainFrame().goto('about:blank');
+  await page.context().clearCookies();
+}
+
 /** Every page starts signed in as the admin, and `goto` and `reload` wait until it is hydrated. */
 export const test = base.extend<object, WorkerFixtures>({
   page({ page }, provide) {
