@@ -10,7 +10,8 @@ import { printError } from './output/print-error';
 import { registerFileCommands } from './file-commands';
 
 // On a large machine V8 lets the heap grow to four times what is alive, and a load then fills that with garbage.
-setFlagsFromString('--heap-growing-percent=50');
+// Much less room than this makes it collect so often that loads slow down.
+setFlagsFromString('--heap-growing-percent=150');
 
 const program = new Command('indexloom')
   .description(packageJson.description)
