@@ -138,7 +138,8 @@ async function measure(bench: Workbench, workload: Workload, defer: Defer): Prom
     if (built !== (await digestOf((take) => read(shop, handWritten(shop, workload), take))))
       throw new Error('The hand-written query gives other documents.');
   }
-  const { productMs, baselineMs, smallMs } = await medians(bench, async () => ({
+  // A turn takes under a second, so a few of them would mostly show the machine's noise.
+  const { productMs, baselineMs, smallMs } = await medians({ ...bench, repeats: 5 * bench.repeats }, async () => ({
     productMs: await timeMs(async () => read(large, await compiled(large, workload))),
     baselineMs: await timeMs(() => read(large, handWritten(large, workload))),
     smallMs: await timeMs(async () => read(small, await compiled(small, workload))),
