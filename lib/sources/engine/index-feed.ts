@@ -11,7 +11,7 @@ import type { ExistingIndex } from '@/lib/model/engines/definition';
 import { engineOf } from '@/lib/model/engines/engine-of';
 import { keyFields } from '@/lib/model/engines/key-rule';
 import { assertNoErrors, type Problem } from '@/lib/model/errors';
-import { nearest } from '@/lib/model/file/nearest';
+import { didYouMean } from '@/lib/model/file/nearest';
 import { formatCount } from '@/lib/model/format';
 import { hasErrors, warningAt } from '@/lib/model/problem';
 import { brokenRules } from '@/lib/model/validation/validate-entries';
@@ -173,8 +173,7 @@ async function unknownAttributes(
   ];
   return uses.flatMap(({ column, path }) => {
     if (names.includes(column) || column === schema.id || column.split('.').length > SAMPLED_DEPTH + 1) return [];
-    const match = nearest(column, names);
     const message = `"${entry.table}" does not declare "${column}", and none of its first ${formatCount(SAMPLED_DOCUMENTS)} documents has it`;
-    return warningAt(path, 'column_missing', message, match?.close ? `Did you mean "${match.word}"?` : undefined);
+    return warningAt(path, 'column_missing', message, didYouMean(column, names));
   });
 }

@@ -1,4 +1,11 @@
-import { columnOf, isRelation, type AggregateField, type FieldOf, type LeafField } from '@/lib/model/definition/field';
+import {
+  columnOf,
+  isRelation,
+  NUMBER_TYPES,
+  type AggregateField,
+  type FieldOf,
+  type LeafField,
+} from '@/lib/model/definition/field';
 import type { Json } from '@/lib/model/definition/primitives';
 import type { LeafShape } from '@/lib/model/definition/shape';
 import { errorAt } from '@/lib/model/problem';
@@ -16,8 +23,6 @@ import { columnPointJson, pointJson, type PointForm } from './values/point-json'
 import { isoInstant } from './values/scalar-json';
 import { TypeMismatch, type Target } from './values/target';
 import { valueJson } from './values/value-json';
-
-const NUMBER_TYPES = ['short', 'integer', 'long', 'float', 'double', 'decimal'];
 
 /** SQL for a leaf's JSON text, or for null. A type that cannot hold the leaf's column is noted as a problem. */
 export function leafJson(compilation: Compilation, scope: Scope, shape: LeafShape, form?: PointForm): string {
