@@ -16,10 +16,7 @@ export function documentHash(built: BuiltDocument | Rejection, { id: rule }: Enc
 }
 
 export function hashed(built: BuiltDocument | Rejection, encoding: Encoding): Hashed {
-  return {
-    key: built.key,
-    id: built.id,
-    hash: documentHash(built, encoding),
-    ...('next' in built && { next: built.next }),
-  };
+  const found: Hashed = { key: built.key, id: built.id, hash: documentHash(built, encoding) };
+  if ('next' in built) found.next = built.next;
+  return found;
 }

@@ -33,11 +33,6 @@ export function bulkWriter(wire: Cluster): Writer['write'] {
   /** Names that turned out to be no alias: indexes that were there before the pipeline. */
   const concrete = new Set<string>();
 
-  function linesOf({ operation, routing, body }: Action): (string | Uint8Array)[] {
-    const address = JSON.stringify({ _id: operation.id || madeUpId(operation), routing });
-    return body ? [`{"index":${address}}`, body] : [`{"delete":${address}}`];
-  }
-
   async function routed(target: WriteTarget, operations: Operation[], signal: AbortSignal): Promise<Action[]> {
     const ids = operations.filter((operation) => operation.id && !('isNew' in operation)).map(({ id }) => id);
     const found = await findCopies(wire, target, ids, { withSource: false, signal });
@@ -63,7 +58,7 @@ export function bulkWriter(wire: Cluster): Writer['write'] {
         ...(ingestPipeline && { pipeline: ingestPipeline }),
       },
       headers: { 'content-type': 'application/x-ndjson' },
-      body: ndjson(actions.flatMap(linesOf)),
+      body: bulkBody(actions),
       signal,
     });
     wire.noteWrite(target.name);
@@ -134,6 +129,17 @@ export function bulkWriter(wire: Cluster): Writer['write'] {
     while (actions.length > 0) actions = sortOut(target, await post(target, actions, signal), actions, result);
     return result;
   };
+}
+
+function bulkBody(actions: Action[]): Buffer {
+  const lines: (string | Uint8Array)[] = [];
+  for (const { operation, routing, body } of actions) {
+    const id = JSON.stringify(operation.id || madeUpId(operation));
+    const address = `{"_id":${id}${routing === undefined ? '' : `,"routing":${JSON.stringify(routing)}`}}`;
+    if (body) lines.push(`{"index":${address}}`, body);
+    else lines.push(`{"delete":${address}}`);
+  }
+  return ndjson(lines);
 }
 
 function fieldIn(reason: string): string | undefined {

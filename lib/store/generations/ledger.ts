@@ -63,13 +63,8 @@ export interface Belief {
   absence: boolean;
 }
 
-/** Gives those of the operations that would change the index, having erased their hashes. */
-export async function beginWrites<Write extends Recorded>(
-  db: Db,
-  scope: LedgerScope,
-  writes: Write[],
-  belief: Belief,
-): Promise<Write[]> {
+/** Gives the positions of the writes that would change the index, having erased their hashes. */
+export async function beginWrites(db: Db, scope: LedgerScope, writes: Recorded[], belief: Belief): Promise<number[]> {
   if (writes.length === 0) return [];
   const believed = sql`(select ledger_stamp = ${LEDGER_STAMP} from ${generations} where id = ${scope.generationId})`;
   const { rows } = await db.execute<{ positions: number[] | null }>(sql`
@@ -78,8 +73,8 @@ export async function beginWrites<Write extends Recorded>(
       where (${belief.hashes} and ${believed}
         and (entry.hash = given.hash or (given.hash is null and entry.at is null and ${belief.absence}))) is not true
     ), erased as (${upsert(scope, sql`null::uuid`, sql`needed`)})
-    select array_agg(position::int order by position) as positions from needed`);
-  return (rows[0]!.positions ?? []).map((position) => writes[position - 1]!);
+    select array_agg(position::int - 1 order by position) as positions from needed`);
+  return rows[0]!.positions ?? [];
 }
 
 /** Records what the engine has confirmed. With no hash, it says only that the document may be there. */

@@ -1,4 +1,4 @@
-import { difference, omit, partition, pick, sumBy, union, uniq } from 'es-toolkit';
+import { at, difference, partition, sumBy, union, uniq } from 'es-toolkit';
 import type { Operation } from '@/lib/destinations/writer';
 import { firstIdOf, rowIdOf } from '@/lib/model/definition/passages';
 import type { BuiltDocument, Key, Rejection } from '@/lib/model/documents/document';
@@ -72,27 +72,25 @@ async function deliverPart(job: Job, channel: Channel, part: Part, batch: Batch)
 
   /** Sends those of the operations that would change what the ledger says the engine has. */
   async function send(operations: Operation[]): Promise<void> {
-    const writes = operations.map((operation) => ({
-      ...pick(operation, ['id', 'key']),
+    const writes = operations.map((operation): Recorded => ({
+      id: operation.id,
+      key: operation.key,
       hash: operation.body && documentHash(operation, part.encoding),
       cause: causes.get(operation.key) ?? 'change',
-      operation,
     }));
     // While a late write may land, the ledger is neither believed nor given new hashes.
     const belief = { hashes: !batch.repeat, absence: !isShared(lane) };
-    const needed = await beginWrites(job.db, ledgerScope(channel, part), writes, belief);
-    tally.attempted.push(...needed.map((write) => omit(write, ['operation'])));
-    const { rejected, absent, engineMs } = await channel.send(
-      part.name,
-      needed.map(({ operation }) => operation),
-    );
+    const positions = await beginWrites(job.db, ledgerScope(channel, part), writes, belief);
+    const [needed, sending] = [at(writes, positions), at(operations, positions)];
+    tally.attempted.push(...needed);
+    const { rejected, absent, engineMs } = await channel.send(part.name, sending);
     const refused = new Set(idsOf(rejected));
     const [written, deleted] = partition(
       needed.filter(({ id }) => !refused.has(id)),
       ({ hash }) => hash !== undefined,
     );
     tally.rejected.push(...rejected);
-    tally.confirmed.push(...[...written, ...deleted].map((write) => omit(write, ['operation'])));
+    tally.confirmed.push(...written, ...deleted);
 
     const skipped = difference(writes, needed).filter(({ hash }) => hash);
     const mends = (some: Recorded[]): number =>
@@ -102,7 +100,7 @@ async function deliverPart(job: Job, channel: Channel, part: Part, batch: Batch)
     counts.skipped += skipped.filter(({ key }) => !isCounted(key)).length;
     counts.read += [...written, ...skipped].filter(({ key }) => !isCounted(key)).length;
     counts.mended += mends(written) + Math.max(0, mends(deleted) - absent);
-    counts.bytes += sumBy(needed, ({ operation }) => operation.body?.length ?? 0);
+    counts.bytes += sumBy(sending, ({ body }) => body?.length ?? 0);
     counts.engineMs += engineMs;
   }
 

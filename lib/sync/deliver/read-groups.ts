@@ -12,6 +12,8 @@ export interface Group {
   rejected: Rejection[];
   bytes: number;
   sourceMs: number;
+  /** Exactly one group is the last, so that one may be empty. */
+  isLast: boolean;
 }
 
 /** Builds the selected documents in groups of bounded size. A slow source closes a group after `flushMs`. */
@@ -22,7 +24,7 @@ export async function* readGroups(
   flushMs = Infinity,
 ): AsyncIterable<Group> {
   await job.throttle.ready(job.brake.stopping);
-  const open = (): Group => ({ documents: [], rejected: [], bytes: 0, sourceMs: 0 });
+  const open = (): Group => ({ documents: [], rejected: [], bytes: 0, sourceMs: 0, isLast: false });
   let [group, since] = [open(), performance.now()];
   const size = (): number => group.documents.length + group.rejected.length;
   const close = (): Group => {
@@ -40,7 +42,7 @@ export async function* readGroups(
     await job.throttle.ready(job.brake.stopping);
     [group, since] = [open(), performance.now()];
   }
-  if (size() > 0) yield close();
+  yield { ...close(), isLast: true };
 }
 
 /** At this rate an ordinary range takes no more than a second. */

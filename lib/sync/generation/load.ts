@@ -5,7 +5,6 @@ import { isKeyless } from '@/lib/model/engines/key-rule';
 import { IndexloomError } from '@/lib/model/errors';
 import { countOf, formatCount } from '@/lib/model/format';
 import { idsOf, keysOf } from '@/lib/sources/document-id';
-import type { Hashed } from '@/lib/sources/feed';
 import { hashed } from '@/lib/sources/hash';
 import { transition, type Generation } from '@/lib/store/generations/generations';
 import { recordLoaded } from '@/lib/store/generations/ledger';
@@ -99,24 +98,21 @@ async function loadRange(job: Job, channel: Channel, range: Range): Promise<void
   const isFirst = isRouted(part.feed.entry) && range.attempt === 1 && startsEmpty(lane, generation);
 
   // The run's counts move by the difference from this range's last checkpoint, so a second attempt counts nothing twice.
-  async function checkpoint(done: boolean, effort: Counts = {}, rejections: Rejection[] = []): Promise<boolean> {
+  async function checkpoint(done: boolean, effort: Counts, rejections: Rejection[]): Promise<boolean> {
+    const refused = new Set(idsOf(rejections));
+    const confirmed = isKeyless(part.feed.entry) ? [] : sent.filter(({ id }) => !refused.has(id));
+    const hashes = confirmed.map((document) => hashed(document, part.encoding));
     const [written, rejected] = [progress.written - counted.written, progress.rejected - counted.rejected];
     counted = { ...progress };
     return job.db.transaction(async (tx) => {
       if (!(await checkpointRange(tx, range, { ...progress, done }))) return false;
-      if (range.attempt > 1 && !done) await clearRejections(tx, rejectionScope(lane, part), keysOf(sent));
-      if (!done && !isKeyless(part.feed.entry))
-        await recordLoaded(tx, ledgerScope(channel, part), confirmed(rejections));
+      if (range.attempt > 1) await clearRejections(tx, rejectionScope(lane, part), keysOf(sent));
+      await recordLoaded(tx, ledgerScope(channel, part), hashes);
       await saveRejections(tx, channel, part, rejections);
       const counts = { read: written + rejected, written, rejected, ...effort };
       await addCounts(tx, { ...scopeOf(lane, part), attempt: null }, counts);
       return true;
     });
-  }
-
-  function confirmed(rejections: Rejection[]): Hashed[] {
-    const refused = new Set(idsOf(rejections));
-    return sent.filter(({ id }) => !refused.has(id)).map((document) => hashed(document, part.encoding));
   }
 
   const renewal = setInterval(() => void renewRange(job.db, range, leaseMs).catch(() => undefined), leaseMs / 4);
@@ -131,13 +127,12 @@ async function loadRange(job: Job, channel: Channel, range: Range): Promise<void
       const rejected = [...group.rejected, ...refused];
       progress.written += group.documents.length - refused.length;
       progress.rejected += rejected.length;
-      if (!(await checkpoint(false, { bytes: group.bytes, sourceMs: group.sourceMs, engineMs }, rejected))) {
-        return await requeueLateWrites(job, lane, part.name, sent);
-      }
       const stop = stopError(job, part, rejected);
+      const effort = { bytes: group.bytes, sourceMs: group.sourceMs, engineMs };
+      if (!(await checkpoint(group.isLast && !stop, effort, rejected)))
+        return await requeueLateWrites(job, lane, part.name, sent);
       if (stop) throw stop;
     }
-    await checkpoint(true);
   } catch (error) {
     if (lostLease(job, error)) await requeueLateWrites(job, lane, part.name, sent);
     clearInterval(renewal);
