@@ -20,7 +20,7 @@ export interface WorkerOptions {
   timings?: Partial<Timings>;
 }
 
-/** One lease on life. A worker that loses it must start another, under a new id. */
+/** One registration of this process as a worker. Once others give it up for dead, it registers again under a new id. */
 export interface Presence {
   host: Host;
   /** The queue's name for this worker, once it has one. */
@@ -46,6 +46,7 @@ export async function joinWorkers(
   let beatenAt = Date.now();
   let graceUntil = 0;
   let beating: Promise<void> | undefined;
+  let reaping: Promise<void> | undefined;
   await registerWorker(store.db, {
     id,
     host: hostname(),
@@ -69,7 +70,9 @@ export async function joinWorkers(
 
   async function tick(): Promise<void> {
     await renew();
-    if (Date.now() >= graceUntil) await reapWorkers(store.db, leaseMs);
+    if (Date.now() < graceUntil || reaping) return;
+    // One at a time: it may wait for a dead worker's locks, and more would use up the connections.
+    await (reaping = reapWorkers(store.db, leaseMs).finally(() => (reaping = undefined)));
   }
 
   const timer = setInterval(() => {

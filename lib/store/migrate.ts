@@ -29,6 +29,8 @@ export async function migrate(store: Store): Promise<void> {
   const config = { migrationsFolder: findMigrations(), migrationsSchema: APP_SCHEMA, migrationsTable: JOURNAL_TABLE };
   // The lock ends with the transaction, whatever becomes of this process.
   await db.transaction(async (lock) => {
+    // The migrations run on another connection, and may take long.
+    await lock.execute(sql`set local idle_in_transaction_session_timeout = 0`);
     await lock.execute(sql`select pg_advisory_xact_lock(hashtext('indexloom migrations'))`);
     await applyMigrations(drizzle(pool), config);
     const newest = readMigrationFiles(config).at(-1)?.folderMillis;

@@ -1,10 +1,14 @@
 import { drizzle, type NodePgQueryResultHKT } from 'drizzle-orm/node-postgres';
 import type { PgDatabase } from 'drizzle-orm/pg-core';
 import pg from 'pg';
+import { TIMINGS } from '@/lib/model/runs/timings';
 import type { Environment } from '@/lib/model/connections/resolve';
 
 /** The database, or a transaction in it. */
 export type Db = PgDatabase<NodePgQueryResultHKT>;
+
+/** A transaction that holds the lease of a run or of a range. A write that asks for one cannot be made without. */
+export type Fenced = Db & { readonly fenced: unique symbol };
 
 /** The app's own database, and the key to the secrets in it. */
 export interface Store {
@@ -18,18 +22,30 @@ export interface StoreOptions {
   secret: string;
   /** Shown in `pg_stat_activity`. */
   role: string;
+  /** How long a process may be silent inside a transaction. */
+  silenceMs?: number;
 }
 
-export function openStore({ url, secret, role }: StoreOptions): Store {
+export function openStore({ url, secret, role, silenceMs = TIMINGS.leaseMs }: StoreOptions): Store {
+  const settings = [
+    // These queries are short, and compiling one can take longer than running it.
+    'jit = off',
+    // A process that freezes, or whose machine dies, must not keep its locks: nobody could take its runs over.
+    `idle_in_transaction_session_timeout = ${silenceMs}`,
+    // The same for one that goes in the middle of a statement, which does not count as idle.
+    'tcp_keepalives_idle = 10',
+    'tcp_keepalives_interval = 5',
+    'tcp_user_timeout = 30000',
+  ];
   const pool = new pg.Pool({
     connectionString: url,
     application_name: `indexloom ${role}`,
     connectionTimeoutMillis: 15_000,
     keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
     enableChannelBinding: true,
     max: 12,
-    // These queries are short, and compiling one can take longer than running it.
-    onConnect: (client) => client.query('set jit = off'),
+    onConnect: (client) => client.query(settings.map((setting) => `set ${setting}`).join('; ')),
   });
   // A connection that dies while unused must not end the process; the next query reports it.
   pool.on('error', () => undefined);
@@ -42,7 +58,8 @@ export function inTransaction<Result>(store: Store, work: (store: Store) => Prom
   return store.db.transaction((db) => work({ ...store, db }));
 }
 
-const CODES = /^(08...|57P0[123]|53300|40001|40P01|E(CONN\w+|PIPE|TIMEDOUT|HOSTUNREACH|NETUNREACH|AI_AGAIN|NOTFOUND))$/;
+const CODES =
+  /^(08...|25P03|57P0[123]|53300|40001|40P01|E(CONN\w+|PIPE|TIMEDOUT|HOSTUNREACH|NETUNREACH|AI_AGAIN|NOTFOUND))$/;
 
 /** `pg` gives these failures no code. */
 const MESSAGES = /^(Connection terminated|timeout exceeded when trying to connect|Client (has|was) .* not queryable)/;
