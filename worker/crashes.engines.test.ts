@@ -1,4 +1,5 @@
 import { eq } from 'drizzle-orm';
+import pg from 'pg';
 import { afterEach, beforeAll, expect, test } from 'vitest';
 import { WRITES, type Fault } from '@/lib/destinations/testing/fault-proxy';
 import { holdReply, holdRequest } from '@/lib/destinations/testing/faults';
@@ -14,6 +15,7 @@ import { expectIndexed } from '@/lib/sync/testing/books';
 import { eventually } from '@/lib/sync/testing/eventually';
 import { FILMS, filmsScene, LOUD } from '@/lib/sync/testing/films';
 import { ALL_ITEMS, itemsScene, itemsSql } from '@/lib/sync/testing/items';
+import { countPending, endUnsureTime } from '@/lib/sync/testing/late-writes';
 import { engineProxy } from '@/lib/sync/testing/proxy';
 import { TEST_LEASE_MS, useRig } from '@/lib/sync/testing/rig';
 import { expectSlotToCatchUp } from '@/lib/sync/testing/slot';
@@ -98,9 +100,35 @@ test('after kill -9 while preparing, loading and swapping, others finish the run
   expect(await scene.engine.indexes(scene.name)).toEqual([expect.not.stringMatching(old!)]);
 }, 180_000);
 
+/** 1. A worker dies with a write on its way. 2. Another writes something newer. 3. The old write lands. 4. Time passes. */
+async function killWithWriteOnItsWay(scene, proxy, start: () => Promise<Run>) {
+  const lost = proxy.hold(holdRequest);
+  await scene.query("update items set name = 'lost' where id = 1");
+  const run = await start();
+  await lost.reached();
+  await (await holderOf(run)).stop('SIGKILL');
+  await scene.query("update items set name = 'after the kill' where id = 1");
+  await expectIndexed(scene, ALL_ITEMS);
+  await eventually(() => countPending(rig, scene)).toEqual({ due: 0, repeated: 1 });
+  await lost.release();
+  await eventually(() => scene.documents()).toMatchObject([{ name: 'lost' }, {}, {}]);
+  await endUnsureTime(rig, scene);
+  return run;
+}
+
+test('the last write of an incremental run that was killed does not outlast the next run', async () => {
+  const proxy = await engineProxy(rig);
+  const scene = await itemsScene(rig, itemsSql(3), {}, { engineUrl: proxy.url, patrolSeconds: 0 });
+  await startWorkers(2);
+  await scene.run();
+  await scene.finished(await killWithWriteOnItsWay(scene, proxy, () => scene.start('incremental')));
+  await scene.run('incremental');
+  await expectIndexed(scene, ALL_ITEMS);
+});
+
 test('a live run survives SIGTERM, kill -9 and a worker that freezes and wakes, with no new load', async () => {
   const proxy = await engineProxy(rig);
-  const scene = await itemsScene(rig, itemsSql(3), {}, { engineUrl: proxy.url });
+  const scene = await itemsScene(rig, itemsSql(3), {}, { engineUrl: proxy.url, patrolSeconds: 0 });
   await startWorkers(4);
   const run = await scene.live();
   const change = (name: string) => scene.query(`update items set name = '${name}' where id = 1`);
@@ -110,7 +138,7 @@ test('a live run survives SIGTERM, kill -9 and a worker that freezes and wakes, 
   await expectIndexed(scene, ALL_ITEMS);
 
   // 1. A worker freezes with a write on its way. 2. Another takes over, and writes something newer.
-  // 3. The old write lands. 4. The first worker wakes, and finds that it has lost the run.
+  // 3. The old write lands, later than anyone expects it. 4. The first worker wakes, and finds that it has lost the run.
   const late = proxy.hold(holdRequest);
   await change('stale');
   await late.reached();
@@ -120,18 +148,32 @@ test('a live run survives SIGTERM, kill -9 and a worker that freezes and wakes, 
   await expectSlotToCatchUp(scene);
   await eventually(() => readBacklog(rig.store.db, eq(generations.runId, run.id))).toMatchObject({ backlog: 0 });
   await expectIndexed(scene, ALL_ITEMS);
+  await endUnsureTime(rig, scene);
+  await eventually(() => countPending(rig, scene)).toEqual({ due: 0, repeated: 0 });
   await late.release();
   await eventually(() => scene.documents()).toMatchObject([{ name: 'stale' }, {}, {}]);
   frozen.child.kill('SIGCONT');
   await expectIndexed(scene, ALL_ITEMS);
   await frozen.prints(/joins again/);
 
-  const lost = proxy.hold(holdRequest);
-  await change('after the kill');
-  await lost.reached();
-  await (await holderOf(run)).stop('SIGKILL');
+  await killWithWriteOnItsWay(scene, proxy, async () => run);
   await expectIndexed(scene, ALL_ITEMS);
-  await lost.release();
+
+  // 1. A worker has read a change, and cannot store its key. 2. It dies. 3. The slot still has the change.
+  const blocker = new pg.Client(rig.store.url);
+  await blocker.connect();
+  await blocker.query('begin; lock table indexloom.pending_keys in share mode');
+  await change('never stored');
+  const [written] = await scene.query('select pg_current_wal_lsn() as position');
+  const storing = `from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'
+    and query like '%insert into%pending_keys%'`;
+  await eventually(async () => (await rig.store.pool.query(`select ${storing}`)).rowCount).toEqual(1);
+  await (await holderOf(run)).stop('SIGKILL');
+  await rig.store.pool.query(`select pg_terminate_backend(pid) ${storing}`);
+  await blocker.end();
+  const kept = 'select confirmed_flush_lsn < $1 as kept from pg_replication_slots where database = current_database()';
+  expect(await scene.query(kept, [written!.position])).toEqual([{ kept: true }]);
+  await expectIndexed(scene, ALL_ITEMS);
 
   expect((await scene.log(run)).filter((line) => line === 'Loading.')).toHaveLength(1);
   await stopLive(rig.store, scene.pipelineId);

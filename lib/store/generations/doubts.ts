@@ -3,7 +3,7 @@ import { sql, type SQL } from 'drizzle-orm';
 import type { Key } from '@/lib/model/documents/document';
 import { doubts, ledger } from '../schema/generations';
 import { bigintArray, textArray } from '../sql';
-import type { Db } from '../store';
+import type { Db, Fenced } from '../store';
 import type { Generation, IndexAddress } from './generations';
 
 export type Doubt = Pick<typeof doubts.$inferSelect, 'entry' | 'key' | 'round'> & { id: string };
@@ -50,7 +50,7 @@ export async function readDueDoubts(db: Db, index: IndexAddress, delaysMs: numbe
 }
 
 /** Moves them past every round that is due, and forgets those that have had their last. */
-export async function advanceDoubts(db: Db, index: IndexAddress, delaysMs: number[], ids: string[]): Promise<void> {
+export async function advanceDoubts(db: Fenced, index: IndexAddress, delaysMs: number[], ids: string[]): Promise<void> {
   const chosen = sql`${ofTheIndex(index)} and document_id = any(${textArray(ids)})`;
   await db.execute(sql`
     update ${doubts} set round = (

@@ -1,29 +1,48 @@
 import { eq } from 'drizzle-orm';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { uniqueName } from '@/lib/local/testing/test-database';
+import { endLive } from '@/lib/sync/modes/live/end-live';
 import { saveConnection } from '../connections/connections';
 import { savePipeline } from '../pipelines/pipelines';
 import { createRun, getRun } from '../runs/control';
-import { claimRun, finishRun, held, moveRun, releaseRuns, reportStatus, RUN_TRANSITIONS } from '../runs/lifecycle';
+import {
+  claimRun,
+  finishRun,
+  held,
+  moveRun,
+  releaseRuns,
+  reportStatus,
+  RUN_TRANSITIONS,
+  whileHeld,
+} from '../runs/lifecycle';
 import { enterPhase } from '../runs/log';
 import { addCounts, declareTargets, readTargets, updateTargets } from '../runs/progress';
 import { generations } from '../schema/generations';
 import { runs } from '../schema/runs';
+import { isStoreOutage, openStore } from '../store';
 import { createTestStore } from '../testing/create-test-store';
-import { amendGeneration, beginGeneration, forgetGeneration, generationsOfIndex, transition } from './generations';
+import {
+  amendGeneration,
+  beginGeneration,
+  forgetGeneration,
+  generationsOfIndex,
+  isGeneration,
+  transition,
+} from './generations';
+import { markForPass, readPatrolState, recordPass } from './marks';
 
 let store;
 beforeAll(async () => void (store = await createTestStore()));
 afterAll(() => store.drop());
 
 /** A run that one worker claimed, and that another has since taken over. */
-async function takenOver() {
+async function takenOver(mode = 'full') {
   const { db } = store;
   const name = uniqueName();
   await saveConnection(store, { name, connection: { type: 'postgres', url: 'postgres://db.example.com/shop' } });
   const definition = { name, source: name, destinations: [], indexes: [{ table: 'items', allColumns: true }] };
   const { id: pipelineId } = await savePipeline(db, { definition, author: 'test' });
-  const { run } = await createRun(db, { pipelineId, mode: 'full', trigger: 'manual', startedBy: 'test' });
+  const { run } = await createRun(db, { pipelineId, mode, trigger: 'manual', startedBy: 'test' });
   const stale = await claimRun(db, run.id, { id: name, foreground: false });
   await releaseRuns(db, [name], 'It went silent.');
   const lease = await claimRun(db, run.id, { id: `${name} again`, foreground: false });
@@ -47,6 +66,40 @@ test('a generation moves only under the lease, and only from the state that the 
   expect(await states()).toEqual(['preparing']);
   await transition(db, lease, id, 'preparing', 'loading');
   expect(await states()).toEqual(['loading']);
+});
+
+test('a worker that has lost a live run cannot end it', async () => {
+  const { db, stale, lease, begin, states } = await takenOver('live');
+  await begin();
+  const end = (by) => endLive({ store, env: {} }, by.pipelineId, by.id, { status: 'failed', lease: by });
+  await end(stale);
+  expect([(await getRun(db, lease.id)).status, await states()]).toEqual(['running', ['preparing']]);
+  await end(lease);
+  expect([(await getRun(db, lease.id)).status, await states()]).toEqual(['failed', []]);
+});
+
+test('a worker that freezes inside a transaction does not keep its run from being taken over', async () => {
+  const { db, lease } = await takenOver();
+  const frozen = openStore({ url: store.url, secret: store.secret, role: 'frozen', silenceMs: 300 });
+  const late = whileHeld(frozen.db, lease, async (tx) => {
+    // This waits for the lock that the transaction holds.
+    await releaseRuns(db, [lease.workerId], 'It went silent.');
+    await tx.update(runs).set({ phase: 'swapping' }).where(eq(runs.id, lease.id));
+  });
+  await expect(late.finally(() => frozen.pool.end())).rejects.toSatisfy(isStoreOutage);
+  expect(await getRun(db, lease.id)).toMatchObject({ status: 'queued', phase: 'queued' });
+}, 30_000);
+
+test('a pass clears only the marks that were there when it began', async () => {
+  const { db, lease, begin } = await takenOver();
+  const { id } = await begin();
+  await markForPass(db, isGeneration(id), 'A table was truncated.');
+  const began = await readPatrolState(db, id);
+  await markForPass(db, isGeneration(id), 'The slot was lost.');
+  await recordPass(db, lease, began);
+  expect(await readPatrolState(db, id)).toMatchObject({ passReason: 'A table was truncated.' });
+  await recordPass(db, lease, await readPatrolState(db, id));
+  expect(await readPatrolState(db, id)).toMatchObject({ passReason: null });
 });
 
 test('an index has one current generation, which the database itself enforces', async () => {

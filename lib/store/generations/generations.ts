@@ -35,6 +35,11 @@ export function ofRun(runId: number): SQL {
   return eq(generations.runId, runId);
 }
 
+/** Those that a run has begun, and not brought as far as the gates' verdict. */
+export function unfinishedOf(runId: number): SQL {
+  return and(ofRun(runId), inArray(generations.state, ['preparing', 'loading', 'loaded']))!;
+}
+
 /** Kept beside the index that serves, where no search reaches it. */
 export const isAside = inArray(generations.state, ['held', 'previous', 'dropping']);
 
@@ -162,7 +167,7 @@ async function replaceOthers(tx: Db, generation: Generation): Promise<PgUpdateSe
   const { rowCount } = await tx.delete(rejections).where(and(ofEntries, ne(rejections.generationId, id)));
   if (rowCount) await tx.update(generations).set({ hasRejected: true }).where(ofState('previous'));
   if (generation.hasRejected) await markForPass(tx, isGeneration(id), 'It rejected documents while it did not serve.');
-  // A TRUNCATE during its load still excuses the pass that it calls for. A consent is used up.
+  // After a TRUNCATE during its load, the guard must still allow the pass that is owed. A user's consent ends here.
   const excuse = (rebuildReason ?? passReason) && loss === 'logged' ? loss : null;
   return { currentAt: NOW, loss: excuse, request: null, keepUntil: null, replacedBy: null, hasRejected: false };
 }
@@ -225,7 +230,7 @@ export async function renameDestination(db: Db, pipelineId: string, from: string
 
 /** Call once the run has finished. It leaves the indexes that are complete, with the keys that they are still owed. */
 export async function closeGenerationsOfRun(db: Db, runId: number): Promise<void> {
-  await db.delete(generations).where(and(ofRun(runId), inArray(generations.state, ['preparing', 'loading', 'loaded'])));
+  await db.delete(generations).where(unfinishedOf(runId));
   const own = sql`${pendingKeys.generationId} in (select id from ${generations} where ${ofRun(runId)} and not ${isAside})`;
   await db.delete(pendingKeys).where(and(own, isNotNull(pendingKeys.repeatAt)));
   const owed = await db.$count(pendingKeys, own);

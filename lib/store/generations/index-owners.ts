@@ -4,7 +4,7 @@ import { IndexloomError } from '@/lib/model/errors';
 import { indexOwners } from '../schema/generations';
 import { pipelines } from '../schema/pipelines';
 import { textArray } from '../sql';
-import type { Db } from '../store';
+import type { Db, Fenced } from '../store';
 import type { IndexAddress } from './generations';
 
 const named = ({ address, indexName }: Omit<IndexAddress, 'pipelineId'>): ReturnType<typeof and> =>
@@ -41,12 +41,12 @@ export async function findIndexOwner(
   return owner;
 }
 
-export async function markIndexWritten(db: Db, index: IndexAddress): Promise<void> {
+export async function markIndexWritten(db: Fenced, index: IndexAddress): Promise<void> {
   await db.update(indexOwners).set({ written: true }).where(named(index));
 }
 
 /** Frees the names that the pipeline no longer maps. */
-export async function keepOnlyIndexes(db: Db, pipelineId: string, kept: IndexAddress[]): Promise<void> {
+export async function keepOnlyIndexes(db: Fenced, pipelineId: string, kept: IndexAddress[]): Promise<void> {
   const addresses = textArray(kept.map((index) => index.address));
   const names = textArray(kept.map((index) => index.indexName));
   await db

@@ -9,7 +9,7 @@ import type { Hashed } from '@/lib/sources/feed';
 import { generations, ledger } from '../schema/generations';
 import { APP_SCHEMA } from '../schema/namespace';
 import { textArray } from '../sql';
-import type { Db } from '../store';
+import type { Db, Fenced } from '../store';
 import { isUniqueViolation } from '../unique-name';
 
 const SWEPT_AT_ONCE = 10_000;
@@ -77,13 +77,18 @@ export async function beginWrites(db: Db, scope: LedgerScope, writes: Recorded[]
   return rows[0]!.positions ?? [];
 }
 
-/** Records what the engine has confirmed. With no hash, it says only that the document may be there. */
-export async function recordWrites(db: Db, scope: LedgerScope, documents: Recorded[]): Promise<void> {
+/** Records what the engine has confirmed. */
+export async function recordWrites(db: Fenced, scope: LedgerScope, documents: Recorded[]): Promise<void> {
   if (documents.length > 0) await db.execute(upsert(scope, sql`hash`, rowsOf(documents)));
 }
 
-/** The same for a load, whose documents are nearly always new. A plain insert takes half the time. */
-export async function recordLoaded(db: Db, scope: LedgerScope, documents: Hashed[]): Promise<void> {
+/** Says only that the engine may hold anything under these ids, so that their next delivery is not skipped. */
+export async function eraseHashes(db: Db, scope: LedgerScope, documents: Omit<Recorded, 'hash'>[]): Promise<void> {
+  if (documents.length > 0) await db.execute(upsert(scope, sql`null::uuid`, rowsOf(documents)));
+}
+
+/** `recordWrites` for a load, whose documents are nearly always new. A plain insert takes half the time. */
+export async function recordLoaded(db: Fenced, scope: LedgerScope, documents: Hashed[]): Promise<void> {
   if (documents.length === 0) return;
   // A key is JSON, so it has no line break, and neither list needs escaping.
   const lines = (column: 'key' | 'hash'): SQL =>
@@ -105,7 +110,7 @@ export async function recordLoaded(db: Db, scope: LedgerScope, documents: Hashed
 }
 
 /** Records documents that a read-back found to be right, but for those that have been touched since it began. */
-export async function recordFound(db: Db, scope: LedgerScope, documents: Recorded[], since: Date): Promise<void> {
+export async function recordFound(db: Fenced, scope: LedgerScope, documents: Recorded[], since: Date): Promise<void> {
   if (documents.length === 0) return;
   await db.execute(
     sql`${upsert(scope, sql`hash`, rowsOf(documents))} where known.hash <> excluded.hash and known.at < ${since}`,
@@ -113,19 +118,23 @@ export async function recordFound(db: Db, scope: LedgerScope, documents: Recorde
 }
 
 /** Records that the engine holds something under these ids, where the ledger knew nothing of them. */
-export async function recordPresent(db: Db, scope: LedgerScope, documents: Omit<Recorded, 'hash'>[]): Promise<void> {
+export async function recordPresent(
+  db: Fenced,
+  scope: LedgerScope,
+  documents: Omit<Recorded, 'hash'>[],
+): Promise<void> {
   if (documents.length > 0) await db.execute(sql`${upsert(scope, sql`null::uuid`, rowsOf(documents))} where false`);
 }
 
 /** Forgets the documents that a read-back found in the index and that no row stood for. */
-export async function forgetFoundExtras(db: Db, generationId: number): Promise<void> {
+export async function forgetFoundExtras(db: Fenced, generationId: number): Promise<void> {
   await db
     .delete(ledger)
     .where(and(eq(ledger.generationId, generationId), eq(ledger.cause, 'found'), isNull(ledger.hash)));
 }
 
 /** For a rebuild in place: what its predecessor wrote is still in the index, and is now its own to write or delete. */
-export async function inheritLedger(db: Db, from: number, to: number): Promise<void> {
+export async function inheritLedger(db: Fenced, from: number, to: number): Promise<void> {
   await db.update(ledger).set({ generationId: to, hash: null }).where(eq(ledger.generationId, from));
 }
 
@@ -135,7 +144,7 @@ function hasId(generationId: number, ids: string[]): SQL {
       lateral (select ctid from ${ledger} where generation_id = ${generationId} and document_id = given.id for update) locked))`;
 }
 
-export async function recordDeletes(db: Db, generationId: number, ids: string[]): Promise<void> {
+export async function recordDeletes(db: Fenced, generationId: number, ids: string[]): Promise<void> {
   if (ids.length > 0) await db.execute(sql`delete from ${ledger} where ${hasId(generationId, ids)}`);
 }
 

@@ -6,7 +6,7 @@ import { whileHeld, type Lease } from '../runs/lifecycle';
 import { logEvent } from '../runs/log';
 import { generations } from '../schema/generations';
 import { fromNow } from '../sql';
-import type { Db } from '../store';
+import type { Db, Fenced } from '../store';
 import { isAside, isGeneration, type Amendment, type Generation } from './generations';
 import { LEDGER_STAMP } from './ledger';
 
@@ -120,7 +120,7 @@ export async function markAsRequested(db: Db, which: SQL | undefined): Promise<v
 }
 
 /** For when the rebuild that was asked for has been made, and is held. */
-export async function withdrawRequestedRebuild(db: Db, id: number): Promise<void> {
+export async function withdrawRequestedRebuild(db: Fenced, id: number): Promise<void> {
   const requested = and(isGeneration(id), eq(generations.rebuildReason, REBUILD_REQUESTED));
   await db.update(generations).set({ rebuildReason: null }).where(requested);
 }
@@ -133,7 +133,7 @@ export async function setConsent(db: Db, which: SQL, allowed: boolean): Promise<
     .where(and(which, allowed ? undefined : eq(generations.loss, 'allowed')));
 }
 
-export async function markRejectedAside(db: Db, id: number): Promise<void> {
+export async function markRejectedAside(db: Fenced, id: number): Promise<void> {
   await db.update(generations).set({ hasRejected: true }).where(isGeneration(id));
 }
 

@@ -4,7 +4,7 @@ import type { PendingCause } from '@/lib/model/runs/patrol';
 import { generations, pendingKeys } from '../schema/generations';
 import { rejections } from '../schema/runs';
 import { bigintArray, hashOf, hasKeyAmong, textArray } from '../sql';
-import type { Db } from '../store';
+import type { Db, Fenced } from '../store';
 import { isAside } from './generations';
 
 // Every statement that locks several rows takes them in the order (generation, entry, hash), so none deadlock.
@@ -13,7 +13,7 @@ export interface PendingKey {
   position: number;
   /** New with every change, and never used twice. */
   revision: number;
-  /** Where the row lay when it was read. Should it move, the key is merely delivered again. */
+  /** The row's `ctid` when it was read. If it has moved, the removal misses it and the key is delivered again. */
   place: string;
   entry: string;
   key: Key;
@@ -103,7 +103,7 @@ export async function readPending(
 
 /** Removes delivered keys, or has them wait for one more delivery. A key that has changed since it was read stays. */
 export async function removeDelivered(
-  db: Db,
+  db: Fenced,
   generationId: number,
   keys: PendingKey[],
   repeat: boolean,

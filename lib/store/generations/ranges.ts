@@ -2,13 +2,13 @@ import { and, eq, sql } from 'drizzle-orm';
 import { chunk } from 'es-toolkit';
 import { ranges } from '../schema/generations';
 import { fromNow } from '../sql';
-import type { Db } from '../store';
+import type { Db, Fenced } from '../store';
 
 export type Range = typeof ranges.$inferSelect;
 
 const held = ({ id, attempt }: Range): ReturnType<typeof and> => and(eq(ranges.id, id), eq(ranges.attempt, attempt));
 
-export async function insertRanges(db: Db, values: (typeof ranges.$inferInsert)[]): Promise<void> {
+export async function insertRanges(db: Fenced, values: (typeof ranges.$inferInsert)[]): Promise<void> {
   for (const some of chunk(values, 2000)) await db.insert(ranges).values(some);
 }
 
@@ -43,13 +43,18 @@ export async function releaseRange(db: Db, range: Range): Promise<void> {
   await db.update(ranges).set({ leasedUntil: null }).where(held(range));
 }
 
-/** False when another attempt has taken the range. */
-export async function checkpointRange(
+/** Stores the range's progress together with what `work` writes. False, and neither, once another attempt has it. */
+export function checkpointRange(
   db: Db,
   range: Range,
   progress: Pick<Range, 'written' | 'rejected' | 'done'>,
+  work: (tx: Fenced) => Promise<void>,
 ): Promise<boolean> {
-  return (await db.update(ranges).set(progress).where(held(range))).rowCount === 1;
+  return db.transaction(async (tx) => {
+    const isHeld = (await tx.update(ranges).set(progress).where(held(range))).rowCount === 1;
+    if (isHeld) await work(tx as Db as Fenced);
+    return isHeld;
+  });
 }
 
 export interface LoadProgress {

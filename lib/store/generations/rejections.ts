@@ -4,7 +4,7 @@ import { chunk, uniqBy } from 'es-toolkit';
 import type { Key, Rejection } from '@/lib/model/documents/document';
 import { rejections } from '../schema/runs';
 import { bigintArray, hashOf, hasKeyAmong, NOW, textArray } from '../sql';
-import type { Db } from '../store';
+import type { Db, Fenced } from '../store';
 
 /** Enough to see what is wrong, without a table of huge documents filling the app's database. */
 const MAX_DOCUMENT_LENGTH = 64_000;
@@ -12,7 +12,11 @@ const MAX_DOCUMENT_LENGTH = 64_000;
 export type RejectionScope = Pick<typeof rejections.$inferInsert, 'pipelineId' | 'destination' | 'entry'>;
 type Origin = Pick<typeof rejections.$inferInsert, 'runId' | 'generationId' | 'earlierVersionStays'>;
 
-export async function recordRejections(db: Db, scope: RejectionScope & Origin, rejected: Rejection[]): Promise<void> {
+export async function recordRejections(
+  db: Fenced,
+  scope: RejectionScope & Origin,
+  rejected: Rejection[],
+): Promise<void> {
   // Rows without a key have no identity, so each of their rejections stands alone.
   const identified = rejected.map((rejection) => ({ ...rejection, identity: rejection.key || randomUUID() }));
   for (const some of chunk(
@@ -51,7 +55,7 @@ export async function recordRejections(db: Db, scope: RejectionScope & Origin, r
 
 /** With `upToGeneration`, rejections by a newer generation stay: its index still lacks the document. */
 export async function clearRejections(
-  db: Db,
+  db: Fenced,
   scope: RejectionScope,
   keys: Key[],
   upToGeneration?: number,
@@ -62,7 +66,7 @@ export async function clearRejections(
       ${upToGeneration === undefined ? sql`` : sql`and generation_id <= ${upToGeneration}`}`);
 }
 
-export async function clearRejectionsOfGeneration(db: Db, generationId: number, entries: string[]): Promise<void> {
+export async function clearRejectionsOfGeneration(db: Fenced, generationId: number, entries: string[]): Promise<void> {
   await db.execute(
     sql`delete from ${rejections} where generation_id = ${generationId} and entry = any(${textArray(entries)})`,
   );
@@ -101,7 +105,7 @@ export async function findRejected(
 
 export type SeenRejection = { id: number; key: Key; hash: string; changed: boolean };
 
-export async function noteRejectedHashes(db: Db, seen: SeenRejection[]): Promise<void> {
+export async function noteRejectedHashes(db: Fenced, seen: SeenRejection[]): Promise<void> {
   const [ids, hashes] = [bigintArray(seen.map(({ id }) => id)), textArray(seen.map(({ hash }) => hash))];
   await db.execute(sql`
     update ${rejections} listed set hash = seen.hash from unnest(${ids}, ${hashes}::uuid[]) seen (id, hash) where listed.id = seen.id`);

@@ -49,7 +49,7 @@ export async function discardHeld(db: Db, held: Generation, declined: Declined |
   return true;
 }
 
-/** Needs no lease, since it changes nothing that a run acts on. */
+/** A user may run the tests too, so this asks for no lease. */
 export async function recordTests(db: Db, id: number, results: TestResult[]): Promise<void> {
   await db
     .update(generations)

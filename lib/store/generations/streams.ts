@@ -4,7 +4,7 @@ import { getPipeline } from '../pipelines/pipelines';
 import { isHeld, type Lease } from '../runs/lifecycle';
 import { leftoverSlots, streams } from '../schema/generations';
 import { fromNow, NOW } from '../sql';
-import type { Db } from '../store';
+import type { Db, Fenced } from '../store';
 
 export type Stream = typeof streams.$inferSelect;
 export type LeftoverSlot = typeof leftoverSlots.$inferSelect;
@@ -18,7 +18,7 @@ export async function findStream(db: Db, pipelineId: string): Promise<Stream | u
 }
 
 /** A renamed pipeline keeps its publication, whose name a new pipeline must then do without. */
-export async function recordStream(db: Db, wanted: typeof streams.$inferInsert): Promise<Stream> {
+export async function recordStream(db: Fenced, wanted: typeof streams.$inferInsert): Promise<Stream> {
   const publication = (await isPublicationInUse(db, wanted.publication)) ? wanted.slot : wanted.publication;
   const [stream] = await db
     .insert(streams)

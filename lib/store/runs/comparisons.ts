@@ -1,7 +1,7 @@
 import { and, eq, gt, sql } from 'drizzle-orm';
 import { comparisons, drift } from '../schema/runs';
 import { textArray } from '../sql';
-import type { Db } from '../store';
+import type { Db, Fenced } from '../store';
 
 export type ComparisonScope = Pick<typeof comparisons.$inferSelect, 'runId' | 'scope'>;
 export type Mismatch = typeof comparisons.$inferSelect;
@@ -68,11 +68,11 @@ export async function clearComparison(db: Db, scope: ComparisonScope): Promise<v
   await db.delete(comparisons).where(inScope(scope));
 }
 
-export async function recordDrift(db: Db, findings: (typeof drift.$inferInsert)[]): Promise<void> {
+export async function recordDrift(db: Fenced, findings: (typeof drift.$inferInsert)[]): Promise<void> {
   if (findings.length > 0) await db.insert(drift).values(findings);
 }
 
-export async function clearDrift(db: Db, runId: number, destination: string, entries: string[]): Promise<void> {
+export async function clearDrift(db: Fenced, runId: number, destination: string, entries: string[]): Promise<void> {
   await db
     .delete(drift)
     .where(and(eq(drift.runId, runId), eq(drift.destination, destination), sql`${drift.entry} in ${entries}`));

@@ -6,7 +6,7 @@ import { FINISHED_STATUSES, LOADING_MODES, UNFINISHED_STATUSES, type RunStatus }
 import { getPipeline } from '../pipelines/pipelines';
 import { comparisons, runs, runTargets } from '../schema/runs';
 import { NOW } from '../sql';
-import type { Db } from '../store';
+import type { Db, Fenced } from '../store';
 import { getRun, type Run } from './control';
 import { logEvent } from './log';
 import { offerRuns } from './queue';
@@ -62,11 +62,11 @@ export function isHeld(lease: Lease): SQL {
 }
 
 /** A transaction during which the run cannot change hands. It throws if that has already happened. */
-export function whileHeld<Result>(db: Db, lease: Lease, work: (tx: Db) => Promise<Result>): Promise<Result> {
+export function whileHeld<Result>(db: Db, lease: Lease, work: (tx: Fenced) => Promise<Result>): Promise<Result> {
   return db.transaction(async (tx) => {
     const [run] = await tx.select({ id: runs.id }).from(runs).where(held(lease)).for('share');
     if (!run) throw new Interruption('lost');
-    return work(tx);
+    return work(tx as Db as Fenced);
   });
 }
 

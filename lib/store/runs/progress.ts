@@ -1,7 +1,7 @@
 import { and, eq, inArray, notInArray, sql, type SQL } from 'drizzle-orm';
 import { mapValues } from 'es-toolkit';
 import { runs, runTargets, samples } from '../schema/runs';
-import type { Db } from '../store';
+import type { Db, Fenced } from '../store';
 import { isHeld } from './lifecycle';
 
 type Target = typeof runTargets.$inferSelect;
@@ -42,7 +42,7 @@ const inScope = ({ runId, destination, entries, attempt }: TargetScope): SQL | u
 
 /** Makes the run's list of targets match. Those that it had already keep their counts. */
 export async function declareTargets(
-  db: Db,
+  db: Fenced,
   runId: number,
   targets: Pick<Target, 'destination' | 'entry' | 'indexName' | 'confirmed'>[],
 ): Promise<void> {

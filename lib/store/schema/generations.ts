@@ -26,7 +26,6 @@ import {
 } from '@/lib/model/runs/patrol';
 import type { Declined, ReleaseRequest, TestRun, Verdict } from '@/lib/model/runs/release';
 import type { CursorValues, Origin } from '@/lib/sources/feed';
-import type { Survey } from '@/lib/sources/postgres/connection/survey-server';
 import { app, moment, now } from './namespace';
 import { pipelineId } from './pipelines';
 import { runId } from './runs';
@@ -92,7 +91,7 @@ export const generations = app.table(
     countedAt: moment(),
     /** Of those, how many others wrote. */
     strangers: bigint({ mode: 'number' }).notNull().default(0),
-    /** How the engine differed from the plan as this began to serve, which is no drift. An existing index keeps much. */
+    /** Settings that already differed from the plan when it began to serve, as an existing index's may. They are no drift. */
     keptSettings: json().$type<SettingDrift[]>(),
     settingsDrift: json().$type<SettingDrift[]>().notNull().default([]),
     /** Why it, or its successor, may become much smaller: the log showed a TRUNCATE, or a user agreed. */
@@ -230,7 +229,7 @@ export const doubts = app.table(
   (table) => [primaryKey({ columns: [table.pipelineId, table.address, table.indexName, table.documentId] })],
 );
 
-/** Where a slot is, and what it holds. A worker fills in the place of one that an earlier release recorded. */
+/** A slot's location, and the WAL that it holds. A row from an older Indexloom gets its location from the next worker. */
 const slotPlace = () => ({
   slot: text().notNull(),
   publication: text().notNull(),
@@ -251,7 +250,7 @@ export const streams = app.table('streams', {
   pipelineId: pipelineId().primaryKey(),
   ...slotPlace(),
   /** The app database that this row was written in. A copy of the row finds itself in another. */
-  install: json().$type<Pick<Survey, 'database' | 'startedAt' | 'listensAt'>>(),
+  install: json().$type<Record<'database' | 'startedAt' | 'listensAt', string>>(),
   /** Written before the slot is told, so a slot that is further on has been read by someone else. */
   acknowledged: bigint({ mode: 'bigint' }),
   /** The last commit that was captured, or else the slot's start. A log that lacks it has gone back. */

@@ -1,14 +1,15 @@
 import { createSender, type Sent } from '@/lib/destinations/sender';
+import { pause } from '@/lib/destinations/with-retries';
 import type { Operation, WriteTarget } from '@/lib/destinations/writer';
 import { isFinal } from '@/lib/model/errors';
 import { Interruption } from '@/lib/model/runs/interruption';
 import type { PendingCause } from '@/lib/model/runs/patrol';
 import { keysOf } from '@/lib/sources/document-id';
-import { recordDoubts } from '@/lib/store/generations/doubts';
+import { doubtUnconfirmed, recordDoubts } from '@/lib/store/generations/doubts';
 import { generationsOfIndex, isGeneration, type Generation } from '@/lib/store/generations/generations';
-import { recordDeletes, recordWrites, type LedgerScope } from '@/lib/store/generations/ledger';
-import { markUnsure } from '@/lib/store/generations/marks';
-import { addPending } from '@/lib/store/generations/pending-keys';
+import { eraseHashes, recordDeletes, type LedgerScope } from '@/lib/store/generations/ledger';
+import { isUnsure, markUnsure } from '@/lib/store/generations/marks';
+import { addPending, pendingWatermark } from '@/lib/store/generations/pending-keys';
 import { whileHeld } from '@/lib/store/runs/lifecycle';
 import type { Part } from '../generation/bind';
 import { assertDeletesSpareOthers } from '../generation/references';
@@ -70,6 +71,18 @@ export function lateWriteMs(job: Job, lane: Lane): number {
   return lane.settings.requestTimeoutMs + job.timings.marginMs;
 }
 
+/** A write of unknown outcome is addressed to a name, and must not land in the generation that has the name next. */
+export async function outwaitLateWrites(job: Job, { id }: Generation): Promise<void> {
+  while (await isUnsure(job.db, id)) await pause(job.timings.rebuildPollMs, job.brake.stopping);
+}
+
+/** For a run that was taken over: the worker before may have left writes on their way, of keys that are still pending. */
+export async function expectInheritedWrites(job: Job, lane: Lane, generation: Generation): Promise<void> {
+  if ((await pendingWatermark(job.db, generation.id)) === 0) return;
+  await markUnsure(job.db, generation.id, lateWriteMs(job, lane));
+  if (lane.engine.stores) await doubtUnconfirmed(job.db, generation);
+}
+
 export function lostLease(job: Job, error: unknown): boolean {
   return Interruption.is(error, 'lost') || Interruption.is(job.brake.aborted.reason, 'lost');
 }
@@ -102,7 +115,7 @@ export function rewrite(
   return db.transaction(async (tx) => {
     await addPending(tx, isGeneration(generationId), entry, keysOf(documents), { cause, changedAt });
     const doubted = documents.filter(({ id }) => id).map(({ id, key }) => ({ id, key, cause }));
-    await recordWrites(tx, { generationId, runId: run.id, entry }, doubted);
+    await eraseHashes(tx, { generationId, runId: run.id, entry }, doubted);
   });
 }
 

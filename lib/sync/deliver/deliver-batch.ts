@@ -64,7 +64,7 @@ async function deliverPart(job: Job, channel: Channel, part: Part, batch: Batch)
   const causes = new Map(batch.keys.map(({ key, cause }) => [key, cause]));
   const counts = { written: 0, deleted: 0, skipped: 0, mended: 0, read: 0, bytes: 0, sourceMs: 0, engineMs: 0 };
   const tally: Tally = { counts, rejected: [], attempted: [], confirmed: [] };
-  // A batch run has counted as read what it compared.
+  // Whether this run's comparison has already counted the key as read.
   const isCounted = (key: Key): boolean =>
     job.run.mode === 'repair'
       ? !job.run.options.rejectedOnly
@@ -174,7 +174,7 @@ async function deletesFor(
 ): Promise<Operation[]> {
   const absent = keys.filter((key) => !found.has(key));
   if (absent.length === 0 || !idFollowsKey(part)) return [];
-  // A key can be spelt in two ways, and a row can answer to a key that is not its own: only ids decide.
+  // The source may give a row under another spelling of its key, as with citext, so no id that was built is deleted.
   const kept = new Set([...found.values()].map((id) => firstIdOf(part.feed.entry, id)));
   const ids = await part.feed.ids(part.encoding, absent);
   const gone = [...ids].filter(([, id]) => id && !kept.has(id)).map(([key, id]) => ({ key, id }));

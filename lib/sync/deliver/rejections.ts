@@ -5,7 +5,7 @@ import { IndexloomError } from '@/lib/model/errors';
 import type { Generation } from '@/lib/store/generations/generations';
 import { clearRejectionsOfGeneration, recordRejections, type RejectionScope } from '@/lib/store/generations/rejections';
 import { whileHeld } from '@/lib/store/runs/lifecycle';
-import type { Db } from '@/lib/store/store';
+import type { Fenced } from '@/lib/store/store';
 import type { Part } from '../generation/bind';
 import type { Job } from '../run/job';
 import type { Lane } from '../run/lane';
@@ -16,7 +16,7 @@ export function rejectionScope({ pipelineId, destination }: Lane, part: Part): R
 }
 
 export function saveRejections(
-  db: Db,
+  db: Fenced,
   { lane, generation, target }: Channel,
   part: Part,
   rejected: Rejection[],
@@ -40,7 +40,7 @@ function stopsAtRejection({ pipeline }: Job, part: Part): boolean {
   return errorPolicy(pipeline, entry) === 'stop';
 }
 
-/** A load that goes on meets again whatever stopped it, unless that row is gone, and then nothing would clear it. */
+/** For a load that is resumed. A row that is still bad is rejected again, but a deleted one would stay listed. */
 export function forgetWhatStopped(job: Job, { generation, parts }: Channel): Promise<void> {
   const entries = parts.filter((part) => stopsAtRejection(job, part)).map(({ name }) => name);
   return whileHeld(job.db, job.run, (tx) => clearRejectionsOfGeneration(tx, generation.id, entries));

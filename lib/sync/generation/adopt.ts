@@ -17,6 +17,7 @@ import { bindPlan, planLane } from './bind';
 import { judge, needsApproval, takeBaseline } from './gates';
 import { columnsToRemember } from './mirrored-columns';
 import { proveUnchanged } from './prove-unchanged';
+import { retireIndex } from './publish';
 import type { LoadHooks } from './rebuild';
 import { searchableIn, testServing } from './search-tests';
 
@@ -28,7 +29,7 @@ export async function adopt(job: Job, lane: Lane, current: Generation, hooks: Lo
   const work = workFor(lane.engine, current.plan, plan, current.request !== null || !needsApproval(job));
   if (work === 'rebuild' || (lane.engine.stores && !existing)) return false;
   const old = work === 'pass' ? await bindPlan(job.source, current.plan).catch(unlessFinal) : parts;
-  // A mapping that no longer fits the source is the one reason for a rebuild that a new mapping can remove.
+  // A rebuild that is owed rules this out, unless it is owed only because the old mapping no longer fits the source.
   if (current.rebuildReason && (old || current.rebuildReason === REBUILD_REQUESTED)) return false;
   const proof = work === 'pass' ? await proveUnchanged(job, lane, current, parts, old) : 'same';
   if (proof === 'changed') return false;
@@ -37,7 +38,7 @@ export async function adopt(job: Job, lane: Lane, current: Generation, hooks: Lo
   if (isTuned && !(await tune(job, lane, current, plan, existing))) return true;
   const follows = work === 'pass' && current.runId === run.id;
   const fingerprint = follows ? await hooks.admit?.(parts) : undefined;
-  if (follows) await hooks.retire?.();
+  if (follows) await retireIndex(job, lane, hooks);
   const change = {
     ...{ plan, fingerprint, version: run.version, rebuildReason: null },
     ...(work === 'pass' && { columns: await columnsToRemember(job, lane) }),

@@ -140,7 +140,7 @@ export async function judge(
 
 const PAGE_KEYS = 1000;
 
-/** The same for pending keys that no log gave: each one with no row to build is a delete. */
+/** `guardRemoval` for pending keys that no log gave: each one with no row to build is a delete. */
 export async function guardBacklog(job: Job, channel: Channel): Promise<void> {
   const { lane, generation, parts } = channel;
   const before = (await inspectIndex(job, lane))?.documents ?? 0;

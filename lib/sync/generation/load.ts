@@ -94,24 +94,22 @@ async function loadRange(job: Job, channel: Channel, range: Range): Promise<void
   const progress = { written: 0, rejected: 0 };
   let counted: typeof progress = range;
   let sent: BuiltDocument[] = [];
-  // It spares a routed index the search for earlier copies.
+  // A first attempt into an empty routed index says `isNew`, so that the writer looks for no copies on other shards.
   const isFirst = isRouted(part.feed.entry) && range.attempt === 1 && startsEmpty(lane, generation);
 
   // The run's counts move by the difference from this range's last checkpoint, so a second attempt counts nothing twice.
-  async function checkpoint(done: boolean, effort: Counts, rejections: Rejection[]): Promise<boolean> {
+  function checkpoint(done: boolean, effort: Counts, rejections: Rejection[]): Promise<boolean> {
     const refused = new Set(idsOf(rejections));
     const confirmed = isKeyless(part.feed.entry) ? [] : sent.filter(({ id }) => !refused.has(id));
     const hashes = confirmed.map((document) => hashed(document, part.encoding));
     const [written, rejected] = [progress.written - counted.written, progress.rejected - counted.rejected];
     counted = { ...progress };
-    return job.db.transaction(async (tx) => {
-      if (!(await checkpointRange(tx, range, { ...progress, done }))) return false;
+    return checkpointRange(job.db, range, { ...progress, done }, async (tx) => {
       if (range.attempt > 1) await clearRejections(tx, rejectionScope(lane, part), keysOf(sent));
       await recordLoaded(tx, ledgerScope(channel, part), hashes);
       await saveRejections(tx, channel, part, rejections);
       const counts = { read: written + rejected, written, rejected, ...effort };
       await addCounts(tx, { ...scopeOf(lane, part), attempt: null }, counts);
-      return true;
     });
   }
 

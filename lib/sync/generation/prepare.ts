@@ -19,6 +19,7 @@ import { feedsOf, planLane, readCursors, type Part } from './bind';
 import { assertMayLoad, guardRemoval } from './gates';
 import { currentOf, holderOf, standsBy } from './lifecycle';
 import { columnsToRemember } from './mirrored-columns';
+import { retireIndex } from './publish';
 import type { LoadHooks } from './rebuild';
 import { assertLoadSparesOthers } from './references';
 import { reviewMapping } from './review';
@@ -60,7 +61,7 @@ export async function prepareGeneration(
   }
   const [origin, columns] = [await job.source.origin(), await columnsToRemember(job, lane)];
 
-  if (!staged) await hooks.retire?.();
+  if (!staged) await retireIndex(job, lane, hooks);
   const values = {
     ...pick(lane, ['pipelineId', 'runId', 'destination', 'address', 'indexName']),
     version: job.run.version,
@@ -78,7 +79,7 @@ export async function prepareGeneration(
   const cursors = await readCursors(parts);
   await prepareIndex(job, lane, generation, { existing, kept, replaced: currentOf(earlier) });
 
-  await job.db.transaction(async (tx) => {
+  await whileHeld(job.db, job.run, async (tx) => {
     await transition(tx, job.run, generation.id, 'preparing', 'loading', { cursors });
     for (const { part, ranges, expected } of cuts) {
       const shared = isShareable(job, lane, part);

@@ -14,7 +14,8 @@ import { markIndexWritten } from '@/lib/store/generations/index-owners';
 import { withdrawRequestedRebuild } from '@/lib/store/generations/marks';
 import { loadProgress } from '@/lib/store/generations/ranges';
 import { forgetDropped, recordRelease } from '@/lib/store/generations/releases';
-import { refreshAndCount, type Channel } from '../deliver/channel';
+import { whileHeld } from '@/lib/store/runs/lifecycle';
+import { outwaitLateWrites, refreshAndCount, type Channel } from '../deliver/channel';
 import { deliverBacklog } from '../deliver/deliver';
 import { firstLook } from '../patrol/look';
 import { callEngine, inspectIndex } from '../run/call-engine';
@@ -74,14 +75,14 @@ async function takeToGates(job: Job, channel: Channel, counted: number | undefin
   return { ...candidate, verdict: await judge(job, lane, baseline, searchable, after) };
 }
 
-/** A change to the definition may not concern this destination. Another source does, though no plan shows it. */
+/** True when the source is another database, or the change to the definition needs any work in this destination. */
 function differsFrom(lane: Lane, serving: Generation, next: Generation): boolean {
   if (lane.fits(serving)) return false;
   const moved = serving.origin && next.origin && !sameSource(serving.origin, next.origin);
   return moved || workFor(lane.engine, serving.plan, next.plan) !== 'nothing';
 }
 
-/** The state that a channel's generation has reached, which is past `loading` whatever the channel remembers. */
+/** A channel has its generation as it was when it was opened, so one that says `loading` has been loaded since. */
 function stateOf({ generation: { state } }: Channel): 'loaded' | 'held' | 'previous' {
   return state === 'held' || state === 'previous' ? state : 'loaded';
 }
@@ -92,7 +93,7 @@ async function hold(job: Job, candidates: Candidate[], stopped: Candidate): Prom
     message: `It is swapped together with ${stopped.channel.lane.indexName}, which is held.`,
   };
   const messages: string[] = [];
-  await job.db.transaction(async (tx) => {
+  await whileHeld(job.db, job.run, async (tx) => {
     for (const {
       channel,
       serving,
@@ -113,6 +114,13 @@ async function hold(job: Job, candidates: Candidate[], stopped: Candidate): Prom
   for (const message of messages) await job.log('warning', message);
 }
 
+/** Returns once nothing more can be written, or land, in the generation that serves or in one that is asked to. */
+export async function retireIndex(job: Job, lane: Lane, hooks: LoadHooks): Promise<void> {
+  await (hooks.of?.(lane) ?? hooks).stopWriting?.();
+  for (const generation of await generationsOfIndex(job.db, lane))
+    if (generation.state === 'current' || generation.request) await outwaitLateWrites(job, generation);
+}
+
 /** Records the decision to swap, for the whole set at once, and swaps. A `stale` generation takes no more documents first. */
 export async function putInPlace(
   job: Job,
@@ -120,7 +128,7 @@ export async function putInPlace(
   hooks: LoadHooks,
   { isRelease }: { isRelease: boolean },
 ): Promise<void> {
-  for (const { channel } of set) await (hooks.of?.(channel.lane) ?? hooks).retire?.();
+  for (const { channel } of set) await retireIndex(job, channel.lane, hooks);
   for (const { channel, stale } of set)
     if (!stale && (await deliverBacklog(job, channel))) await refreshAndCount(job, channel);
   job.brake.stopping.throwIfAborted();
@@ -134,13 +142,13 @@ export async function putInPlace(
     const keeps = isRelease && planned.outgoing && (await currentGeneration(job.db, lane));
     swaps.push([channel, { ...planned, isRelease, keepMs: keeps ? Math.round(keepPreviousHours * 3_600_000) : 0 }]);
   }
-  await job.db.transaction(async (tx) => {
+  await whileHeld(job.db, job.run, async (tx) => {
     for (const [channel, swap] of swaps) {
       await transition(tx, job.run, channel.generation.id, stateOf(channel), 'swapping', { swap });
       await markIndexWritten(tx, channel.lane);
     }
   });
-  // Joins fail until all of a set have moved, so nothing else comes between. A refusal is met again below.
+  // Back to back, since joins fail until the whole set has moved. `finishInterrupted` reports a refusal.
   for (const [{ lane }, swap] of swaps.length > 1 ? swaps : [])
     await callEngine(job, lane, () => lane.writer.activate(swap)).catch(unlessFinal);
   for (const [{ lane }] of swaps) await finishInterrupted(job, lane);
@@ -178,7 +186,7 @@ async function carryOut(job: Job, lane: Lane, generation: Generation): Promise<v
   if (swap.outgoing && !swap.keepMs) await callEngine(job, lane, () => lane.writer.discard(swap.name, swap.outgoing!));
   const look = await firstLook(job, lane, generation);
   const message = `${describeLane(lane)} now serves version ${version}${request?.restoredAs ? ' again' : ''}.`;
-  await job.db.transaction(async (tx) => {
+  await whileHeld(job.db, job.run, async (tx) => {
     await transition(tx, job.run, id, 'swapping', 'current', look);
     if (swap.isRelease)
       await recordRelease(tx, lane.pipelineId, request?.restoredAs ? 'rollback' : 'promote', message, request?.by);

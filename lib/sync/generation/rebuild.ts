@@ -20,8 +20,8 @@ export interface LoadHooks {
   follow?(generation: Generation, parts: Part[]): Promise<void>;
   /** Returns once whatever a query cannot yet see is certain to come through the log. */
   awaitLog?(): Promise<void>;
-  /** No generation of the index may take writes from anyone else once this resolves. */
-  retire?(): Promise<void>;
+  /** Ends the mode's own deliveries to the index's generations. */
+  stopWriting?(): Promise<void>;
   /** The hooks of any lane of the group. */
   of?(lane: Lane): LoadHooks;
 }
@@ -66,7 +66,10 @@ export async function loadIndex(job: Job, lane: Lane, hooks: LoadHooks = {}): Pr
   );
 }
 
-/** An index is made after those that it refers to. But it is cleared before them, or its guard would find it emptied already. */
+/**
+ * An index is made after those that it refers to. Clearing goes the other way round, or the engine's cascade would
+ * empty an index before its guard had counted it.
+ */
 async function inOrderOfPreparing(job: Job, group: Lane[]): Promise<Lane[]> {
   const { dataMode, schemaMode } = group[0]!.settings;
   if (group.length === 1 || dataMode !== 'clear' || schemaMode === 'recreate') return group;

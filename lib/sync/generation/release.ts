@@ -111,7 +111,7 @@ export async function serveAsRequested(job: Job, lane: Lane, generation: Generat
   await putInPlace(job, ready, hooks, { isRelease: true });
 }
 
-/** A rollback goes ahead even when its documents cannot be brought up to date. So does a promotion, after a clear no. */
+/** If catching up fails, a rollback goes ahead with stale documents. A promotion does so only when the error is final. */
 async function readyToServe(
   job: Job,
   lane: Lane,

@@ -98,7 +98,7 @@ export async function compareCounts(
   // After a mere restart of the app's database, live sync does not wait for its slow read-back to notice a loss.
   const hasLedger = job.run.mode === 'live' ? state?.ledgerStamp : state?.believed;
   if (!state || !hasLedger || state.passReason || !lane.engine.confirms(lane.target.destination)) return;
-  // A recount would hurry the refresh that the index is set to put off.
+  // This index puts its refresh off, so its count lags, and counting again would force a refresh.
   if (existing.countLags) return;
   const count = (): Promise<LedgerCounts> => countLedger(job.db, generation.id);
   const excessOver = ({ documents }: ExistingIndex, counts: LedgerCounts[]): number => {

@@ -167,7 +167,7 @@ export async function removeGone(
     }
   }
   if (allKnown) return 0;
-  // The index may have become shared since they were found.
+  // Extra documents that a read-back found before the index became shared may belong to others.
   if (isShared(lane)) await whileHeld(job.db, job.run, (tx) => forgetFoundExtras(tx, generation.id));
 
   const kept: Gone[] = [];

@@ -46,7 +46,7 @@ export async function patrol(job: Job, live: Live, lane: Lane, generation: Gener
   const every = { readBackMs: patrolMs(job.pipeline), passMs: timings.passMs };
   const isOn = every.readBackMs > 0 && lane.engine.stores;
 
-  /** A view that is refreshed again and again would otherwise never let a pass reach its end. */
+  /** A change to the catalog does not end an urgent walk, or a view that is often refreshed would abort every one. */
   let inUrgentWalk = false;
   async function read(): Promise<PatrolState> {
     const now = await readPatrolState(db, id);
@@ -98,7 +98,7 @@ export async function patrol(job: Job, live: Live, lane: Lane, generation: Gener
     follower.doorbell.ring();
   }
 
-  /** A walk that failed has read much, so the next waits for news of the index, or else for a while. */
+  /** A walk is costly, so its failure stands until there is a new mark, a user allows the loss, or `until` passes. */
   let failed: { error: unknown; passMarks: number; until: number } | undefined;
   async function walk(inner: Job): Promise<void> {
     const duty = dutyOf(lane, state, every);
@@ -124,7 +124,7 @@ export async function patrol(job: Job, live: Live, lane: Lane, generation: Gener
       if (error instanceof Relieved) throw error;
       inner.brake.stopping.throwIfAborted();
       const isHeld = toReport(error).code === 'shrink';
-      // The mark keeps a consent alive until it is used.
+      // A patrol that starts withdraws the user's consent from a generation that is owed no pass.
       if (isHeld && !began.passReason)
         await markForPass(db, isGeneration(id), 'Many of its documents are no longer in the source.');
       if (isHeld) state = await read();

@@ -36,7 +36,8 @@ export async function readBack(job: Job, walk: Walk): Promise<Pick<Generation, '
   const { lane, generation, target, parts } = channel;
   const isWhole = await readsBackWhole(job, channel);
   const listed = await countLedger(job.db, generation.id);
-  // Where some fields cannot be read back, a ledger that may have been restored cannot be checked, so all is written again.
+  // Where some fields cannot be read back, a ledger that is not believed cannot be checked, so every document is written
+  // again. Not so when only the count differs, or live sync knows that the app's database has merely restarted.
   const wasOnlyRestarted = job.run.mode === 'live' && began.ledgerStamp !== null;
   const rewritesAll = !isWhole && !began.believed && began.passReason !== COUNT_DIFFERS && !wasOnlyRestarted;
   // `unseen` changed in the source; `damaged` are otherwise in the engine than the ledger said.
@@ -55,7 +56,7 @@ export async function readBack(job: Job, walk: Walk): Promise<Pick<Generation, '
         key,
         cause: 'found' as const,
       }));
-      await recordPresent(job.db, ledgerScope(channel, part), found);
+      await whileHeld(job.db, job.run, (tx) => recordPresent(tx, ledgerScope(channel, part), found));
     }
   }
 
@@ -67,7 +68,7 @@ export async function readBack(job: Job, walk: Walk): Promise<Pick<Generation, '
     const staying = refused
       .filter(({ id }) => indexed.has(id))
       .map((one) => ({ ...one, cause: 'comparison' as const }));
-    await recordPresent(job.db, ledgerScope(channel, part), staying);
+    await whileHeld(job.db, job.run, (tx) => recordPresent(tx, ledgerScope(channel, part), staying));
 
     const still = await withoutOnTheirWay(job, generation.id, began.now, part, buildable);
     const isUnproven = walk.awaitChanges && damaged < PROVEN_FAULTS && still.length > 0;
@@ -75,7 +76,7 @@ export async function readBack(job: Job, walk: Walk): Promise<Pick<Generation, '
       ? (await recheck(job, channel, part, still, undeliveredBy(job, generation))).findings
       : still;
     damaged += wrong.length;
-    // One that is pending could be skipped as unchanged.
+    // Pending keys lose their hashes too, or delivery would skip them as unchanged.
     const pending = await pendingAmong(job.db, generation.id, part.name, keysOf(buildable));
     const again = [...(wrong as Required<Suspect>[]), ...buildable.filter(({ key }) => pending.has(key))];
     await rewrite(job, generation, part.name, again, mendOf(walk));
@@ -88,7 +89,8 @@ export async function readBack(job: Job, walk: Walk): Promise<Pick<Generation, '
       const hashes = [...group.documents, ...group.rejected].map((built) => hashed(built, part.encoding));
       const right = hashes.slice(0, group.documents.length).filter(({ id }) => !differing.has(id));
       const found = right.map((one) => ({ ...one, cause: 'found' as const }));
-      if (!began.believed && isWhole) await recordFound(job.db, ledgerScope(channel, part), found, began.now);
+      if (!began.believed && isWhole)
+        await whileHeld(job.db, job.run, (tx) => recordFound(tx, ledgerScope(channel, part), found, began.now));
       if (rewritesAll) await rewrite(job, generation, part.name, right, mendOf(walk));
       const checked = await checkHashes(job, walk, part, hashes);
       documents += hashes.length;

@@ -26,10 +26,10 @@ import { runLanes } from './run-lanes';
 
 const MODES: Record<RunMode, (job: Job, inherited: boolean) => Promise<Outcome>> = {
   full: (job) => runLanes(job, loadIndex),
-  incremental: (job) => runLanes(job, runIncremental),
+  incremental: (job, inherited) => runLanes(job, runIncremental, inherited),
   verify: (job) => runLanes(job, runVerify),
-  repair: (job) => runLanes(job, runRepair),
-  release: (job) => runLanes(job, runRelease),
+  repair: (job, inherited) => runLanes(job, runRepair, inherited),
+  release: (job, inherited) => runLanes(job, runRelease, inherited),
   live: runLive,
 };
 

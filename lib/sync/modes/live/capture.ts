@@ -52,7 +52,7 @@ export async function capture(job: Job, live: Live): Promise<never> {
 async function store(job: Job, live: Live, item: Exclude<LogItem, { type: 'progress' }>): Promise<void> {
   const { generationId, changedAt } = item;
   if (item.type === 'gap') {
-    // Together, so that a pass which ends meanwhile cannot use the excuse up.
+    // One transaction, or a pass that ended in between would clear `loss`, and the guard would block the TRUNCATE.
     return whileHeld(job.db, job.run, async (tx) => {
       await markForPass(tx, isGeneration(generationId), item.reason, { staleSince: changedAt ?? new Date() });
       if (item.truncated) await amendGeneration(tx, job.run, generationId, { loss: 'logged' });

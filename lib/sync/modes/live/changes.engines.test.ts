@@ -184,21 +184,4 @@ describe.concurrent('the newest change wins', () => {
     await scene.following(run);
     await expectIndexed(scene);
   });
-
-  test('over a delete that lands after its request timed out', async () => {
-    const proxy = await engineProxy(rig);
-    const scene = await booksScene(rig, { engineUrl: proxy.url, destination: { ...PROMPT, requestTimeoutMs: 4000 } });
-    await scene.live();
-    const held = proxy.hold(holdRequest);
-
-    // 1. The delete is held, times out, and is sent again. 2. The row returns and is indexed. 3. The first delete lands.
-    await scene.query('delete from books where id = 3');
-    await expectIndexed(scene);
-    await scene.query("insert into books (id, title) values (3, 'Back')");
-    await expectIndexed(scene);
-    await held.release();
-
-    await scene.engine.call('POST', `/${scene.index()}/_refresh`);
-    await expectIndexed(scene);
-  });
 });

@@ -4,7 +4,8 @@ import { unconfirmedLive } from '@/lib/model/engines/load-refusal';
 import { toReport } from '@/lib/model/errors';
 import { Interruption } from '@/lib/model/runs/interruption';
 import { generationsOfIndex, type Generation } from '@/lib/store/generations/generations';
-import { isMarked, isUnsure, markForRebuild } from '@/lib/store/generations/marks';
+import { isMarked, markForRebuild } from '@/lib/store/generations/marks';
+import { outwaitLateWrites } from '@/lib/sync/deliver/channel';
 import { assertFollowable, feedsOf } from '@/lib/sync/generation/bind';
 import { currentOf, nextStep, standsBy } from '@/lib/sync/generation/lifecycle';
 import { finishInterrupted } from '@/lib/sync/generation/publish';
@@ -102,17 +103,11 @@ function keeperOf(job: Job, live: Live, lane: Lane, hooksOf: (lane: Lane) => Loa
     standingBy = [];
   }
 
-  /** A write of unknown outcome is addressed to a name, and must not land in the generation that has the name next. */
-  async function retire(): Promise<void> {
-    const outwait = async ({ id }: Generation): Promise<void> => {
-      while (await isUnsure(job.db, id)) await pause(job.timings.rebuildPollMs, stopping);
-    };
+  async function stopWriting(): Promise<void> {
     const old = delivery?.generation;
     // A healthy delivery goes on during the wait. One that is failing would extend the wait for ever.
-    if (old && !(await isMarked(job.db, old.id))) await outwait(old);
+    if (old && !(await isMarked(job.db, old.id))) await outwaitLateWrites(job, old);
     await Promise.all([stopDelivery(), stopStandingBy()]);
-    if (old) await outwait(old);
-    for (const requested of await generationsOfIndex(job.db, lane)) if (requested.request) await outwait(requested);
   }
 
   // The order is what makes a load safe beside writes: log, capture, outwait open transactions, and only then read.
@@ -123,7 +118,7 @@ function keeperOf(job: Job, live: Live, lane: Lane, hooksOf: (lane: Lane) => Loa
     },
     follow: (generation, parts) => follow(live, generation, parts),
     awaitLog: () => awaitLog(job, live, lane),
-    retire,
+    stopWriting,
     of: hooksOf,
   };
 
@@ -179,7 +174,7 @@ function keeperOf(job: Job, live: Live, lane: Lane, hooksOf: (lane: Lane) => Loa
   };
 }
 
-/** Judging a loss again reads the whole source, so that waits for a consent or a mark, or else for a minute. */
+/** Waits for a user's consent, a new reason to rebuild, or `reviewMs`. Asking the guard again reads the whole source. */
 async function awaitNews(job: Job, lanes: Lane[], judged: unknown): Promise<void> {
   for (
     const until = Date.now() + job.timings.reviewMs;

@@ -4,7 +4,6 @@ import { publicWords } from '@/lib/model/monitoring/run-error';
 import type { Doorbell } from '@/lib/model/runs/doorbell';
 import type { Unfollowed } from '@/lib/model/runs/patrol';
 import { sameSource, type ChangeLog, type LogReader } from '@/lib/sources/feed';
-import { doubtUnconfirmed } from '@/lib/store/generations/doubts';
 import {
   abandonGenerations,
   amendGeneration,
@@ -16,12 +15,11 @@ import {
   ofSet,
   type Generation,
 } from '@/lib/store/generations/generations';
-import { isUnsure, markForPass, markForRebuild, markUnsure } from '@/lib/store/generations/marks';
-import { pendingWatermark } from '@/lib/store/generations/pending-keys';
+import { isUnsure, markForPass, markForRebuild } from '@/lib/store/generations/marks';
 import { readLastSamples } from '@/lib/store/monitoring/run-history';
 import { finishRun, held, whileHeld } from '@/lib/store/runs/lifecycle';
 import { logFailure } from '@/lib/store/runs/log';
-import { lateWriteMs } from '@/lib/sync/deliver/channel';
+import { expectInheritedWrites } from '@/lib/sync/deliver/channel';
 import { bindKeys, bindLane, bindPlan, type Part } from '@/lib/sync/generation/bind';
 import { isBuilding, standsBy } from '@/lib/sync/generation/lifecycle';
 import { isFollowedWhole, serveAsRequested } from '@/lib/sync/generation/release';
@@ -109,7 +107,7 @@ async function readerOf({ host, run, pipeline, connectionIds, timings, brake, lo
     async onGap(tx, lost, reason, staleSince = new Date()) {
       for (const generation of await generationsOfRun(tx, run.id)) {
         const { id } = generation;
-        // The checkpoints of a load are records too.
+        // After a restore of the app's database, a load's checkpoints cannot be trusted either.
         if (lost === 'source' || (lost === 'records' && isBuilding(generation))) await markForRebuild(tx, id, reason);
         else await markForPass(tx, isGeneration(id), reason, { staleSince, distrust: lost === 'records' });
       }
@@ -192,10 +190,6 @@ async function resumeFollowing(job: Job, live: Live, lanes: Lane[], inherited: b
     if (!lane && !standsBy(generation)) await forgetGeneration(db, run, id);
     else if (!lane || (generation.stagingName && isBuilding(generation) && !lane.fits(generation)))
       await whileHeld(db, run, (tx) => abandonGenerations(tx, lane ? ofSet(generation) : isGeneration(id)));
-    // The worker before may have died with writes on their way. They can only be of keys that are still pending.
-    else if (inherited && (await pendingWatermark(db, id)) > 0) {
-      await markUnsure(db, id, lateWriteMs(job, lane));
-      if (lane.engine.stores) await doubtUnconfirmed(db, generation);
-    }
+    else if (inherited) await expectInheritedWrites(job, lane, generation);
   }
 }
