@@ -2,8 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
 import type { Writable } from 'node:stream';
-import type { Environment } from '@/lib/model/connections/resolve';
-import { IndexloomError } from '@/lib/model/errors';
+import { positiveSetting, type Environment } from '@/lib/model/connections/resolve';
 import { Interruption } from '@/lib/model/runs/interruption';
 import { TIMINGS, type Timings } from '@/lib/model/runs/timings';
 import { beat, reapWorkers, registerWorker, retireWorker } from '@/lib/store/runs/workers';
@@ -102,10 +101,4 @@ export async function joinWorkers(
     },
   };
   return presence;
-}
-
-export function positiveSetting(env: Environment, name: string, fallback: number): number {
-  const value = Number(env[name]?.trim() || fallback);
-  if (Number.isInteger(value) && value > 0) return value;
-  throw new IndexloomError('invalid_setting', `${name} must be a whole number above zero.`);
 }

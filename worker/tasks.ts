@@ -1,12 +1,12 @@
 import type { TaskList } from 'graphile-worker';
 import { z } from 'zod';
+import { positiveSetting } from '@/lib/model/connections/resolve';
 import { getRun } from '@/lib/store/runs/control';
 import { claimRun } from '@/lib/store/runs/lifecycle';
 import { fewestLiveRuns } from '@/lib/store/runs/workers';
 import { executeRun, helpLoad } from '@/lib/sync/run/execute-run';
 import type { Host } from '@/lib/sync/run/host';
 import { log, warn } from './log';
-import { positiveSetting } from './presence';
 
 const DEFAULT_BATCH_RUNS = 4;
 

@@ -264,3 +264,9 @@ function invalid(scope: Scope, key: string, expected: string, setting?: Setting,
     remedy: `Correct ${source ?? `the connection's ${key}`}. ${advice}`.trim(),
   });
 }
+
+export function positiveSetting(env: Environment, name: string, fallback: number): number {
+  const value = Number(env[name]?.trim() || fallback);
+  if (Number.isInteger(value) && value > 0) return value;
+  throw new IndexloomError('invalid_setting', `${name} must be a whole number above zero.`);
+}

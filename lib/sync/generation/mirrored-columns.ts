@@ -27,32 +27,18 @@ export async function withMirrorsKept(job: Job, lane: Lane): Promise<IndexEntry[
     if (!entry.allColumns || !root) return entry;
     const names = root.columns.map(([name]) => name);
     const excluded = renamed(earlier, entry, root, entry.exclude);
-    if (isAutomatic) {
-      const fields = earlier.plan.entries.find(({ name }) => name === entryName(entry))?.fields ?? [];
-      const had = fields.slice(entry.fields?.length).map(({ name }) => name);
-      // With no numbers to go by, a column that is gone may have been renamed, so it is an error that names it.
-      if (earlier.columns.length === 0 && difference(had, names).length > 0)
-        return { ...omit(entry, ['allColumns', 'exclude']), fields };
-      const kept = [...had, ...renamed(earlier, entry, root, had).map(({ now }) => now)];
-      return {
-        ...entry,
-        exclude: union(
-          difference(names, kept),
-          excluded.map(({ now }) => now),
-        ),
-      };
+    const renamedTo = excluded.map(({ now }) => now);
+    if (!isAutomatic) {
+      const gone = excluded.map(({ name }) => name).filter((name) => !names.includes(name));
+      return { ...entry, exclude: union(difference(entry.exclude ?? [], gone), renamedTo) };
     }
-    const gone = difference(
-      excluded.map(({ name }) => name),
-      names,
-    );
-    return {
-      ...entry,
-      exclude: union(
-        difference(entry.exclude ?? [], gone),
-        excluded.map(({ now }) => now),
-      ),
-    };
+    const fields = earlier.plan.entries.find(({ name }) => name === entryName(entry))?.fields ?? [];
+    const had = fields.slice(entry.fields?.length).map(({ name }) => name);
+    // With no numbers to go by, a column that is gone may have been renamed, so it is an error that names it.
+    if (earlier.columns.length === 0 && difference(had, names).length > 0)
+      return { ...omit(entry, ['allColumns', 'exclude']), fields };
+    const kept = [...had, ...renamed(earlier, entry, root, had).map(({ now }) => now)];
+    return { ...entry, exclude: union(difference(names, kept), renamedTo) };
   });
 }
 

@@ -71,13 +71,8 @@ export async function proveUnchanged(
     for (const part of parts) {
       const own = page.filter(({ entry, key }) => entry === part.name && key);
       const existing = await part.feed.existing(keysOf(own));
-      if (
-        await editChanges(
-          part,
-          own.filter(({ key }) => !existing.has(key)),
-        )
-      )
-        return 'changed';
+      const gone = own.filter(({ key }) => !existing.has(key));
+      if (await editChanges(part, gone)) return 'changed';
     }
   }
   for (const part of parts) await part.feed.assertUnique(part.encoding);

@@ -2,7 +2,7 @@ import { partition } from 'es-toolkit';
 import { patrolMs } from '@/lib/model/definition/pipeline';
 import type { Unfollowed } from '@/lib/model/runs/patrol';
 import { assertPassed } from '@/lib/model/runs/preflight';
-import { continues, sameSource } from '@/lib/sources/feed';
+import { continues, sameSource, type Cursors } from '@/lib/sources/feed';
 import { amendGeneration, currentGeneration, isGeneration, type Generation } from '@/lib/store/generations/generations';
 import { readPatrolState } from '@/lib/store/generations/marks';
 import { addPending } from '@/lib/store/generations/pending-keys';
@@ -18,7 +18,7 @@ import { reviewGeneration } from '../generation/review';
 import { testServing } from '../generation/search-tests';
 import { compareCounts, recordLook } from '../patrol/look';
 import { pass, removeGone, type Walk } from '../patrol/pass';
-import { checkDoubts, dutyOf, walkFor } from '../patrol/read-back';
+import { checkDoubts, dutyOf, walkFor, wholeWalk } from '../patrol/read-back';
 import { inspectIndex } from '../run/call-engine';
 import type { Job } from '../run/job';
 import { describeLane, scopeOf, type Lane } from '../run/lane';
@@ -85,22 +85,10 @@ export async function runIncremental(job: Job, lane: Lane): Promise<void> {
   const last = current.cursors ?? {};
   // After a failover or a restore, a cursor's last value says nothing of what has changed.
   const goesOn = current.origin !== null && continues(current.origin, origin);
-  const [byCursor, byPass] = partition(
-    parts,
-    ({
-      feed: {
-        cursors: { names },
-      },
-    }) => goesOn && names.length > 0 && names.every((name) => name in last),
-  );
-  const duty =
-    dutyOf(lane, { ...began, unfollowed: [] }, { readBackMs, passMs: 0 }) ??
-    (!began.believed
-      ? ({ walk: 'read-back', urgent: true } as const)
-      : byCursor.length === 0
-        ? ({ walk: 'pass', urgent: true } as const)
-        : undefined);
-  if (duty) await walkFor(job, duty, walk);
+  const canGoOn = ({ names }: Cursors): boolean => goesOn && names.length > 0 && names.every((name) => name in last);
+  const [byCursor, byPass] = partition(parts, ({ feed }) => canGoOn(feed.cursors));
+  const duty = dutyOf(lane, { ...began, unfollowed: [] }, { readBackMs, passMs: 0 });
+  if (duty || !began.believed || byCursor.length === 0) await walkFor(job, duty ?? wholeWalk(began), walk);
   else {
     if (byPass.length > 0) await pass(job, walk, byPass);
     for (const part of byCursor) await addChanged(job, current, part);

@@ -69,22 +69,13 @@ export async function restoreDrifted(
   drifted: SettingDrift[],
 ): Promise<void> {
   if (drifted.length === 0) return;
-  await callEngine(job, lane, async () =>
-    lane.writer.restoreSettings?.(
-      generation.plan,
-      drifted.map(({ path }) => path),
-    ),
-  );
+  const paths = drifted.map(({ path }) => path);
+  await callEngine(job, lane, async () => lane.writer.restoreSettings?.(generation.plan, paths));
   const existing = await inspectIndex(job, lane);
   const [left] = existing ? await recordLook(job, lane, generation, existing) : [];
-  if (left)
-    await markForRebuild(
-      job.db,
-      generation.id,
-      `${left.path} was changed in the engine, which cannot set it back.`,
-      null,
-    );
-  else await job.log('info', `${describeLane(lane)} has its settings back.`);
+  if (!left) return job.log('info', `${describeLane(lane)} has its settings back.`);
+  const reason = `${left.path} was changed in the engine, which cannot set it back.`;
+  await markForRebuild(job.db, generation.id, reason, null);
 }
 
 /** Calls for a read-back when the engine holds more or fewer documents than the ledger allows. */

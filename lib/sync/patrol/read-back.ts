@@ -160,19 +160,21 @@ export async function walkFor(job: Job, { walk: kind, entries }: Duty, walk: Wal
   const { lane, parts } = walk.channel;
   if (kind === 'read-back' && lane.engine.stores)
     return recordPass(job.db, job.run, walk.began, await readBack(job, walk));
-  await pass(
-    job,
-    walk,
-    parts.filter(({ name }) => entries?.includes(name) ?? true),
-  );
+  const chosen = parts.filter(({ name }) => entries?.includes(name) ?? true);
+  await pass(job, walk, chosen);
   await recordPass(job.db, job.run, walk.began);
 }
 
-/** A whole pass at full speed, or a read-back if the ledger is not believed. What it finds is left pending. */
+/** A whole pass, or a read-back if the ledger is not believed. */
+export function wholeWalk({ believed }: PatrolFacts): Duty {
+  return { walk: believed ? 'pass' : 'read-back', urgent: true };
+}
+
+/** Makes a whole walk at full speed. What it finds is left pending. */
 export async function walkAtOnce(job: Job, channel: Channel): Promise<void> {
   const began = await readPatrolState(job.db, channel.generation.id);
   if (!began) throw new Interruption('restart');
   const awaitChanges = job.run.mode === 'live' ? () => awaitCapture(job) : undefined;
   const walk = { channel, began, atOnce: 2, awaitChanges, onStep: async () => undefined };
-  await walkFor(job, { walk: began.believed ? 'pass' : 'read-back', urgent: true }, walk);
+  await walkFor(job, wholeWalk(began), walk);
 }

@@ -1,5 +1,6 @@
 import type { ResolvedConnection } from '@/lib/model/connections/connection';
 import type { Pipeline } from '@/lib/model/definition/pipeline';
+import { Interruption } from '@/lib/model/runs/interruption';
 import type { RunPhase } from '@/lib/model/runs/run';
 import type { Timings } from '@/lib/model/runs/timings';
 import type { Source } from '@/lib/sources/feed';
@@ -101,6 +102,20 @@ export async function together(job: Job, tasks: ((job: Job) => Promise<unknown>)
   );
   brake.release();
   if (failures.length > 0) throw failures[0];
+}
+
+/** Starts a task beside the caller's work. Its failure stops the job. Gives the way to end it, which lets writes finish. */
+export function inBackground(job: Job, task: (job: Job) => Promise<void>): () => Promise<void> {
+  const brake = new Brake().follow(job.brake.stopping);
+  let isEnding = false;
+  const ended = task({ ...job, brake })
+    .catch((error: unknown) => (isEnding ? undefined : job.brake.stop(error)))
+    .finally(() => brake.release());
+  return () => {
+    isEnding = true;
+    brake.stop(new Interruption('restart'));
+    return ended;
+  };
 }
 
 /** Runs several copies of one task `together`. */

@@ -15,7 +15,7 @@ import { where } from '../compile/step-sql';
 import { queryArrays, type Database } from '../connection/database';
 import { fromTable } from '../quote';
 import { compiledQuery } from './build-documents';
-import { nullKeyError, repeatedKeyError } from './decode-row';
+import { badKeyError } from './decode-row';
 
 const SCAN_TIMEOUT_MS = 30 * 60_000;
 
@@ -38,7 +38,7 @@ export async function assertKeyIsUnique(
     const parts = await firstRow(`select ${keyList(key, '::text')} from ${fromTable(tableOf(bound.entry))}
       ${where(rootConditions(bound))} group by ${keyList(key)}
       having count(*) > 1 or num_nulls(${keyList(key)}) > 0 limit 1`);
-    if (parts) throw parts.includes(null) ? nullKeyError(bound, parts) : repeatedKeyError(bound, parts);
+    if (parts) throw badKeyError(bound, parts);
   }
 
   if (encoding?.id.from !== 'field') return;

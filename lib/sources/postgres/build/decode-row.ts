@@ -22,10 +22,10 @@ export function rowIdentifier(
 
   return (columns) => {
     const parts = columns.slice(0, width).map((column) => column?.toString() ?? null);
-    if (!parts.every((part) => part !== null)) throw nullKeyError(bound, parts);
+    if (!parts.every((part) => part !== null)) throw badKeyError(bound, parts);
     const key = width > 0 ? toKey(parts) : '';
     // Rows come in key order, so a repeat follows its twin.
-    if (key && key === previous) throw repeatedKeyError(bound, parts);
+    if (key && key === previous) throw badKeyError(bound, parts);
     previous = key;
     const idJson = rule.from === 'field' ? (columns[width]?.toString() ?? null) : null;
     return { key, id: idOfKey?.(parts) ?? (idJson?.charCodeAt(0) === MARKER ? '' : fieldId(idJson)), idJson };
@@ -55,20 +55,13 @@ export function rowDecoder(bound: BoundEntry, encoding: Encoding, faults: Fault[
   };
 }
 
-export function nullKeyError(bound: BoundEntry, parts: (string | null)[]): IndexloomError {
-  return keyError(bound, 'key_is_null', `has a null in ${describeKey(bound, parts)}`);
-}
-
-export function repeatedKeyError(bound: BoundEntry, parts: (string | null)[]): IndexloomError {
-  return keyError(bound, 'key_not_unique', `is not unique: several rows have ${describeKey(bound, parts)}`);
-}
-
-function describeKey({ entry }: BoundEntry, parts: (string | null)[]): string {
-  return entry.key.map((column, at) => `${column} = ${JSON.stringify(parts[at]?.slice(0, 200) ?? null)}`).join(', ');
-}
-
-function keyError({ entry }: BoundEntry, code: string, fault: string): IndexloomError {
-  return new IndexloomError(code, `The key of "${entryName(entry)}" ${fault}.`, {
+/** For a key that has a null, or else that several rows share. */
+export function badKeyError({ entry }: BoundEntry, parts: (string | null)[]): IndexloomError {
+  const key = entry.key.map((column, at) => `${column} = ${JSON.stringify(parts[at]?.slice(0, 200) ?? null)}`);
+  const [code, fault] = parts.includes(null)
+    ? ['key_is_null', 'has a null in']
+    : ['key_not_unique', 'is not unique: several rows have'];
+  return new IndexloomError(code, `The key of "${entryName(entry)}" ${fault} ${key.join(', ')}.`, {
     remedy: 'Choose columns that identify a row, filter out those rows, or set "key: []" to only append.',
   });
 }

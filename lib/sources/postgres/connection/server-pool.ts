@@ -1,6 +1,7 @@
 import { clamp, partition } from 'es-toolkit';
 import type { Client } from 'pg';
-import { IndexloomError, PassingError, toReport } from '@/lib/model/errors';
+import { positiveSetting } from '@/lib/model/connections/resolve';
+import { PassingError, toReport } from '@/lib/model/errors';
 
 const IDLE_MS = 30_000;
 const DEFAULT_BUDGET = 12;
@@ -42,13 +43,8 @@ interface Waiter {
 const pools = new Map<string, ServerPool>();
 
 export function poolOf(server: string): ServerPool {
-  return pools.get(server) ?? pools.set(server, new ServerPool(budget())).get(server)!;
-}
-
-function budget(): number {
-  const value = Number(process.env.INDEXLOOM_SOURCE_CONNECTIONS?.trim() || DEFAULT_BUDGET);
-  if (Number.isInteger(value) && value > 0) return value;
-  throw new IndexloomError('invalid_setting', 'INDEXLOOM_SOURCE_CONNECTIONS must be a whole number above zero.');
+  const budget = positiveSetting(process.env, 'INDEXLOOM_SOURCE_CONNECTIONS', DEFAULT_BUDGET);
+  return pools.get(server) ?? pools.set(server, new ServerPool(budget)).get(server)!;
 }
 
 /**

@@ -21,22 +21,10 @@ export function needsAttaching({ run }: Job, { following }: Live, { id, runId, r
 
 /**
  * Follows a generation that is already loaded, and has a pass bring it up to date: one that an earlier run left, or one
- * under which the catalog has changed. False when a pass would not do, so that it can only be rebuilt.
+ * under which the catalog has changed. False when a pass would not do, so that it can only be rebuilt. It throws
+ * where the log cannot follow it.
  */
 export async function attach(
-  job: Job,
-  live: Live,
-  lane: Lane,
-  generation: Generation,
-  stopDelivery?: () => Promise<void>,
-): Promise<boolean> {
-  if (generation.state === 'current' && lane.fits(generation))
-    return attachOrRefuse(job, live, lane, generation, stopDelivery);
-  // What is wrong with another mapping must not keep the run from its own.
-  return (await attachOrRefuse(job, live, lane, generation, stopDelivery).catch(unlessFinal)) ?? false;
-}
-
-async function attachOrRefuse(
   job: Job,
   live: Live,
   lane: Lane,

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { STORING_ENGINES } from '@/lib/destinations/testing/engines';
 import { holdRequest } from '@/lib/destinations/testing/faults';
-import { booksScene, expectIndexed, FOLLOWABLE_BOOKS_SQL, PROMPT } from '@/lib/sync/testing/books';
+import { booksScene, expectIndexed, FOLLOWABLE_BOOKS_SQL } from '@/lib/sync/testing/books';
 import { eventually } from '@/lib/sync/testing/eventually';
 import { ID, itemsScene, NAME } from '@/lib/sync/testing/items';
 import { engineProxy } from '@/lib/sync/testing/proxy';

@@ -1,7 +1,7 @@
 import { isEqual } from 'es-toolkit';
 import { pause } from '@/lib/destinations/with-retries';
 import { unconfirmedLive } from '@/lib/model/engines/load-refusal';
-import { toReport } from '@/lib/model/errors';
+import { toReport, unlessFinal } from '@/lib/model/errors';
 import { Interruption } from '@/lib/model/runs/interruption';
 import { generationsOfIndex, type Generation } from '@/lib/store/generations/generations';
 import { isMarked, markForRebuild } from '@/lib/store/generations/marks';
@@ -137,7 +137,9 @@ function keeperOf(job: Job, live: Live, lane: Lane, hooksOf: (lane: Lane) => Loa
       const current = currentOf(generations);
       if (current && needsAttaching(job, live, current)) {
         const change = live.following.get(current.id)?.catalogChange;
-        if (await attach(job, live, lane, current, stopDelivery)) return true;
+        const attached = attach(job, live, lane, current, stopDelivery);
+        // What is wrong with another mapping must not keep the run from its own.
+        if (await (lane.fits(current) ? attached : attached.catch(unlessFinal))) return true;
         if (change) return markForRebuild(job.db, current.id, change).then(() => true);
       }
       own = current?.runId === job.run.id ? current : undefined;

@@ -1,5 +1,5 @@
 import { uniqBy } from 'es-toolkit';
-import { isFinal } from '@/lib/model/errors';
+import { isFinal, unlessFinal } from '@/lib/model/errors';
 import { publicWords } from '@/lib/model/monitoring/run-error';
 import type { Doorbell } from '@/lib/model/runs/doorbell';
 import type { Unfollowed } from '@/lib/model/runs/patrol';
@@ -182,7 +182,7 @@ async function resumeFollowing(job: Job, live: Live, lanes: Lane[], inherited: b
         // Its deletes can still be followed.
         await bindKeys(source, plan)
           .then((parts) => follow(live, generation, parts))
-          .catch((cause: unknown) => isFinal(cause) || Promise.reject(cause));
+          .catch(unlessFinal);
       }
     }
 

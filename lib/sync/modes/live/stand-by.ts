@@ -1,6 +1,5 @@
 import { pause } from '@/lib/destinations/with-retries';
 import { unlessFinal } from '@/lib/model/errors';
-import { Interruption } from '@/lib/model/runs/interruption';
 import {
   abandonGenerations,
   generationsOfIndex,
@@ -12,8 +11,7 @@ import { whileHeld } from '@/lib/store/runs/lifecycle';
 import { openChannel } from '@/lib/sync/deliver/channel';
 import { standsBy } from '@/lib/sync/generation/lifecycle';
 import { walkAtOnce } from '@/lib/sync/patrol/read-back';
-import { Brake } from '@/lib/sync/run/brake';
-import type { Job } from '@/lib/sync/run/job';
+import { inBackground, type Job } from '@/lib/sync/run/job';
 import type { Lane } from '@/lib/sync/run/lane';
 import { attach, needsAttaching } from './attach';
 import { awaitLog, recordUnfollowed } from './capture';
@@ -26,16 +24,14 @@ import type { Live } from './run-live';
  */
 export function startStandBy(outer: Job, live: Live, lane: Lane, standing: Generation): Delivery {
   const { id, version } = standing;
-  const brake = new Brake().follow(outer.brake.stopping);
-  const job = { ...outer, brake, troubles: undefined };
   const activity = { name: `Version ${version}`, lane, aside: true };
 
   /** Returns false once the generation stands by no more, and true when it must be attached again. */
-  async function keep(): Promise<boolean> {
+  async function keep(job: Job): Promise<boolean> {
     const generation = (await generationsOfIndex(job.db, lane)).find((one) => one.id === id && standsBy(one));
     if (!generation) return false;
     if (needsAttaching(job, live, generation)) {
-      if (!(await attach(job, live, lane, generation)))
+      if (!(await attach(job, live, lane, generation).catch(unlessFinal)))
         await markForRebuild(job.db, id, 'It no longer fits the source.');
       return true;
     }
@@ -44,7 +40,7 @@ export function startStandBy(outer: Job, live: Live, lane: Lane, standing: Gener
     await recordUnfollowed(job, follower);
     const delivery = startDelivery(job, live, lane, generation);
     try {
-      for (let failedAt: number | undefined; ; await pause(job.timings.catalogMs, brake.stopping)) {
+      for (let failedAt: number | undefined; ; await pause(job.timings.catalogMs, job.brake.stopping)) {
         const state = await readPatrolState(job.db, id);
         if (state?.rebuildReason === INDEX_DELETED && state.state === 'previous')
           await whileHeld(job.db, job.run, (tx) => abandonGenerations(tx, isGeneration(id)));
@@ -65,24 +61,15 @@ export function startStandBy(outer: Job, live: Live, lane: Lane, standing: Gener
     }
   }
 
-  async function keepTrying(): Promise<void> {
-    for (let goesOn = true; goesOn;) {
-      goesOn = await keep().catch((error: unknown) =>
-        live.troubles.reportAndWait(job, activity, error).then(() => true),
-      );
-    }
-  }
-
-  let isStopped = false;
-  const ended = keepTrying()
-    .catch((error: unknown) => isStopped || outer.brake.stop(error))
-    .finally(() => brake.release());
+  // Slow calls to an index that serves no search are no trouble of the run.
+  const end = inBackground({ ...outer, troubles: undefined }, async (job) => {
+    const retry = (error: unknown): Promise<true> => live.troubles.reportAndWait(job, activity, error).then(() => true);
+    while (await keep(job).catch(retry));
+  });
   return {
     generation: standing,
     async stop() {
-      isStopped = true;
-      brake.stop(new Interruption('restart'));
-      await ended;
+      await end();
       live.troubles.drop(activity);
     },
   };
