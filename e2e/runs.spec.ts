@@ -19,6 +19,14 @@ test('a load is cancelled, resumed into a failure, and resumed to its end', asyn
   await expect(page.getByRole('row')).toHaveText([/Pipeline/, /Not loaded/]);
   await expectAccessible(page);
   await page.keyboard.press('ControlOrMeta+k');
+  await expect(page.getByRole('dialog').getByRole('combobox')).toBeFocused();
+  await page.keyboard.press('Escape');
+  await expect(page.getByLabel('Filter the pipelines')).toBeFocused();
+  await button(page, `Actions for ${name}`).click();
+  await page.getByRole('menuitem', { name: 'Rename' }).click();
+  await button(page.getByRole('dialog'), 'Cancel').click();
+  await expect(button(page, `Actions for ${name}`)).toBeFocused();
+  await page.keyboard.press('ControlOrMeta+k');
   await page.getByRole('dialog').getByRole('combobox').fill(`open ${name}`);
   await expect(page.getByRole('option', { name: `Open ${name}` })).toBeVisible();
   await expectAccessible(page);
@@ -101,6 +109,10 @@ test('a webhook is added, tested and deleted', async ({ page }) => {
   await expect(row).toContainText(/Delivered\s*A test alert/);
   expect(bodies.join()).toContain('A test alert from Indexloom.');
   await expectAccessible(page);
+
+  await button(row, `Change ${name}`).click();
+  await button(page, 'Save webhook').click();
+  await expect(button(row, `Change ${name}`)).toBeFocused();
 
   await button(row, `Delete ${name}`).click();
   await button(page.getByRole('dialog'), 'Delete').click();

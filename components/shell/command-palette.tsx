@@ -5,6 +5,7 @@ import { useRouter } from 'next/navigation';
 import { Dialog } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
 import { useApiQuery } from '@/components/api/hooks';
+import { returnFocus } from '@/components/ui/return-focus';
 import { listPipelineNames } from '@/lib/model/api/pipelines';
 import { SECTIONS } from './sections';
 import { THEME_CHOICES, useTheme } from './theme-choices';
@@ -51,6 +52,7 @@ export function CommandPalette({ onClose }: { onClose(): void }): ReactNode {
         <Dialog.Overlay className="fixed inset-0 z-50 bg-scrim" />
         <Dialog.Content
           aria-describedby={undefined}
+          onCloseAutoFocus={returnFocus}
           className="floating fixed inset-x-3 top-[14dvh] mx-auto max-w-xl rounded-xl"
         >
           <Dialog.Title className="sr-only">Command palette</Dialog.Title>

@@ -2,8 +2,9 @@
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { Tooltip } from 'radix-ui';
-import { useState, type CSSProperties, type ReactNode } from 'react';
+import { useEffect, useState, type CSSProperties, type ReactNode } from 'react';
 import { Toaster } from 'sonner';
+import { trackFocus } from '@/components/ui/return-focus';
 import { THEME_COOKIE, type Theme } from './theme';
 import { ThemeContext } from './theme-choices';
 
@@ -25,6 +26,7 @@ function createQueryClient(): QueryClient {
 export function Providers({ theme: saved, children }: { theme: Theme; children: ReactNode }): ReactNode {
   const [client] = useState(createQueryClient);
   const [theme, setChosen] = useState(saved);
+  useEffect(() => trackFocus(), []);
 
   function setTheme(next: Theme): void {
     document.cookie = `${THEME_COOKIE}=${next}; path=/; max-age=${YEAR_SECONDS}; samesite=lax`;

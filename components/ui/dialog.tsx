@@ -4,6 +4,7 @@ import { Dialog as Radix } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { Button } from './button';
 import { cn } from './cn';
+import { returnFocus } from './return-focus';
 
 const WIDTHS = { sm: 'max-w-md', md: 'max-w-xl', lg: 'max-w-3xl', xl: 'max-w-5xl' };
 
@@ -31,6 +32,7 @@ export function Dialog(props: DialogProps): ReactNode {
         <Radix.Overlay className="fixed inset-0 z-50 bg-scrim" />
         <Radix.Content
           {...(!description && { 'aria-describedby': undefined })}
+          onCloseAutoFocus={returnFocus}
           onInteractOutside={(event) => props.persistent && event.preventDefault()}
           className={cn(
             'floating fixed inset-x-3 top-[8dvh] mx-auto flex max-h-[84dvh] flex-col rounded-xl bg-surface',
