@@ -259,6 +259,20 @@ test('a column that is renamed in the source shows without an edit', async ({ pa
   await expect(region('Tables')).toContainText('cost');
 });
 
+test('a variable that is added again keeps its values', async ({ page, addPipeline }) => {
+  const { button, group } = editorOn(page);
+  const indexes = [{ table: 'books', forEach: { locale: ['de', 'fr'] }, fields: [ID] }];
+  const { id } = await addPipeline({ ...WANTED, indexes });
+  await page.goto(`/pipelines/${id}/edit?field=`);
+  await button('Add a variable').click();
+  await page.getByRole('dialog').getByRole('combobox').fill('locale');
+  await page.getByRole('option', { name: 'Use “locale”' }).click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await expect(group('Values of locale')).toContainText(/de.*fr/);
+  await expect(page.getByText('There is already a variable named locale.')).toBeVisible();
+  await expect(button('Save')).toBeDisabled();
+});
+
 test('a tree of 2,000 fields draws only the rows in view', async ({ page, addPipeline }) => {
   const { button, field, pick, textbox } = editorOn(page);
   const fields = Array.from({ length: 1999 }, (_, at): Field => ({

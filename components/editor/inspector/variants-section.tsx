@@ -1,6 +1,7 @@
 import { useQueries } from '@tanstack/react-query';
 import { difference, uniqBy } from 'es-toolkit';
 import type { ReactNode } from 'react';
+import { toast } from 'sonner';
 import { ListSetting } from '@/components/editor/form/list-setting';
 import { Picker } from '@/components/editor/form/picker';
 import { FoldedSection, RemoveButton } from '@/components/editor/form/section';
@@ -35,7 +36,11 @@ export function VariantsSection({ entry, path }: { entry: IndexEntry; path: Path
     return column ? { place, column } : [];
   });
 
-  const addVariable = (name: string): void => set([...path, 'forEach', name.trim()], ['en']);
+  function addVariable(name: string): void {
+    if (variables.includes(name)) toast.error(`There is already a variable named ${name}.`);
+    else set([...path, 'forEach', name], ['en']);
+  }
+
   const offer = variables.length === 0 && translated[0];
 
   return (
