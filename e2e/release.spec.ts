@@ -1,3 +1,4 @@
+import type { Route } from '@playwright/test';
 import { getPipeline } from '@/lib/model/api/pipelines';
 import { startRun } from '@/lib/model/api/runs';
 import { FILMS_SQL, RATING, TITLE } from '@/lib/sync/testing/films';
@@ -7,6 +8,9 @@ import { editorOn } from './support/editor';
 import { button, card, goTo, health, test } from './support/operating';
 import { shoot } from './support/shoot';
 import { expect } from './support/test';
+
+const AWAY = { code: 'internal', message: 'The database is away.' };
+const away = (route: Route) => route.fulfill({ status: 500, json: AWAY });
 
 test('a release that breaks search is held, compared, mended, promoted and rolled back', async ({
   page,
@@ -70,7 +74,13 @@ test('a release that breaks search is held, compared, mended, promoted and rolle
     await applyFromEditor(4);
 
     await goTo(page, 'Overview');
+    await page.route('**/api/v1/pipelines/*/versions/4', away);
     await card(page, 'Needs attention').getByRole('link', { name: 'Review it' }).click();
+    await expect(card(page, 'What changed in the mapping')).toContainText(AWAY.message);
+    await expect(card(page, 'What changes in the documents')).toContainText(AWAY.message);
+    await page.unrouteAll();
+    await button(card(page, 'What changed in the mapping'), 'Try again').click();
+    await expect(card(page, 'What changes in the documents')).toContainText('120 changed');
     await expect(card(page, 'Tests')).toContainText('"dinosuar" lacks key 2 in its first 10.');
     await box.fill('dinosaur');
     await expect(card(page, 'Serving v3: 3 hits')).toBeVisible();
@@ -95,6 +105,10 @@ test('a release that breaks search is held, compared, mended, promoted and rolle
   });
 
   await test.step('one click takes it back', async () => {
+    await page.route('**/api/v1/pipelines/*/releases', away);
+    await page.goto(`/pipelines/${id}`);
+    await expect(card(page, 'Roll back')).toContainText(AWAY.message);
+    await page.unrouteAll();
     await expect(card(page, 'Roll back')).toContainText(/Version 3 of .+ kept fresh · goes in 23 hours/);
     await shoot(page, 'pipeline');
     await button(card(page, 'Roll back'), 'Roll back').click();

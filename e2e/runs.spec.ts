@@ -132,4 +132,8 @@ test('a list that cannot be read says so, and never looks empty', async ({ page 
   }
   await page.unrouteAll();
   await expect(page.getByText(failure.message)).toHaveCount(0);
+
+  await page.route('**/api/v1/pipelines/names', (route) => route.fulfill({ status: 500, json: failure }));
+  await page.goto('/runs');
+  await expect(page.getByRole('main').getByRole('alert')).toContainText(failure.message);
 });

@@ -16,7 +16,14 @@ test('a total is true or says that it is a lower bound, and Enter asks again', a
   const { id, name, engine } = await addPipeline({ sql: itemsSql(1200), engine: 'meilisearch', indexes: [ITEMS] });
   const documents = `/indexes/${name}_items/documents`;
   await load(api, id);
+  const failure = { code: 'internal', message: 'The database is away.' };
+  await page.route(`**/api/v1/pipelines/${id}{,/usage}`, (route) => route.fulfill({ status: 500, json: failure }));
   await page.goto(`/pipelines/${id}?tab=search`);
+  const alerts = page.getByRole('main').getByRole('alert');
+  await expect(alerts).toContainText([failure.message, failure.message]);
+  await page.unrouteAll();
+  await button(alerts.last(), 'Try again').click();
+  await expect(page.getByText(/^curl /)).toBeVisible();
   await expect(card(page, '1,200 hits')).toBeVisible();
   const box = page.getByLabel('Search the index');
   await box.fill('item');

@@ -11,7 +11,6 @@ import { Card } from '@/components/ui/card';
 import { Notice } from '@/components/ui/notice';
 import { QueryState } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/relative-time';
-import { Skeleton } from '@/components/ui/skeleton';
 import { Stats } from '@/components/ui/stats';
 import { Table } from '@/components/ui/table';
 import { getVersion } from '@/lib/model/api/pipelines';
@@ -29,12 +28,12 @@ export type Held = IndexReleases & { held: NonNullable<IndexReleases['held']> };
 export function ReleaseFindings({ pipelineId: id, release }: { pipelineId: string; release: Held }): ReactNode {
   const { version, verdict } = release.held;
   const { holds, documents, tests, probes, at } = verdict;
-  const before = useApiQuery(getVersion, { params: { id, version: release.version ?? version } }).data;
-  const after = useApiQuery(getVersion, { params: { id, version: verdict.version } }).data;
+  const before = useApiQuery(getVersion, { params: { id, version: release.version ?? version } });
+  const after = useApiQuery(getVersion, { params: { id, version: verdict.version } });
   const changes = useChanges(
     id,
-    { definition: after?.definition as Pipeline, index: release.entries[0] },
-    after !== undefined,
+    { definition: after.data?.definition as Pipeline, index: release.entries[0] },
+    after.data !== undefined,
   );
   const failing = tests.filter(({ failure }) => failure).length;
   const isOnlyWaiting = holds.every(({ gate }) => gate === 'approval');
@@ -92,7 +91,13 @@ export function ReleaseFindings({ pipelineId: id, release }: { pipelineId: strin
           )}
           <Card title="What changed in the mapping">
             <div className="space-y-3">
-              {before && after ? <DefinitionDiff before={writtenOf(before)} after={writtenOf(after)} /> : <Skeleton />}
+              <QueryState query={after}>
+                {(next) => (
+                  <QueryState query={before}>
+                    {(old) => <DefinitionDiff before={writtenOf(old)} after={writtenOf(next)} />}
+                  </QueryState>
+                )}
+              </QueryState>
             </div>
           </Card>
           {moved.length > 0 && (
@@ -120,8 +125,12 @@ export function ReleaseFindings({ pipelineId: id, release }: { pipelineId: strin
           )}
         </div>
         <Card title="What changes in the documents">
-          <QueryState query={changes}>
-            {({ indexes: [first] }) => first && <DocumentChanges changes={first} />}
+          <QueryState query={after}>
+            {() => (
+              <QueryState query={changes}>
+                {({ indexes: [first] }) => first && <DocumentChanges changes={first} />}
+              </QueryState>
+            )}
           </QueryState>
         </Card>
       </div>

@@ -8,6 +8,7 @@ import { useApiMutation } from '@/components/api/hooks';
 import { Button, IconButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { ConfirmDialog } from '@/components/ui/confirm-dialog';
+import { QueryError } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { discardRelease, rollBack, type IndexReleases } from '@/lib/model/api/releases';
 import { useReleases } from './use-releases';
@@ -19,7 +20,8 @@ interface Way extends IndexReleases {
 }
 
 export function RollbackCard({ pipelineId }: { pipelineId: string }): ReactNode {
-  const items = useReleases(pipelineId).data?.items ?? [];
+  const releases = useReleases(pipelineId);
+  const items = releases.data?.items ?? [];
   const ways = items.flatMap((one): Way[] => [
     ...(one.tunedFrom ? [{ ...one, to: one.tunedFrom, kept: null }] : []),
     ...(one.previous ? [{ ...one, to: one.previous.version, kept: one.previous }] : []),
@@ -29,11 +31,12 @@ export function RollbackCard({ pipelineId }: { pipelineId: string }): ReactNode 
     onSuccess: (_, { body }) => void toast.success(`Rolling back to version ${body.version}`),
   });
   const drop = useApiMutation(discardRelease);
-  if (ways.length === 0) return null;
+  if (ways.length === 0 && !releases.error) return null;
   const params = { id: pipelineId };
 
   return (
     <Card title="Roll back" flush>
+      <QueryError query={releases} />
       <ul className="divide-y">
         {ways.map((way) => {
           const { index, destination, to, kept } = way;

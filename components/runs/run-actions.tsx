@@ -5,6 +5,7 @@ import { useApiMutation, useApiQuery } from '@/components/api/hooks';
 import { Button } from '@/components/ui/button';
 import { Checkbox } from '@/components/ui/checkbox';
 import { ConfirmDialog } from '@/components/ui/confirm-dialog';
+import { QueryError } from '@/components/ui/query-state';
 import { toastError } from '@/components/ui/toast-error';
 import { previewPipelineDeletion } from '@/lib/model/api/pipelines';
 import { cancelRun, pauseRun, type RunDetail } from '@/lib/model/api/runs';
@@ -96,7 +97,8 @@ interface StopDialogProps {
 function StopDialog({ id, pipelineId, backlog, onClose }: StopDialogProps): ReactNode {
   const [force, setForce] = useState(false);
   const stop = useApiMutation(cancelRun);
-  const names = useApiQuery(previewPipelineDeletion, { params: { id: pipelineId } }).data?.replication;
+  const preview = useApiQuery(previewPipelineDeletion, { params: { id: pipelineId } });
+  const names = preview.data?.replication;
   return (
     <ConfirmDialog
       title="Stop live sync?"
@@ -123,6 +125,7 @@ function StopDialog({ id, pipelineId, backlog, onClose }: StopDialogProps): Reac
         Starting again compares the source with what was written, and sends only what differs. To hold delivery for a
         while, pause instead.
       </p>
+      <QueryError query={preview} />
       {stop.isError && <p>Live sync has not been stopped, and carries on.</p>}
       {(stop.isError || force) && (
         <Checkbox

@@ -8,6 +8,7 @@ import { Button, LinkButton } from '@/components/ui/button';
 import { ConfirmDialog } from '@/components/ui/confirm-dialog';
 import { ErrorNotice } from '@/components/ui/error-notice';
 import { Notice } from '@/components/ui/notice';
+import { QueryError } from '@/components/ui/query-state';
 import { getPipelineStatus } from '@/lib/model/api/monitoring';
 import type { RunDetail } from '@/lib/model/api/runs';
 import type { ErrorReport } from '@/lib/model/errors';
@@ -31,8 +32,8 @@ export function RunNotices({ run }: { run: RunDetail }): ReactNode {
     getPipelineStatus,
     { params: { id: run.pipelineId } },
     { enabled: mayBeHeld, refetchInterval: 3000 },
-  ).data;
-  const held = mayBeHeld && status?.checks.find(({ name }) => name === 'release');
+  );
+  const held = mayBeHeld && status.data?.checks.find(({ name }) => name === 'release');
   const review = canEdit && held && held.fix && (
     <LinkButton size="sm" href={`/pipelines/${run.pipelineId}/release`}>
       Review the release
@@ -58,6 +59,7 @@ export function RunNotices({ run }: { run: RunDetail }): ReactNode {
       {uniqBy(reports, (error) => error.message).map((error) => (
         <ErrorNotice key={error.message} error={error} actions={canEdit && <WayOut run={run} error={error} />} />
       ))}
+      {mayBeHeld && <QueryError query={status} />}
       {held && (
         <Notice tone="warning" title={held.message} actions={review}>
           {held.remedy && <p>{held.remedy}</p>}

@@ -8,7 +8,7 @@ import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Input } from '@/components/ui/input';
 import { Page } from '@/components/ui/page-frame';
-import { QueryState } from '@/components/ui/query-state';
+import { QueryError, QueryState } from '@/components/ui/query-state';
 import { Select } from '@/components/ui/select';
 import { ShowMore } from '@/components/ui/show-more';
 import { Skeleton } from '@/components/ui/skeleton';
@@ -37,7 +37,8 @@ function midnight(day: string | null, daysLater = 0): string | undefined {
 export function RunsScreen(): ReactNode {
   const [filters, setFilters] = useQueryStates(FILTERS);
   const { pipeline, status, mode, from, to } = filters;
-  const pipelines = useApiQuery(listPipelineNames, {}).data?.items ?? [];
+  const names = useApiQuery(listPipelineNames, {});
+  const pipelines = names.data?.items ?? [];
   const query = { pipelineId: pipeline, status: status && [status], mode, from: midnight(from), to: midnight(to, 1) };
   const runs = useApiPages(listRuns, { query }, { refetchInterval: 2000 });
   const filtered = Object.values(filters).some(Boolean);
@@ -102,6 +103,7 @@ export function RunsScreen(): ReactNode {
           </Button>
         )}
       </div>
+      {!runs.error && <QueryError query={names} />}
       <Card flush>
         <QueryState query={runs} empty={empty} loading={<Skeleton rows={8} />}>
           {(items) => <RunsTable runs={items} />}

@@ -12,7 +12,7 @@ import { Card } from '@/components/ui/card';
 import { cn } from '@/components/ui/cn';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Input } from '@/components/ui/input';
-import { QueryState } from '@/components/ui/query-state';
+import { QueryError, QueryState } from '@/components/ui/query-state';
 import { Select } from '@/components/ui/select';
 import type { Reply } from '@/lib/model/api/endpoint';
 import { describeIndex, type IndexSearch, type searchIndex, type Side } from '@/lib/model/api/inspection';
@@ -65,7 +65,8 @@ export function SearchBox({
     params: { id: pipelineId, version: choices[0]!.version },
     body: pick(left, ['destination', 'index']),
   };
-  const usage = useApiQuery(describeIndex, about).data;
+  const description = useApiQuery(describeIndex, about);
+  const usage = description.data;
   const narrow = (change: Partial<typeof params>): void => void setParams({ ...change, page: null });
 
   function toggle(filter: IndexSearch['filters'][number]): void {
@@ -182,6 +183,7 @@ export function SearchBox({
               </Button>
             </nav>
           )}
+          {!first.error && <QueryError query={description} />}
           {usage && first.data && children?.(usage, first.data.curl)}
         </div>
       </div>

@@ -8,7 +8,7 @@ import { useApiQuery } from '@/components/api/hooks';
 import { IndexChooser, type ChosenIndex } from '@/components/inspection/index-chooser';
 import { useReleases } from '@/components/releases/use-releases';
 import { Button } from '@/components/ui/button';
-import { QueryState } from '@/components/ui/query-state';
+import { QueryError, QueryState } from '@/components/ui/query-state';
 import { Skeleton } from '@/components/ui/skeleton';
 import type { IndexSearch } from '@/lib/model/api/inspection';
 import type { IndexView } from '@/lib/model/api/monitoring';
@@ -58,7 +58,8 @@ function Workbench({
 }: SearchPanelProps & ChosenIndex): ReactNode {
   const [{ q, filters, ranges, sort }] = useQueryStates(SEARCH_PARAMS);
   const releases = useReleases(pipelineId);
-  const newest = useApiQuery(getPipeline, { params: { id: pipelineId } }, { refetchInterval: 10_000 }).data;
+  const pipeline = useApiQuery(getPipeline, { params: { id: pipelineId } }, { refetchInterval: 10_000 });
+  const newest = pipeline.data;
   const isMapped = newest && writtenAt(newest.definition, entry.name) >= 0;
   const [pins, setPins] = useState<Pins>();
   const [saving, setSaving] = useState<number>();
@@ -96,6 +97,7 @@ function Workbench({
         return (
           <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_21rem]">
             <div className="min-w-0 space-y-4">
+              <QueryError query={pipeline} />
               <SearchBox
                 pipelineId={pipelineId}
                 choices={choices}

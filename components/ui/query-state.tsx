@@ -5,8 +5,25 @@ import { Button } from './button';
 import { ErrorNotice } from './error-notice';
 import { Skeleton } from './skeleton';
 
+interface Query<Data> {
+  data: Data | undefined;
+  error: unknown;
+  refetch(): Promise<unknown>;
+}
+
+/** Says that a query has failed, and offers to try again. Used alone where a screen can go on without the answer. */
+export function QueryError({ query }: { query: Query<unknown> }): ReactNode {
+  if (!query.error) return null;
+  const retry = (
+    <Button size="sm" onClick={() => void query.refetch()}>
+      Try again
+    </Button>
+  );
+  return <ErrorNotice error={query.error} actions={retry} className="in-[section]:m-3" />;
+}
+
 interface QueryStateProps<Data> {
-  query: { data: Data | undefined; error: unknown; refetch(): Promise<unknown> };
+  query: Query<Data>;
   /** Shown for an empty array, for a reply whose `items` are empty, or when `isEmpty` says so. */
   empty?: ReactNode;
   isEmpty?(data: Data): boolean;
@@ -22,12 +39,7 @@ function isEmptyList(data: unknown): boolean {
 /** A query's loading, empty and error states. When a refresh fails, the error stands above the last answer. */
 export function QueryState<Data>(props: QueryStateProps<Data>): ReactNode {
   const { query, empty, isEmpty = isEmptyList, loading = <Skeleton />, children } = props;
-  const retry = (
-    <Button size="sm" onClick={() => void query.refetch()}>
-      Try again
-    </Button>
-  );
-  const failure = query.error ? <ErrorNotice error={query.error} actions={retry} className="in-[section]:m-3" /> : null;
+  const failure = query.error ? <QueryError query={query} /> : null;
   if (query.data === undefined) return failure ?? loading;
   if (empty && isEmpty(query.data)) return failure ?? empty;
   return (
