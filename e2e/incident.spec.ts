@@ -43,6 +43,7 @@ test('a rejected document is seen, explained, fixed and retried, and its markup 
       await expect(figure(page, label)).toHaveText(count);
     }
     await expect(card(page, 'Indexes')).toContainText(TABLE);
+    await expect(button(page, 'Retry all in the pipeline')).toBeVisible();
     await expectSound();
   });
 
@@ -58,6 +59,7 @@ test('a rejected document is seen, explained, fixed and retried, and its markup 
   await test.step('the inbox explains it in the engine’s words', async () => {
     await problem.getByRole('link', { name: 'Open the inbox' }).click();
     await expect(inbox).toContainText('Key 3');
+    await expect(button(inbox, 'Retry all')).toBeVisible();
     await expect(inbox).toContainText(`'${ADDRESS}' is not an IP`);
     await expect(inbox.getByRole('link', { name: 'address' })).toHaveAttribute('href', /\/edit\?.*field=address/);
     await button(inbox, 'Document').click();

@@ -38,7 +38,8 @@ export function RejectionInbox({ pipelineId, runId }: { pipelineId: string; runI
         </a>
       </Button>
       <Button loading={retry.isPending} onClick={() => retry.mutate({ params: request.params, body: {} })}>
-        <RotateCw /> Retry all
+        {/* A retry cannot be limited to one run, as the list is. */}
+        <RotateCw /> {runId ? 'Retry all in the pipeline' : 'Retry all'}
       </Button>
     </>
   );
