@@ -62,6 +62,15 @@ test('nothing stays green once it cannot be read, or has been deleted', async ({
   await expect(health(page)).toHaveText('Healthy');
   await button(page, `Actions for ${name}`).click();
   await page.getByRole('menuitem', { name: 'Delete' }).click();
+  // An open dialog outlasts a failed poll, and the old answer goes when it closes.
+  await page.route('**/api/v1/pipelines/*/status', (route) => route.fulfill({ status: 500, json: failure }));
+  await expect(page.locator('main')).toContainText(failure.message);
+  await button(page.getByRole('dialog'), 'Cancel').click();
+  await expect(green).toHaveCount(0);
+  await page.unrouteAll();
+
+  await button(page, `Actions for ${name}`).click();
+  await page.getByRole('menuitem', { name: 'Delete' }).click();
   await button(page, 'Delete pipeline').click();
   await expect(page).toHaveURL('/pipelines');
   await page.goBack();

@@ -13,7 +13,8 @@ import {
   type UseQueryResult,
 } from '@tanstack/react-query';
 import { isEqual } from 'es-toolkit';
-import { useRef } from 'react';
+import { useRef, useState } from 'react';
+import { useIsDialogOpen } from '@/components/ui/open-dialogs';
 import type { Endpoint, Reply } from '@/lib/model/api/endpoint';
 import type { Arguments } from '@/lib/model/api/request';
 import { IndexloomError, PassingError } from '@/lib/model/errors';
@@ -51,8 +52,22 @@ async function read<E extends Endpoint>(
   });
 }
 
-function withoutStale<Result extends { error: unknown }>(endpoint: Endpoint, result: Result): Result {
-  return OBSERVATIONS.has(endpoint) && result.error ? { ...result, data: undefined } : result;
+/**
+ * Drops an observation whose refresh has failed. A poll waits until no dialog is open, since a dialog that is drawn
+ * from the answer would go with it, and so would what was typed there.
+ */
+function useWithoutStale<Result extends { error: unknown }>(
+  endpoint: Endpoint,
+  result: Result,
+  polled: boolean,
+): Result {
+  const isStale = OBSERVATIONS.has(endpoint) && Boolean(result.error);
+  const [wasDropped, setWasDropped] = useState(false);
+  // A dialog that opens later must not bring the old answer back.
+  const waits = useIsDialogOpen(isStale && polled && !wasDropped);
+  const drops = isStale && !waits;
+  if (drops !== wasDropped) setWasDropped(drops);
+  return drops ? { ...result, data: undefined } : result;
 }
 
 /** For any endpoint that only reads, a POST included. */
@@ -69,7 +84,7 @@ export function useApiQuery<E extends Endpoint>(
     ...(OBSERVATIONS.has(endpoint) && { gcTime: 0 }),
     ...options,
   });
-  return withoutStale(endpoint, result);
+  return useWithoutStale(endpoint, result, polled);
 }
 
 /** Follows `nextCursor`. `data` is the items of all the pages so far. */
@@ -95,7 +110,7 @@ export function useApiPages<E extends Endpoint>(
     ...(OBSERVATIONS.has(endpoint) && { gcTime: 0 }),
     ...options,
   });
-  return withoutStale(endpoint, result);
+  return useWithoutStale(endpoint, result, polled);
 }
 
 /** A change may show anywhere, so success reads every GET query again, unless `refresh` is false. */

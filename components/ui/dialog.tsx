@@ -1,9 +1,10 @@
 'use client';
 import { X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
-import type { ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { Button } from './button';
 import { cn } from './cn';
+import { countOpenDialog } from './open-dialogs';
 import { returnFocus } from './return-focus';
 
 const WIDTHS = { sm: 'max-w-md', md: 'max-w-xl', lg: 'max-w-3xl', xl: 'max-w-5xl' };
@@ -25,6 +26,7 @@ interface DialogProps {
 
 export function Dialog(props: DialogProps): ReactNode {
   const { open = true, onClose, title, description, size = 'md', footer, onSubmit, children } = props;
+  useEffect(() => (open ? countOpenDialog() : undefined), [open]);
   const Frame = onSubmit ? 'form' : 'div';
   return (
     <Radix.Root open={open} onOpenChange={(next) => next || onClose()}>
