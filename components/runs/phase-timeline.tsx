@@ -55,6 +55,7 @@ export function PhaseTimeline({ run }: { run: RunDetail }): ReactNode {
     <ol aria-label="Phases" className="grid grid-cols-2 gap-x-1.5 gap-y-3 sm:flex">
       {shown.map((phase) => {
         const own = spans.filter((span) => span.phase === phase);
+        const spentMs = sumBy(own, (span) => span.ms);
         const current = phase === run.phase && !complete;
         const done = !current && own.length > 0;
         return (
@@ -71,9 +72,9 @@ export function PhaseTimeline({ run }: { run: RunDetail }): ReactNode {
             </p>
             <p className="h-4 text-xs text-muted tabular-nums">
               {current && !run.finishedAt ? (
-                <Elapsed from={entered.at(-1)?.at ?? null} />
+                <Elapsed from={entered.at(-1)?.at ?? null} earlierMs={spentMs} />
               ) : (
-                own.length > 0 && formatDuration(sumBy(own, (span) => span.ms))
+                own.length > 0 && formatDuration(spentMs)
               )}
             </p>
           </li>

@@ -5,19 +5,19 @@ import { useNow } from '@/components/ui/use-now';
 import type { RunView } from '@/lib/model/api/runs';
 import { countOf, formatCount, formatDuration } from '@/lib/model/format';
 
-/** Counts up until `to` is known. */
-export function Elapsed({
-  from,
-  to,
-  idleMs = 0,
-}: {
+interface ElapsedProps {
   from: string | null;
   to?: string | null;
   idleMs?: number;
-}): ReactNode {
+  /** Time from before `from` that counts too. */
+  earlierMs?: number;
+}
+
+/** Counts up until `to` is known. */
+export function Elapsed({ from, to, idleMs = 0, earlierMs = 0 }: ElapsedProps): ReactNode {
   const now = useNow();
   if (!from) return '–';
-  const ms = (to ? Date.parse(to) : now) - Date.parse(from) - idleMs;
+  const ms = (to ? Date.parse(to) : now) - Date.parse(from) - idleMs + earlierMs;
   return to || ms >= 10_000 ? formatDuration(ms) : `${Math.max(0, Math.floor(ms / 1000))} s`;
 }
 
