@@ -3,8 +3,10 @@ import type { ConnectionEdit, ConnectionView } from '@/lib/model/api/connections
 import type { Connection, ConnectionType } from '@/lib/model/connections/connection';
 import { hasPasswordIn, keptSecretKeys, type SecretKey } from '@/lib/model/connections/secrets';
 import { sameAddress } from '@/lib/model/connections/target';
-import type { FieldValue } from './connection-field';
+import type { Setting } from '@/lib/model/definition/primitives';
 import { FIELDS } from './connection-types';
+
+export type FieldValue = Setting | Setting[] | { region: Setting } | number | boolean | undefined;
 
 export interface Draft {
   name: string;

@@ -10,8 +10,8 @@ import { setAt } from '@/lib/model/edits/at-path';
 import { unusedName } from '@/lib/model/edits/fields';
 import { entryPath } from '@/lib/model/edits/outline';
 import { startingEntry } from '@/lib/model/suggestions/starting-mapping';
-import { TablePicker } from './form/catalog-settings';
 import { Picker } from './form/picker';
+import { TablePicker } from './form/settings';
 import { useActions, useEditor } from './state/editor-context';
 import { useLoadTable } from './state/use-catalog';
 

@@ -1,18 +1,24 @@
 'use client';
 import { KeyRound } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useApiMutation, useApiQuery, type ItemOf } from '@/components/api/hooks';
 import { Badge } from '@/components/ui/badge';
+import { AddButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
+import { ConfirmDialog } from '@/components/ui/confirm-dialog';
 import { EmptyState } from '@/components/ui/empty-state';
+import { FormField } from '@/components/ui/form-field';
+import { Input } from '@/components/ui/input';
 import { QueryState } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/relative-time';
+import { Select } from '@/components/ui/select';
 import { Table, type Column } from '@/components/ui/table';
-import { listKeys, revokeKey } from '@/lib/model/api/access';
+import { createKey, listKeys, revokeKey, type NewKey } from '@/lib/model/api/access';
 import { apiUrl } from '@/lib/model/api/request';
 import { getOpenApi } from '@/lib/model/api/system';
-import { CreateKeyButton } from './create-key-button';
 import { RemoveButton } from './remove-button';
+import { RoleField } from './role-field';
+import { ShownOnce } from './shown-once';
 
 function timeOrNever(time: string | null): ReactNode {
   return <span className="text-muted">{time ? <RelativeTime time={time} /> : 'never'}</span>;
@@ -72,5 +78,57 @@ export function KeysCard(): ReactNode {
         {({ items }) => <Table aria-label="API keys" columns={columns} rows={items} rowKey={(key) => key.id} />}
       </QueryState>
     </Card>
+  );
+}
+
+const LIFETIMES = [
+  { value: '', label: 'Never' },
+  ...['7', '30', '90', '365'].map((days) => ({ value: days, label: `In ${days} days` })),
+];
+
+function CreateKeyButton(): ReactNode {
+  const [wanted, setWanted] = useState<NewKey>();
+  const create = useApiMutation(createKey);
+  const key = wanted ? undefined : create.data;
+  return (
+    <>
+      <AddButton onClick={() => setWanted({ name: '', role: 'viewer' })}>New key</AddButton>
+      {wanted && (
+        <ConfirmDialog
+          title="New API key"
+          confirmLabel="Create key"
+          onConfirm={() => create.mutateAsync({ body: wanted })}
+          onClose={() => setWanted(undefined)}
+        >
+          <FormField label="Name" hint="Runs, versions and the audit log show it.">
+            <Input
+              required
+              placeholder="deploy"
+              value={wanted.name}
+              onChange={(event) => setWanted({ ...wanted, name: event.target.value })}
+            />
+          </FormField>
+          <RoleField role={wanted.role} onChange={(role) => setWanted({ ...wanted, role })} />
+          <FormField label="Expires">
+            <Select
+              value={String(wanted.expiresInDays ?? '')}
+              options={LIFETIMES}
+              onChange={(days) => setWanted({ ...wanted, expiresInDays: Number(days) || undefined })}
+            />
+          </FormField>
+        </ConfirmDialog>
+      )}
+      {key && (
+        <ShownOnce
+          title={`API key ${key.name}`}
+          label="key"
+          text={key.key}
+          expiresAt={key.expiresAt}
+          onClose={create.reset}
+        >
+          Send it in the header <code className="font-mono text-xs">Authorization: Bearer KEY</code>.
+        </ShownOnce>
+      )}
+    </>
   );
 }

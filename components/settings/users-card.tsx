@@ -6,9 +6,11 @@ import { toast } from 'sonner';
 import { useApiMutation, useApiQuery, type ItemOf } from '@/components/api/hooks';
 import { useActor } from '@/components/shell/use-actor';
 import { Badge } from '@/components/ui/badge';
-import { IconButton } from '@/components/ui/button';
+import { AddButton, IconButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { ConfirmDialog } from '@/components/ui/confirm-dialog';
+import { FormField } from '@/components/ui/form-field';
+import { Input } from '@/components/ui/input';
 import { QueryState } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { Select } from '@/components/ui/select';
@@ -16,9 +18,8 @@ import { Table, type Column } from '@/components/ui/table';
 import { toastError } from '@/components/ui/toast-error';
 import { ROLES, type Role } from '@/lib/model/access';
 import * as api from '@/lib/model/api/access';
-import { InviteButton } from './invite-button';
-import { MadeKeys } from './made-keys';
-import { RemoveButton } from './remove-button';
+import { MadeKeys, RemoveButton } from './remove-button';
+import { RoleField } from './role-field';
 import { ShownOnce } from './shown-once';
 
 type User = ItemOf<typeof api.listUsers>;
@@ -129,5 +130,44 @@ export function UsersCard(): ReactNode {
         </ShownOnce>
       )}
     </Card>
+  );
+}
+
+function InviteButton(): ReactNode {
+  const [body, setBody] = useState<{ email: string; role: Role }>();
+  const invite = useApiMutation(api.inviteUser);
+  return (
+    <>
+      <AddButton onClick={() => setBody({ email: '', role: 'editor' })}>Invite</AddButton>
+      {body && (
+        <ConfirmDialog
+          title="Invite someone"
+          confirmLabel="Create link"
+          onConfirm={() => invite.mutateAsync({ body })}
+          onClose={() => setBody(undefined)}
+        >
+          <FormField label="Email">
+            <Input
+              type="email"
+              required
+              value={body.email}
+              onChange={(event) => setBody({ ...body, email: event.target.value })}
+            />
+          </FormField>
+          <RoleField role={body.role} onChange={(role) => setBody({ ...body, role })} />
+        </ConfirmDialog>
+      )}
+      {invite.data && !body && (
+        <ShownOnce
+          title={`Invitation for ${invite.variables.body.email}`}
+          label="link"
+          text={invite.data.url}
+          expiresAt={invite.data.expiresAt}
+          onClose={invite.reset}
+        >
+          Indexloom sends no email, so pass it on yourself. It works once.
+        </ShownOnce>
+      )}
+    </>
   );
 }

@@ -20,7 +20,7 @@ import { fieldAt, parentOf } from '@/lib/model/edits/outline';
 import { handMadeRelation } from '@/lib/model/suggestions/relations';
 import { embeddedRelation } from '@/lib/model/suggestions/starting-mapping';
 import { sameTable } from '@/lib/model/suggestions/table-names';
-import { TablePicker } from '../form/catalog-settings';
+import { TablePicker } from '../form/settings';
 import { useActions, useEditor } from '../state/editor-context';
 import { useTablesNamed } from '../state/use-catalog';
 import { useAddRelated } from '../tables/use-add-related';

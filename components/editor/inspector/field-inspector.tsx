@@ -1,5 +1,12 @@
 import { useState, type ReactNode } from 'react';
-import { ListSetting } from '@/components/editor/form/list-setting';
+import {
+  CheckSetting,
+  columnOptions,
+  ColumnSetting,
+  ListSetting,
+  NumberSetting,
+  TextSetting,
+} from '@/components/editor/form/settings';
 import { FormField } from '@/components/ui/form-field';
 import { Select } from '@/components/ui/select';
 import {
@@ -21,10 +28,7 @@ import type { Path } from '@/lib/model/errors';
 import { likelyColumn } from '@/lib/model/suggestions/aggregates';
 import { columnType } from '@/lib/model/suggestions/column-field';
 import { startingFields } from '@/lib/model/suggestions/starting-mapping';
-import { columnOptions, ColumnSetting } from '../form/catalog-settings';
-import { CheckSetting } from '../form/choice-setting';
 import { FoldedSection, Grid, Section } from '../form/section';
-import { NumberSetting, TextSetting } from '../form/text-setting';
 import { JSON_TEXT } from '../form/typed-values';
 import { useActions, useEditor } from '../state/editor-context';
 import { useTable } from '../state/use-catalog';

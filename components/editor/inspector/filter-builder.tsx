@@ -7,7 +7,7 @@ import { tableOf, type Filter, type TableName } from '@/lib/model/definition/rel
 import type { Path } from '@/lib/model/errors';
 import { tableKeys } from '@/lib/model/suggestions/table-names';
 import { Section } from '../form/section';
-import { TextSetting } from '../form/text-setting';
+import { TextSetting } from '../form/settings';
 import { useSetting } from '../form/use-setting';
 import { useActions } from '../state/editor-context';
 import { useTable } from '../state/use-catalog';

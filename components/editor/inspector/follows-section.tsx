@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { TablePicker } from '@/components/editor/form/catalog-settings';
 import { RemoveButton, Section } from '@/components/editor/form/section';
+import { TablePicker } from '@/components/editor/form/settings';
 import { useSetting } from '@/components/editor/form/use-setting';
 import { useLateEdit } from '@/components/editor/state/editor-context';
 import { AddButton } from '@/components/ui/button';

@@ -8,12 +8,18 @@ import { entryName, type IndexEntry } from '@/lib/model/definition/pipeline';
 import { tableOf } from '@/lib/model/definition/relation';
 import { withQueryRoot, withTableRoot } from '@/lib/model/edits/roots';
 import type { Path } from '@/lib/model/errors';
-import { columnOptions, ColumnSetting, TablePicker } from '../form/catalog-settings';
-import { CheckSetting, ChoiceSetting } from '../form/choice-setting';
-import { ListSetting } from '../form/list-setting';
 import { Picker } from '../form/picker';
 import { FoldedSection, Grid, Section } from '../form/section';
-import { NumberSetting, TextSetting } from '../form/text-setting';
+import {
+  CheckSetting,
+  ChoiceSetting,
+  columnOptions,
+  ColumnSetting,
+  ListSetting,
+  NumberSetting,
+  TablePicker,
+  TextSetting,
+} from '../form/settings';
 import { JSON_TEXT, referring, TEXT, type Notation } from '../form/typed-values';
 import { useActions } from '../state/editor-context';
 import { useTable } from '../state/use-catalog';

@@ -1,7 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { CheckSetting } from '@/components/editor/form/choice-setting';
-import { NumberSetting } from '@/components/editor/form/text-setting';
+import { CheckSetting, ColumnSetting, NumberSetting, TablePicker } from '@/components/editor/form/settings';
 import { AddButton, Button } from '@/components/ui/button';
 import { Checkbox } from '@/components/ui/checkbox';
 import { FormField } from '@/components/ui/form-field';
@@ -12,7 +11,6 @@ import { addHop, placeHops, removeHop, startingRepeat, withTable, type PlacedHop
 import type { Path } from '@/lib/model/errors';
 import { likelyMatch } from '@/lib/model/suggestions/relations';
 import { shortName, tableKeys } from '@/lib/model/suggestions/table-names';
-import { ColumnSetting, TablePicker } from '../form/catalog-settings';
 import { Grid } from '../form/section';
 import { useActions, useLateEdit } from '../state/editor-context';
 import { useLoadTable, useTable } from '../state/use-catalog';

@@ -1,8 +1,7 @@
 import { uniq } from 'es-toolkit';
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ColumnSetting } from '@/components/editor/form/catalog-settings';
-import { TextSetting } from '@/components/editor/form/text-setting';
+import { ColumnSetting, TextSetting } from '@/components/editor/form/settings';
 import { JSON_PATH } from '@/components/editor/form/typed-values';
 import { useSetting } from '@/components/editor/form/use-setting';
 import { useTable } from '@/components/editor/state/use-catalog';

@@ -3,9 +3,8 @@ import { AddButton } from '@/components/ui/button';
 import type { Order, TableName } from '@/lib/model/definition/relation';
 import type { Path } from '@/lib/model/errors';
 import { positionColumn } from '@/lib/model/suggestions/column-names';
-import { ColumnSetting } from '../form/catalog-settings';
-import { ChoiceSetting } from '../form/choice-setting';
 import { RemoveButton, Section } from '../form/section';
+import { ChoiceSetting, ColumnSetting } from '../form/settings';
 import { useSetting } from '../form/use-setting';
 import { useTable } from '../state/use-catalog';
 

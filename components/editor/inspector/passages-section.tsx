@@ -2,7 +2,7 @@ import { omit } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { Picker } from '@/components/editor/form/picker';
 import { FoldedSection, Grid } from '@/components/editor/form/section';
-import { NumberSetting } from '@/components/editor/form/text-setting';
+import { NumberSetting } from '@/components/editor/form/settings';
 import { useActions } from '@/components/editor/state/editor-context';
 import { FormField } from '@/components/ui/form-field';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';

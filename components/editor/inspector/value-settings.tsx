@@ -30,10 +30,7 @@ import {
 import { fieldsAt, namesAt, outline, parentOf } from '@/lib/model/edits/outline';
 import type { Path } from '@/lib/model/errors';
 import { columnType } from '@/lib/model/suggestions/column-field';
-import { ColumnSetting } from '../form/catalog-settings';
-import { ChoiceSetting } from '../form/choice-setting';
-import { ListSetting } from '../form/list-setting';
-import { NumberSetting, TextSetting } from '../form/text-setting';
+import { ChoiceSetting, ColumnSetting, ListSetting, NumberSetting, TextSetting } from '../form/settings';
 import { notationOf, referring } from '../form/typed-values';
 import { useActions, useEditor } from '../state/editor-context';
 import { useTable } from '../state/use-catalog';

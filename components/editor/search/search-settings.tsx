@@ -1,8 +1,7 @@
 import { uniqBy, upperFirst } from 'es-toolkit';
 import type { ReactNode } from 'react';
-import { CheckSetting, ChoiceSetting } from '@/components/editor/form/choice-setting';
 import { Grid, RemoveButton, Section } from '@/components/editor/form/section';
-import { NumberSetting, TextSetting } from '@/components/editor/form/text-setting';
+import { CheckSetting, ChoiceSetting, NumberSetting, TextSetting } from '@/components/editor/form/settings';
 import { referring, TEXT } from '@/components/editor/form/typed-values';
 import { useSetting } from '@/components/editor/form/use-setting';
 import { useActions, useEditor } from '@/components/editor/state/editor-context';

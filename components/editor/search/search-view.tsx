@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Grid, RemoveButton, Section, SettingsForm } from '@/components/editor/form/section';
-import { NumberSetting, TextSetting } from '@/components/editor/form/text-setting';
+import { NumberSetting, TextSetting } from '@/components/editor/form/settings';
 import { JSON_TEXT } from '@/components/editor/form/typed-values';
 import { useActions, useEditor } from '@/components/editor/state/editor-context';
 import { AddButton } from '@/components/ui/button';

@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Destination } from '@/lib/model/definition/destination';
 import type { Path } from '@/lib/model/errors';
-import { CheckSetting } from '../form/choice-setting';
-import { NumberSetting, TextSetting } from '../form/text-setting';
+import { CheckSetting, NumberSetting, TextSetting } from '../form/settings';
 
 type OptionKey = Exclude<keyof Destination, 'connection' | 'indexPrefix' | 'schemaMode' | 'dataMode'>;
 

@@ -12,7 +12,7 @@ import { aggregateField, groupedRelation } from '@/lib/model/suggestions/aggrega
 import { handMadeRelation, likelyMatch, type FoundRelation } from '@/lib/model/suggestions/relations';
 import { embeddedRelation } from '@/lib/model/suggestions/starting-mapping';
 import { shortName } from '@/lib/model/suggestions/table-names';
-import { TablePicker } from '../form/catalog-settings';
+import { TablePicker } from '../form/settings';
 import { useActions, useEditor } from '../state/editor-context';
 import { kindLabel, KINDS, relationMark } from '../wording';
 import { PaneHeading } from './pane-heading';
