@@ -13,7 +13,7 @@ import { ConfirmDialog } from '@/components/ui/confirm-dialog';
 import { EmptyState } from '@/components/ui/empty-state';
 import { FormField } from '@/components/ui/form-field';
 import { Input } from '@/components/ui/input';
-import { QueryState } from '@/components/ui/query-state';
+import { QueryList } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { toastError } from '@/components/ui/toast-error';
 import type { Tone } from '@/components/ui/tone';
@@ -57,15 +57,9 @@ export function WebhooksCard(): ReactNode {
       actions={query.data?.items[0] && add}
       flush
     >
-      <QueryState query={query} empty={empty}>
-        {({ items }) => (
-          <ul className="divide-y">
-            {items.map((webhook) => (
-              <WebhookRow key={webhook.id} webhook={webhook} onEdit={() => setEditing({ webhook })} />
-            ))}
-          </ul>
-        )}
-      </QueryState>
+      <QueryList query={query} empty={empty}>
+        {(webhook) => <WebhookRow key={webhook.id} webhook={webhook} onEdit={() => setEditing({ webhook })} />}
+      </QueryList>
       {editing && <WebhookDialog {...editing} onCreated={setSecret} onClose={() => setEditing(undefined)} />}
       {secret && !editing && (
         <ShownOnce

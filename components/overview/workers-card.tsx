@@ -6,7 +6,7 @@ import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
-import { QueryState } from '@/components/ui/query-state';
+import { QueryList } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/relative-time';
 import type { WorkerView } from '@/lib/model/api/monitoring';
 import { formatBytes } from '@/lib/model/format';
@@ -20,15 +20,9 @@ export function WorkersCard({ query }: { query: UseQueryResult<{ items: WorkerVi
   );
   return (
     <Card title="Workers" flush>
-      <QueryState query={query} empty={empty}>
-        {({ items }) => (
-          <ul className="divide-y">
-            {items.map((worker) => (
-              <WorkerRow key={worker.id} {...worker} />
-            ))}
-          </ul>
-        )}
-      </QueryState>
+      <QueryList query={query} empty={empty}>
+        {(worker) => <WorkerRow key={worker.id} {...worker} />}
+      </QueryList>
     </Card>
   );
 }

@@ -7,9 +7,8 @@ import { lookOf } from '@/components/runs/run-status';
 import { RunLink } from '@/components/runs/runs-table';
 import { Card } from '@/components/ui/card';
 import { cn } from '@/components/ui/cn';
-import { QueryState } from '@/components/ui/query-state';
+import { QueryList } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/relative-time';
-import { ShowMore } from '@/components/ui/show-more';
 import { TONE_TEXT, type Tone } from '@/components/ui/tone';
 import { listTimeline } from '@/lib/model/api/monitoring';
 import type { RunView } from '@/lib/model/api/runs';
@@ -23,29 +22,24 @@ export function TimelineCard({ pipelineId }: { pipelineId: string }): ReactNode 
   );
   return (
     <Card title="Timeline" flush>
-      <QueryState query={query}>
-        {(entries) => (
-          <ol className="px-4 pt-3">
-            {entries.map((entry) =>
-              entry.kind === 'run' ? (
-                <RunEntry key={`run ${entry.run.id}`} run={entry.run} />
-              ) : entry.kind === 'release' ? (
-                <ReleaseEntry key={`${entry.at} ${entry.message}`} {...entry} />
-              ) : (
-                <Entry
-                  key={entry.version}
-                  icon={<GitCommitVertical className="text-muted" />}
-                  title={<span className="font-medium">Version {entry.version} saved</span>}
-                  detail={entry.note}
-                  by={entry.author}
-                  at={entry.at}
-                />
-              ),
-            )}
-          </ol>
-        )}
-      </QueryState>
-      <ShowMore query={query} label="Show earlier" />
+      <QueryList query={query} as="ol" className="px-4 pt-3" moreLabel="Show earlier">
+        {(entry) =>
+          entry.kind === 'run' ? (
+            <RunEntry key={`run ${entry.run.id}`} run={entry.run} />
+          ) : entry.kind === 'release' ? (
+            <ReleaseEntry key={`${entry.at} ${entry.message}`} {...entry} />
+          ) : (
+            <Entry
+              key={entry.version}
+              icon={<GitCommitVertical className="text-muted" />}
+              title={<span className="font-medium">Version {entry.version} saved</span>}
+              detail={entry.note}
+              by={entry.author}
+              at={entry.at}
+            />
+          )
+        }
+      </QueryList>
     </Card>
   );
 }

@@ -13,9 +13,8 @@ import { cn } from '@/components/ui/cn';
 import { EmptyState } from '@/components/ui/empty-state';
 import { within } from '@/components/ui/json-lines';
 import { JsonView } from '@/components/ui/json-view';
-import { QueryState } from '@/components/ui/query-state';
+import { QueryList } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/relative-time';
-import { ShowMore } from '@/components/ui/show-more';
 import {
   exportRejections,
   listRejectionGroups,
@@ -66,30 +65,26 @@ export function RejectionInbox({ pipelineId, runId }: { pipelineId: string; runI
 
   return (
     <Card title="Rejected documents" description={query.data?.items[0] && description} actions={actions} flush>
-      <QueryState query={query} empty={empty}>
-        {({ items }) => (
-          <ul className="divide-y">
-            {items.map((group, position) => {
-              const open = canEdit && (chosen === null ? position === 0 : chosen === nameOf(group));
-              const { destination, entry, code, field } = group;
-              return (
-                <li key={position}>
-                  <GroupHeading
-                    {...{ pipelineId, group, open }}
-                    onToggle={canEdit ? () => void setChosen(open ? '' : nameOf(group)) : undefined}
-                  />
-                  {open && (
-                    <RejectionList
-                      pipelineId={pipelineId}
-                      filter={{ runId, destination, entry, code, field: field ?? undefined }}
-                    />
-                  )}
-                </li>
-              );
-            })}
-          </ul>
-        )}
-      </QueryState>
+      <QueryList query={query} empty={empty}>
+        {(group, position) => {
+          const open = canEdit && (chosen === null ? position === 0 : chosen === nameOf(group));
+          const { destination, entry, code, field } = group;
+          return (
+            <li key={position}>
+              <GroupHeading
+                {...{ pipelineId, group, open }}
+                onToggle={canEdit ? () => void setChosen(open ? '' : nameOf(group)) : undefined}
+              />
+              {open && (
+                <RejectionList
+                  pipelineId={pipelineId}
+                  filter={{ runId, destination, entry, code, field: field ?? undefined }}
+                />
+              )}
+            </li>
+          );
+        }}
+      </QueryList>
     </Card>
   );
 }
@@ -143,18 +138,9 @@ function RejectionList({ pipelineId, filter }: { pipelineId: string; filter: Rej
     { refetchInterval: 3000 },
   );
   return (
-    <>
-      <QueryState query={query}>
-        {(rejections) => (
-          <ul>
-            {rejections.map((rejection) => (
-              <RejectionItem key={rejection.id} pipelineId={pipelineId} rejection={rejection} />
-            ))}
-          </ul>
-        )}
-      </QueryState>
-      <ShowMore query={query} />
-    </>
+    <QueryList query={query} className="divide-y border-t">
+      {(rejection) => <RejectionItem key={rejection.id} pipelineId={pipelineId} rejection={rejection} />}
+    </QueryList>
   );
 }
 
@@ -164,7 +150,7 @@ function RejectionItem({ pipelineId, rejection }: { pipelineId: string; rejectio
   const retry = useRetry();
   const keyed = key.length > 0;
   return (
-    <li className="space-y-2 border-t px-4 py-3 md:pl-10">
+    <li className="space-y-2 px-4 py-3 md:pl-10">
       <div className="flex flex-wrap items-start gap-x-4 gap-y-2">
         <div className="min-w-0 flex-1 basis-64 space-y-0.5 wrap-anywhere">
           <p className="font-mono text-xs font-medium">{keyed ? `Key ${key.join(', ')}` : 'A row with no key'}</p>

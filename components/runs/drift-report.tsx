@@ -10,9 +10,8 @@ import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
-import { QueryState } from '@/components/ui/query-state';
+import { QueryList } from '@/components/ui/query-state';
 import { Select } from '@/components/ui/select';
-import { ShowMore } from '@/components/ui/show-more';
 import { listDrift, type RunView } from '@/lib/model/api/runs';
 import { countOf, formatCount } from '@/lib/model/format';
 import { DRIFT_KINDS } from '@/lib/model/runs/run';
@@ -69,35 +68,27 @@ export function DriftReport({ run }: { run: RunView }): ReactNode {
     .join(' ');
   return (
     <Card title="Drift" description={description} actions={actions} flush>
-      <QueryState query={query} empty={<EmptyState title="None of this kind is listed" />}>
-        {(findings) => (
-          <ul className="divide-y">
-            {findings.map((finding) => (
-              <li key={finding.id} className="space-y-2 px-4 py-2.5">
-                <p className="flex flex-wrap items-center gap-x-3 gap-y-1 wrap-anywhere">
-                  <Badge tone="warning">{KIND_LABELS[finding.kind]}</Badge>
-                  {finding.kind !== 'settings' && (
-                    <span className="font-mono text-xs font-medium">{finding.documentId}</span>
-                  )}
-                  <span className="mr-auto text-xs text-muted">
-                    {finding.entry} → {finding.destination}
-                  </span>
-                  {finding.key && finding.kind !== 'settings' && (
-                    <Link className="link text-xs" href={traceHref(pipelineId, { ...finding, key: finding.key })}>
-                      Trace
-                    </Link>
-                  )}
-                </p>
-                <Differences
-                  of={finding.kind === 'settings' ? 'settings' : 'document'}
-                  differences={finding.differences}
-                />
-              </li>
-            ))}
-          </ul>
+      <QueryList query={query} empty={<EmptyState title="None of this kind is listed" />}>
+        {(finding) => (
+          <li key={finding.id} className="space-y-2 px-4 py-2.5">
+            <p className="flex flex-wrap items-center gap-x-3 gap-y-1 wrap-anywhere">
+              <Badge tone="warning">{KIND_LABELS[finding.kind]}</Badge>
+              {finding.kind !== 'settings' && (
+                <span className="font-mono text-xs font-medium">{finding.documentId}</span>
+              )}
+              <span className="mr-auto text-xs text-muted">
+                {finding.entry} → {finding.destination}
+              </span>
+              {finding.key && finding.kind !== 'settings' && (
+                <Link className="link text-xs" href={traceHref(pipelineId, { ...finding, key: finding.key })}>
+                  Trace
+                </Link>
+              )}
+            </p>
+            <Differences of={finding.kind === 'settings' ? 'settings' : 'document'} differences={finding.differences} />
+          </li>
         )}
-      </QueryState>
-      <ShowMore query={query} />
+      </QueryList>
     </Card>
   );
 }

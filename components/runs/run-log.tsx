@@ -4,8 +4,7 @@ import { useApiPages } from '@/components/api/hooks';
 import { Card } from '@/components/ui/card';
 import { cn } from '@/components/ui/cn';
 import { EmptyState } from '@/components/ui/empty-state';
-import { QueryState } from '@/components/ui/query-state';
-import { ShowMore } from '@/components/ui/show-more';
+import { QueryList } from '@/components/ui/query-state';
 import { listRunEvents, type RunView } from '@/lib/model/api/runs';
 
 const LEVELS = { info: '', warning: 'bg-warning-soft text-warning', error: 'bg-danger-soft text-danger' };
@@ -18,25 +17,26 @@ export function RunLog({ run }: { run: RunView }): ReactNode {
   const dated = days.add(new Date(run.createdAt).toDateString()).size > 1;
   return (
     <Card title="Log" description="Newest first" flush>
-      <QueryState query={query} empty={<EmptyState title="The log of this run is no longer kept" />}>
-        {(events) => (
-          <ol className="py-2 font-mono text-xs leading-5">
-            {events.map(({ id, at, level, message }) => (
-              <li key={id} className={cn('flex gap-4 px-4 py-px', LEVELS[level])}>
-                <time dateTime={at} title={new Date(at).toString()} className="shrink-0 text-muted">
-                  {dated && `${calendar.format(new Date(at))} `}
-                  {clock.format(new Date(at))}
-                </time>
-                <span className="min-w-0 wrap-anywhere whitespace-pre-wrap">
-                  {level !== 'info' && `${level}: `}
-                  {message}
-                </span>
-              </li>
-            ))}
-          </ol>
+      <QueryList
+        query={query}
+        empty={<EmptyState title="The log of this run is no longer kept" />}
+        as="ol"
+        className="py-2 font-mono text-xs leading-5"
+        moreLabel="Show earlier lines"
+      >
+        {({ id, at, level, message }) => (
+          <li key={id} className={cn('flex gap-4 px-4 py-px', LEVELS[level])}>
+            <time dateTime={at} title={new Date(at).toString()} className="shrink-0 text-muted">
+              {dated && `${calendar.format(new Date(at))} `}
+              {clock.format(new Date(at))}
+            </time>
+            <span className="min-w-0 wrap-anywhere whitespace-pre-wrap">
+              {level !== 'info' && `${level}: `}
+              {message}
+            </span>
+          </li>
         )}
-      </QueryState>
-      <ShowMore query={query} label="Show earlier lines" />
+      </QueryList>
     </Card>
   );
 }

@@ -14,7 +14,7 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { FormField } from '@/components/ui/form-field';
 import { Input } from '@/components/ui/input';
 import { Notice, ToneIcon } from '@/components/ui/notice';
-import { QueryState } from '@/components/ui/query-state';
+import { QueryList } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { Select } from '@/components/ui/select';
 import { toastError } from '@/components/ui/toast-error';
@@ -64,18 +64,14 @@ export function SchedulesCard({ pipelineId }: { pipelineId: string }): ReactNode
       actions={query.data?.items[0] && add}
       flush
     >
-      <QueryState query={query} empty={empty}>
-        {({ items }) => (
-          <ul className="divide-y">
-            {items.map((schedule) => (
-              <li key={schedule.id} className="flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-3">
-                <ScheduleFacts {...schedule} />
-                {canEdit && <ScheduleControls schedule={schedule} onEdit={() => setEditing({ schedule })} />}
-              </li>
-            ))}
-          </ul>
+      <QueryList query={query} empty={empty}>
+        {(schedule) => (
+          <li key={schedule.id} className="flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-3">
+            <ScheduleFacts {...schedule} />
+            {canEdit && <ScheduleControls schedule={schedule} onEdit={() => setEditing({ schedule })} />}
+          </li>
         )}
-      </QueryState>
+      </QueryList>
       {editing && <ScheduleDialog pipelineId={pipelineId} {...editing} onClose={() => setEditing(undefined)} />}
     </Card>
   );

@@ -2,12 +2,12 @@
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useApiPages, type ItemOf } from '@/components/api/hooks';
-import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Input } from '@/components/ui/input';
 import { QueryState } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/relative-time';
+import { ShowMore } from '@/components/ui/show-more';
 import { Table, type Column } from '@/components/ui/table';
 import { listAuditEvents } from '@/lib/model/api/access';
 
@@ -47,13 +47,7 @@ export function AuditCard(): ReactNode {
       <QueryState query={events} empty={<EmptyState title={search ? 'Nothing matches' : 'Nothing has changed yet'} />}>
         {(rows) => <Table aria-label="Audit log" columns={COLUMNS} rows={rows} rowKey={(row) => row.id} />}
       </QueryState>
-      {events.hasNextPage && (
-        <div className="border-t p-2 text-center">
-          <Button size="sm" loading={events.isFetchingNextPage} onClick={() => void events.fetchNextPage()}>
-            Show older
-          </Button>
-        </div>
-      )}
+      <ShowMore query={events} label="Show older" />
     </Card>
   );
 }

@@ -3,6 +3,7 @@ import { isPlainObject } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { Button } from './button';
 import { ErrorNotice } from './error-notice';
+import { ShowMore, type Pages } from './show-more';
 import { Skeleton } from './skeleton';
 
 interface Query<Data> {
@@ -46,6 +47,30 @@ export function QueryState<Data>(props: QueryStateProps<Data>): ReactNode {
     <>
       {failure}
       {children(query.data)}
+    </>
+  );
+}
+
+interface QueryListProps<Item> {
+  query: Query<{ items: Item[] }> | (Query<Item[]> & Pages);
+  empty?: ReactNode;
+  as?: 'ul' | 'ol';
+  className?: string;
+  /** The words of the button that reads the next page. */
+  moreLabel?: string;
+  /** Draws one `<li>`, with its key. */
+  children(item: Item, position: number): ReactNode;
+}
+
+/** A query's items as a list, with its states and, where it comes in pages, a button for more. */
+export function QueryList<Item>(props: QueryListProps<Item>): ReactNode {
+  const { query, empty, as: List = 'ul', className = 'divide-y', moreLabel, children } = props;
+  return (
+    <>
+      <QueryState<Item[] | { items: Item[] }> query={query} empty={empty}>
+        {(data) => <List className={className}>{(Array.isArray(data) ? data : data.items).map(children)}</List>}
+      </QueryState>
+      {'hasNextPage' in query && <ShowMore query={query} label={moreLabel} />}
     </>
   );
 }

@@ -1,8 +1,14 @@
 import type { ReactNode } from 'react';
 import { Button } from './button';
 
+export interface Pages {
+  hasNextPage: boolean;
+  isFetchingNextPage: boolean;
+  fetchNextPage(): unknown;
+}
+
 interface ShowMoreProps {
-  query: { hasNextPage: boolean; isFetchingNextPage: boolean; fetchNextPage(): unknown };
+  query: Pages;
   label?: string;
 }
 

@@ -8,6 +8,7 @@ import { ErrorNotice } from '@/components/ui/error-notice';
 import { QueryState } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { Select } from '@/components/ui/select';
+import { ShowMore } from '@/components/ui/show-more';
 import { getVersion, listVersions, restoreVersion } from '@/lib/model/api/pipelines';
 import { useActions, useEditor } from '../state/editor-context';
 import { cleanDraft, writtenOf } from '../state/session';
@@ -74,18 +75,9 @@ export function HistoryDialog({ unsaved, onClose }: { unsaved: boolean; onClose(
                   </button>
                 </li>
               ))}
-              {versions.hasNextPage && (
-                <li>
-                  <Button
-                    variant="ghost"
-                    size="sm"
-                    loading={versions.isFetchingNextPage}
-                    onClick={() => void versions.fetchNextPage()}
-                  >
-                    Show older
-                  </Button>
-                </li>
-              )}
+              <li className="empty:hidden">
+                <ShowMore query={versions} label="Show older" />
+              </li>
             </ul>
             <Comparison key={chosen} version={chosen} others={items.map(({ version }) => version)} />
           </div>
