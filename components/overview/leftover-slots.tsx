@@ -1,6 +1,6 @@
 'use client';
 
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { forgetLeftoverSlot, listLeftoverSlots, type LeftoverSlotView } from '@/lib/model/api/monitoring';
 import { formatBytes } from '@/lib/model/format';
 import { useApiMutation, useApiQuery } from '../api/hooks';
@@ -32,19 +32,25 @@ function LeftoverNotice({ leftover }: { leftover: LeftoverSlotView }): ReactNode
   const { id, slot, pipelineName, address, shared, obstacle, retainedBytes, sql } = leftover;
   const canEdit = useCan('editor');
   const forget = useApiMutation(forgetLeftoverSlot);
-  const [confirming, setConfirming] = useState(false);
   const held = retainedBytes === null ? 'WAL' : `${formatBytes(retainedBytes)} of WAL`;
+  const forgetButton = canEdit && (
+    <ConfirmDialog
+      trigger={<Button size="sm">Forget it</Button>}
+      title="Forget this slot?"
+      confirmLabel="Forget the slot"
+      danger
+      onConfirm={() => forget.mutateAsync({ params: { id } })}
+    >
+      <p className="wrap-anywhere">
+        Indexloom stops trying to drop {slot}. If its server is still running, it keeps WAL there until you drop it.
+      </p>
+    </ConfirmDialog>
+  );
   return (
     <Notice
       tone="warning"
       title={`A replication slot of ${pipelineName} still holds ${held} in ${address ?? 'its source'}.`}
-      actions={
-        canEdit && (
-          <Button size="sm" onClick={() => setConfirming(true)}>
-            Forget it
-          </Button>
-        )
-      }
+      actions={forgetButton}
     >
       <p>
         {obstacle
@@ -54,18 +60,6 @@ function LeftoverNotice({ leftover }: { leftover: LeftoverSlotView }): ReactNode
             : 'It is dropped as soon as its last reader has gone.'}
       </p>
       <CopyBox label="SQL" text={sql} />
-      <ConfirmDialog
-        open={confirming}
-        title="Forget this slot?"
-        confirmLabel="Forget the slot"
-        danger
-        onClose={() => setConfirming(false)}
-        onConfirm={() => forget.mutateAsync({ params: { id } })}
-      >
-        <p className="wrap-anywhere">
-          Indexloom stops trying to drop {slot}. If its server is still running, it keeps WAL there until you drop it.
-        </p>
-      </ConfirmDialog>
     </Notice>
   );
 }

@@ -86,7 +86,6 @@ export function ReleaseScreen({ id }: { id: string }): ReactNode {
 function Decision({ pipelineId, release, all }: { pipelineId: string; release: Held; all: Held[] }): ReactNode {
   const { version, verdict, requested } = release.held;
   const router = useRouter();
-  const [asking, setAsking] = useState<'promote' | 'discard'>();
   const alike = all.filter(({ held }) => held.version === version);
   const [together, setTogether] = useState(true);
   const chosen = together ? alike : [release];
@@ -118,40 +117,36 @@ function Decision({ pipelineId, release, all }: { pipelineId: string; release: H
 
   return (
     <>
-      <Button onClick={() => setAsking('discard')}>Discard</Button>
-      <Button variant="primary" loading={requested} onClick={() => setAsking('promote')}>
-        Promote
-      </Button>
-      {asking === 'promote' && (
-        <ConfirmDialog
-          title={`Serve version ${version}?`}
-          confirmLabel={faults.length > 0 ? 'Promote anyway' : 'Promote'}
-          danger={faults.length > 0}
-          onClose={() => setAsking(undefined)}
-          onConfirm={() => promote.mutateAsync(request)}
-        >
-          <p className="wrap-anywhere">Searches of {names} reach it at once.</p>
-          {faults.map((fault) => (
-            <Notice key={fault} tone="warning" title={fault} />
-          ))}
-          {scope}
-        </ConfirmDialog>
-      )}
-      {asking === 'discard' && (
-        <ConfirmDialog
-          title={`Discard the release of version ${version}?`}
-          confirmLabel="Discard it"
-          danger
-          onClose={() => setAsking(undefined)}
-          onConfirm={() => discard.mutateAsync({ ...request, body: { ...request.body, kind: 'held' } })}
-        >
-          <p className="wrap-anywhere">
-            The held copy of {names}, with {countOf(verdict.documents.after, 'document')}, is deleted from the engine.
-            Searches are not affected, and version {version} stays in the history.
-          </p>
-          {scope}
-        </ConfirmDialog>
-      )}
+      <ConfirmDialog
+        trigger={<Button>Discard</Button>}
+        title={`Discard the release of version ${version}?`}
+        confirmLabel="Discard it"
+        danger
+        onConfirm={() => discard.mutateAsync({ ...request, body: { ...request.body, kind: 'held' } })}
+      >
+        <p className="wrap-anywhere">
+          The held copy of {names}, with {countOf(verdict.documents.after, 'document')}, is deleted from the engine.
+          Searches are not affected, and version {version} stays in the history.
+        </p>
+        {scope}
+      </ConfirmDialog>
+      <ConfirmDialog
+        trigger={
+          <Button variant="primary" loading={requested}>
+            Promote
+          </Button>
+        }
+        title={`Serve version ${version}?`}
+        confirmLabel={faults.length > 0 ? 'Promote anyway' : 'Promote'}
+        danger={faults.length > 0}
+        onConfirm={() => promote.mutateAsync(request)}
+      >
+        <p className="wrap-anywhere">Searches of {names} reach it at once.</p>
+        {faults.map((fault) => (
+          <Notice key={fault} tone="warning" title={fault} />
+        ))}
+        {scope}
+      </ConfirmDialog>
     </>
   );
 }

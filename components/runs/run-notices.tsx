@@ -1,7 +1,7 @@
 'use client';
 import { uniqBy } from 'es-toolkit';
 import Link from 'next/link';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useApiQuery } from '@/components/api/hooks';
 import { useCan } from '@/components/shell/use-actor';
 import { Button, LinkButton } from '@/components/ui/button';
@@ -83,7 +83,6 @@ export function RunNotices({ run }: { run: RunDetail }): ReactNode {
 
 function WayOut({ run, error }: { run: RunDetail; error: ErrorReport }): ReactNode {
   const [apply, resume, start] = [useApplyVersion(), useResumeRun(), useStartRun()];
-  const [confirming, setConfirming] = useState(false);
   const repairs = run.mode === 'repair';
   const allowable = run.resumable || repairs || (run.live !== null && !run.outdated);
   // Live sync may be held at a pass or at a rebuild, and either way documents are removed.
@@ -100,9 +99,16 @@ function WayOut({ run, error }: { run: RunDetail; error: ErrorReport }): ReactNo
   return (
     <>
       {error.code === 'shrink' && allowable && (
-        <Button size="sm" onClick={() => setConfirming(true)}>
-          {label}
-        </Button>
+        <ConfirmDialog
+          trigger={<Button size="sm">{label}</Button>}
+          title={swaps ? 'Swap in the smaller index?' : 'Remove these documents?'}
+          confirmLabel={label}
+          danger
+          onConfirm={allow}
+        >
+          <p>{error.message}</p>
+          <p>The other documents are deleted from the engine, and searches no longer find them.</p>
+        </ConfirmDialog>
       )}
       {!ELSEWHERE.includes(error.code) && (
         <Button size="sm" asChild>
@@ -113,17 +119,6 @@ function WayOut({ run, error }: { run: RunDetail; error: ErrorReport }): ReactNo
           )}
         </Button>
       )}
-      <ConfirmDialog
-        open={confirming}
-        title={swaps ? 'Swap in the smaller index?' : 'Remove these documents?'}
-        confirmLabel={label}
-        danger
-        onClose={() => setConfirming(false)}
-        onConfirm={allow}
-      >
-        <p>{error.message}</p>
-        <p>The other documents are deleted from the engine, and searches no longer find them.</p>
-      </ConfirmDialog>
     </>
   );
 }

@@ -22,28 +22,24 @@ interface RemoveButtonProps {
 }
 
 export function RemoveButton({ verb, subject, makerId, onConfirm, children }: RemoveButtonProps): ReactNode {
-  const [open, setOpen] = useState(false);
   const [keepKeys, setKeepKeys] = useState(false);
+  const trigger = (
+    <IconButton size="sm" label={`${verb} ${subject}`}>
+      <Trash2 />
+    </IconButton>
+  );
   return (
-    <>
-      <IconButton size="sm" label={`${verb} ${subject}`} onClick={() => setOpen(true)}>
-        <Trash2 />
-      </IconButton>
-      <ConfirmDialog
-        danger
-        open={open}
-        title={`${verb} ${subject}?`}
-        confirmLabel={verb}
-        onConfirm={() => onConfirm({ keepKeys })}
-        onClose={() => {
-          setOpen(false);
-          setKeepKeys(false);
-        }}
-      >
-        <p>{children}</p>
-        {makerId && <MadeKeys makerId={makerId} keepKeys={keepKeys} onChange={setKeepKeys} />}
-      </ConfirmDialog>
-    </>
+    <ConfirmDialog
+      danger
+      trigger={trigger}
+      title={`${verb} ${subject}?`}
+      confirmLabel={verb}
+      onConfirm={() => onConfirm({ keepKeys })}
+      onClose={() => setKeepKeys(false)}
+    >
+      <p>{children}</p>
+      {makerId && <MadeKeys makerId={makerId} keepKeys={keepKeys} onChange={setKeepKeys} />}
+    </ConfirmDialog>
   );
 }
 

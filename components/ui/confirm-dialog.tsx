@@ -1,13 +1,15 @@
 'use client';
 import { useMutation } from '@tanstack/react-query';
-import { useRef, type ReactNode } from 'react';
+import { Slot } from 'radix-ui';
+import { useRef, useState, type ReactElement, type ReactNode } from 'react';
 import { Button } from './button';
 import { Dialog } from './dialog';
 import { ErrorNotice } from './error-notice';
 
 interface ConfirmDialogProps {
-  open?: boolean;
-  onClose(): void;
+  /** The button that opens it. Without one, the dialog is shown by being rendered, until `onClose`. */
+  trigger?: ReactElement;
+  onClose?(): void;
   title: ReactNode;
   /** The button's words: a verb and its object. */
   confirmLabel: string;
@@ -20,12 +22,13 @@ interface ConfirmDialogProps {
 }
 
 export function ConfirmDialog(props: ConfirmDialogProps): ReactNode {
-  const { confirmLabel, danger, onConfirm, onClose, size = 'sm', children, ...dialog } = props;
+  const { trigger, confirmLabel, danger, onConfirm, onClose, size = 'sm', children, ...dialog } = props;
+  const [triggered, setTriggered] = useState(false);
   // `isPending` disables the button a moment too late for a double click.
   const sending = useRef(false);
   const action = useMutation({
     mutationFn: async () => onConfirm(),
-    onSuccess: onClose,
+    onSuccess: hide,
     onSettled: () => void (sending.current = false),
   });
 
@@ -35,9 +38,14 @@ export function ConfirmDialog(props: ConfirmDialogProps): ReactNode {
     action.mutate();
   }
 
+  function hide(): void {
+    setTriggered(false);
+    onClose?.();
+  }
+
   function close(): void {
     action.reset();
-    onClose();
+    hide();
   }
 
   const footer = (
@@ -49,9 +57,14 @@ export function ConfirmDialog(props: ConfirmDialogProps): ReactNode {
     </>
   );
   return (
-    <Dialog {...dialog} size={size} onClose={close} onSubmit={submit} footer={footer}>
-      {children}
-      {action.error && <ErrorNotice error={action.error} />}
-    </Dialog>
+    <>
+      {trigger && <Slot.Root onClick={() => setTriggered(true)}>{trigger}</Slot.Root>}
+      {(!trigger || triggered) && (
+        <Dialog {...dialog} size={size} onClose={close} onSubmit={submit} footer={footer}>
+          {children}
+          {action.error && <ErrorNotice error={action.error} />}
+        </Dialog>
+      )}
+    </>
   );
 }

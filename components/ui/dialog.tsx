@@ -10,8 +10,6 @@ import { returnFocus } from './return-focus';
 const WIDTHS = { sm: 'max-w-md', md: 'max-w-xl', lg: 'max-w-3xl', xl: 'max-w-5xl' };
 
 interface DialogProps {
-  /** Leave it out for a dialog that is shown by being rendered. */
-  open?: boolean;
   onClose(): void;
   title: ReactNode;
   description?: ReactNode;
@@ -24,12 +22,13 @@ interface DialogProps {
   children?: ReactNode;
 }
 
+/** It is shown by being rendered. */
 export function Dialog(props: DialogProps): ReactNode {
-  const { open = true, onClose, title, description, size = 'md', footer, onSubmit, children } = props;
-  useEffect(() => (open ? countOpenDialog() : undefined), [open]);
+  const { onClose, title, description, size = 'md', footer, onSubmit, children } = props;
+  useEffect(() => countOpenDialog(), []);
   const Frame = onSubmit ? 'form' : 'div';
   return (
-    <Radix.Root open={open} onOpenChange={(next) => next || onClose()}>
+    <Radix.Root open onOpenChange={(next) => next || onClose()}>
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-50 bg-scrim" />
         <Radix.Content
