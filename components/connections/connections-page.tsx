@@ -11,7 +11,7 @@ import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Page } from '@/components/ui/page-frame';
 import { QueryState } from '@/components/ui/query-state';
-import { Table, type Column } from '@/components/ui/table';
+import { actionsColumn, Table, type Column } from '@/components/ui/table';
 import { listConnections, type ConnectionView } from '@/lib/model/api/connections';
 import { ConnectionActions } from './connection-actions';
 import { ConnectionDialog } from './connection-dialog';
@@ -78,12 +78,10 @@ export function ConnectionsPage(): ReactNode {
       ),
     },
     { header: 'Used by', wide: true, className: 'wrap-anywhere', cell: UsedBy },
-    {
-      header: 'Actions',
-      hideHeader: true,
-      className: 'w-36',
-      cell: (row) => <ConnectionActions connection={row} onEdit={() => void setOpen({ edit: row.id })} />,
-    },
+    actionsColumn(
+      (row) => <ConnectionActions connection={row} onEdit={() => void setOpen({ edit: row.id })} />,
+      'w-36',
+    ),
   ];
 
   function group(rows: ConnectionView[], { title, noun, type, icon, purpose }: (typeof GROUPS)[number]): ReactNode {

@@ -9,18 +9,13 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { Input } from '@/components/ui/input';
 import { Page } from '@/components/ui/page-frame';
 import { QueryState } from '@/components/ui/query-state';
-import type { Column } from '@/components/ui/table';
+import { actionsColumn } from '@/components/ui/table';
 import { listPipelines, type PipelineStatus } from '@/lib/model/api/monitoring';
 import { NewPipelineButtons, NoPipelines } from './no-pipelines';
 import { PipelineMenu } from './pipeline-menu';
 import { PipelinesTable } from './pipelines-table';
 
-const ACTIONS: Column<PipelineStatus> = {
-  header: 'Actions',
-  hideHeader: true,
-  className: 'w-px pl-0',
-  cell: (pipeline) => <PipelineMenu pipeline={pipeline} />,
-};
+const ACTIONS = actionsColumn<PipelineStatus>((pipeline) => <PipelineMenu pipeline={pipeline} />, 'w-px pl-0');
 
 export function PipelinesScreen(): ReactNode {
   const canEdit = useCan('editor');

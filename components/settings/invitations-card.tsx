@@ -5,7 +5,7 @@ import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { QueryState } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/relative-time';
-import { Table, type Column } from '@/components/ui/table';
+import { actionsColumn, Table, type Column } from '@/components/ui/table';
 import { listInvitations, revokeInvitation } from '@/lib/model/api/access';
 import { RemoveButton } from './remove-button';
 
@@ -22,20 +22,15 @@ export function InvitationsCard(): ReactNode {
       className: 'text-muted',
       cell: ({ expiresAt }) => <RelativeTime time={expiresAt} />,
     },
-    {
-      header: 'Actions',
-      hideHeader: true,
-      numeric: true,
-      cell: ({ id, email }) => (
-        <RemoveButton
-          verb="Revoke"
-          subject={`the invitation for ${email}`}
-          onConfirm={() => revoke.mutateAsync({ params: { id } })}
-        >
-          Its link stops working.
-        </RemoveButton>
-      ),
-    },
+    actionsColumn(({ id, email }) => (
+      <RemoveButton
+        verb="Revoke"
+        subject={`the invitation for ${email}`}
+        onConfirm={() => revoke.mutateAsync({ params: { id } })}
+      >
+        Its link stops working.
+      </RemoveButton>
+    )),
   ];
   return (
     <Card flush title="Open invitations">

@@ -12,7 +12,7 @@ import { Input } from '@/components/ui/input';
 import { QueryState } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { Select } from '@/components/ui/select';
-import { Table, type Column } from '@/components/ui/table';
+import { actionsColumn, Table, type Column } from '@/components/ui/table';
 import { createKey, listKeys, revokeKey, type NewKey } from '@/lib/model/api/access';
 import { apiUrl } from '@/lib/model/api/request';
 import { getOpenApi } from '@/lib/model/api/system';
@@ -42,21 +42,16 @@ export function KeysCard(): ReactNode {
     { header: 'Last used', cell: (key) => timeOrNever(key.lastUsedAt) },
     { header: 'Expires', wide: true, cell: (key) => timeOrNever(key.expiresAt) },
     { header: 'Created by', wide: true, className: 'text-muted', cell: (key) => key.createdBy },
-    {
-      header: 'Actions',
-      hideHeader: true,
-      numeric: true,
-      cell: (key) => (
-        <RemoveButton
-          verb="Revoke"
-          subject={key.name}
-          makerId={key.id}
-          onConfirm={(query) => revoke.mutateAsync({ params: { id: key.id }, query })}
-        >
-          Every program that uses this key is refused from now on, and the links that it made stop working.
-        </RemoveButton>
-      ),
-    },
+    actionsColumn((key) => (
+      <RemoveButton
+        verb="Revoke"
+        subject={key.name}
+        makerId={key.id}
+        onConfirm={(query) => revoke.mutateAsync({ params: { id: key.id }, query })}
+      >
+        Every program that uses this key is refused from now on, and the links that it made stop working.
+      </RemoveButton>
+    )),
   ];
   const description = (
     <>

@@ -14,7 +14,7 @@ import { Input } from '@/components/ui/input';
 import { QueryState } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { Select } from '@/components/ui/select';
-import { Table, type Column } from '@/components/ui/table';
+import { actionsColumn, Table, type Column } from '@/components/ui/table';
 import { toastError } from '@/components/ui/toast-error';
 import { ROLES, type Role } from '@/lib/model/access';
 import * as api from '@/lib/model/api/access';
@@ -68,31 +68,27 @@ export function UsersCard(): ReactNode {
       ),
     },
     { header: 'Joined', wide: true, cell: ({ createdAt }) => <RelativeTime time={createdAt} className="text-muted" /> },
-    {
-      header: 'Actions',
-      hideHeader: true,
-      cell: ({ id, email }) => (
-        <div className="flex justify-end gap-1">
-          <IconButton
-            size="sm"
-            label={`Reset the password of ${email}`}
-            disabled={reset.isPending}
-            // The second click of a double click would replace the link that the first is about to show.
-            onClick={({ detail }) => detail < 2 && reset.mutate({ params: { id } })}
-          >
-            <KeyRound />
-          </IconButton>
-          <RemoveButton
-            verb="Remove"
-            subject={email}
-            makerId={id}
-            onConfirm={(query) => remove.mutateAsync({ params: { id }, query })}
-          >
-            They are signed out at once, and the links that they made stop working. Their pipelines stay.
-          </RemoveButton>
-        </div>
-      ),
-    },
+    actionsColumn(({ id, email }) => (
+      <div className="flex justify-end gap-1">
+        <IconButton
+          size="sm"
+          label={`Reset the password of ${email}`}
+          disabled={reset.isPending}
+          // The second click of a double click would replace the link that the first is about to show.
+          onClick={({ detail }) => detail < 2 && reset.mutate({ params: { id } })}
+        >
+          <KeyRound />
+        </IconButton>
+        <RemoveButton
+          verb="Remove"
+          subject={email}
+          makerId={id}
+          onConfirm={(query) => remove.mutateAsync({ params: { id }, query })}
+        >
+          They are signed out at once, and the links that they made stop working. Their pipelines stay.
+        </RemoveButton>
+      </div>
+    )),
   ];
 
   return (

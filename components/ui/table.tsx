@@ -13,6 +13,11 @@ export interface Column<Row> {
   className?: string;
 }
 
+/** The buttons at the end of each row. */
+export function actionsColumn<Row>(cell: Column<Row>['cell'], className?: string): Column<Row> {
+  return { header: 'Actions', hideHeader: true, className: cn('text-right', className), cell };
+}
+
 interface TableProps<Row> {
   'aria-label': string;
   columns: Column<Row>[];
