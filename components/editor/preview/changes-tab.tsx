@@ -11,11 +11,10 @@ import { Notice } from '@/components/ui/notice';
 import { QueryState } from '@/components/ui/query-state';
 import { previewChanges } from '@/lib/model/api/releases';
 import { entryName } from '@/lib/model/definition/pipeline';
-import { PreviewFrame, Scrolling, type PreviewProps } from './preview-frame';
-import { useEntryRequest, useVariant } from './use-entry-request';
+import { PreviewFrame, Scrolling, useEntryRequest, useVariant } from './preview-frame';
 
 /** Follows each edit on a sample. Every row is compared only on a click, since that reads the whole table twice. */
-export function ChangesTab({ destination }: PreviewProps): ReactNode {
+export function ChangesTab(): ReactNode {
   const { pipelineId, pipeline } = useEditor();
   const index = entryName(useVariant());
   const { body, behind } = useEntryRequest();
@@ -36,7 +35,6 @@ export function ChangesTab({ destination }: PreviewProps): ReactNode {
 
   return (
     <PreviewFrame
-      destination={destination}
       tools={compareAll}
       busy={behind || sample.isFetching}
       footer={typeof version === 'number' && `Compared with version ${version}, which serves.`}

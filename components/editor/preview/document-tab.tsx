@@ -20,17 +20,16 @@ import { useActions, useEditor } from '../state/editor-context';
 import { linkedPath } from '../state/url-state';
 import { useTable } from '../state/use-catalog';
 import { KeyStepper } from './key-stepper';
-import { PreviewFrame, type PreviewProps } from './preview-frame';
-import { useEntryRequest } from './use-entry-request';
+import { PreviewFrame, useDestination, useEntryRequest } from './preview-frame';
 
-interface DocumentTabProps extends PreviewProps {
+interface DocumentTabProps {
   chosen?: string[];
   onChoose(key?: string[]): void;
 }
 
-export function DocumentTab({ destination, chosen, onChoose }: DocumentTabProps): ReactNode {
+export function DocumentTab({ chosen, onChoose }: DocumentTabProps): ReactNode {
   const { entry } = useEditor();
-  const { body, behind } = useEntryRequest(destination);
+  const { body, behind } = useEntryRequest(useDestination());
   const primaryKey = useTable(tableOf(entry)).data?.primaryKey;
   const columns = entry.key ?? primaryKey ?? ['key'];
   const key = chosen?.length === Math.max(columns.length, 1) ? chosen : undefined;
@@ -63,7 +62,7 @@ export function DocumentTab({ destination, chosen, onChoose }: DocumentTabProps)
     </EmptyState>
   );
   return (
-    <PreviewFrame destination={destination} tools={tools} footer={footer} busy={behind || preview.isFetching}>
+    <PreviewFrame tools={tools} footer={footer} busy={behind || preview.isFetching}>
       {preview.data?.caveat && <p className="border-b px-4 py-2 text-xs text-muted">{preview.data.caveat}</p>}
       {documents.length > 1 && (
         <div className="shrink-0 border-b px-3 py-1.5">

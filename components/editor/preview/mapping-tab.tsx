@@ -20,16 +20,16 @@ import { hideSecrets } from '@/lib/model/engines/option-secrets';
 import { engineTypeOf, useEditor } from '../state/editor-context';
 import { tableQuery, useSourceId } from '../state/use-catalog';
 import { IndexComparison } from './index-comparison';
-import { PreviewFrame, type PreviewProps } from './preview-frame';
-import { useVariant } from './use-entry-request';
+import { PreviewFrame, useDestination, useVariant } from './preview-frame';
 
-export function MappingTab({ destination: name }: PreviewProps): ReactNode {
+export function MappingTab(): ReactNode {
   const { pipeline, connections } = useEditor();
+  const name = useDestination();
   const destination = pipeline.destinations.find(({ connection }) => connection === name);
   const type = engineTypeOf(connections, name);
   if (destination && type && engineOf(type).stores) return <Mapping destination={destination} type={type} />;
   return (
-    <PreviewFrame destination={name}>
+    <PreviewFrame>
       <EmptyState title="No mapping to show">
         {type ? `${engineOf(type).label} keeps no index.` : 'Add a destination under Settings.'}
       </EmptyState>
@@ -88,7 +88,7 @@ function Mapping({ destination, type }: { destination: Destination; type: Engine
     </span>
   );
   return (
-    <PreviewFrame destination={connection} tools={tools}>
+    <PreviewFrame tools={tools}>
       <div
         tabIndex={0}
         className="max-h-[45%] shrink-0 space-y-2 overflow-y-auto border-b px-4 py-3 text-xs -outline-offset-2 empty:hidden"

@@ -1,19 +1,15 @@
-import type { ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
 import { Select } from '@/components/ui/select';
-import { entryName } from '@/lib/model/definition/pipeline';
-import { variantNames } from '@/lib/model/definition/variants';
+import { useDebounced } from '@/components/ui/use-debounced';
+import type { EntryRequest } from '@/lib/model/api/mappings';
+import { entryName, type IndexEntry } from '@/lib/model/definition/pipeline';
+import { variantNames, variantsOf } from '@/lib/model/definition/variants';
 import { ENGINES } from '@/lib/model/engines/engine-of';
 import { engineTypeOf, useEditor } from '../state/editor-context';
 import { useUrlState } from '../state/url-state';
-import { useVariant } from './use-entry-request';
 
-export interface PreviewProps {
-  /** The connection whose encoding is shown. */
-  destination?: string;
-}
-
-interface PreviewFrameProps extends PreviewProps {
+interface PreviewFrameProps {
   tools?: ReactNode;
   footer?: ReactNode;
   /** What is shown belongs to the mapping as it was a moment ago. */
@@ -21,8 +17,9 @@ interface PreviewFrameProps extends PreviewProps {
   children: ReactNode;
 }
 
-export function PreviewFrame({ destination, tools, footer, busy, children }: PreviewFrameProps): ReactNode {
+export function PreviewFrame({ tools, footer, busy, children }: PreviewFrameProps): ReactNode {
   const { pipeline, entry, connections } = useEditor();
+  const destination = useDestination();
   const variant = entryName(useVariant());
   const [, setUrl] = useUrlState();
   const options = pipeline.destinations.map((each) => {
@@ -73,4 +70,32 @@ export function Scrolling({ children }: { children: ReactNode }): ReactNode {
       {children}
     </div>
   );
+}
+
+/** The connection whose encoding is shown. */
+export function useDestination(): string | undefined {
+  const { pipeline } = useEditor();
+  const [{ destination }] = useUrlState();
+  const names = pipeline.destinations.map(({ connection }) => connection);
+  return names.find((name) => name === destination) ?? names[0];
+}
+
+/**
+ * The unsaved mapping as a request, a moment after the last edit. Each request is its own query, so a slow
+ * reply to an older one is cancelled and can never stand in for the newest.
+ */
+export function useEntryRequest(destination?: string): { body: EntryRequest; behind: boolean } {
+  const { pipeline } = useEditor();
+  const index = entryName(useVariant());
+  const latest = useMemo(() => ({ definition: pipeline, index, destination }), [pipeline, index, destination]);
+  const body = useDebounced(latest, 150);
+  return { body, behind: body !== latest };
+}
+
+/** The entry as it is built, for the value of `forEach` that is previewed. */
+export function useVariant(): IndexEntry {
+  const { entry } = useEditor();
+  const [{ variant }] = useUrlState();
+  const variants = useMemo(() => variantsOf(entry), [entry]);
+  return variants.find((one) => entryName(one) === variant) ?? variants[0] ?? entry;
 }

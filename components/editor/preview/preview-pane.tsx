@@ -23,8 +23,6 @@ export function PreviewPane(): ReactNode {
   const [url, setUrl] = useUrlState();
   // A key is row data, so it stays out of the address, which logs and shared links would carry.
   const [key, setKey] = useState<string[]>();
-  const names = pipeline.destinations.map(({ connection }) => connection);
-  const destination = names.find((name) => name === url.destination) ?? names[0];
   const tab = readOnly ? 'mapping' : url.preview;
   const readsIndex = engineTypeOf(connections, pipeline.source) !== undefined;
   const tabs = TABS.map((one) => (readsIndex && one.value === 'sql' ? { ...one, label: 'Query' } : one));
@@ -48,13 +46,12 @@ export function PreviewPane(): ReactNode {
       listClassName="gap-1 pr-1.5 pl-4 [&_[role=tablist]]:gap-2.5"
       panelClassName="flex flex-col"
     >
-      {tab === 'document' && <DocumentTab destination={destination} chosen={key} onChoose={setKey} />}
-      {tab === 'mapping' && <MappingTab destination={destination} />}
-      {tab === 'sql' && <SqlTab destination={destination} />}
-      {tab === 'changes' && <ChangesTab destination={destination} />}
+      {tab === 'document' && <DocumentTab chosen={key} onChoose={setKey} />}
+      {tab === 'mapping' && <MappingTab />}
+      {tab === 'sql' && <SqlTab />}
+      {tab === 'changes' && <ChangesTab />}
       {tab === 'rows' && (
         <RowsTab
-          destination={destination}
           onShow={(shown) => {
             setKey(shown);
             void setUrl({ preview: 'document' });

@@ -17,14 +17,14 @@ import { dottedName } from '@/lib/model/engines/index-shape';
 import { countOf, formatBytes, formatDuration } from '@/lib/model/format';
 import { engineTypeOf, useActions, useEditor } from '../state/editor-context';
 import { linkedPath } from '../state/url-state';
-import { PreviewFrame, Scrolling, type PreviewProps } from './preview-frame';
-import { useVariant } from './use-entry-request';
+import { PreviewFrame, Scrolling, useDestination, useVariant } from './preview-frame';
 
 const percent = new Intl.NumberFormat('en', { style: 'percent', maximumFractionDigits: 1 });
 
 /** Asked for with a button, since it reads a thousand rows of what may be production. */
-export function RowsTab({ destination, onShow }: PreviewProps & { onShow(key: string[]): void }): ReactNode {
+export function RowsTab({ onShow }: { onShow(key: string[]): void }): ReactNode {
   const { pipeline } = useEditor();
+  const destination = useDestination();
   const index = entryName(useVariant());
   const check = useApiMutation(checkMappingRows, { refresh: false });
   const asked = check.variables?.body;
@@ -42,11 +42,11 @@ export function RowsTab({ destination, onShow }: PreviewProps & { onShow(key: st
     check.data &&
     (outdated ? 'The mapping has changed since this check.' : `Checked in ${formatDuration(check.data.elapsedMs)}`);
   return (
-    <PreviewFrame destination={destination} tools={button} footer={footer} busy={check.isPending}>
+    <PreviewFrame tools={button} footer={footer} busy={check.isPending}>
       <Scrolling>
         {check.error && <ErrorNotice error={check.error} className="m-3" />}
         {check.isPending && <Skeleton />}
-        {check.data && <Report report={check.data} destination={destination} onShow={onShow} />}
+        {check.data && <Report report={check.data} onShow={onShow} />}
         {check.isIdle && (
           <EmptyState icon={<ListChecks />} title="Try the mapping on more than one row">
             Builds 1,000 documents and sends none. Shows null rates, the largest document and what would be rejected.
@@ -57,15 +57,11 @@ export function RowsTab({ destination, onShow }: PreviewProps & { onShow(key: st
   );
 }
 
-function Report({
-  report,
-  destination,
-  onShow,
-}: PreviewProps & { report: RowCheck; onShow(key: string[]): void }): ReactNode {
+function Report({ report, onShow }: { report: RowCheck; onShow(key: string[]): void }): ReactNode {
   const { pipeline, entry, connections } = useEditor();
   const { select } = useActions();
   const { documents, averageBytes, largest, fields, rejected, rejections } = report;
-  const type = engineTypeOf(connections, destination);
+  const type = engineTypeOf(connections, useDestination());
   const leaves = leavesOf(shapeOf(entry.fields ?? []));
   const cautions = report.inexact.flatMap((found) => {
     // A column that `allColumns` added has no flags.

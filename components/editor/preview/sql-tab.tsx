@@ -4,15 +4,14 @@ import { useApiQuery } from '@/components/api/hooks';
 import { CopyButton } from '@/components/ui/copy-box';
 import { QueryState } from '@/components/ui/query-state';
 import { explainMapping } from '@/lib/model/api/mappings';
-import { PreviewFrame, type PreviewProps } from './preview-frame';
-import { useEntryRequest } from './use-entry-request';
+import { PreviewFrame, useDestination, useEntryRequest } from './preview-frame';
 
-export function SqlTab({ destination }: PreviewProps): ReactNode {
-  const { body, behind } = useEntryRequest(destination);
+export function SqlTab(): ReactNode {
+  const { body, behind } = useEntryRequest(useDestination());
   const explanation = useApiQuery(explainMapping, { body }, { placeholderData: keepPreviousData, gcTime: 0 });
   const tools = <span className="truncate pr-2 text-xs text-muted">One range of a load</span>;
   return (
-    <PreviewFrame destination={destination} tools={tools} busy={behind || explanation.isFetching}>
+    <PreviewFrame tools={tools} busy={behind || explanation.isFetching}>
       <QueryState query={explanation}>
         {({ sql, plan }) => (
           <>
