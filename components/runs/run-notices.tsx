@@ -1,13 +1,14 @@
 'use client';
 import { uniqBy } from 'es-toolkit';
 import Link from 'next/link';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useApiQuery } from '@/components/api/hooks';
 import { useCan } from '@/components/shell/use-actor';
 import { Button, LinkButton } from '@/components/ui/button';
 import { ConfirmDialog } from '@/components/ui/confirm-dialog';
 import { ErrorNotice } from '@/components/ui/error-notice';
 import { Notice } from '@/components/ui/notice';
+import { QueryError } from '@/components/ui/query-state';
 import { getPipelineStatus } from '@/lib/model/api/monitoring';
 import type { RunDetail } from '@/lib/model/api/runs';
 import type { ErrorReport } from '@/lib/model/errors';
@@ -31,8 +32,8 @@ export function RunNotices({ run }: { run: RunDetail }): ReactNode {
     getPipelineStatus,
     { params: { id: run.pipelineId } },
     { enabled: mayBeHeld, refetchInterval: 3000 },
-  ).data;
-  const held = mayBeHeld && status?.checks.find(({ name }) => name === 'release');
+  );
+  const held = mayBeHeld && status.data?.checks.find(({ name }) => name === 'release');
   const review = canEdit && held && held.fix && (
     <LinkButton size="sm" href={`/pipelines/${run.pipelineId}/release`}>
       Review the release
@@ -58,6 +59,7 @@ export function RunNotices({ run }: { run: RunDetail }): ReactNode {
       {uniqBy(reports, (error) => error.message).map((error) => (
         <ErrorNotice key={error.message} error={error} actions={canEdit && <WayOut run={run} error={error} />} />
       ))}
+      {mayBeHeld && <QueryError query={status} />}
       {held && (
         <Notice tone="warning" title={held.message} actions={review}>
           {held.remedy && <p>{held.remedy}</p>}
@@ -81,7 +83,6 @@ export function RunNotices({ run }: { run: RunDetail }): ReactNode {
 
 function WayOut({ run, error }: { run: RunDetail; error: ErrorReport }): ReactNode {
   const [apply, resume, start] = [useApplyVersion(), useResumeRun(), useStartRun()];
-  const [confirming, setConfirming] = useState(false);
   const repairs = run.mode === 'repair';
   const allowable = run.resumable || repairs || (run.live !== null && !run.outdated);
   // Live sync may be held at a pass or at a rebuild, and either way documents are removed.
@@ -98,9 +99,16 @@ function WayOut({ run, error }: { run: RunDetail; error: ErrorReport }): ReactNo
   return (
     <>
       {error.code === 'shrink' && allowable && (
-        <Button size="sm" onClick={() => setConfirming(true)}>
-          {label}
-        </Button>
+        <ConfirmDialog
+          trigger={<Button size="sm">{label}</Button>}
+          title={swaps ? 'Swap in the smaller index?' : 'Remove these documents?'}
+          confirmLabel={label}
+          danger
+          onConfirm={allow}
+        >
+          <p>{error.message}</p>
+          <p>The other documents are deleted from the engine, and searches no longer find them.</p>
+        </ConfirmDialog>
       )}
       {!ELSEWHERE.includes(error.code) && (
         <Button size="sm" asChild>
@@ -111,17 +119,6 @@ function WayOut({ run, error }: { run: RunDetail; error: ErrorReport }): ReactNo
           )}
         </Button>
       )}
-      <ConfirmDialog
-        open={confirming}
-        title={swaps ? 'Swap in the smaller index?' : 'Remove these documents?'}
-        confirmLabel={label}
-        danger
-        onClose={() => setConfirming(false)}
-        onConfirm={allow}
-      >
-        <p>{error.message}</p>
-        <p>The other documents are deleted from the engine, and searches no longer find them.</p>
-      </ConfirmDialog>
     </>
   );
 }

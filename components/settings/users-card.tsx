@@ -6,19 +6,20 @@ import { toast } from 'sonner';
 import { useApiMutation, useApiQuery, type ItemOf } from '@/components/api/hooks';
 import { useActor } from '@/components/shell/use-actor';
 import { Badge } from '@/components/ui/badge';
-import { IconButton } from '@/components/ui/button';
+import { AddButton, IconButton } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { ConfirmDialog } from '@/components/ui/confirm-dialog';
+import { FormField } from '@/components/ui/form-field';
+import { Input } from '@/components/ui/input';
 import { QueryState } from '@/components/ui/query-state';
 import { RelativeTime } from '@/components/ui/relative-time';
 import { Select } from '@/components/ui/select';
-import { Table, type Column } from '@/components/ui/table';
+import { actionsColumn, Table, type Column } from '@/components/ui/table';
 import { toastError } from '@/components/ui/toast-error';
 import { ROLES, type Role } from '@/lib/model/access';
 import * as api from '@/lib/model/api/access';
-import { InviteButton } from './invite-button';
-import { MadeKeys } from './made-keys';
-import { RemoveButton } from './remove-button';
+import { MadeKeys, RemoveButton } from './remove-button';
+import { RoleField } from './role-field';
 import { ShownOnce } from './shown-once';
 
 type User = ItemOf<typeof api.listUsers>;
@@ -67,31 +68,27 @@ export function UsersCard(): ReactNode {
       ),
     },
     { header: 'Joined', wide: true, cell: ({ createdAt }) => <RelativeTime time={createdAt} className="text-muted" /> },
-    {
-      header: 'Actions',
-      hideHeader: true,
-      cell: ({ id, email }) => (
-        <div className="flex justify-end gap-1">
-          <IconButton
-            size="sm"
-            label={`Reset the password of ${email}`}
-            disabled={reset.isPending}
-            // The second click of a double click would replace the link that the first is about to show.
-            onClick={({ detail }) => detail < 2 && reset.mutate({ params: { id } })}
-          >
-            <KeyRound />
-          </IconButton>
-          <RemoveButton
-            verb="Remove"
-            subject={email}
-            makerId={id}
-            onConfirm={(query) => remove.mutateAsync({ params: { id }, query })}
-          >
-            They are signed out at once, and the links that they made stop working. Their pipelines stay.
-          </RemoveButton>
-        </div>
-      ),
-    },
+    actionsColumn(({ id, email }) => (
+      <div className="flex justify-end gap-1">
+        <IconButton
+          size="sm"
+          label={`Reset the password of ${email}`}
+          disabled={reset.isPending}
+          // The second click of a double click would replace the link that the first is about to show.
+          onClick={({ detail }) => detail < 2 && reset.mutate({ params: { id } })}
+        >
+          <KeyRound />
+        </IconButton>
+        <RemoveButton
+          verb="Remove"
+          subject={email}
+          makerId={id}
+          onConfirm={(query) => remove.mutateAsync({ params: { id }, query })}
+        >
+          They are signed out at once, and the links that they made stop working. Their pipelines stay.
+        </RemoveButton>
+      </div>
+    )),
   ];
 
   return (
@@ -129,5 +126,44 @@ export function UsersCard(): ReactNode {
         </ShownOnce>
       )}
     </Card>
+  );
+}
+
+function InviteButton(): ReactNode {
+  const [body, setBody] = useState<{ email: string; role: Role }>();
+  const invite = useApiMutation(api.inviteUser);
+  return (
+    <>
+      <AddButton onClick={() => setBody({ email: '', role: 'editor' })}>Invite</AddButton>
+      {body && (
+        <ConfirmDialog
+          title="Invite someone"
+          confirmLabel="Create link"
+          onConfirm={() => invite.mutateAsync({ body })}
+          onClose={() => setBody(undefined)}
+        >
+          <FormField label="Email">
+            <Input
+              type="email"
+              required
+              value={body.email}
+              onChange={(event) => setBody({ ...body, email: event.target.value })}
+            />
+          </FormField>
+          <RoleField role={body.role} onChange={(role) => setBody({ ...body, role })} />
+        </ConfirmDialog>
+      )}
+      {invite.data && !body && (
+        <ShownOnce
+          title={`Invitation for ${invite.variables.body.email}`}
+          label="link"
+          text={invite.data.url}
+          expiresAt={invite.data.expiresAt}
+          onClose={invite.reset}
+        >
+          Indexloom sends no email, so pass it on yourself. It works once.
+        </ShownOnce>
+      )}
+    </>
   );
 }

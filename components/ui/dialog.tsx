@@ -1,15 +1,15 @@
 'use client';
 import { X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
-import type { ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { Button } from './button';
 import { cn } from './cn';
+import { countOpenDialog } from './open-dialogs';
+import { returnFocus } from './return-focus';
 
 const WIDTHS = { sm: 'max-w-md', md: 'max-w-xl', lg: 'max-w-3xl', xl: 'max-w-5xl' };
 
 interface DialogProps {
-  /** Leave it out for a dialog that is shown by being rendered. */
-  open?: boolean;
   onClose(): void;
   title: ReactNode;
   description?: ReactNode;
@@ -22,15 +22,18 @@ interface DialogProps {
   children?: ReactNode;
 }
 
+/** It is shown by being rendered. */
 export function Dialog(props: DialogProps): ReactNode {
-  const { open = true, onClose, title, description, size = 'md', footer, onSubmit, children } = props;
+  const { onClose, title, description, size = 'md', footer, onSubmit, children } = props;
+  useEffect(() => countOpenDialog(), []);
   const Frame = onSubmit ? 'form' : 'div';
   return (
-    <Radix.Root open={open} onOpenChange={(next) => next || onClose()}>
+    <Radix.Root open onOpenChange={(next) => next || onClose()}>
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-50 bg-scrim" />
         <Radix.Content
           {...(!description && { 'aria-describedby': undefined })}
+          onCloseAutoFocus={returnFocus}
           onInteractOutside={(event) => props.persistent && event.preventDefault()}
           className={cn(
             'floating fixed inset-x-3 top-[8dvh] mx-auto flex max-h-[84dvh] flex-col rounded-xl bg-surface',
