@@ -1,9 +1,10 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { createTestDatabase, freePort, testServers, type TestDatabase } from '@/lib/local/testing';
 import { withClient } from '@/lib/local/with-client';
 import type { PipelineFile } from '@/lib/model/definition/pipeline';
 import { LIBRARY_SQL } from '@/lib/model/import/testing/fixtures';
 import { createLibrary } from '../testing/library';
+import { serveApi } from '../testing/serve-api';
 import { ndjson } from '../testing/workspace';
 
 const library = await createLibrary();
@@ -168,4 +169,16 @@ test('a killed live run is taken over; interrupted, it keeps its slot and says s
     stderr: expect.stringContaining('released'),
   });
   expect(await slots()).toHaveLength(0);
+});
+
+test('live sync on a server says why it cannot serve the file, and --json prints the run', async () => {
+  const server = await serveApi();
+  onTestFinished(server.close);
+  const file = library.pipeline({ fields: [{ name: 'titel', type: 'text' }] });
+  file.connections!.library = { type: 'postgres', url: library.source.url };
+  const flags = ['--mode', 'live', '--json', '--server', server.url];
+  const { status, stdout, stderr } = await run(file, flags, { INDEXLOOM_API_KEY: 'any' });
+  expect.soft(stderr).toMatch(/✗ .*yaml:\d+: .*titel/);
+  expect.soft(ndjson(stdout)).toMatchObject([{ mode: 'live', version: 1, rejections: [], drift: [] }]);
+  expect(status).toBe(1);
 });

@@ -55,7 +55,13 @@ async function runOnServer(
     body: { mode, index, allowShrink, version },
   });
   say('info', `Run ${started.id}: ${mode} run of "${name}", version ${started.version}`);
-  if (mode === 'live') return awaitServing(app, applied, path);
+  if (mode === 'live') {
+    // A batch run reports these in its outcome. Live sync is not waited for when the mapping does not fit.
+    printProblems(applied.findings, path);
+    const status = await awaitServing(app, applied, path);
+    if (json) await emitJson(await readOutcome(app, started.id));
+    return status;
+  }
   if (started.version !== version)
     throw new IndexloomError('conflict', `Run ${started.id} of an earlier version is still going.`, {
       remedy: 'Wait for it to end, or stop it.',
