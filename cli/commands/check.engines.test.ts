@@ -47,6 +47,17 @@ describe.concurrent('check', () => {
     expect([after.status, await identity()]).toEqual([0, 'f']);
   });
 
+  test.each([
+    ['release', 0, 'is ready for release runs'],
+    ['verify', 1, 'books has no key'],
+  ])('an entry with no key, for a %s run, ends with %i', async (mode, status, message) => {
+    const path = await library.write(library.pipeline({ key: [] }));
+    expect(await library.run(['check', path, '--mode', mode])).toMatchObject({
+      status,
+      stderr: expect.stringContaining(message),
+    });
+  });
+
   test('says that an incremental run cannot follow a cursor of text', async () => {
     const { status, stderr } = await library.run([
       'check',

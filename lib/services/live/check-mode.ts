@@ -61,6 +61,8 @@ async function checksOf(
   entries: BoundEntry[],
   { mode, pipeline, stream, fix }: ModeCheck,
 ): Promise<PreflightCheck[]> {
+  // A release builds an entry with no key again, as a full run does.
+  if (mode === 'release') return [];
   if (mode === 'incremental') return entries.flatMap(cursorChecks);
   if (mode !== 'live') return entries.flatMap(({ entry }) => (entry.key.length === 0 ? keyless(entryName(entry)) : []));
   const names = stream ?? { publication: publicationName(pipeline.name) };
