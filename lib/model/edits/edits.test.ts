@@ -82,6 +82,56 @@ describe('fields', () => {
     expect(renameField(pipeline, at(0), 'id').pipeline).toEqual(books);
   });
 
+  describe('the keys that name a field', () => {
+    const naming = (title: string, id = 'id') => ({
+      split: { field: id, maxCharacters: 100 },
+      search: { rankBy: [{ field: title, direction: 'asc' }, { field: 'tags.id' }] },
+      tests: [{ query: 'a' }, { query: 'b', filters: { [title]: ['Moss'], gone: [1] } }],
+    });
+    const named = setAt(books, root, { ...books.indexes[0], ...naming('about.title') });
+    const keysOf = ({ indexes: [entry] }: Pipeline) => ({
+      split: entry.split,
+      search: entry.search,
+      tests: entry.tests,
+    });
+
+    it.each([
+      ['a rename', () => renameField(named, at(0), 'key'), naming('about.title', 'key')],
+      ['a rename in an object', () => renameField(named, at(2, 0), 'id'), naming('about.id')],
+      ['a rename of the object', () => renameField(named, at(2), 'info'), naming('info.title')],
+      ['a move', () => moveField(named, at(2, 0), root, 0), naming('title')],
+      ['grouping', () => groupField(named, at(2)), naming('group.about.title')],
+      ['ungrouping', () => ungroupField(named, at(2)), naming('title')],
+      ['nothing into an object, where they need the top', () => groupField(named, at(0)), naming('about.title')],
+    ])('follow %s', (_, edit, expected) => {
+      expect(keysOf(edit().pipeline)).toEqual(expected);
+    });
+
+    it('stay with a sibling whose name a field had by mistake', () => {
+      const mistaken = renameField(named, at(1), 'id').pipeline;
+      expect(renameField(mistaken, at(1), 'idle').pipeline.indexes[0]?.split?.field).toBe('id');
+    });
+
+    it('follow outside the entry once no other entry needs the old name', () => {
+      const entry = { table: 'books', index: 'all', fields: [{ name: 'id', type: 'long' }] };
+      const shared = {
+        ...books,
+        destinations: [{ connection: 'search', primaryKey: 'id' }],
+        indexes: [{ ...entry, search: { rankBy: [{ field: 'id' }] } }, entry],
+      } as Pipeline;
+      const names = ({ destinations, indexes }: Pipeline) => [
+        destinations[0].primaryKey,
+        indexes[0].search.rankBy[0].field,
+      ];
+      const second = ['indexes', 1, 'fields', 0];
+      const half = renameField(shared, second, 'key').pipeline;
+      expect(names(half)).toEqual(['id', 'id']);
+      expect(names(renameField(half, at(0), 'key').pipeline)).toEqual(['key', 'key']);
+      const borrowing = setAt(shared, [...at(0), 'name'], 'key');
+      expect(names(renameField(borrowing, second, 'key').pipeline)).toEqual(['key', 'key']);
+    });
+  });
+
   it('keeps soft delete when its field is renamed, moved or removed', () => {
     for (const { pipeline } of [renameField(books, at(1), 'x'), groupField(books, at(1)), removeField(books, at(1))]) {
       expect(pipeline.indexes[0]?.softDelete).toEqual({ column: 'deleted_at' });

@@ -2,7 +2,8 @@ import { columnOf, isColumnField, isParent, type Field } from '../definition/fie
 import type { IndexEntry, Pipeline } from '../definition/pipeline';
 import type { Path } from '../errors';
 import { setAt, startsWith, valueAt } from './at-path';
-import { fieldAt, fieldsAt, outline, parentOf, positionOf } from './outline';
+import { followAroundEntry, followInEntry } from './field-references';
+import { fieldAt, fieldsAt, namesAt, outline, parentOf, positionOf } from './outline';
 
 /** A pipeline after an edit, and where the edited field now stands. */
 export interface Edited {
@@ -54,10 +55,8 @@ export function removeField(pipeline: Pipeline, path: Path): Edited {
 export function renameField(pipeline: Pipeline, path: Path, name: string): Edited {
   const field = fieldAt(pipeline, path);
   if (!field) return { pipeline, path };
-  let renamed = keepSoftDelete(pipeline, setAt(pipeline, path, named(field, name)), path);
-  const primaryKey = [...parentOf(path), 'options', 'meilisearch', 'primaryKey'];
-  if (valueAt(renamed, primaryKey) === field.name) renamed = setAt(renamed, primaryKey, name);
-  return { pipeline: renamed, path };
+  const renamed = keepSoftDelete(pipeline, setAt(pipeline, path, named(field, name)), path);
+  return { pipeline: followFields(pipeline, renamed, [[path, path]]), path };
 }
 
 /** `parent` and `position` are as they stand before the move: the field lands in front of what is there now. */
@@ -69,7 +68,8 @@ export function moveField(pipeline: Pipeline, path: Path, parent: Path, position
   const shifts = startsWith(target, path.slice(0, depth)) && Number(target[depth]) > positionOf(path);
   const landing = shifts ? target.with(depth, Number(target[depth]) - 1) : target;
   const moved = addFields(setAt(pipeline, path, undefined), parentOf(landing), [field], positionOf(landing));
-  return { ...moved, pipeline: keepSoftDelete(pipeline, moved.pipeline, path) };
+  const kept = keepSoftDelete(pipeline, moved.pipeline, path);
+  return { ...moved, pipeline: followFields(pipeline, kept, [[path, moved.path]]) };
 }
 
 export function duplicateField(pipeline: Pipeline, path: Path): Edited {
@@ -82,7 +82,8 @@ export function groupField(pipeline: Pipeline, path: Path): Edited {
   const field = fieldAt(pipeline, path);
   const group: Field = { name: 'group', kind: 'object', fields: field ? [field] : [] };
   const grouped = addFields(setAt(pipeline, path, undefined), parentOf(path), [group], positionOf(path));
-  return { ...grouped, pipeline: keepSoftDelete(pipeline, grouped.pipeline, path) };
+  const kept = keepSoftDelete(pipeline, grouped.pipeline, path);
+  return { ...grouped, pipeline: followFields(pipeline, kept, [[path, [...grouped.path, 'fields', 0]]]) };
 }
 
 /** Replaces an object by its fields. */
@@ -90,7 +91,27 @@ export function ungroupField(pipeline: Pipeline, path: Path): Edited {
   const field = fieldAt(pipeline, path);
   const removed = removeField(pipeline, path);
   if (!field || !isParent(field) || field.fields.length === 0) return removed;
-  return addFields(removed.pipeline, parentOf(path), field.fields, positionOf(path));
+  const added = addFields(removed.pipeline, parentOf(path), field.fields, positionOf(path));
+  const moves = field.fields.map((_, at): Move => [[...path, 'fields', at], path.with(-1, positionOf(path) + at)]);
+  return { ...added, pipeline: followFields(pipeline, added.pipeline, moves) };
+}
+
+/** Where a field stood before an edit, and where it stands after it. */
+type Move = [from: Path, to: Path];
+
+/** Points the keys that named these fields of one entry, or any field in them, at their new names. */
+function followFields(before: Pipeline, after: Pipeline, moves: Move[]): Pipeline {
+  const entry = moves[0]![0].slice(0, 2);
+  const newNames = new Map<string, string[]>();
+  for (const [from, to] of moves) {
+    const [old, next] = [namesAt(before, from), namesAt(after, to)];
+    // Of two namesakes, the one that keeps the name keeps what names it.
+    if (fieldsAt(before, parentOf(from)).filter(({ name }) => name === old.at(-1)).length !== 1) continue;
+    for (const inner of [[], ...outline(before, from).map(({ names }) => names)])
+      newNames.set([...old, ...inner].join('.'), [...next, ...inner]);
+  }
+  const followed = setAt(after, entry, followInEntry(valueAt(after, entry) as IndexEntry, newNames));
+  return followAroundEntry(followed, positionOf(entry), newNames);
 }
 
 /** Soft delete by a field that an edit renames, moves or removes goes on by that field's column. */

@@ -127,6 +127,27 @@ describe('merging two edits', () => {
     expect(merged.field('')).toMatchObject({ softDelete: { field: 'gone' } });
   });
 
+  it('lets every key that names a field follow it, with no clash over the key', () => {
+    const test = { query: 'a', filters: { 'about.isbn': ['1'] } };
+    const merged = merge(
+      [rename('title', 'heading'), rename('about', 'info'), move('price', 'shelf', 0), rename('id', 'key')],
+      [
+        set('', 'split', { field: 'title', maxCharacters: 100 }),
+        set('', 'search', { rankBy: [{ field: 'price' }] }),
+        set('', 'tests', [{ ...test, minHits: 1 }]),
+        (pipeline) => setAt(pipeline, ['destinations', 0, 'primaryKey'], 'id'),
+      ],
+      [],
+      set('', 'tests', [test])(BASE),
+    );
+    expect(merged.field('')).toMatchObject({
+      split: { field: 'heading' },
+      search: { rankBy: [{ field: 'shelf.price' }] },
+    });
+    expect(merged.pipeline.indexes[0]?.tests).toEqual([{ query: 'a', filters: { 'info.isbn': ['1'] }, minHits: 1 }]);
+    expect([merged.pipeline.destinations[0]?.primaryKey, merged.clashes]).toEqual(['key', []]);
+  });
+
   it("keeps both sides' comments with their fields", () => {
     const on = (pipeline: Pipeline, dotted: string, text: string): Comment => ({
       path: at(pipeline, dotted),

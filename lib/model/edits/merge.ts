@@ -1,10 +1,10 @@
 /** A three-way merge. Every edit of either side is in the result, or is named as a clash. */
-import { groupBy, isEqual, mapValues, omit, uniqBy } from 'es-toolkit';
+import { compact, groupBy, isEqual, mapValues, omit, uniqBy } from 'es-toolkit';
 import { carryOver, type Comment, type Written } from '../definition/comments';
 import { columnOf, fieldSchema, isColumnField, isParent, type Field } from '../definition/field';
 import { entryName, type IndexEntry, type Pipeline } from '../definition/pipeline';
-import type { Path } from '../errors';
-import { setAt, startsWith, valueAt } from './at-path';
+import { startsWith } from './at-path';
+import { followAroundEntry, followInEntry, type NewNames } from './field-references';
 import { named, unusedName } from './fields';
 import { mergeKeys, type ChooseValue, type Keys } from './merge-keys';
 import { mergeOrder } from './merge-order';
@@ -43,12 +43,6 @@ interface Item extends Partial<Record<Side | 'base', Part>> {
   number: number;
 }
 
-/** Keys of an entry that name one of its fields. */
-const FIELD_REFERENCES: Path[] = [
-  ['softDelete', 'field'],
-  ['options', 'meilisearch', 'primaryKey'],
-];
-
 /** Puts my edits of `base` on top of theirs. At a clash mine stands, unless `yielded` has its id. */
 export function mergePipelines(base: Written, mine: Written, theirs: Written, yielded: string[] = []): Merged {
   const merge = new Merge({ base, mine, theirs }, yielded);
@@ -76,6 +70,10 @@ function keysOf(part?: Part): Keys {
 
 function shown(value: unknown): string {
   return value === undefined ? 'not set' : typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+function dottedNameOf({ name, parent }: Part): string {
+  return parent?.list === 'fields' ? `${dottedNameOf(parent)}.${name}` : name;
 }
 
 function labelOf({ list, name, parent }: Part): string {
@@ -119,7 +117,7 @@ class Merge {
       siblings.push(item);
       this.children.set(parent, siblings);
     }
-    return this.nodeOf(this.root) as Pipeline;
+    return this.followAroundEntries(this.nodeOf(this.root) as Pipeline);
   }
 
   /** Each side's comments go to where their parts ended up, and are merged like keys. */
@@ -269,25 +267,31 @@ class Merge {
 
   private nodeOf(item: Item): Keys {
     const { list, node } = partOf(item);
+    if (list === 'indexes') return this.entryOf(item);
     const keys = this.mergedKeys(item);
     if (!list) return { ...keys, destinations: this.list(item, 'destinations'), indexes: this.list(item, 'indexes') };
+    if (list === 'destinations') return keys;
     const fields = this.list(item, 'fields');
-    if (list === 'fields') {
-      const field = (isParent(node as Field) ? { ...keys, fields } : keys) as Field;
-      // Whoever spelled out a default goes on seeing it.
-      const same = SIDES.map((side) => item[side]).find((part) => part && isEqual(keysOf(part), keys));
-      return same && !isParent(field) ? (same.node as Keys) : named(field, field.name);
-    }
+    const field = (isParent(node as Field) ? { ...keys, fields } : keys) as Field;
+    // Whoever spelled out a default goes on seeing it.
+    const same = SIDES.map((side) => item[side]).find((part) => part && isEqual(keysOf(part), keys));
+    return same && !isParent(field) ? (same.node as Keys) : named(field, field.name);
+  }
+
+  /** The fields come first, since the entry's keys name them. */
+  private entryOf(item: Item): Keys {
+    const fields = this.list(item, 'fields');
+    const keys = this.mergedKeys(item);
     const written = fields.length > 0 || SIDES.every((side) => !item[side] || 'fields' in item[side].node);
-    return list === 'indexes' ? this.followRenames(item, written ? { ...keys, fields } : keys) : keys;
+    return written ? { ...keys, fields } : keys;
   }
 
   private mergedKeys(item: Item): Keys {
-    if (!item.mine || !item.theirs) return keysOf(item.mine ?? item.theirs);
-    const sides = { mine: keysOf(item.mine), theirs: keysOf(item.theirs) };
+    if (!item.mine || !item.theirs) return this.followedKeys(item.mine ?? item.theirs);
+    const sides = { mine: this.followedKeys(item.mine), theirs: this.followedKeys(item.theirs) };
     const choose: ChooseValue = (key, mine, theirs) =>
       this.clash(item, key, { mine: shown(mine), theirs: shown(theirs) }) === 'mine' ? mine : theirs;
-    const merged = mergeKeys(keysOf(item.base), sides.mine, sides.theirs, choose);
+    const merged = mergeKeys(this.followedKeys(item.base), sides.mine, sides.theirs, choose);
     if (item.mine.list !== 'fields' || sides.mine.kind === sides.theirs.kind) return merged;
     // One side changed the kind, and the new kind may not take the key that the other side set.
     if (fieldSchema.safeParse(isParent(item.mine.node as Field) ? { ...merged, fields: [] } : merged).success)
@@ -352,14 +356,33 @@ class Merge {
     return items.filter((item) => !dropped.has(item));
   }
 
-  /** One side may have pointed at a field that the other renamed. */
-  private followRenames(entry: Item, node: Keys): Keys {
-    return FIELD_REFERENCES.reduce((followed, path) => {
-      const name = valueAt(node, path);
-      const pointing = SIDES.map((side) => entry[side]).find((part) => valueAt(part?.node, path) === name);
-      const field = pointing?.children.find((child) => child.name === name);
-      const renamed = field && this.built.get(this.of(field))?.name;
-      return renamed === undefined ? followed : setAt(followed, path, renamed);
-    }, node);
+  /** An entry's keys with the names that its fields have in the result: a side may point at one that the other renamed. */
+  private followedKeys(part?: Part): Keys {
+    return part?.list === 'indexes' ? followInEntry(keysOf(part) as IndexEntry, this.newNames(part)) : keysOf(part);
+  }
+
+  /** Where the fields of one side's entry ended up. Those that this side removed may have been kept for the other. */
+  private newNames(entry: Part): NewNames {
+    const { base } = this.of(entry);
+    const own = descendantsOf(entry);
+    const present = new Set(own.map((part) => this.of(part)));
+    const removed = base ? descendantsOf(base).filter((part) => !present.has(this.of(part))) : [];
+    const kept = [...removed, ...own].filter((part) => this.built.has(this.of(part)));
+    return new Map(kept.map((part) => [dottedNameOf(part), this.builtNames(this.of(part))]));
+  }
+
+  private builtNames(item?: Item): string[] {
+    if (!item || partOf(item).list !== 'fields') return [];
+    return [...this.builtNames(this.parents.get(item)), String(this.built.get(item)?.name)];
+  }
+
+  private followAroundEntries(pipeline: Pipeline): Pipeline {
+    let followed = pipeline;
+    for (const item of this.children.get(this.root) ?? []) {
+      const position = pipeline.indexes.indexOf(this.built.get(item) as IndexEntry);
+      for (const part of position < 0 ? [] : compact([item.mine, item.theirs]))
+        followed = followAroundEntry(followed, position, this.newNames(part));
+    }
+    return followed;
   }
 }
