@@ -1,6 +1,6 @@
 import { countOf } from '../format';
 import type { AlertKind, WebhookInput } from './alert';
-import { isProblem, liveRun, type Check, type HealthFacts } from './health';
+import { isProblem, liveRun, type Check, type HealthFacts, type Judgement } from './health';
 import { healthChecks, START_A_WORKER } from './health-checks';
 import { lagCheck, liveMeasures, walCheck } from './live-checks';
 
@@ -38,7 +38,11 @@ export function alertConditions(facts: HealthFacts, thresholds: Thresholds): Rec
     return problem ? { wrong: problem.message } : 'well';
   }
 
-  function measured(value: number | null, limit: number, judge: (value: number, limit: number) => Check): Condition {
+  function measured(
+    value: number | null,
+    limit: number,
+    judge: (value: number, limit: number) => Judgement,
+  ): Condition {
     if (value === null) return live ? 'undecided' : 'well';
     const check = judge(value, limit);
     if (isProblem(check)) return { wrong: check.message };

@@ -1,10 +1,10 @@
 import { partition, uniqBy } from 'es-toolkit';
 import type { Problem } from '../errors';
 import { countOf } from '../format';
-import { liveRun, type Check, type Fix, type HealthFacts } from './health';
+import { liveRun, type Check, type Fix, type HealthFacts, type Judgement } from './health';
 import { liveChecks } from './live-checks';
-import { patrolChecks } from './patrol-checks';
-import { isKeptBack, releaseChecks } from './release-checks';
+import { driftCheck, patrolCheck, settingsCheck } from './patrol-checks';
+import { isKeptBack, releaseCheck, searchCheck } from './release-checks';
 import { COMPARING, MODES, runTitle } from './run-modes';
 import { scheduleObstacle } from './schedule-obstacle';
 import { freshAt, standingFailure } from './standing-outcomes';
@@ -16,120 +16,110 @@ const MAX_WARNINGS = 10;
 
 export const START_A_WORKER = 'Start one with "indexloom worker". It takes up waiting and interrupted runs by itself.';
 
-/** Every check that applies to a pipeline. */
+/** Every check that applies to a pipeline. The order counts: an alert tells of the first one that fails. */
 export function healthChecks(facts: HealthFacts): Check[] {
-  return [
-    ...releaseChecks(facts),
-    indexCheck(facts),
-    runsCheck(facts),
-    workerCheck(facts),
+  const judged: Record<Check['name'], Judgement | Judgement[] | undefined> = {
+    release: releaseCheck(facts),
+    search: searchCheck(facts),
+    index: indexCheck(facts),
+    runs: runsCheck(facts),
+    worker: workerCheck(facts),
     ...liveChecks(facts),
-    mappingCheck(facts),
-    rejectionsCheck(facts),
-    ...patrolChecks(facts),
-    schedulesCheck(facts),
-    ...sourceChecks(facts),
-  ].filter((check) => check !== undefined);
+    mapping: mappingCheck(facts),
+    rejections: rejectionsCheck(facts),
+    drift: driftCheck(facts),
+    settings: settingsCheck(facts),
+    patrol: patrolCheck(facts),
+    schedules: schedulesCheck(facts),
+    source: sourceChecks(facts),
+  };
+  return Object.entries(judged).flatMap(([name, judgements = []]) =>
+    [judgements].flat().map((judgement) => ({ name: name as Check['name'], ...judgement })),
+  );
 }
 
 function isLoading({ runs }: HealthFacts): boolean {
   return runs.some((run) => !run.finishedAt && run.phase !== 'following' && !COMPARING.includes(run.mode));
 }
 
-function indexCheck(facts: HealthFacts): Check {
+function indexCheck(facts: HealthFacts): Judgement {
   const { indexes } = facts;
-  const name = 'index';
   const owed = indexes.filter((index) => index.rebuildReason !== null);
   if (owed[0]) {
     const others = owed.length > 1 ? ` (and ${countOf(owed.length - 1, 'other')})` : '';
     const message = `${owed[0].name}${others} needs a rebuild: ${owed[0].rebuildReason}`;
     if (isLoading(facts) || liveRun(facts)?.status === 'running') {
-      return { name, status: 'warning', message, remedy: 'A run is seeing to it.' };
+      return { status: 'warning', message, remedy: 'A run is seeing to it.' };
     }
     const index = owed.length === 1 ? owed[0].entryNames[0] : undefined;
-    return { name, status: 'failing', message, fix: { action: 'rebuild', index } };
+    return { status: 'failing', message, fix: { action: 'rebuild', index } };
   }
   const behind = indexes.find((index) => index.passReason !== null);
   if (behind) {
     const message = `${behind.name} may be out of date: ${behind.passReason}`;
     if (liveRun(facts) || isLoading(facts))
-      return { name, status: 'warning', message, remedy: 'It is being compared with the source.' };
-    return { name, status: 'warning', message, fix: { action: 'run', mode: 'incremental' } };
+      return { status: 'warning', message, remedy: 'It is being compared with the source.' };
+    return { status: 'warning', message, fix: { action: 'run', mode: 'incremental' } };
   }
   if (indexes.length > 0) {
     const at = (liveRun(facts) && facts.sample?.at) || freshAt(facts);
-    return {
-      name,
-      status: 'ok',
-      message: `${countOf(indexes.length, 'index', 'indexes')} loaded.`,
-      at: at?.toISOString(),
-    };
+    return { status: 'ok', message: `${countOf(indexes.length, 'index', 'indexes')} loaded.`, at: at?.toISOString() };
   }
-  if (isLoading(facts)) return { name, status: 'unknown', message: 'The first load has not finished yet.' };
-  return { name, status: 'unknown', message: 'Nothing has been loaded yet.', fix: { action: 'run', mode: 'full' } };
+  if (isLoading(facts)) return { status: 'unknown', message: 'The first load has not finished yet.' };
+  return { status: 'unknown', message: 'Nothing has been loaded yet.', fix: { action: 'run', mode: 'full' } };
 }
 
-function runsCheck(facts: HealthFacts): Check | undefined {
+function runsCheck(facts: HealthFacts): Judgement | undefined {
   const failed = standingFailure(facts);
   if (!failed) {
     const anyEnded = facts.runs.some((run) => run.finishedAt);
-    return anyEnded ? { name: 'runs', status: 'ok', message: 'No failure is outstanding.' } : undefined;
+    return anyEnded ? { status: 'ok', message: 'No failure is outstanding.' } : undefined;
   }
   const { message = 'No reason was recorded.', remedy, sql } = failed.error ?? {};
   const fix: Fix = { action: 'open', runId: failed.id };
-  return {
-    name: 'runs',
-    status: 'failing',
-    message: `${runTitle(failed)} #${failed.id} failed. ${message}`,
-    remedy,
-    sql,
-    fix,
-  };
+  return { status: 'failing', message: `${runTitle(failed)} #${failed.id} failed. ${message}`, remedy, sql, fix };
 }
 
-function workerCheck(facts: HealthFacts): Check | undefined {
-  const name = 'worker';
+function workerCheck(facts: HealthFacts): Judgement | undefined {
   const live = liveRun(facts);
   if (live?.unattended) {
     const message = 'No worker holds live sync, so changes wait in the source, which keeps their WAL.';
-    return { name, status: 'failing', message, remedy: START_A_WORKER };
+    return { status: 'failing', message, remedy: START_A_WORKER };
   }
   const waiting = facts.runs.find((run) => run.unattended);
   if (waiting) {
     const message = `${runTitle(waiting)} #${waiting.id} is waiting, and no worker is working on it.`;
-    return { name, status: 'warning', message, remedy: START_A_WORKER };
+    return { status: 'warning', message, remedy: START_A_WORKER };
   }
   if (live?.status === 'queued' && facts.indexes.length > 0) {
-    return { name, status: 'warning', message: 'Live sync is waiting for a worker to take it.' };
+    return { status: 'warning', message: 'Live sync is waiting for a worker to take it.' };
   }
-  return live && live.status !== 'queued' ? { name, status: 'ok', message: 'A worker holds live sync.' } : undefined;
+  return live && live.status !== 'queued' ? { status: 'ok', message: 'A worker holds live sync.' } : undefined;
 }
 
-function mappingCheck(facts: HealthFacts): Check | undefined {
+function mappingCheck(facts: HealthFacts): Judgement | undefined {
   const { indexes, outdatedEntries, version } = facts;
-  const name = 'mapping';
   if (indexes.length === 0) return undefined;
-  if (outdatedEntries.length === 0) return { name, status: 'ok', message: `The documents match version ${version}.` };
+  if (outdatedEntries.length === 0) return { status: 'ok', message: `The documents match version ${version}.` };
   if (isKeptBack(facts)) return undefined;
   const others = outdatedEntries.length > 1 ? ` and ${countOf(outdatedEntries.length - 1, 'other')}` : '';
   const message = `Version ${version} is not yet in the index for ${outdatedEntries[0]}${others}.`;
   const live = liveRun(facts);
   if (facts.runs.some((run) => !run.finishedAt && run.version === version && !COMPARING.includes(run.mode))) {
-    return { name, status: 'unknown', message, remedy: 'A run is applying it.' };
+    return { status: 'unknown', message, remedy: 'A run is applying it.' };
   }
   const fix: Fix = live ? { action: 'apply', runId: live.id } : { action: 'run', mode: 'release' };
-  return { name, status: 'warning', message, fix };
+  return { status: 'warning', message, fix };
 }
 
-function rejectionsCheck({ rejections, indexes }: HealthFacts): Check | undefined {
-  const name = 'rejections';
-  if (rejections === 0) return indexes[0] && { name, status: 'ok', message: 'No document is rejected.' };
+function rejectionsCheck({ rejections, indexes }: HealthFacts): Judgement | undefined {
+  if (rejections === 0) return indexes[0] && { status: 'ok', message: 'No document is rejected.' };
   const message = `${countOf(rejections, 'document was', 'documents were')} rejected, so search lacks or misstates ${rejections === 1 ? 'it' : 'them'}.`;
-  return { name, status: 'warning', message, fix: { action: 'rejections' } };
+  return { status: 'warning', message, fix: { action: 'rejections' } };
 }
 
 /** What the last run found in checking the mapping against the source. Most are advice, and no problem. */
-function sourceChecks(facts: HealthFacts): Check[] {
+function sourceChecks(facts: HealthFacts): Judgement[] {
   const isSerious = ({ code }: Problem): boolean => WRONG_DOCUMENTS.includes(code);
   const warnings = uniqBy(
     facts.indexes.flatMap((index) => index.warnings),
@@ -139,7 +129,6 @@ function sourceChecks(facts: HealthFacts): Check[] {
     .flat()
     .slice(0, MAX_WARNINGS)
     .map((warning) => ({
-      name: 'source',
       status: isSerious(warning) ? 'warning' : 'unknown',
       message: warning.message.replace(/(?<!\.)$/, '.'),
       remedy: warning.remedy,
@@ -147,16 +136,15 @@ function sourceChecks(facts: HealthFacts): Check[] {
     }));
 }
 
-function schedulesCheck(facts: HealthFacts): Check | undefined {
+function schedulesCheck(facts: HealthFacts): Judgement | undefined {
   const { schedules, definition, now } = facts;
-  const name = 'schedules';
   const overdue = schedules.find((schedule) => now.getTime() - schedule.nextAt.getTime() > OVERDUE_MS);
   if (overdue) {
     const message = `The schedule for ${MODES[overdue.mode].label} is overdue, because no worker has fired it.`;
-    return { name, status: 'warning', message, remedy: START_A_WORKER };
+    return { status: 'warning', message, remedy: START_A_WORKER };
   }
   const setting = { definition, live: liveRun(facts) !== undefined };
   const [obstacle] = schedules.flatMap(({ mode }) => scheduleObstacle(mode, setting) ?? []);
-  if (obstacle) return { name, status: 'warning', message: obstacle.message, remedy: obstacle.remedy };
-  return schedules[0] && { name, status: 'ok', message: `${countOf(schedules.length, 'schedule')} on time.` };
+  if (obstacle) return { status: 'warning', message: obstacle.message, remedy: obstacle.remedy };
+  return schedules[0] && { status: 'ok', message: `${countOf(schedules.length, 'schedule')} on time.` };
 }

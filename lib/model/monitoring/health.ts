@@ -44,6 +44,8 @@ export const checkSchema = z.object({
     .describe('When this was observed, unless it is read from the records as they are now.'),
 });
 export type Check = z.infer<typeof checkSchema>;
+/** What a check says. `healthChecks` gives it its name. */
+export type Judgement = Omit<Check, 'name'>;
 
 /** Worst first. */
 export const HEALTHS = ['failing', 'attention', 'loading', 'unloaded', 'healthy'] as const;
@@ -114,7 +116,7 @@ export function liveRun({ runs }: HealthFacts): RunFacts | undefined {
   return runs.find((run) => run.mode === 'live' && !run.finishedAt);
 }
 
-export function isProblem({ status }: Check): boolean {
+export function isProblem({ status }: Judgement): boolean {
   return status === 'warning' || status === 'failing';
 }
 

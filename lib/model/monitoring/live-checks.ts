@@ -1,7 +1,7 @@
 import { maxBy } from 'es-toolkit';
 import { countOf, formatBytes, formatDuration } from '../format';
 import { DEFAULT_THRESHOLDS } from './alert';
-import { liveRun, type Check, type HealthFacts, type RunFacts } from './health';
+import { liveRun, type HealthFacts, type Judgement, type RunFacts } from './health';
 
 export const MEGABYTE = 1024 * 1024;
 
@@ -35,67 +35,59 @@ function retainedWal({ sample, slot }: Measured): { bytes: number; at: Date } | 
   return maxBy(looks, ({ at }) => at.getTime());
 }
 
-export function liveChecks(facts: HealthFacts): (Check | undefined)[] {
+export function liveChecks(facts: HealthFacts): Record<'delivery' | 'lag' | 'wal', Judgement | undefined> {
   const [live, wal] = [liveRun(facts), retainedWal(facts)];
   const { lagMs } = liveMeasures(facts, live);
   /** Good news is worth nothing once it is old. */
-  const observed = (check: Check | undefined, at: Date | undefined): Check | undefined => {
+  const observed = (check: Judgement | undefined, at: Date | undefined): Judgement | undefined => {
     const isRecent = at && facts.now.getTime() - at.getTime() <= SAMPLE_LIFE_MS;
     return (
       check && { ...check, at: at?.toISOString(), ...(check.status === 'ok' && !isRecent && { status: 'unknown' }) }
     );
   };
   const lag = lagMs === null || facts.indexes.length === 0 ? undefined : lagCheck(lagMs, DEFAULT_THRESHOLDS.lagSeconds);
-  return [
-    live ? observed(deliveryCheck(live), facts.sample?.at) : undeliveredCheck(facts),
-    live && observed(live.unattended && lag?.status === 'ok' ? { ...lag, status: 'unknown' } : lag, facts.sample?.at),
-    wal && observed(walCheck(wal.bytes, DEFAULT_THRESHOLDS.walMegabytes), wal.at),
-  ];
+  return {
+    delivery: live ? observed(deliveryCheck(live), facts.sample?.at) : undeliveredCheck(facts),
+    lag:
+      live && observed(live.unattended && lag?.status === 'ok' ? { ...lag, status: 'unknown' } : lag, facts.sample?.at),
+    wal: wal && observed(walCheck(wal.bytes, DEFAULT_THRESHOLDS.walMegabytes), wal.at),
+  };
 }
 
-function undeliveredCheck({ undelivered }: HealthFacts): Check | undefined {
+function undeliveredCheck({ undelivered }: HealthFacts): Judgement | undefined {
   if (undelivered === 0) return undefined;
   const message = `${countOf(undelivered, 'changed document has', 'changed documents have')} not been delivered, and no run is seeing to that.`;
-  return { name: 'delivery', status: 'warning', message, fix: { action: 'run', mode: 'repair' } };
+  return { status: 'warning', message, fix: { action: 'run', mode: 'repair' } };
 }
 
-function deliveryCheck(live: RunFacts): Check | undefined {
-  const name = 'delivery';
+function deliveryCheck(live: RunFacts): Judgement | undefined {
   const troubled = live.targets.find((target) => ['degraded', 'halted', 'failed'].includes(target.status));
   if (live.status === 'paused') {
     const message = 'Delivery is paused. Changes are still captured, and wait in the backlog.';
-    return { name, status: 'warning', message, fix: { action: 'resume', runId: live.id } };
+    return { status: 'warning', message, fix: { action: 'resume', runId: live.id } };
   }
   if (live.status === 'degraded' || troubled) {
     const { message = '', remedy, sql } = live.error ?? troubled?.error ?? {};
     const fix = { action: 'open', runId: live.id } as const;
-    return {
-      name,
-      status: 'failing',
-      message: `Changes are not reaching every index. ${message}`.trim(),
-      remedy,
-      sql,
-      fix,
-    };
+    return { status: 'failing', message: `Changes are not reaching every index. ${message}`.trim(), remedy, sql, fix };
   }
   if (live.unattended || live.status === 'queued' || live.phase !== 'following') return undefined;
-  return { name, status: 'ok', message: 'Changes are being delivered.' };
+  return { status: 'ok', message: 'Changes are being delivered.' };
 }
 
-export function lagCheck(lagMs: number, limitSeconds: number): Check {
+export function lagCheck(lagMs: number, limitSeconds: number): Judgement {
   const message = `The index is ${formatDuration(lagMs)} behind the source.`;
-  if (lagMs <= limitSeconds * 1000)
-    return { name: 'lag', status: 'ok', message: lagMs === 0 ? 'No change is waiting.' : message };
+  if (lagMs <= limitSeconds * 1000) return { status: 'ok', message: lagMs === 0 ? 'No change is waiting.' : message };
   const remedy =
     'A large change drains by itself. If the backlog keeps growing, the engine is too slow for the writes.';
-  return { name: 'lag', status: 'warning', message, remedy };
+  return { status: 'warning', message, remedy };
 }
 
-export function walCheck(bytes: number, limitMegabytes: number): Check {
+export function walCheck(bytes: number, limitMegabytes: number): Judgement {
   const message = `The source retains ${formatBytes(bytes)} of WAL for this pipeline.`;
-  if (bytes <= limitMegabytes * MEGABYTE) return { name: 'wal', status: 'ok', message };
+  if (bytes <= limitMegabytes * MEGABYTE) return { status: 'ok', message };
   const remedy =
     'A long open transaction, or a stopped worker, holds the slot back. Stopping live sync releases it, and so does going unread past maxRetainedWalMb.';
   const sql = 'SELECT pid, xact_start, state FROM pg_stat_activity WHERE backend_xid IS NOT NULL ORDER BY xact_start;';
-  return { name: 'wal', status: 'warning', message, remedy, sql };
+  return { status: 'warning', message, remedy, sql };
 }

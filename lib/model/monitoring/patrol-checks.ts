@@ -2,17 +2,13 @@
 import { maxBy, sumBy, uniqBy } from 'es-toolkit';
 import { patrolMs } from '../definition/pipeline';
 import { countOf, formatDuration } from '../format';
-import { liveRun, type Check, type HealthFacts, type IndexFacts } from './health';
+import { liveRun, type HealthFacts, type IndexFacts, type Judgement } from './health';
 import { COMPARING } from './run-modes';
 import { COMPLETED_STATUSES, standingDrift } from './standing-outcomes';
 
 const HOUR_MS = 3_600_000;
 /** A walk rests between its steps, but never for this long. */
 const WALK_LIFE_MS = 10 * 60_000;
-
-export function patrolChecks(facts: HealthFacts): (Check | undefined)[] {
-  return [driftCheck(facts), settingsCheck(facts), passesCheck(facts)];
-}
 
 export function isWalking(facts: HealthFacts, { progress }: IndexFacts): boolean {
   return (
@@ -29,14 +25,13 @@ export function comparedAt({ indexes }: HealthFacts): Date | null {
   return moments.length === 0 || moments.some(Number.isNaN) ? null : new Date(Math.min(...moments));
 }
 
-function driftCheck(facts: HealthFacts): Check | undefined {
+export function driftCheck(facts: HealthFacts): Judgement | undefined {
   const { indexes } = facts;
-  const name = 'drift';
   const drifted = standingDrift(facts);
   if (drifted) {
     const count = sumBy(drifted.targets, (target) => target.drifted);
     const message = `Verify #${drifted.id} found ${countOf(count, 'document that differs', 'documents that differ')} from the source.`;
-    return { name, status: 'warning', message, fix: { action: 'open', runId: drifted.id } };
+    return { status: 'warning', message, fix: { action: 'open', runId: drifted.id } };
   }
   if (indexes.length === 0) return undefined;
 
@@ -44,29 +39,24 @@ function driftCheck(facts: HealthFacts): Check | undefined {
   const overdue = indexes.find((index) => isOverdue(facts, index));
   if (overdue) {
     const message = `The patrol has not compared ${overdue.name} with the source for ${formatDuration(uncomparedMs(facts, overdue))}.`;
-    return { name, status: 'warning', message, fix };
+    return { status: 'warning', message, fix };
   }
   const at = comparedAt(facts);
   if (at) {
     const differed = sumBy(indexes, ({ comparison }) => comparison!.differed);
     const outcome =
       differed === 0 ? 'none differed' : `${countOf(differed, 'differed and was', 'differed and were')} mended`;
-    return {
-      name,
-      status: 'ok',
-      message: `Every document was compared with the source; ${outcome}.`,
-      at: at.toISOString(),
-    };
+    return { status: 'ok', message: `Every document was compared with the source; ${outcome}.`, at: at.toISOString() };
   }
 
   const runs = facts.runs.filter(
     (run) => COMPARING.includes(run.mode) && COMPLETED_STATUSES.includes(run.status) && !run.options.rejectedOnly,
   );
   const last = maxBy(runs, ({ finishedAt }) => Number(finishedAt));
-  if (!last) return { name, status: 'unknown', message: 'The index has not been compared with the source.', fix };
+  if (!last) return { status: 'unknown', message: 'The index has not been compared with the source.', fix };
   if (indexes.some(({ currentAt }) => Number(currentAt) > Number(last.finishedAt)))
-    return { name, status: 'unknown', message: 'Rebuilt since the last comparison.', fix };
-  return { name, status: 'ok', message: 'The last comparison left no drift.', at: last.finishedAt?.toISOString() };
+    return { status: 'unknown', message: 'Rebuilt since the last comparison.', fix };
+  return { status: 'ok', message: 'The last comparison left no drift.', at: last.finishedAt?.toISOString() };
 }
 
 function uncomparedMs({ now }: HealthFacts, { comparison, currentAt }: IndexFacts): number {
@@ -80,13 +70,12 @@ function isOverdue(facts: HealthFacts, index: IndexFacts): boolean {
   return Math.min(uncomparedMs(facts, index), facts.now.getTime() - Number(live.startedAt)) > 2 * everyMs + HOUR_MS;
 }
 
-function settingsCheck({ indexes }: HealthFacts): Check | undefined {
+export function settingsCheck({ indexes }: HealthFacts): Judgement | undefined {
   const index = indexes.find(({ settingsDrift }) => settingsDrift.length > 0);
   if (!index) return undefined;
   const [first, ...others] = index.settingsDrift.map(({ path }) => path);
   const what = others.length > 0 ? `${first} and ${countOf(others.length, 'other')}` : first;
   return {
-    name: 'settings',
     status: 'warning',
     message: `${what} of ${index.name} ${others.length > 0 ? 'have' : 'has'} been changed in the engine.`,
     remedy: 'A repair sets it back. To keep the change, put it in the mapping.',
@@ -95,7 +84,7 @@ function settingsCheck({ indexes }: HealthFacts): Check | undefined {
   };
 }
 
-function passesCheck({ indexes, definition }: HealthFacts): Check | undefined {
+export function patrolCheck({ indexes, definition }: HealthFacts): Judgement | undefined {
   const partly = indexes.filter(({ unfollowed }) => unfollowed.length > 0);
   const [first, ...others] = uniqBy(
     partly.flatMap(({ unfollowed }) => unfollowed),
@@ -108,12 +97,6 @@ function passesCheck({ indexes, definition }: HealthFacts): Check | undefined {
   const at = new Date(
     Math.min(...partly.map(({ passedAt, createdAt }) => Number(passedAt ?? createdAt))),
   ).toISOString();
-  if (patrolMs(definition) > 0) return { name: 'patrol', status: 'ok', message, remedy, sql, at };
-  return {
-    name: 'patrol',
-    status: 'warning',
-    message: `The patrol is off. ${message}`,
-    remedy: 'Remove patrolSeconds: 0.',
-    at,
-  };
+  if (patrolMs(definition) > 0) return { status: 'ok', message, remedy, sql, at };
+  return { status: 'warning', message: `The patrol is off. ${message}`, remedy: 'Remove patrolSeconds: 0.', at };
 }
