@@ -6,7 +6,7 @@ import { envReference } from '../definition/primitives';
 import { countVariants, variantNames, variantsOf } from '../definition/variants';
 import { HIDDEN, secretsOfEntry } from '../engines/option-secrets';
 import type { Path, Problem } from '../errors';
-import { errorAt, warningAt } from '../problem';
+import { errorAt, under, warningAt } from '../problem';
 import { repeats } from './repeats';
 import { validateFields } from './validate-fields';
 import { validateFilters, validateFollows } from './validate-filters';
@@ -34,7 +34,7 @@ export function validateEntries(entries: IndexEntry[]): Problem[] {
   return [
     ...duplicates,
     ...ambiguousIds(variants),
-    ...entries.flatMap((entry, position) => [...validateEntry(entry, ['indexes', position])]),
+    ...entries.flatMap((entry, position) => under(['indexes', position], [...validateEntry(entry)])),
   ];
 }
 
@@ -64,55 +64,46 @@ function* ambiguousIds(entries: (IndexEntry & { position: number })[]): Generato
   }
 }
 
-function* validateRoot({ table, schema, sql, key }: IndexEntry, path: Path): Generator<Problem> {
+function* validateRoot({ table, schema, sql, key }: IndexEntry): Generator<Problem> {
   if (table === undefined && sql === undefined) {
-    yield errorAt(
-      [...path, 'table'],
-      'missing_key',
-      '"table" is missing',
-      'Name a table, or give one SELECT as "sql".',
-    );
+    yield errorAt(['table'], 'missing_key', '"table" is missing', 'Name a table, or give one SELECT as "sql".');
   } else if (table !== undefined && sql !== undefined) {
-    yield errorAt([...path, 'sql'], 'invalid_root', 'An index reads either a "table" or "sql", and not both');
+    yield errorAt(['sql'], 'invalid_root', 'An index reads either a "table" or "sql", and not both');
   } else if (sql !== undefined) {
     const remedy = 'Name the columns of the SELECT that identify a row, or write "key: []" to only append.';
-    if (!key) yield errorAt([...path, 'key'], 'missing_key', 'An index that reads "sql" needs a "key"', remedy);
-    if (schema) yield warningAt([...path, 'schema'], 'unused_key', '"schema" does nothing without a "table"');
+    if (!key) yield errorAt(['key'], 'missing_key', 'An index that reads "sql" needs a "key"', remedy);
+    if (schema) yield warningAt(['schema'], 'unused_key', '"schema" does nothing without a "table"');
   }
 }
 
-function* validateEntry(entry: IndexEntry, path: Path): Generator<Problem> {
-  yield* validateRoot(entry, path);
-  yield* validateFollows(entry.follows, path);
-  yield* validateForEach(entry, path);
-  yield* validateStages(entry, path);
+/** Paths start at the entry. */
+function* validateEntry(entry: IndexEntry): Generator<Problem> {
+  yield* validateRoot(entry);
+  yield* validateFollows(entry.follows, []);
+  yield* validateForEach(entry);
+  yield* validateStages(entry);
   if (!entry.allColumns && !entry.fields?.length) {
     const remedy = 'Add a field, or set "allColumns: true".';
-    yield errorAt([...path, 'fields'], 'no_fields', `The index "${entryName(entry)}" has no fields`, remedy);
+    yield errorAt(['fields'], 'no_fields', `The index "${entryName(entry)}" has no fields`, remedy);
   }
   if (entry.exclude?.length && !entry.allColumns) {
-    yield warningAt([...path, 'exclude'], 'unused_key', '"exclude" does nothing without "allColumns"');
+    yield warningAt(['exclude'], 'unused_key', '"exclude" does nothing without "allColumns"');
   }
   for (const [column, position] of repeats(entry.key ?? [])) {
-    yield errorAt([...path, 'key', position], 'duplicate_key_column', `The key names "${column}" twice`);
+    yield errorAt(['key', position], 'duplicate_key_column', `The key names "${column}" twice`);
   }
   if (entry.lookBack !== undefined && !entry.cursor) {
-    yield warningAt([...path, 'lookBack'], 'unused_key', '"lookBack" does nothing without a "cursor"');
+    yield warningAt(['lookBack'], 'unused_key', '"lookBack" does nothing without a "cursor"');
   }
-  yield* validateFilters(entry.filters, [...path, 'filters']);
-  yield* validateSoftDelete(entry, [...path, 'softDelete']);
-  yield* validateFields(entry.fields ?? [], path);
-  for (const { path: place, value } of secretsOfEntry(entry)) {
+  yield* validateFilters(entry.filters, ['filters']);
+  yield* validateSoftDelete(entry, ['softDelete']);
+  yield* validateFields(entry.fields ?? []);
+  for (const { path, value } of secretsOfEntry(entry)) {
     const fault = typeof value === 'object' && 'env' in value && envReference.safeParse(value).error?.issues[0];
-    if (fault) yield errorAt([...path, ...place, 'env'], 'invalid_reference', fault.message);
+    if (fault) yield errorAt([...path, 'env'], 'invalid_reference', fault.message);
     if (value === HIDDEN) {
       const remedy = 'Write { env: NAME } or the secret itself in its place.';
-      yield errorAt(
-        [...path, ...place],
-        'invalid_reference',
-        `${HIDDEN} only stands for a secret in what is shown`,
-        remedy,
-      );
+      yield errorAt(path, 'invalid_reference', `${HIDDEN} only stands for a secret in what is shown`, remedy);
     }
   }
 }

@@ -19,12 +19,12 @@ import { validateGrouping } from './validate-grouping';
 
 const OPERAND_KINDS: Field['kind'][] = ['sum', 'min', 'max', 'avg', 'values', 'value'];
 
-/** `path` is that of the index entry. */
-export function* validateFields(fields: Field[], path: Path): Generator<Problem> {
+/** Paths start at the entry. */
+export function* validateFields(fields: Field[]): Generator<Problem> {
   const count = countFields(fields, 0);
   if (count > LIMITS.fields) {
-    yield errorAt([...path, 'fields'], 'too_many_fields', `An index may have at most ${LIMITS.fields} fields`);
-  } else yield* validateLevel(fields, path, 0);
+    yield errorAt(['fields'], 'too_many_fields', `An index may have at most ${LIMITS.fields} fields`);
+  } else yield* validateLevel(fields, [], 0);
 }
 
 function countFields(fields: Field[], depth: number): number {

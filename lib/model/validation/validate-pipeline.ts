@@ -4,7 +4,7 @@ import type { Pipeline } from '../definition/pipeline';
 import { destinationProblems } from '../engines/destination-problems';
 import { toReport, type Problem } from '../errors';
 import { describeSchedule, nextTicks, scheduleInputSchema } from '../monitoring/schedule';
-import { errorAt, formatPath, warningAt } from '../problem';
+import { errorAt, formatPath, under, warningAt } from '../problem';
 import { repeats } from './repeats';
 import { validateEntries } from './validate-entries';
 import { validateForDatabase, validateForIndexSource } from './validate-source';
@@ -47,10 +47,11 @@ function* validateConnections({ source, destinations, indexes }: Pipeline, types
     const message = `The source "${source}" is a stdout connection; a source must be postgres or a search engine`;
     yield errorAt(['source'], 'wrong_connection_type', message);
   } else if (sourceType) {
-    for (const [at, entry] of indexes.entries())
-      yield* sourceType === 'postgres'
-        ? validateForDatabase(entry, ['indexes', at])
-        : validateForIndexSource(entry, sourceType, ['indexes', at]);
+    for (const [at, entry] of indexes.entries()) {
+      const problems =
+        sourceType === 'postgres' ? validateForDatabase(entry) : validateForIndexSource(entry, sourceType);
+      yield* under(['indexes', at], [...problems]);
+    }
   }
   for (const [position, { connection }] of destinations.entries()) {
     if (types.get(connection) !== 'postgres') continue;

@@ -1,4 +1,4 @@
-// What an entry may say, by the kind of its source.
+// What an entry may say, by the kind of its source. Paths start at the entry.
 import type { EngineType } from '../connections/connection';
 import { isAggregate, isParent, isRelation, type Field } from '../definition/field';
 import type { IndexEntry } from '../definition/pipeline';
@@ -12,28 +12,28 @@ export function noLogError(): IndexloomError {
   });
 }
 
-export function* validateForDatabase({ query }: IndexEntry, path: Path): Generator<Problem> {
+export function* validateForDatabase({ query }: IndexEntry): Generator<Problem> {
   const remedy = 'Use "filters", or give a SELECT as "sql".';
   if (query !== undefined)
-    yield errorAt([...path, 'query'], 'not_for_source', '"query" is for a source that is an index', remedy);
+    yield errorAt(['query'], 'not_for_source', '"query" is for a source that is an index', remedy);
 }
 
 function refused(path: Path, what: string, remedy = 'Map an attribute or a dotted path instead.'): Problem {
   return errorAt(path, 'not_for_source', `${what} needs Postgres, and the source is an index`, remedy);
 }
 
-export function* validateForIndexSource(entry: IndexEntry, engine: EngineType, path: Path): Generator<Problem> {
-  if (entry.sql !== undefined) yield refused([...path, 'sql'], '"sql"', 'Name the index as "table".');
-  if (entry.follows) yield refused([...path, 'follows'], '"follows"', 'Remove it.');
+export function* validateForIndexSource(entry: IndexEntry, engine: EngineType): Generator<Problem> {
+  if (entry.sql !== undefined) yield refused(['sql'], '"sql"', 'Name the index as "table".');
+  if (entry.follows) yield refused(['follows'], '"follows"', 'Remove it.');
   if (typeof entry.query === 'object' && (engine === 'meilisearch' || engine === 'typesense'))
-    yield errorAt([...path, 'query'], 'not_for_source', 'This engine takes its filter as text');
+    yield errorAt(['query'], 'not_for_source', 'This engine takes its filter as text');
   for (const key of ['cursor', 'schema'] as const) {
     if (entry[key] !== undefined)
-      yield warningAt([...path, key], 'unused_key', `"${key}" does nothing where the source is an index`);
+      yield warningAt([key], 'unused_key', `"${key}" does nothing where the source is an index`);
   }
-  yield* inFilters(entry.filters, [...path, 'filters']);
-  yield* inFilters(entry.softDelete?.when, [...path, 'softDelete', 'when']);
-  yield* inFields(entry.fields, path);
+  yield* inFilters(entry.filters, ['filters']);
+  yield* inFilters(entry.softDelete?.when, ['softDelete', 'when']);
+  yield* inFields(entry.fields, []);
 }
 
 function* inFilters(filters: Filter[] = [], path: Path): Generator<Problem> {

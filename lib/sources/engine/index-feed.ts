@@ -55,7 +55,7 @@ export function indexFeed(
   const name = written.table ?? '';
   const table = tableOfIndex(name, writer.type, existing?.documents ?? 0, schema);
   const entry = completed(written, table, schema);
-  const problems: Problem[] = [...validateForIndexSource(written, writer.type, [])];
+  const problems: Problem[] = [...validateForIndexSource(written, writer.type)];
   if (!existing && written.table) problems.push({ severity: 'error', ...noSuchIndex(name).report, path: ['table'] });
   if (!hasErrors(problems)) problems.push(...brokenRules(entry));
   const rows = once(() => (assertNoErrors(problems, 'invalid_mapping'), rowsOf(writer, entry, schema, closed)));

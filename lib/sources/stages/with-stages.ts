@@ -63,7 +63,7 @@ export function withStages(feed: Feed, written: IndexEntry): Feed {
   }
 
   const stages = {
-    problems: [...feed.problems, ...(written.allColumns ? validateSplitField(feed.entry, []) : [])],
+    problems: [...feed.problems, ...(written.allColumns ? validateSplitField(feed.entry) : [])],
     build: (encoding, selection, signal) => through(feed.build(forRows(encoding), selection, signal), encoding),
     first: (encoding, rows, timeoutMs) => through(feed.first(forRows(encoding), rows, timeoutMs), encoding),
     async *hashes(encoding, range, signal) {

@@ -55,7 +55,7 @@ async function bind(client: Client, written: IndexEntry, rowSecurity: RowSecurit
     ...(await nameProblems(client, named, find, session.role)),
   ];
   const blocked = new Set(problems.map(({ path }) => path.join()));
-  if (written.query !== undefined) problems.push(...validateForDatabase(written, []));
+  if (written.query !== undefined) problems.push(...validateForDatabase(written));
   if (root) problems.push(...mirrorProblems(written, root));
   const hidden = rowSecurity === 'refuse' ? await rowSecurityProblems(client, uses, find, session.role) : [];
   const usable = uses.filter(
