@@ -1,7 +1,8 @@
 import type { Stat } from '@/components/ui/stats';
+import type { LiveMeasures } from '@/lib/model/api/runs';
 import { formatBytes, formatCount, formatDuration } from '@/lib/model/format';
 import { DEFAULT_THRESHOLDS } from '@/lib/model/monitoring/alert';
-import { MEGABYTE, type LiveMeasures } from '@/lib/model/monitoring/live-checks';
+import { MEGABYTE } from '@/lib/model/monitoring/live-checks';
 
 export function liveStats({ lagMs, backlog, retainedWalBytes }: LiveMeasures): Stat[] {
   const stat = (

@@ -67,6 +67,7 @@ export const liveMeasuresSchema = z.object({
   backlog: count.nullable().describe('Pending keys.'),
   retainedWalBytes: count.nullable(),
 });
+export type LiveMeasures = z.output<typeof liveMeasuresSchema>;
 
 const targetSchema = countsSchema.extend({
   destination: z.string(),

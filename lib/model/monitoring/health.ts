@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import type { IndexView } from '../api/monitoring';
+import type { LiveMeasures, RunView } from '../api/runs';
 import type { Pipeline } from '../definition/pipeline';
 import type { ErrorReport, Problem } from '../errors';
-import type { ComparisonResult, PatrolProgress, SettingDrift, Unfollowed } from '../runs/patrol';
 import type { Declined, TestRun, Verdict } from '../runs/release';
-import { RUN_MODES, type RunMode, type RunOptions, type RunPhase, type RunStatus } from '../runs/run';
+import { RUN_MODES, type RunMode } from '../runs/run';
 
 /** What one click can do about a check. */
 const fixSchema = z.discriminatedUnion('action', [
@@ -51,41 +52,30 @@ export type Judgement = Omit<Check, 'name'>;
 export const HEALTHS = ['failing', 'attention', 'loading', 'unloaded', 'healthy'] as const;
 export type Health = (typeof HEALTHS)[number];
 
-export interface RunFacts {
-  id: number;
-  mode: RunMode;
-  status: RunStatus;
-  phase: RunPhase;
-  version: number;
-  options: RunOptions;
-  error: ErrorReport | null;
+export interface RunFacts extends Pick<
+  RunView,
+  'id' | 'mode' | 'status' | 'phase' | 'version' | 'options' | 'error' | 'unattended'
+> {
   startedAt: Date | null;
   finishedAt: Date | null;
   /** For live sync: by its last sample, every change before this moment had been delivered. */
   deliveredUpTo: Date | null;
-  /** Unfinished, with no living worker that holds it or could take it. */
-  unattended: boolean;
   targets: { entry: string; status: string; error: ErrorReport | null; drifted: number }[];
 }
 
-export interface IndexFacts {
-  name: string;
+export interface IndexFacts extends Pick<
+  IndexView,
+  'name' | 'destination' | 'rebuildReason' | 'passReason' | 'unfollowed' | 'comparison' | 'progress' | 'settingsDrift'
+> {
   entryNames: string[];
   /** The run that loaded it, and since when searches have reached it. */
   runId: number;
   currentAt: Date | null;
-  rebuildReason: string | null;
   warnings: Problem[];
   createdAt: Date;
   countedAt: Date | null;
-  passReason: string | null;
   passOwedSince: Date | null;
   passedAt: Date | null;
-  unfollowed: Unfollowed[];
-  comparison: ComparisonResult | null;
-  progress: PatrolProgress | null;
-  settingsDrift: SettingDrift[];
-  destination: string;
   tests: TestRun | null;
   declined: Declined | null;
 }
@@ -102,7 +92,7 @@ export interface HealthFacts {
   outdatedEntries: string[];
   version: number;
   /** The newest sample of the unfinished live run. */
-  sample?: { at: Date; lagMs: number | null; backlog: number | null; retainedWalBytes: number | null };
+  sample?: LiveMeasures & { at: Date };
   /** The last look at the pipeline's slot, by any process. */
   slot?: { measuredAt: Date | null; retainedBytes: number | null };
   /** Pending keys that no run is at work on. */

@@ -1,4 +1,5 @@
 import { maxBy } from 'es-toolkit';
+import type { LiveMeasures } from '../api/runs';
 import { countOf, formatBytes, formatDuration } from '../format';
 import { DEFAULT_THRESHOLDS } from './alert';
 import { liveRun, type HealthFacts, type Judgement, type RunFacts } from './health';
@@ -7,12 +8,6 @@ export const MEGABYTE = 1024 * 1024;
 
 /** Samples come every few seconds, so one older than this means that nobody is measuring. */
 const SAMPLE_LIFE_MS = 60_000;
-
-export interface LiveMeasures {
-  lagMs: number | null;
-  backlog: number | null;
-  retainedWalBytes: number | null;
-}
 
 type Measured = Pick<HealthFacts, 'sample' | 'slot' | 'now'>;
 
