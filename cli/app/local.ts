@@ -10,13 +10,13 @@ import { commandContext, type Context } from '@/lib/services/context';
 import { applyFile, diffFile } from '@/lib/services/files/apply-file';
 import { exportFile } from '@/lib/services/files/export-file';
 import type { Input } from '@/lib/services/http/read-input';
-import { listPipelineNames } from '@/lib/services/pipelines/list-pipeline-names';
+import { listPipelineNames } from '@/lib/services/pipelines/manage-pipelines';
 import { listRejections } from '@/lib/services/rejections/list-rejections';
 import { discardRelease, promoteRelease, rollBack } from '@/lib/services/releases/control-release';
 import { getRollout } from '@/lib/services/releases/rollout';
 import { testFile } from '@/lib/services/releases/search-tests';
 import { getRun, listDrift, listRunEvents } from '@/lib/services/runs/read-runs';
-import { stopPipeline } from '@/lib/services/runs/stop-pipeline';
+import { stopPipeline } from '@/lib/services/runs/control-runs';
 import type { Store } from '@/lib/store/store';
 import type { App } from './app';
 

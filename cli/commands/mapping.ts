@@ -1,4 +1,4 @@
-import { deriveMapping, mirroredEntries } from '@/lib/services/files/derive-mapping';
+import { deriveMapping, mirroredEntries } from '@/lib/services/files/plan-entry';
 import { chooseDestination, chooseEntry } from '../choose';
 import { EXIT, type ExitStatus } from '../exit-status';
 import { emitJson, say } from '../output/terminal';

@@ -1,5 +1,5 @@
 import { isRejection } from '@/lib/model/documents/document';
-import { previewEntry } from '@/lib/services/files/preview-entry';
+import { previewEntry } from '@/lib/services/files/plan-entry';
 import { chooseDestination, chooseEntry } from '../choose';
 import { EXIT, type ExitStatus } from '../exit-status';
 import { printRejection } from '../output/print-error';

@@ -1,5 +1,5 @@
 import { enabledEntries } from '@/lib/model/definition/variants';
-import { deriveTypes } from '@/lib/services/files/derive-mapping';
+import { deriveTypes } from '@/lib/services/files/plan-entry';
 import { chooseDestination } from '../choose';
 import { EXIT, type ExitStatus } from '../exit-status';
 import { emit } from '../output/terminal';

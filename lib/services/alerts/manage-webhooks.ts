@@ -2,12 +2,23 @@ import { randomBytes } from 'node:crypto';
 import type { WebhookUpdate } from '@/lib/model/api/alerts';
 import { IndexloomError } from '@/lib/model/errors';
 import { MAX_WEBHOOKS, type WebhookInput } from '@/lib/model/monitoring/alert';
-import { readLastDeliveries, type Delivery } from '@/lib/store/monitoring/alert-deliveries';
-import { insertWebhook, readWebhooks, removeWebhook, replaceWebhook } from '@/lib/store/monitoring/webhooks';
-import type { Webhook } from '@/lib/store/monitoring/webhooks';
+import {
+  insertDelivery,
+  readLastDeliveries,
+  recordAttempt,
+  type Delivery,
+} from '@/lib/store/monitoring/alert-deliveries';
+import {
+  getWebhook,
+  insertWebhook,
+  readWebhooks,
+  removeWebhook,
+  replaceWebhook,
+  type Webhook,
+} from '@/lib/store/monitoring/webhooks';
 import type { Store } from '@/lib/store/store';
 import { atomically, audit, requireRole, type Context } from '../context';
-import { SECRET_PREFIX } from './post-alert';
+import { postAlert, SECRET_PREFIX } from './send-alerts';
 
 export async function listWebhooks(context: Context): Promise<(Webhook & { deliveries: Delivery[] })[]> {
   requireRole(context, 'admin');
@@ -47,4 +58,17 @@ async function change(context: Context, verb: string, write: (store: Store) => P
     await audit(within, `webhook.${verb}`, webhook, `${webhook.host}${webhook.enabled ? '' : ', off'}`);
     return webhook;
   });
+}
+
+export async function testWebhook(context: Context, id: string): Promise<Delivery> {
+  requireRole(context, 'admin');
+  const { store } = context;
+  const webhook = await getWebhook(store.db, id);
+  await audit(context, 'webhook.test', webhook);
+  const alert = { event: 'test', message: 'A test alert from Indexloom.', at: new Date().toISOString() } as const;
+  const delivery = await insertDelivery(store.db, id, alert, { leased: true });
+  const error = await postAlert(store, webhook, delivery);
+  const outcome = { error, status: error ? 'failed' : 'delivered' } as const;
+  await recordAttempt(store.db, delivery.id, outcome);
+  return { ...delivery, ...outcome, attempts: 1 };
 }

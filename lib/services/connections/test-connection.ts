@@ -6,7 +6,7 @@ import { testSource } from '@/lib/sources/postgres/connection/test-source';
 import { getConnection, loadConnection } from '@/lib/store/connections/connections';
 import { requireRole, type Context } from '../context';
 import { closing } from '../files/using-source';
-import { completeEdit } from './update-connection';
+import { completeEdit } from './manage-connections';
 
 export async function testConnection(context: Context, id: string): Promise<ConnectionTest> {
   requireRole(context, 'editor');

@@ -11,7 +11,7 @@ import { findConnection, getConnection, saveConnection, unsealConnection } from 
 import { connectionUses, usersOf, type ConnectionUse } from '@/lib/store/connections/usage';
 import { findUnfinishedRun } from '@/lib/store/runs/control';
 import type { Db } from '@/lib/store/store';
-import { createConnection } from '../connections/create-connection';
+import { createConnection } from '../connections/manage-connections';
 import { audit, type Context } from '../context';
 
 /** Makes the stored connection of that name what the file declares. `moved` says that it now reaches other data. */

@@ -15,7 +15,7 @@ import { listConnections, type StoredConnection } from '@/lib/store/connections/
 import { waitForLock } from '@/lib/store/monitoring/try-lock';
 import { findPipeline, loadVersion } from '@/lib/store/pipelines/pipelines';
 import { atomically, requireRole, type Context } from '../context';
-import { savePipeline } from '../pipelines/save-pipeline';
+import { savePipeline } from '../pipelines/manage-pipelines';
 import { costsOf } from '../releases/costs';
 import { applyConnection } from './apply-connection';
 import { connectionNames, validateWith } from './connections';

@@ -7,7 +7,7 @@ import { printImport } from '@/lib/model/import/conversion';
 import { requireRole, type Context } from '../context';
 import { assertPostgres, connectionNames, engineConnection, resolveSource } from '../files/connections';
 import { storedConnections } from '../files/stored-connections';
-import { listPipelineNames } from '../pipelines/list-pipeline-names';
+import { listPipelineNames } from '../pipelines/manage-pipelines';
 import { convertFiles } from './convert-files';
 
 /** Reads only stored connections, so that an editor cannot aim the server at an address of their own. */

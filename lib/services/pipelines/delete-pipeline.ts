@@ -12,7 +12,7 @@ import { pipelines } from '@/lib/store/schema/pipelines';
 import { runs } from '@/lib/store/schema/runs';
 import type { Db, Store } from '@/lib/store/store';
 import { dropGenerations } from '@/lib/sync/generation/drop';
-import { closeAlerts } from '../alerts/evaluate-alerts';
+import { closeAlerts } from '../alerts/send-alerts';
 import { atomically, audit, requireRole, type Context } from '../context';
 import { stopLive } from '../live/stop-live';
 

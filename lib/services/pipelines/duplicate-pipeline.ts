@@ -7,8 +7,7 @@ import { indexOwners } from '@/lib/store/schema/generations';
 import type { Db } from '@/lib/store/store';
 import { atomically, requireRole, type Context } from '../context';
 import { newestDefinitions } from './check-index-names';
-import { getPipeline } from './get-pipeline';
-import { savePipeline, type SavedPipeline } from './save-pipeline';
+import { getPipeline, savePipeline, type SavedPipeline } from './manage-pipelines';
 
 /** Two pipelines cannot own one index, so the copy's indexes are named after the copy, with a number if need be. */
 export function duplicatePipeline(caller: Context, id: string, name: string): Promise<SavedPipeline> {

@@ -12,10 +12,10 @@ import { readTables } from '@/lib/store/testing/read-tables';
 import { useRig } from '@/lib/sync/testing/rig';
 import { commandContext, type Context } from '../context';
 import { applyFile } from '../files/apply-file';
-import { deriveMapping } from '../files/derive-mapping';
+import { deriveMapping } from '../files/plan-entry';
 import { exportFile } from '../files/export-file';
 import { pruneHistory } from '../history/prune-history';
-import { savePipeline } from './save-pipeline';
+import { savePipeline } from './manage-pipelines';
 
 const rig = useRig({ env: { EMBED_KEY: 'sk-from-variable' } });
 const admin = (): Context => commandContext(rig.store);

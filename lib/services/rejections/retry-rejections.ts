@@ -6,7 +6,7 @@ import * as control from '@/lib/store/runs/control';
 import type { Db } from '@/lib/store/store';
 import { atomically, audit, requireRole, type Context } from '../context';
 import { viewRun } from '../runs/read-runs';
-import { assertCovers } from '../runs/start-run';
+import { assertCovers } from '../runs/control-runs';
 
 /** Without `rejectionIds`, all of the pipeline's. */
 export async function retryRejections(

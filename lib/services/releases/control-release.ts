@@ -30,8 +30,7 @@ import {
 } from '@/lib/store/runs/control';
 import { dropGenerations } from '@/lib/sync/generation/drop';
 import { atomically, requireRole, type Context } from '../context';
-import { definitionToday } from '../pipelines/restore-version';
-import { savePipeline } from '../pipelines/save-pipeline';
+import { definitionToday, savePipeline } from '../pipelines/manage-pipelines';
 import { viewRun } from '../runs/read-runs';
 
 export interface Requested extends RunSummary {

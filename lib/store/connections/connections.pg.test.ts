@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { createTestDatabase, type TestDatabase } from '@/lib/local/testing';
 import { withClient } from '@/lib/local/with-client';
 import type { Connection } from '@/lib/model/connections/connection';
-import { listConnections as listShown } from '@/lib/services/connections/list-connections';
+import { listConnections as listShown } from '@/lib/services/connections/manage-connections';
 import { commandContext } from '@/lib/services/context';
 import { encrypt } from '../encryption';
 import { migrate } from '../migrate';

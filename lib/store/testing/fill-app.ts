@@ -17,7 +17,7 @@ import type { Pipeline } from '@/lib/model/definition/pipeline';
 import { toKey } from '@/lib/model/documents/document';
 import type { RunMode, RunStatus } from '@/lib/model/runs/run';
 import { createSetupLink } from '@/lib/services/access/links';
-import { evaluateAlerts } from '@/lib/services/alerts/evaluate-alerts';
+import { evaluateAlerts } from '@/lib/services/alerts/send-alerts';
 import { startTestApi, type TestApi } from '@/lib/services/http/testing/test-api';
 import { recordDoubts } from '../generations/doubts';
 import { generationsOfRun } from '../generations/generations';

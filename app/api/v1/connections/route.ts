@@ -1,6 +1,5 @@
 import * as api from '@/lib/model/api/connections';
-import { createConnection } from '@/lib/services/connections/create-connection';
-import { listConnections } from '@/lib/services/connections/list-connections';
+import { createConnection, listConnections } from '@/lib/services/connections/manage-connections';
 import { handle } from '@/lib/services/http/handle';
 
 export const GET = handle(api.listConnections, async (context) => ({ items: await listConnections(context) }));

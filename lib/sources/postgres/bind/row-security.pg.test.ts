@@ -4,7 +4,7 @@ import type { Field } from '@/lib/model/definition/field';
 import type { IndexEntry } from '@/lib/model/definition/pipeline';
 import { PLAIN_ENCODING } from '@/lib/model/documents/encoding';
 import { checkPipeline } from '@/lib/services/files/check-pipeline';
-import { previewEntry } from '@/lib/services/files/preview-entry';
+import { previewEntry } from '@/lib/services/files/plan-entry';
 import { checkEntry } from '../check/check-entry';
 import type { Database } from '../connection/database';
 import { collect, sourceAt, useDatabase } from '../testing/use-database';

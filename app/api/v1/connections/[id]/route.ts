@@ -1,7 +1,5 @@
 import * as api from '@/lib/model/api/connections';
-import { deleteConnection } from '@/lib/services/connections/delete-connection';
-import { getConnection } from '@/lib/services/connections/list-connections';
-import { updateConnection } from '@/lib/services/connections/update-connection';
+import { deleteConnection, getConnection, updateConnection } from '@/lib/services/connections/manage-connections';
 import { handle } from '@/lib/services/http/handle';
 
 export const GET = handle(api.getConnection, (context, { params }) => getConnection(context, params.id));

@@ -1,8 +1,7 @@
 import * as api from '@/lib/model/api/pipelines';
 import { handle } from '@/lib/services/http/handle';
 import { deletePipeline } from '@/lib/services/pipelines/delete-pipeline';
-import { getPipeline } from '@/lib/services/pipelines/get-pipeline';
-import { renamePipeline, savePipeline } from '@/lib/services/pipelines/save-pipeline';
+import { getPipeline, renamePipeline, savePipeline } from '@/lib/services/pipelines/manage-pipelines';
 
 export const GET = handle(api.getPipeline, (context, { params }) => getPipeline(context, params.id));
 
