@@ -1,7 +1,7 @@
 import { Argument, InvalidArgumentError, Option, type Command } from 'commander';
 import { IMPORT_ENGINES, IMPORT_TOOLS } from '@/lib/model/import/conversion';
 import { RUN_MODES } from '@/lib/model/runs/run';
-import { lazily } from './lazily';
+import { lazily, lazilyOnFile } from './lazily';
 
 const FILE = ['<file>', 'a pipeline file, in YAML or JSON; - for standard input'] as const;
 const INDEX = ['--index <name>', "an entry's name; may be left out when the file has only one"] as const;
@@ -21,7 +21,7 @@ export function registerFileCommands(program: Command): void {
     .addOption(modeOption('also check what this mode needs, and print the SQL that is missing'))
     .option('--fix', 'run that SQL')
     .option('--json', 'print the findings as JSON')
-    .action(lazily(async () => (await import('./commands/check')).check));
+    .action(lazilyOnFile(async () => (await import('./commands/check')).check));
 
   program
     .command('preview')
@@ -32,7 +32,7 @@ export function registerFileCommands(program: Command): void {
     .option('--key <values...>', 'only these rows; a composite key takes one value for each column')
     .option('--limit <count>', 'how many to print (default: 10)', parseCount)
     .addOption(new Option('--all', 'print every document').conflicts('limit'))
-    .action(lazily(async () => (await import('./commands/preview')).preview));
+    .action(lazilyOnFile(async () => (await import('./commands/preview')).preview));
 
   program
     .command('mapping')
@@ -40,7 +40,7 @@ export function registerFileCommands(program: Command): void {
     .argument(...FILE)
     .option(...INDEX)
     .option('--destination <connection>', 'may be left out when the file has only one')
-    .action(lazily(async () => (await import('./commands/mapping')).mapping));
+    .action(lazilyOnFile(async () => (await import('./commands/mapping')).mapping));
 
   program
     .command('run')
@@ -52,7 +52,7 @@ export function registerFileCommands(program: Command): void {
     .option(...CHANGE_CONNECTIONS)
     .option('--json', 'print the outcome as one line of JSON')
     .option(...SERVER)
-    .action(lazily(async () => (await import('./commands/run')).run));
+    .action(lazilyOnFile(async () => (await import('./commands/run')).run));
 
   program
     .command('stop')
@@ -82,7 +82,7 @@ export function registerFileCommands(program: Command): void {
     .option('--all', 'compare every row, and not a sample')
     .option('--json', 'print the changes as JSON')
     .option(...SERVER)
-    .action(lazily(async () => (await import('./commands/diff')).diff));
+    .action(lazilyOnFile(async () => (await import('./commands/diff')).diff));
 
   program
     .command('test')
@@ -90,7 +90,7 @@ export function registerFileCommands(program: Command): void {
     .argument(...FILE)
     .option('--json', 'print the results as JSON')
     .option(...SERVER)
-    .action(lazily(async () => (await import('./commands/search-tests')).test));
+    .action(lazilyOnFile(async () => (await import('./commands/search-tests')).test));
 
   const releaseCommand = (name: string, description: string): Command =>
     program
@@ -114,7 +114,7 @@ export function registerFileCommands(program: Command): void {
     .description("Print a TypeScript type for each entry's documents, as the engine gives them back")
     .argument(...FILE)
     .option('--destination <connection>', 'may be left out when the file has only one')
-    .action(lazily(async () => (await import('./commands/types')).types));
+    .action(lazilyOnFile(async () => (await import('./commands/types')).types));
 
   program
     .command('export')

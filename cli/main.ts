@@ -2,12 +2,10 @@ import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import packageJson from '../package.json';
 import { registerAccessCommands } from './access-commands';
-import { registerStart } from './commands/start';
-import { registerWeb } from './commands/web';
-import { registerWorker } from './commands/worker';
 import { EXIT, exitStatusOf } from './exit-status';
 import { printError } from './output/print-error';
 import { registerFileCommands } from './file-commands';
+import { registerProcessCommands } from './process-commands';
 
 // On a large machine V8 lets the heap grow to four times what is alive, and a load then fills that with garbage.
 // Much less room than this makes it collect so often that loads slow down.
@@ -19,9 +17,7 @@ const program = new Command('indexloom')
   .showHelpAfterError('(add --help for the usage)')
   .exitOverride();
 
-registerStart(program);
-registerWeb(program);
-registerWorker(program);
+registerProcessCommands(program);
 registerFileCommands(program);
 registerAccessCommands(program);
 

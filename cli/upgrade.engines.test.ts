@@ -12,10 +12,8 @@ import { requirePipelineFile } from '@/lib/model/file/parse';
 import { DUMPS } from '@/lib/store/testing/dumps';
 import { eventually } from '@/lib/sync/testing/eventually';
 import { registerAccessCommands } from './access-commands';
-import { registerStart } from './commands/start';
-import { registerWeb } from './commands/web';
-import { registerWorker } from './commands/worker';
 import { registerFileCommands } from './file-commands';
+import { registerProcessCommands } from './process-commands';
 import contract from './testing/released/contract.json';
 import { createWorkspace } from './testing/workspace';
 
@@ -23,8 +21,7 @@ const words = (text = '') => text.split(' ').filter(Boolean);
 
 test('every command, flag, route and key of the release is still there, and its documented file is valid', () => {
   const program = new Command();
-  for (const register of [registerStart, registerWeb, registerWorker, registerFileCommands, registerAccessCommands])
-    register(program);
+  for (const register of [registerProcessCommands, registerFileCommands, registerAccessCommands]) register(program);
   const lost = Object.entries(contract.commands).flatMap(([name, flags]) => {
     const command = program.commands.find((one) => one.name() === name);
     return command ? words(flags).filter((flag) => !command.options.some(({ long }) => long === flag)) : name;

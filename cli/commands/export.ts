@@ -1,14 +1,12 @@
 import * as api from '@/lib/model/api/files';
 import { withApp, type AppOptions } from '../app/app';
-import { EXIT, type ExitStatus } from '../exit-status';
 import { emit } from '../output/terminal';
 import { pipelineNamed } from '../pipeline-named';
 
-export async function exportFile(name: string, options: AppOptions): Promise<ExitStatus> {
+export async function exportFile(name: string, options: AppOptions): Promise<void> {
   await emit(
     await withApp('export', options, async (app) =>
       app.call(api.exportFile, { params: await pipelineNamed(app, name) }),
     ),
   );
-  return EXIT.success;
 }

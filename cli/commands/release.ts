@@ -20,14 +20,13 @@ export function rollback(nameOrPath: string, options: Options): Promise<ExitStat
   return serve(rollBack, nameOrPath, options);
 }
 
-export function discard(nameOrPath: string, { index, ...options }: Options): Promise<ExitStatus> {
+export function discard(nameOrPath: string, { index, ...options }: Options): Promise<void> {
   return withApp('discard', options, async (app) => {
     const params = await pipelineNamed(app, nameOrPath, { orFile: true });
     for (const dropped of (await app.call(discardRelease, { params, body: { index } })).items) {
       const what = dropped.kind === 'held' ? 'held release' : 'previous index';
       say('ok', `Dropped the ${what} of ${dropped.index} in ${dropped.destination}: version ${dropped.version}.`);
     }
-    return EXIT.success;
   });
 }
 

@@ -4,18 +4,17 @@ import { getRun, startRun } from '@/lib/model/api/runs';
 import type { Pipeline } from '@/lib/model/definition/pipeline';
 import { IndexloomError } from '@/lib/model/errors';
 import { matchesSaved } from '@/lib/model/file/describe-applied';
-import type { ValidFile } from '@/lib/model/file/parse';
 import type { RunMode } from '@/lib/model/runs/run';
 import { withApp, type App, type AppOptions } from '../app/app';
 import { awaitServing } from '../await-rollout';
 import { chooseEntries } from '../choose';
 import type { ExitStatus } from '../exit-status';
 import { onInterrupt } from '../interrupted';
+import type { GivenFile } from '../lazily';
 import { printProblems } from '../output/print-error';
 import { printOutcome, readOutcome, statusOf } from '../output/run-outcome';
 import { watchRun } from '../output/run-progress';
 import { emitJson, say } from '../output/terminal';
-import { withPipelineFile } from '../with-pipeline-file';
 
 const POLL_MS = 250;
 const PATIENCE_MS = 30_000;
@@ -28,18 +27,17 @@ export interface RunFlags extends AppOptions {
   json?: boolean;
 }
 
-export function run(path: string, flags: RunFlags): Promise<ExitStatus> {
-  return withPipelineFile(path, async (file, text) => {
-    const chosen = { ...flags, index: entryToRun(file.value.pipeline, flags.index) };
-    if (flags.server === undefined) return (await import('./run-here')).runHere(file, path, chosen);
-    return withApp('run', flags, (app) => runOnServer(app, { file, text, path }, chosen));
-  });
+export async function run(given: GivenFile, flags: RunFlags): Promise<ExitStatus> {
+  const { file, path } = given;
+  const chosen = { ...flags, index: entryToRun(file.value.pipeline, flags.index) };
+  if (flags.server === undefined) return (await import('./run-here')).runHere(file, path, chosen);
+  return withApp('run', flags, (app) => runOnServer(app, given, chosen));
 }
 
 /** Follows the run to its end. Live sync has none, so it is followed until it serves the file's version. */
 async function runOnServer(
   app: App,
-  { file, text, path }: { file: ValidFile; text: string; path: string },
+  { file, text, path }: GivenFile,
   { mode, index, allowShrink, changeConnections, json }: RunFlags,
 ): Promise<ExitStatus> {
   const applied = await app.call(applyFile, { body: { text, changeConnections, dryRun: mode === 'verify' } });

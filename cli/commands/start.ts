@@ -1,13 +1,8 @@
-import type { Command } from 'commander';
-import { addWebOptions, assertCanListen, type WebOptions } from '../address';
+import { assertCanListen, type WebOptions } from '../address';
 import { onInterrupt } from '../interrupted';
 import { supervise, type Child } from '../supervise';
 
-export function registerStart(program: Command): void {
-  addWebOptions(program.command('start').description('Start the web app and a worker')).action(start);
-}
-
-async function start(options: WebOptions): Promise<void> {
+export async function start(options: WebOptions): Promise<void> {
   await assertCanListen(options);
   const stop = onInterrupt();
   stop.addEventListener('abort', () => console.error('\nStopping. Press Ctrl-C again to stop at once.'));

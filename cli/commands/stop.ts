@@ -1,10 +1,9 @@
 import { stopPipeline } from '@/lib/model/api/runs';
 import { withApp, type AppOptions } from '../app/app';
-import { EXIT, type ExitStatus } from '../exit-status';
 import { say } from '../output/terminal';
 import { pipelineNamed } from '../pipeline-named';
 
-export function stop(nameOrPath: string, { force, ...options }: AppOptions & { force?: boolean }): Promise<ExitStatus> {
+export function stop(nameOrPath: string, { force, ...options }: AppOptions & { force?: boolean }): Promise<void> {
   return withApp('stop', options, async (app) => {
     const pipeline = await pipelineNamed(app, nameOrPath, { orFile: true });
     const { runs, slot, leftovers } = await app.call(stopPipeline, { params: pipeline, body: { force } });
@@ -24,6 +23,5 @@ export function stop(nameOrPath: string, { force, ...options }: AppOptions & { f
     }
     if (slot && leftovers.length === 0) say('ok', `The slot ${slot} is released.`);
     if (!slot && runs.length === 0) say('info', `"${pipeline.name}" has no unfinished run and no slot.`);
-    return EXIT.success;
   });
 }

@@ -1,19 +1,14 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { Command } from 'commander';
 import { PACKAGE_ROOT } from '@/lib/local/package-root';
 import { TIMINGS } from '@/lib/model/runs/timings';
-import { addWebOptions, assertCanListen, browserUrl, type WebOptions } from '../address';
+import { assertCanListen, browserUrl, type WebOptions } from '../address';
 import { onInterrupt } from '../interrupted';
 
 /** Requests in progress get this long to finish. An event stream never would. */
 const DRAIN_MS = 3_000;
 
-export function registerWeb(program: Command): void {
-  addWebOptions(program.command('web').description('Serve the web app and the API')).action(web);
-}
-
-async function web(options: WebOptions): Promise<void> {
+export async function web(options: WebOptions): Promise<void> {
   await assertCanListen(options);
   const { withStore } = await import('../with-store');
   const { createSetupLink } = await import('@/lib/services/access/links');

@@ -1,12 +1,8 @@
-import type { Command } from 'commander';
 import { untilInterrupted } from '../interrupted';
 
-export function registerWorker(program: Command): void {
-  program.command('worker').description('Work on runs; start any number, on any number of machines').action(worker);
-}
-
-async function worker(): Promise<void> {
+export async function worker(): Promise<void> {
   const interrupted = untilInterrupted();
+  // Imported late, so that a signal that comes while they load is heard.
   const { withStore } = await import('../with-store');
   const { startWorker } = await import('@/worker/start-worker');
   await withStore('worker', async (store) => {
