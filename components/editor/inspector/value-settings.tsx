@@ -17,7 +17,8 @@ import {
   type ValueType,
 } from '@/lib/model/definition/field';
 import type { TableName } from '@/lib/model/definition/relation';
-import { named } from '@/lib/model/edits/fields';
+import { setAt } from '@/lib/model/edits/at-path';
+import { renameField } from '@/lib/model/edits/fields';
 import {
   appliesTo,
   changeColumn,
@@ -48,7 +49,7 @@ const TYPE_OPTIONS = FIELD_TYPES.map((value) => ({ value, hint: TYPE_HINTS[value
 /** Where a leaf's value comes from: a column, an expression, a constant or a pair of coordinates. */
 export function SourceSettings({ field, path, table }: ValueProps): ReactNode {
   const { pipeline, saved } = useEditor();
-  const { set } = useActions();
+  const { set, edit } = useActions();
   const columns = useTable(table).data?.columns;
   const keys = keysOf(kindOf(field));
   if (field.kind === 'geo') return <PointSettings field={field} path={path} table={table} />;
@@ -63,7 +64,8 @@ export function SourceSettings({ field, path, table }: ValueProps): ReactNode {
     const isSaved = outline(saved.definition, path.slice(0, 2)).some(({ names }) => names.join('.') === dotted);
     const next = nameAfterColumn(field, name);
     const keeps = isSaved || fieldsAt(pipeline, parentOf(path)).some((sibling) => sibling.name === next);
-    set(path, named(changeColumn(field, name, column && columnType(column)), keeps ? field.name : next));
+    const changed = changeColumn(field, name, column && columnType(column));
+    edit((current) => renameField(setAt(current, path, changed), path, keeps ? field.name : next).pipeline);
   }
 
   const rest = omit(field as Field & { column?: string; sql?: string }, ['column', 'sql']);

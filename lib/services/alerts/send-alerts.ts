@@ -1,5 +1,4 @@
 import { createHmac } from 'node:crypto';
-import { sql } from 'drizzle-orm';
 import { IndexloomError } from '@/lib/model/errors';
 import { alertConditions, RECOVERY_MESSAGES } from '@/lib/model/monitoring/alert-conditions';
 import { factsWithoutRowData } from '@/lib/model/monitoring/run-error';
@@ -56,8 +55,6 @@ export async function evaluateAlerts({ db }: Store): Promise<boolean> {
   return db.transaction(async (tx) => {
     // Two evaluators at once could announce a change and its end out of order.
     if (!(await tryLock(tx, LOCK))) return false;
-    // A process that froze here would keep the lock, and so silence all the others.
-    await tx.execute(sql`set local idle_in_transaction_session_timeout = '30s'`);
     const firing = new Set((await readFiring(tx)).map(nameOf));
     for (const facts of await readHealthFacts(tx)) {
       for (const webhook of webhooks) {
