@@ -100,30 +100,25 @@ test('after kill -9 while preparing, loading and swapping, others finish the run
   expect(await scene.engine.indexes(scene.name)).toEqual([expect.not.stringMatching(old!)]);
 }, 180_000);
 
-/** 1. A worker dies with a write on its way. 2. Another writes something newer. 3. The old write lands. 4. Time passes. */
-async function killWithWriteOnItsWay(scene, proxy, start: () => Promise<Run>) {
-  const lost = proxy.hold(holdRequest);
-  await scene.query("update items set name = 'lost' where id = 1");
-  const run = await start();
-  await lost.reached();
-  await (await holderOf(run)).stop('SIGKILL');
-  await scene.query("update items set name = 'after the kill' where id = 1");
-  await expectIndexed(scene, ALL_ITEMS);
-  await eventually(() => countPending(rig, scene)).toEqual({ due: 0, repeated: 1 });
-  await lost.release();
-  await eventually(() => scene.documents()).toMatchObject([{ name: 'lost' }, {}, {}]);
-  await endUnsureTime(rig, scene);
-  return run;
-}
-
-test('the last write of an incremental run that was killed does not outlast the next run', async () => {
+test('an incremental run that is taken over is not overtaken by the last write of the dead worker', async () => {
   const proxy = await engineProxy(rig);
   const scene = await itemsScene(rig, itemsSql(3), {}, { engineUrl: proxy.url, patrolSeconds: 0 });
   await startWorkers(2);
   await scene.run();
-  await scene.finished(await killWithWriteOnItsWay(scene, proxy, () => scene.start('incremental')));
-  await scene.run('incremental');
-  await expectIndexed(scene, ALL_ITEMS);
+
+  // 1. A worker dies with a write on its way. 2. The row changes. 3. The write lands, while the successor waits.
+  const lost = proxy.hold(holdRequest);
+  await scene.query("update items set name = 'lost' where id = 1");
+  const run = await scene.start('incremental');
+  await lost.reached();
+  await (await holderOf(run)).stop('SIGKILL');
+  await scene.query("update items set name = 'newest' where id = 1");
+  await scene.until(run, async () => (await scene.log(run)).join().includes('got no answer and may still land'));
+  await lost.release();
+  await endUnsureTime(rig, scene);
+
+  expect(await scene.finished(run)).toMatchObject({ status: 'succeeded', targets: [{ written: 1 }] });
+  expect(await scene.documents()).toEqual(await scene.query(ALL_ITEMS));
 });
 
 test('a live run survives SIGTERM, kill -9 and a worker that freezes and wakes, with no new load', async () => {
@@ -156,7 +151,17 @@ test('a live run survives SIGTERM, kill -9 and a worker that freezes and wakes, 
   await expectIndexed(scene, ALL_ITEMS);
   await frozen.prints(/joins again/);
 
-  await killWithWriteOnItsWay(scene, proxy, async () => run);
+  // 1. A worker dies with a write on its way. 2. Another writes something newer. 3. The old write lands. 4. Time passes.
+  const lost = proxy.hold(holdRequest);
+  await change('lost');
+  await lost.reached();
+  await (await holderOf(run)).stop('SIGKILL');
+  await change('after the kill');
+  await expectIndexed(scene, ALL_ITEMS);
+  await eventually(() => countPending(rig, scene)).toEqual({ due: 0, repeated: 1 });
+  await lost.release();
+  await eventually(() => scene.documents()).toMatchObject([{ name: 'lost' }, {}, {}]);
+  await endUnsureTime(rig, scene);
   await expectIndexed(scene, ALL_ITEMS);
 
   // 1. A worker has read a change, and cannot store its key. 2. It dies. 3. The slot still has the change.

@@ -5,7 +5,7 @@ import type { Writable } from 'node:stream';
 import { positiveSetting, type Environment } from '@/lib/model/connections/resolve';
 import { Interruption } from '@/lib/model/runs/interruption';
 import { TIMINGS, type Timings } from '@/lib/model/runs/timings';
-import { beat, reapWorkers, registerWorker, retireWorker } from '@/lib/store/runs/workers';
+import { beat, endSilentSessions, reapWorkers, registerWorker, retireWorker } from '@/lib/store/runs/workers';
 import type { Store } from '@/lib/store/store';
 import type { Host } from '@/lib/sync/run/host';
 import { warn } from './log';
@@ -69,9 +69,10 @@ export async function joinWorkers(
 
   async function tick(): Promise<void> {
     await renew();
-    if (Date.now() < graceUntil || reaping) return;
-    // One at a time: it may wait for a dead worker's locks, and more would use up the connections.
-    await (reaping = reapWorkers(store.db, leaseMs).finally(() => (reaping = undefined)));
+    if (Date.now() < graceUntil) return;
+    // A reaping that has taken a whole beat is waiting for a dead worker's locks.
+    if (reaping) return endSilentSessions(store.db, leaseMs);
+    await (reaping = reapWorkers(store.db, presence.host.timings).finally(() => (reaping = undefined)));
   }
 
   const timer = setInterval(() => {

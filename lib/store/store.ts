@@ -32,7 +32,7 @@ export function openStore({ url, secret, role, silenceMs = TIMINGS.leaseMs }: St
     'jit = off',
     // A process that freezes, or whose machine dies, must not keep its locks: nobody could take its runs over.
     `idle_in_transaction_session_timeout = ${silenceMs}`,
-    // The same for one that goes in the middle of a statement, which does not count as idle.
+    // A machine that dies in the middle of a statement does not count as idle.
     'tcp_keepalives_idle = 10',
     'tcp_keepalives_interval = 5',
     'tcp_user_timeout = 30000',

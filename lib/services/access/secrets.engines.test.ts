@@ -106,7 +106,7 @@ test('deleting pipelines ends their runs, releases the slot, drops staging index
     `select staging_name from indexloom.generations where state <> 'current'`,
   );
   expect([(await replication()).length, staging.length]).toEqual([2, 1]);
-  await reapWorkers(api.store.db, 0);
+  await reapWorkers(api.store.db, { leaseMs: 0, marginMs: 0 });
 
   const kept = [];
   for (const { id } of (await api.viewer.call(listPipelines)).items) {

@@ -1,4 +1,5 @@
 import { eq } from 'drizzle-orm';
+import pg from 'pg';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { uniqueName } from '@/lib/local/testing/test-database';
 import { endLive } from '@/lib/sync/modes/live/end-live';
@@ -17,6 +18,7 @@ import {
 } from '../runs/lifecycle';
 import { enterPhase } from '../runs/log';
 import { addCounts, declareTargets, readTargets, updateTargets } from '../runs/progress';
+import { endSilentSessions, reapWorkers, registerWorker, retireWorker } from '../runs/workers';
 import { generations } from '../schema/generations';
 import { runs } from '../schema/runs';
 import { isStoreOutage, openStore } from '../store';
@@ -29,7 +31,8 @@ import {
   isGeneration,
   transition,
 } from './generations';
-import { markForPass, readPatrolState, recordPass } from './marks';
+import { isUnsure, markForPass, readPatrolState, recordPass } from './marks';
+import { addPending } from './pending-keys';
 
 let store;
 beforeAll(async () => void (store = await createTestStore()));
@@ -89,6 +92,39 @@ test('a worker that freezes inside a transaction does not keep its run from bein
   await expect(late.finally(() => frozen.pool.end())).rejects.toSatisfy(isStoreOutage);
   expect(await getRun(db, lease.id)).toMatchObject({ status: 'queued', phase: 'queued' });
 }, 30_000);
+
+test('nor does one that freezes halfway through a statement, though a session of someone else is left alone', async () => {
+  const { db, lease } = await takenOver();
+  const sessions = ['indexloom worker', 'psql'].map(
+    (name) => new pg.Client({ connectionString: store.url, application_name: name }),
+  );
+  for (const session of sessions) {
+    await session.on('error', () => undefined).connect();
+    await session.query(`begin; select from indexloom.runs where id = ${lease.id} for share`);
+  }
+  sessions[0].connection.parse({ text: 'select 1' });
+  const released = releaseRuns(db, [lease.workerId], 'It went silent.');
+  const open = async () => {
+    await endSilentSessions(db, 0);
+    const { rows } = await store.pool.query(`select application_name as name from pg_stat_activity
+      where datname = current_database() and application_name in ('indexloom worker', 'psql')`);
+    return rows;
+  };
+  await expect.poll(open).toEqual([{ name: 'psql' }]);
+  await sessions[1].end();
+  expect(await released).toMatchObject([{ status: 'queued' }]);
+});
+
+test("a dead worker's writes are expected by whichever run comes next; those of one that shut down are not", async () => {
+  for (const dies of [true, false]) {
+    const { db, lease, begin } = await takenOver('incremental');
+    const [busy, idle] = [await begin(), await begin()];
+    await addPending(db, isGeneration(busy.id), 'items', ['["1"]']);
+    await registerWorker(db, { id: lease.workerId, host: 'test', pid: 1, foreground: false, memoryBytes: 0 });
+    await (dies ? reapWorkers(db, { leaseMs: 0, marginMs: 0 }) : retireWorker(db, lease.workerId));
+    expect([await isUnsure(db, busy.id), await isUnsure(db, idle.id)]).toEqual([dies, false]);
+  }
+});
 
 test('a pass clears only the marks that were there when it began', async () => {
   const { db, lease, begin } = await takenOver();

@@ -1,4 +1,4 @@
-import { and, eq, inArray, isNotNull, isNull, ne, notInArray, sql, type SQL } from 'drizzle-orm';
+import { and, eq, inArray, isNull, ne, notInArray, sql, type SQL } from 'drizzle-orm';
 import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
 import { entryName } from '@/lib/model/definition/pipeline';
 import { countOf } from '@/lib/model/format';
@@ -232,8 +232,7 @@ export async function renameDestination(db: Db, pipelineId: string, from: string
 export async function closeGenerationsOfRun(db: Db, runId: number): Promise<void> {
   await db.delete(generations).where(unfinishedOf(runId));
   const own = sql`${pendingKeys.generationId} in (select id from ${generations} where ${ofRun(runId)} and not ${isAside})`;
-  await db.delete(pendingKeys).where(and(own, isNotNull(pendingKeys.repeatAt)));
-  const owed = await db.$count(pendingKeys, own);
+  const owed = await db.$count(pendingKeys, and(own, isNull(pendingKeys.repeatAt)));
   if (owed === 0) return;
   const message = `${countOf(owed, 'changed document was', 'changed documents were')} not delivered. A repair or a load brings the index up to date.`;
   await logEvent(db, runId, 'warning', message);

@@ -150,7 +150,7 @@ function readRecentRuns(db: Db, which: SQL): Promise<PipelineFacts['recentRuns']
 /** Only for pipelines at rest, so that the backlog of a busy one is not counted on every look. */
 function countUndelivered(db: Db, indexes: CurrentIndex[]): Promise<{ pipelineId: string; count: number }[]> {
   const atWork = sql`select pipeline_id from ${runs} where finished_at is null and mode <> 'verify'`;
-  const owed = sql`(select count(*) from ${pendingKeys} where generation_id = generations.id and repeat_at is null)`;
+  const owed = sql`(select count(*) from ${pendingKeys} where generation_id = generations.id and (repeat_at > now()) is not true)`;
   return db
     .select({ pipelineId: generations.pipelineId, count: sql`sum(${owed})`.mapWith(Number) })
     .from(generations)

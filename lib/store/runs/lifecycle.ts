@@ -70,6 +70,15 @@ export function whileHeld<Result>(db: Db, lease: Lease, work: (tx: Fenced) => Pr
   });
 }
 
+/** For what a worker does under its lease, and a user's request does with none. */
+export function whileHeldIfGiven<Result>(
+  db: Db,
+  lease: Lease | undefined,
+  work: (tx: Db) => Promise<Result>,
+): Promise<Result> {
+  return lease ? whileHeld(db, lease, work) : db.transaction(work);
+}
+
 /** Takes a run, unless another worker has it or another run of the pipeline is in its way. */
 export function claimRun(db: Db, id: number, worker: { id: string; foreground: boolean }): Promise<Run | undefined> {
   return db.transaction(async (tx) => {
@@ -130,11 +139,12 @@ export function finishRun(db: Db, which: SQL | undefined, { status, error }: Out
 }
 
 /** Gives back the unfinished runs of workers that are leaving or dead. */
-export async function releaseRuns(db: Db, workerIds: string[], reason: string): Promise<void> {
+export async function releaseRuns(db: Db, workerIds: string[], reason: string): Promise<Run[]> {
   const released = await moveRun(db, 'release', inArray(runs.workerId, workerIds), {
     status: 'queued',
     workerId: null,
   });
   for (const { id } of released) await logEvent(db, id, 'warning', reason);
   await offerRuns(db);
+  return released;
 }

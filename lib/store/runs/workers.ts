@@ -1,8 +1,10 @@
 import { and, eq, getTableColumns, gt, isNull, lt, sql, type SQL } from 'drizzle-orm';
-import { TIMINGS } from '@/lib/model/runs/timings';
+import { TIMINGS, type Timings } from '@/lib/model/runs/timings';
 import { runs, workers } from '../schema/runs';
 import { fromNow, NOW } from '../sql';
 import type { Db } from '../store';
+import type { Run } from './control';
+import { expectLateWrites } from './late-writes';
 import { releaseRuns } from './lifecycle';
 import { unlockJobs } from './queue';
 
@@ -22,29 +24,38 @@ export async function beat(db: Db, id: string, state: { poolId?: string; memoryB
   return beaten.rowCount === 1;
 }
 
-export function retireWorker(db: Db, id: string): Promise<void> {
-  return removeWorkers(db, eq(workers.id, id), 'Its worker shut down. The next one goes on from the checkpoints.');
+export async function retireWorker(db: Db, id: string): Promise<void> {
+  const reason = 'Its worker shut down. The next one goes on from the checkpoints.';
+  await db.transaction((tx) => removeWorkers(tx, eq(workers.id, id), reason));
 }
 
-export function reapWorkers(db: Db, leaseMs: number): Promise<void> {
-  const silent = lt(workers.heartbeatAt, fromNow(-leaseMs));
-  return removeWorkers(db, silent, 'Its worker went silent. The next one goes on from the checkpoints.');
-}
-
-function removeWorkers(db: Db, which: SQL, reason: string): Promise<void> {
+export function reapWorkers(db: Db, { leaseMs, marginMs }: Pick<Timings, 'leaseMs' | 'marginMs'>): Promise<void> {
+  const reason = 'Its worker went silent. The next one goes on from the checkpoints.';
   return db.transaction(async (tx) => {
-    const gone = await tx.delete(workers).where(which).returning();
-    if (gone.length === 0) return;
-    await unlockJobs(
-      tx,
-      gone.flatMap((worker) => worker.poolId ?? []),
-    );
-    await releaseRuns(
-      tx,
-      gone.map((worker) => worker.id),
-      reason,
-    );
+    for (const run of await removeWorkers(tx, lt(workers.heartbeatAt, fromNow(-leaseMs)), reason))
+      await expectLateWrites(tx, run, marginMs);
   });
+}
+
+/** Gives the runs that they held. */
+async function removeWorkers(tx: Db, which: SQL, reason: string): Promise<Run[]> {
+  const gone = await tx.delete(workers).where(which).returning();
+  if (gone.length === 0) return [];
+  const [ids, poolIds] = [gone.map(({ id }) => id), gone.flatMap(({ poolId }) => poolId ?? [])];
+  await unlockJobs(tx, poolIds);
+  return releaseRuns(tx, ids, reason);
+}
+
+/**
+ * Ends the sessions of Indexloom that hold others up, and wait for their own process in a transaction older than a lease.
+ * Postgres ends an idle one by itself, but not one that has been sent half a statement.
+ */
+export async function endSilentSessions(db: Db, leaseMs: number): Promise<void> {
+  await db.execute(sql`
+    select pg_terminate_backend(pid) from pg_stat_activity
+    where usename = current_user and application_name like 'indexloom %' and wait_event_type = 'Client'
+      and xact_start < ${fromNow(-leaseMs)}
+      and pid in (select unnest(pg_blocking_pids(pid)) from pg_stat_activity where datname = current_database())`);
 }
 
 /** The fewest live runs that any worker on the queue holds. */

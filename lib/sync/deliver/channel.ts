@@ -5,11 +5,11 @@ import { isFinal } from '@/lib/model/errors';
 import { Interruption } from '@/lib/model/runs/interruption';
 import type { PendingCause } from '@/lib/model/runs/patrol';
 import { keysOf } from '@/lib/sources/document-id';
-import { doubtUnconfirmed, recordDoubts } from '@/lib/store/generations/doubts';
+import { recordDoubts } from '@/lib/store/generations/doubts';
 import { generationsOfIndex, isGeneration, type Generation } from '@/lib/store/generations/generations';
 import { eraseHashes, recordDeletes, type LedgerScope } from '@/lib/store/generations/ledger';
 import { isUnsure, markUnsure } from '@/lib/store/generations/marks';
-import { addPending, pendingWatermark } from '@/lib/store/generations/pending-keys';
+import { addPending } from '@/lib/store/generations/pending-keys';
 import { whileHeld } from '@/lib/store/runs/lifecycle';
 import type { Part } from '../generation/bind';
 import { assertDeletesSpareOthers } from '../generation/references';
@@ -71,16 +71,11 @@ export function lateWriteMs(job: Job, lane: Lane): number {
   return lane.settings.requestTimeoutMs + job.timings.marginMs;
 }
 
-/** A write of unknown outcome is addressed to a name, and must not land in the generation that has the name next. */
-export async function outwaitLateWrites(job: Job, { id }: Generation): Promise<void> {
+/** Returns once no write of unknown outcome is likely to land in the generation. */
+export async function outwaitLateWrites(job: Job, { id, indexName }: Generation): Promise<void> {
+  if (!(await isUnsure(job.db, id))) return;
+  await job.log('info', `A write to ${indexName} got no answer and may still land. Waiting until its time is up.`);
   while (await isUnsure(job.db, id)) await pause(job.timings.rebuildPollMs, job.brake.stopping);
-}
-
-/** For a run that was taken over: the worker before may have left writes on their way, of keys that are still pending. */
-export async function expectInheritedWrites(job: Job, lane: Lane, generation: Generation): Promise<void> {
-  if ((await pendingWatermark(job.db, generation.id)) === 0) return;
-  await markUnsure(job.db, generation.id, lateWriteMs(job, lane));
-  if (lane.engine.stores) await doubtUnconfirmed(job.db, generation);
 }
 
 export function lostLease(job: Job, error: unknown): boolean {

@@ -3,7 +3,7 @@ import { pause } from '@/lib/destinations/with-retries';
 import type { Doorbell } from '@/lib/model/runs/doorbell';
 import { pendingWatermark, readPending } from '@/lib/store/generations/pending-keys';
 import { sideBySide, type Job } from '../run/job';
-import type { Channel } from './channel';
+import { outwaitLateWrites, type Channel } from './channel';
 import { deliverBatch, type Batch } from './deliver-batch';
 
 const MAX_BATCH_KEYS = 2000;
@@ -12,11 +12,14 @@ const MAX_BATCH_KEYS = 2000;
 export async function deliverBacklog(job: Job, channel: Channel): Promise<boolean> {
   const upTo = await pendingWatermark(job.db, channel.generation.id);
   if (upTo === 0) return false;
+  // Nobody might make the repeats of a batch run, so it waits first. Its own late writes do no harm: a key goes once.
+  const isLive = job.run.mode === 'live';
+  if (!isLive) await outwaitLateWrites(job, channel.generation);
   let after = 0;
   await deliverAll(job, channel, async (limit) => {
     const batch = await readPending(job.db, channel.generation.id, { limit, after, upTo });
     after = batch.keys.at(-1)?.position ?? upTo;
-    return batch.keys.length > 0 ? batch : undefined;
+    return batch.keys.length > 0 ? { ...batch, repeat: isLive && batch.repeat } : undefined;
   });
   return true;
 }

@@ -114,7 +114,10 @@ async function hold(job: Job, candidates: Candidate[], stopped: Candidate): Prom
   for (const message of messages) await job.log('warning', message);
 }
 
-/** Returns once nothing more can be written, or land, in the generation that serves or in one that is asked to. */
+/**
+ * Returns once nothing more can be written, or land, in the generation that serves or in one that is asked to. A write
+ * is addressed to a name, and must not reach the generation that has the name next.
+ */
 export async function retireIndex(job: Job, lane: Lane, hooks: LoadHooks): Promise<void> {
   await (hooks.of?.(lane) ?? hooks).stopWriting?.();
   for (const generation of await generationsOfIndex(job.db, lane))

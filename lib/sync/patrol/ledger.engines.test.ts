@@ -9,6 +9,7 @@ import { generations, ledger, ranges } from '@/lib/store/schema/generations';
 import { expectIndexed, PROMPT } from '../testing/books';
 import { eventually } from '../testing/eventually';
 import { ALL_ITEMS, ID, itemsScene, itemsSql } from '../testing/items';
+import { endUnsureTime } from '../testing/late-writes';
 import { engineProxy } from '../testing/proxy';
 import { createRig, EAGER_PATROL, useRig } from '../testing/rig';
 import { expectSlotToCatchUp } from '../testing/slot';
@@ -131,6 +132,7 @@ describe.concurrent('the ledger', () => {
     expect((await scene.ledger()).map(({ id }) => id)).toEqual(['1', '3', '4']);
     await expectIndexed(scene, ALL_ITEMS);
 
+    await endUnsureTime(rig, scene);
     await scene.run();
     await sweepLedger(rig.store.db);
     await eventually(() => rig.store.db.$count(ledger, eq(ledger.generationId, first.id))).toEqual(0);

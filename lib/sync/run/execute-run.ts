@@ -5,6 +5,7 @@ import { Interruption } from '@/lib/model/runs/interruption';
 import type { RunMode } from '@/lib/model/runs/run';
 import { generationsOfRun } from '@/lib/store/generations/generations';
 import { getRun, type Run } from '@/lib/store/runs/control';
+import { expectLateWrites } from '@/lib/store/runs/late-writes';
 import { finishRun, held, readHeldRun, type Outcome } from '@/lib/store/runs/lifecycle';
 import { logFailure } from '@/lib/store/runs/log';
 import { offerRanges } from '@/lib/store/runs/queue';
@@ -24,12 +25,12 @@ import { withJob, type Job } from './job';
 import { laneOf } from './lane';
 import { runLanes } from './run-lanes';
 
-const MODES: Record<RunMode, (job: Job, inherited: boolean) => Promise<Outcome>> = {
+const MODES: Record<RunMode, (job: Job) => Promise<Outcome>> = {
   full: (job) => runLanes(job, loadIndex),
-  incremental: (job, inherited) => runLanes(job, runIncremental, inherited),
+  incremental: (job) => runLanes(job, runIncremental),
   verify: (job) => runLanes(job, runVerify),
-  repair: (job, inherited) => runLanes(job, runRepair, inherited),
-  release: (job, inherited) => runLanes(job, runRelease, inherited),
+  repair: (job) => runLanes(job, runRepair),
+  release: (job) => runLanes(job, runRelease),
   live: runLive,
 };
 
@@ -38,29 +39,28 @@ const MODES: Record<RunMode, (job: Job, inherited: boolean) => Promise<Outcome>>
  * what is stored, so an outage of the app's database, a pause and a new version are all handled by starting another.
  */
 export async function executeRun(host: Host, claimed: Run): Promise<void> {
-  let inherited = claimed.attempt > 1;
   for (let outages = 0; !host.stopping.aborted;) {
     try {
       const run = await readHeldRun(host.store.db, claimed);
       if (!run) return;
+      if (outages > 0) await expectLateWrites(host.store.db, run, host.timings.marginMs);
       const outcome =
         run.request === 'cancel'
           ? ({ status: run.mode === 'live' ? 'stopped' : 'cancelled' } as const)
-          : await work(host, run, inherited);
+          : await work(host, run);
       if (outcome && run.mode !== 'live') await finishRun(host.store.db, held(run), outcome);
       else if (outcome) await endUnlessNeeded(host, run, outcome);
-      [outages, inherited] = [0, false];
+      outages = 0;
     } catch (error) {
       if (!isStoreOutage(error)) throw error;
-      inherited = true;
       host.warn(`Run ${claimed.id} waits for the app's database`, error);
       await pause(backoffMs(Math.min(++outages, 4)), host.stopping).catch(() => undefined);
     }
   }
 }
 
-/** Gives no outcome when the stretch was interrupted. `inherited` says that the one before may not have ended cleanly. */
-async function work(host: Host, run: Run, inherited: boolean): Promise<Outcome | undefined> {
+/** Gives no outcome when the stretch was interrupted. */
+async function work(host: Host, run: Run): Promise<Outcome | undefined> {
   const brake = new Brake().follow(host.stopping);
   watchRun(host, brake, async () => {
     const now = await readHeldRun(host.store.db, run);
@@ -71,7 +71,7 @@ async function work(host: Host, run: Run, inherited: boolean): Promise<Outcome |
       : 'restart';
   });
   try {
-    return await withJob(host, run, brake, (job) => MODES[run.mode](job, inherited));
+    return await withJob(host, run, brake, MODES[run.mode]);
   } catch (error) {
     if (brake.stopping.aborted || error instanceof Interruption) return undefined;
     if (isStoreOutage(error)) throw error;

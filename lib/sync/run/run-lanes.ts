@@ -4,17 +4,11 @@ import { awaitRetry } from '@/lib/destinations/with-retries';
 import { PassingError, toReport, type ErrorReport } from '@/lib/model/errors';
 import { DRIFT_KINDS, LOADING_MODES } from '@/lib/model/runs/run';
 import { SOURCE_REPLACED } from '@/lib/sources/feed';
-import {
-  abandonGenerations,
-  generationsOfIndex,
-  generationsOfPipeline,
-  isGeneration,
-} from '@/lib/store/generations/generations';
+import { abandonGenerations, generationsOfPipeline, isGeneration } from '@/lib/store/generations/generations';
 import { keepOnlyIndexes } from '@/lib/store/generations/index-owners';
 import { whileHeld, type Outcome } from '@/lib/store/runs/lifecycle';
 import { logFailure } from '@/lib/store/runs/log';
 import { declareTargets, readTargets, takeSample, updateTargets } from '@/lib/store/runs/progress';
-import { expectInheritedWrites } from '../deliver/channel';
 import { noticeRetry } from './call-engine';
 import { together, type Job } from './job';
 import { chosenLanes, describeLane, groupsOf, laneOf, type Lane } from './lane';
@@ -45,23 +39,14 @@ export async function declareLanes(job: Job, lanes: Lane[]): Promise<void> {
   });
 }
 
-/**
- * Does a batch run's work for each lane that has not yet succeeded, and sums up. `inherited` says that an earlier
- * attempt may have been delivering keys.
- */
-export async function runLanes(
-  job: Job,
-  work: (job: Job, lane: Lane) => Promise<void>,
-  inherited = false,
-): Promise<Outcome> {
+/** Does a batch run's work for each lane that has not yet succeeded, and sums up. */
+export async function runLanes(job: Job, work: (job: Job, lane: Lane) => Promise<void>): Promise<Outcome> {
   const lanes = chosenLanes(job);
   await declareLanes(job, lanes);
   const succeeded = (await readTargets(job.db, job.run.id)).filter((target) => target.status === 'succeeded');
   const open = lanes.filter(
     (lane) => !succeeded.some((done) => done.destination === lane.destination && done.indexName === lane.indexName),
   );
-  for (const lane of inherited ? open : [])
-    for (const generation of await generationsOfIndex(job.db, lane)) await expectInheritedWrites(job, lane, generation);
   const compares = job.run.mode === 'verify' || (job.run.mode === 'repair' && !job.run.options.rejectedOnly);
   // Lanes that wait for their turn count too, so that the run's phase is never ahead of them.
   for (const lane of open) await job.enter(lane, compares ? 'comparing' : 'preparing');

@@ -45,7 +45,7 @@ export async function claimStream(
   }
   if (known) {
     await reader.onGap(store.db, 'source', 'The source is now another server or database.');
-    const { released, message } = await releaseStream(reader, known, { force: true });
+    const { released, message } = await releaseStream(reader, known, { force: true, lease: run });
     await reader.log(released ? 'info' : 'warning', `In the earlier source: ${message}`);
   }
 

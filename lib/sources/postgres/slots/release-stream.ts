@@ -1,4 +1,5 @@
 import { PassingError, toReport } from '@/lib/model/errors';
+import { Interruption } from '@/lib/model/runs/interruption';
 import {
   findStream,
   forgetStream,
@@ -6,6 +7,7 @@ import {
   type LeftoverSlot,
   type Stream,
 } from '@/lib/store/generations/streams';
+import { whileHeldIfGiven, type Lease } from '@/lib/store/runs/lifecycle';
 import { isStoreOutage, type StoreContext } from '@/lib/store/store';
 import { isForeign, readInstall } from './ownership';
 import { atSlot, SLOT_ELSEWHERE } from './reach-slot';
@@ -20,13 +22,18 @@ export interface Release {
 /**
  * Drops a pipeline's slot and publication, and forgets them. One that is out of reach becomes a leftover slot, which
  * is shown and tried again. Without `force`, a source that is merely down is an error, and nothing changes.
+ * A worker gives its `lease`, or it might wake after a takeover and forget its successor's slot.
  */
-export async function releaseStream(context: StoreContext, stream: Stream, { force = false } = {}): Promise<Release> {
+export async function releaseStream(
+  context: StoreContext,
+  stream: Stream,
+  { force = false, lease }: { force?: boolean; lease?: Lease } = {},
+): Promise<Release> {
   const { store } = context;
   const { pipelineId, slot } = stream;
 
   async function leave(why: Pick<LeftoverSlot, 'shared' | 'obstacle'>, message: string): Promise<Release> {
-    await store.db.transaction(async (tx) => {
+    await whileHeldIfGiven(store.db, lease, async (tx) => {
       if (await forgetStream(tx, pipelineId)) await recordLeftoverSlot(tx, stream, why);
     });
     return { released: false, message };
@@ -42,12 +49,12 @@ export async function releaseStream(context: StoreContext, stream: Stream, { for
         );
       }
       const message = await releaseReplication(source, stream);
-      await forgetStream(store.db, pipelineId);
+      await whileHeldIfGiven(store.db, lease, (tx) => forgetStream(tx, pipelineId));
       return { released: true, message };
     });
   } catch (error) {
     const { code, message } = toReport(error);
-    if (isStoreOutage(error) || (code !== SLOT_ELSEWHERE && !force)) throw error;
+    if (error instanceof Interruption || isStoreOutage(error) || (code !== SLOT_ELSEWHERE && !force)) throw error;
     return leave(
       { shared: isForeign(stream, await readInstall(store), undefined), obstacle: message },
       `The slot ${slot} at ${stream.address ?? 'the source'} could not be dropped, and holds WAL there. Indexloom keeps trying. To drop it yourself: ${dropSlotSql(slot)}`,

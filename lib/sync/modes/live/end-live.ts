@@ -11,10 +11,17 @@ import {
 } from '@/lib/store/generations/generations';
 import { findStream } from '@/lib/store/generations/streams';
 import { findUnfinishedRun, type Run } from '@/lib/store/runs/control';
-import { finishRun, readHeldRun, reportStatus, whileHeld, type Lease, type Outcome } from '@/lib/store/runs/lifecycle';
+import {
+  finishRun,
+  readHeldRun,
+  reportStatus,
+  whileHeldIfGiven,
+  type Lease,
+  type Outcome,
+} from '@/lib/store/runs/lifecycle';
 import { logEvent } from '@/lib/store/runs/log';
 import { runs } from '@/lib/store/schema/runs';
-import { isStoreOutage, type Db, type StoreContext } from '@/lib/store/store';
+import { isStoreOutage, type StoreContext } from '@/lib/store/store';
 import { dropGenerations } from '@/lib/sync/generation/drop';
 import type { Host } from '@/lib/sync/run/host';
 
@@ -36,15 +43,14 @@ export async function endLive(
   // Asked second, since a stream that was found after this run had ended may be the next run's.
   if ((await findUnfinishedRun(db, pipelineId, 'live'))?.id !== runId) return;
   if (lease && !(await readHeldRun(db, lease))) return;
-  const release = stream && (await releaseStream(context, stream, { force }));
+  const release = stream && (await releaseStream(context, stream, { force, lease }));
   if (runId === undefined) return;
 
   if (release) await logEvent(db, runId, release.released ? 'info' : 'warning', release.message);
-  const write = <Result>(work: (tx: Db) => Promise<Result>): Promise<Result> =>
-    lease ? whileHeld(db, lease, work) : db.transaction(work);
   // One that cannot be dropped now is left to the workers' chores.
-  await dropGenerations(context, await write((tx) => abandonGenerations(tx, unfinishedOf(runId))));
-  await write(async (tx) => {
+  const abandoned = await whileHeldIfGiven(db, lease, (tx) => abandonGenerations(tx, unfinishedOf(runId)));
+  await dropGenerations(context, abandoned);
+  await whileHeldIfGiven(db, lease, async (tx) => {
     if (await finishRun(tx, eq(runs.id, runId), outcome)) await closeGenerationsOfRun(tx, runId);
   });
 }

@@ -19,7 +19,6 @@ import { isUnsure, markForPass, markForRebuild } from '@/lib/store/generations/m
 import { readLastSamples } from '@/lib/store/monitoring/run-history';
 import { finishRun, held, whileHeld } from '@/lib/store/runs/lifecycle';
 import { logFailure } from '@/lib/store/runs/log';
-import { expectInheritedWrites } from '@/lib/sync/deliver/channel';
 import { bindKeys, bindLane, bindPlan, type Part } from '@/lib/sync/generation/bind';
 import { isBuilding, standsBy } from '@/lib/sync/generation/lifecycle';
 import { isFollowedWhole, serveAsRequested } from '@/lib/sync/generation/release';
@@ -55,12 +54,12 @@ export interface Follower {
 }
 
 /** Ends only by throwing: when it is interrupted, or when it cannot start. */
-export async function runLive(outer: Job, inherited: boolean): Promise<never> {
+export async function runLive(outer: Job): Promise<never> {
   const troubles = new Troubles(outer);
   const job = { ...outer, troubles };
   const lanes = chosenLanes(job);
   await declareLanes(job, lanes);
-  if (!inherited) await serveRequestsAtOnce(job, lanes);
+  await serveRequestsAtOnce(job, lanes);
 
   const log = job.source.openLog(await readerOf(job));
   const live: Live = {
@@ -73,7 +72,7 @@ export async function runLive(outer: Job, inherited: boolean): Promise<never> {
   try {
     await untilStarted(job, troubles, async () => {
       await log.claim(async (source) => (await Promise.all(lanes.map((lane) => bindLane(job, lane, source)))).flat());
-      await resumeFollowing(job, live, lanes, inherited);
+      await resumeFollowing(job, live, lanes);
     });
     await troubles.show();
 
@@ -164,7 +163,7 @@ async function untilStarted(job: Job, troubles: Troubles, start: () => Promise<v
 }
 
 /** Every generation must be followed before the log is read, or its changes would be acknowledged unseen. */
-async function resumeFollowing(job: Job, live: Live, lanes: Lane[], inherited: boolean): Promise<void> {
+async function resumeFollowing(job: Job, live: Live, lanes: Lane[]): Promise<void> {
   const { db, run, source } = job;
   const origin = await source.origin();
   for (const generation of await generationsOfRun(db, run.id)) {
@@ -190,6 +189,5 @@ async function resumeFollowing(job: Job, live: Live, lanes: Lane[], inherited: b
     if (!lane && !standsBy(generation)) await forgetGeneration(db, run, id);
     else if (!lane || (generation.stagingName && isBuilding(generation) && !lane.fits(generation)))
       await whileHeld(db, run, (tx) => abandonGenerations(tx, lane ? ofSet(generation) : isGeneration(id)));
-    else if (inherited) await expectInheritedWrites(job, lane, generation);
   }
 }
