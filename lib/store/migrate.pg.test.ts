@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { createTestDatabase } from '@/lib/local/testing';
+import { startTcpProxy } from '@/lib/local/testing/tcp-proxy';
 import { migrate } from './migrate';
 import { openStore } from './store';
 
@@ -36,3 +37,35 @@ test('a database that a newer version has migrated is refused', async () => {
   );
   await expect(migrate(stores[0]!)).rejects.toMatchObject({ code: 'database_too_new' });
 });
+
+test.each([
+  ['is slow keeps its turn', false],
+  ['freezes does not keep the next from starting', true],
+])(
+  'a migration that %s',
+  async (_, freezes) => {
+    const { database, stores } = await processesOn('', 1);
+    await migrate(stores[0]!);
+    const link = await startTcpProxy(database.url);
+    const first = openStore({ url: link.url, secret: '', role: 'first', silenceMs: 3000 });
+    const obstacle = await stores[0]!.pool.connect();
+    await obstacle.query('begin; lock indexloom.migrations');
+    const outcome = migrate(first).then(
+      () => 'migrated',
+      () => 'failed',
+    );
+    const waitingFor = (interval) =>
+      database.query(`select application_name as name from pg_stat_activity
+      where datname = current_database() and wait_event = 'relation' and query_start < now() - interval '${interval}'`);
+    await expect.poll(() => waitingFor(freezes ? '0' : '4 s')).toEqual([{ name: 'indexloom first' }]);
+    if (freezes) link.set('stalled');
+    await obstacle.query('commit').finally(() => obstacle.release());
+
+    await migrate(stores[0]!);
+    link.set('open');
+    expect(await outcome).toBe(freezes ? 'failed' : 'migrated');
+    await first.pool.end();
+    await link.stop();
+  },
+  60_000,
+);

@@ -10,9 +10,10 @@ import { IndexloomError } from '@/lib/model/errors';
 import { hasWrongKey, sealExposedSecrets } from './connections/connections';
 import { sealStoredOptions } from './pipelines/option-secrets';
 import { APP_SCHEMA, QUEUE_SCHEMA } from './schema/namespace';
-import type { Store } from './store';
+import type { Db, Store } from './store';
 
 const JOURNAL_TABLE = 'migrations';
+const KEEP_ALIVE_MS = 500;
 
 /** This file runs from lib/store in a checkout and from dist/ once bundled; drizzle/ is at the root of both. */
 function findMigrations(folder = dirname(fileURLToPath(import.meta.url))): string {
@@ -29,10 +30,8 @@ export async function migrate(store: Store): Promise<void> {
   const config = { migrationsFolder: findMigrations(), migrationsSchema: APP_SCHEMA, migrationsTable: JOURNAL_TABLE };
   // The lock ends with the transaction, whatever becomes of this process.
   await db.transaction(async (lock) => {
-    // The migrations run on another connection, and may take long.
-    await lock.execute(sql`set local idle_in_transaction_session_timeout = 0`);
     await lock.execute(sql`select pg_advisory_xact_lock(hashtext('indexloom migrations'))`);
-    await applyMigrations(drizzle(pool), config);
+    await keepingAlive(lock, applyMigrations(drizzle(pool), config));
     const newest = readMigrationFiles(config).at(-1)?.folderMillis;
     const journal = sql`${sql.identifier(APP_SCHEMA)}.${sql.identifier(JOURNAL_TABLE)}`;
     const unknown = await lock.execute(sql`select from ${journal} where created_at > ${newest}`);
@@ -45,6 +44,13 @@ export async function migrate(store: Store): Promise<void> {
       await sealExposedSecrets({ ...store, db: lock });
       await sealStoredOptions({ ...store, db: lock });
     }
-    await runMigrations({ pgPool: pool, schema: QUEUE_SCHEMA, logger: new Logger(() => () => undefined) });
+    const logger = new Logger(() => () => undefined);
+    await keepingAlive(lock, runMigrations({ pgPool: pool, schema: QUEUE_SCHEMA, logger }));
   });
+}
+
+/** The store ends an idle transaction. So this one outlasts long work on another connection, but not a frozen process. */
+async function keepingAlive(tx: Db, work: Promise<void>): Promise<void> {
+  const timer = setInterval(() => void tx.execute(sql`select`).catch(() => undefined), KEEP_ALIVE_MS);
+  await work.finally(() => clearInterval(timer));
 }
