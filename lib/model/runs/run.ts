@@ -21,10 +21,6 @@ export const FINISHED_STATUSES = [
 export const RUN_STATUSES = [...UNFINISHED_STATUSES, ...FINISHED_STATUSES] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
 
-export function isFinished(status: RunStatus): boolean {
-  return (FINISHED_STATUSES as readonly RunStatus[]).includes(status);
-}
-
 /** `waiting` is for the engine to make documents searchable. `following` is the steady state of live sync. */
 export const RUN_PHASES = [
   'queued',

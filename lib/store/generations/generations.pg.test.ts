@@ -2,6 +2,7 @@ import { eq } from 'drizzle-orm';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { uniqueName } from '@/lib/local/testing/test-database';
+import { releaseStream } from '@/lib/sources/open-source';
 import { endLive } from '@/lib/sync/modes/live/end-live';
 import { saveConnection } from '../connections/connections';
 import { savePipeline } from '../pipelines/pipelines';
@@ -33,6 +34,7 @@ import {
 } from './generations';
 import { isUnsure, markForPass, readPatrolState, recordPass } from './marks';
 import { addPending } from './pending-keys';
+import { findStream, recordStream } from './streams';
 
 let store;
 beforeAll(async () => void (store = await createTestStore()));
@@ -79,6 +81,18 @@ test('a worker that has lost a live run cannot end it', async () => {
   expect([(await getRun(db, lease.id)).status, await states()]).toEqual(['running', ['preparing']]);
   await end(lease);
   expect([(await getRun(db, lease.id)).status, await states()]).toEqual(['failed', []]);
+});
+
+test("nor can it forget the slot, which may by then be its successor's", async () => {
+  const { db, stale, lease } = await takenOver('live');
+  const { pipelineId } = lease;
+  const stream = await whileHeld(db, lease, (tx) =>
+    recordStream(tx, { pipelineId, slot: uniqueName(), publication: uniqueName(), sourceId: 'deleted' }),
+  );
+  await expect(releaseStream({ store, env: {} }, stream, { lease: stale })).rejects.toMatchObject({ kind: 'lost' });
+  expect(await findStream(db, pipelineId)).toEqual(stream);
+  await releaseStream({ store, env: {} }, stream, { lease });
+  expect(await findStream(db, pipelineId)).toBeUndefined();
 });
 
 test('a worker that freezes inside a transaction does not keep its run from being taken over', async () => {

@@ -28,17 +28,15 @@ export interface TargetScope {
   runId: number;
   destination: string;
   entries: string[];
-  /** Of the run's lease. Null only in a transaction that a range's own lease guards. */
-  attempt: number | null;
+  /** Of the run's lease. */
+  attempt: number;
 }
 
-const inScope = ({ runId, destination, entries, attempt }: TargetScope): SQL | undefined =>
-  and(
-    eq(runTargets.runId, runId),
-    eq(runTargets.destination, destination),
-    inArray(runTargets.entry, entries),
-    attempt === null ? undefined : isHeld({ id: runId, attempt }),
-  );
+const isTarget = ({ runId, destination, entries }: TargetScope): SQL | undefined =>
+  and(eq(runTargets.runId, runId), eq(runTargets.destination, destination), inArray(runTargets.entry, entries));
+
+const inScope = (scope: TargetScope): SQL | undefined =>
+  and(isTarget(scope), isHeld({ id: scope.runId, attempt: scope.attempt }));
 
 /** Makes the run's list of targets match. Those that it had already keep their counts. */
 export async function declareTargets(
@@ -74,9 +72,16 @@ export function resetCounts(db: Db, scope: TargetScope): Promise<void> {
   return updateTargets(db, scope, Object.fromEntries(COUNTERS.map((counter) => [counter, 0])));
 }
 
+const sumsOf = (counts: Counts): Partial<Record<keyof Counts, SQL>> =>
+  mapValues(counts, (amount, counter) => sql`${runTargets[counter]} + ${Math.round(amount ?? 0)}`);
+
 export async function addCounts(db: Db, scope: TargetScope, counts: Counts): Promise<void> {
-  const sums = mapValues(counts, (amount, counter) => sql`${runTargets[counter]} + ${Math.round(amount ?? 0)}`);
-  await db.update(runTargets).set(sums).where(inScope(scope));
+  await db.update(runTargets).set(sumsOf(counts)).where(inScope(scope));
+}
+
+/** Under the range's own lease, which lasts when the run changes hands. */
+export async function addRangeCounts(tx: Fenced, scope: TargetScope, counts: Counts): Promise<void> {
+  await tx.update(runTargets).set(sumsOf(counts)).where(isTarget(scope));
 }
 
 /** Expects `documents` more than have been read, since a live run's counts span all its loads. */

@@ -18,7 +18,7 @@ import {
   type Range,
 } from '@/lib/store/generations/ranges';
 import { clearRejections } from '@/lib/store/generations/rejections';
-import { addCounts, type Counts } from '@/lib/store/runs/progress';
+import { addRangeCounts, type Counts } from '@/lib/store/runs/progress';
 import { offerRanges } from '@/lib/store/runs/queue';
 import {
   lateWriteMs,
@@ -109,7 +109,7 @@ async function loadRange(job: Job, channel: Channel, range: Range): Promise<void
       await recordLoaded(tx, ledgerScope(channel, part), hashes);
       await saveRejections(tx, channel, part, rejections);
       const counts = { read: written + rejected, written, rejected, ...effort };
-      await addCounts(tx, { ...scopeOf(lane, part), attempt: null }, counts);
+      await addRangeCounts(tx, scopeOf(lane, part), counts);
     });
   }
 

@@ -126,6 +126,21 @@ describe.concurrent('what the log cannot express is noticed, and mended', () => 
     await scene.query('delete from items where id = 2');
     await expectIndexed(scene, ALL_ITEMS);
   });
+
+  test('a write that began while its table was not published, and commits once it is again', async () => {
+    const scene = await itemsScene(rig, itemsSql(2));
+    const run = await scene.live();
+    const [{ pubname }] = await scene.query('select pubname from pg_publication');
+    const open = new pg.Client(scene.database.url);
+    await open.connect();
+    await open.query(`begin; alter publication ${pubname} drop table items; commit;
+                      begin; update items set name = 'late' where id = 1`);
+    const isBlocked = (now) => now.error?.message.includes(`until session ${open.processID} of postgres`);
+    await scene.until(run, isBlocked).finally(() => open.query('commit'));
+    await open.end();
+    await expectIndexed(scene, ALL_ITEMS);
+    expect((await scene.log(run)).join()).toContain('Comparing the index with the source');
+  });
 });
 
 describe.concurrent('a new mapping', () => {
