@@ -11,6 +11,7 @@ it('goes on counting the time spent following changes after a comparison', () =>
     { phase: 'comparing', at: '2026-01-01T10:10:00Z' },
     { phase: 'following', at: '2026-01-01T10:12:00Z' },
   ];
-  const run = { mode: 'live', status: 'running', phase: 'following', finishedAt: null, phases } as RunDetail;
+  const phaseMs = { following: 600_000, comparing: 120_000 };
+  const run = { mode: 'live', status: 'running', phase: 'following', finishedAt: null, phases, phaseMs } as RunDetail;
   expect(renderToStaticMarkup(<PhaseTimeline run={run} />)).toMatch(/Following changes.*>10 min 30 s</);
 });

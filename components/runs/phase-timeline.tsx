@@ -1,4 +1,3 @@
-import { sumBy } from 'es-toolkit';
 import type { ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
 import type { RunDetail } from '@/lib/model/api/runs';
@@ -31,33 +30,22 @@ const ORDER: RunPhase[] = [...RUN_PHASES.filter((phase) => phase !== 'following'
 
 /** The phases since the run was last queued, with the time spent in each. */
 export function PhaseTimeline({ run }: { run: RunDetail }): ReactNode {
-  const entered = run.phases.slice(
-    Math.max(
-      0,
-      run.phases.findLastIndex(({ phase }) => phase === 'queued'),
-    ),
-  );
-  const spans = entered.map(({ phase, at }, position) => {
-    const end = entered[position + 1]?.at ?? run.finishedAt ?? at;
-    return { phase, ms: Date.parse(end) - Date.parse(at) };
-  });
   const cutShort = run.status === 'failed' || run.status === 'cancelled';
   const complete = run.finishedAt !== null && !cutShort;
   const reached = ORDER.indexOf(run.phase);
   const shown = ORDER.filter(
     (phase, position) =>
       phase === run.phase ||
-      spans.some((span) => span.phase === phase) ||
+      phase in run.phaseMs ||
       (!complete && position > reached && STILL_TO_COME[run.mode].includes(phase)),
   );
 
   return (
     <ol aria-label="Phases" className="grid grid-cols-2 gap-x-1.5 gap-y-3 sm:flex">
       {shown.map((phase) => {
-        const own = spans.filter((span) => span.phase === phase);
-        const spentMs = sumBy(own, (span) => span.ms);
+        const spentMs = run.phaseMs[phase];
         const current = phase === run.phase && !complete;
-        const done = !current && own.length > 0;
+        const done = !current && spentMs !== undefined;
         return (
           <li key={phase} aria-current={current ? 'step' : undefined} className="min-w-0 flex-1">
             <div
@@ -72,9 +60,9 @@ export function PhaseTimeline({ run }: { run: RunDetail }): ReactNode {
             </p>
             <p className="h-4 text-xs text-muted tabular-nums">
               {current && !run.finishedAt ? (
-                <Elapsed from={entered.at(-1)?.at ?? null} earlierMs={spentMs} />
+                <Elapsed from={run.phases.at(-1)?.at ?? null} earlierMs={spentMs} />
               ) : (
-                own.length > 0 && formatDuration(spentMs)
+                spentMs !== undefined && formatDuration(spentMs)
               )}
             </p>
           </li>

@@ -88,7 +88,10 @@ const runDetailSchema = runSchema.extend({
   resumable: z.boolean(),
   documentsPerSecond: count.nullable().describe('Over the last few samples of an unfinished run.'),
   live: liveMeasuresSchema.nullable(),
-  phases: z.array(z.object({ phase: z.enum(RUN_PHASES), at: timestamp })),
+  phases: z.array(z.object({ phase: z.enum(RUN_PHASES), at: timestamp })).describe('The last 50 that it entered.'),
+  phaseMs: z
+    .partialRecord(z.enum(RUN_PHASES), z.number())
+    .describe('The time spent in each phase since the run was last queued, without a stay that still lasts.'),
   targets: z.array(targetSchema),
 });
 export type RunDetail = z.output<typeof runDetailSchema>;

@@ -39,6 +39,20 @@ test('a queued run says that no worker is alive, until one is', async () => {
   expect((await api.viewer.call(listWorkers)).items.map(({ alive }) => alive)).toEqual([false, true]);
 });
 
+test('the time in each phase counts every stay since the run was last queued', async () => {
+  const pipeline = await addPipelineWithHistory(api.store);
+  const params = { id: (await pipeline.run('live', 'running')).id };
+  const phases = ['loading', 'queued', 'loading', ...range(40).flatMap(() => ['comparing', 'following'])];
+  await api.store.db.delete(runEvents);
+  await api.store.db
+    .insert(runEvents)
+    .values(
+      phases.map((phase, n) => ({ runId: params.id, level: 'info', message: '', phase, at: new Date(n * 1000) })),
+    );
+  const { phaseMs } = await api.viewer.call(getRun, { params });
+  expect(phaseMs).toEqual({ queued: 1000, loading: 1000, comparing: 40_000, following: 39_000 });
+});
+
 test('a viewer is not told the value that made a run fail', async () => {
   const pipeline = await addPipelineWithHistory(api.store);
   for (const code of ['value_error', 'task_failed', 'document_rejected']) {

@@ -14,6 +14,7 @@ import {
   readFindings,
   readLastSamples,
   readPhases,
+  readPhaseTimes,
   type Finding,
   type RunEvent,
   type Sample,
@@ -56,6 +57,7 @@ export async function getRun(context: Context, id: number): Promise<RunSummary &
       ? liveMeasures({ sample: samples[0], slot: await findStream(db, run.pipelineId), now: new Date() }, run)
       : null,
     phases: await readPhases(db, id),
+    phaseMs: await readPhaseTimes(db, id),
     targets: targets.map((target) => visibleTo(context, target)),
   };
 }

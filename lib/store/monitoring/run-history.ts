@@ -1,7 +1,7 @@
-import { and, desc, eq, gt, isNotNull, lt } from 'drizzle-orm';
+import { and, desc, eq, gt, isNotNull, lt, sql } from 'drizzle-orm';
 import type { PageQuery } from '@/lib/model/api/page';
 import type { DriftKind, RunPhase } from '@/lib/model/runs/run';
-import { drift, runEvents, samples } from '../schema/runs';
+import { drift, runEvents, runs, samples } from '../schema/runs';
 import type { Db } from '../store';
 
 const MAX_PHASES = 50;
@@ -30,6 +30,18 @@ export async function readPhases(db: Db, runId: number): Promise<{ phase: RunPha
     .orderBy(desc(runEvents.id))
     .limit(MAX_PHASES);
   return events.flatMap(({ phase, at }) => (phase ? { phase, at } : [])).reverse();
+}
+
+/** By phase, since the run was last queued. A phase that it is still in counts up to when it last entered that. */
+export async function readPhaseTimes(db: Db, runId: number): Promise<Partial<Record<RunPhase, number>>> {
+  const { rows } = await db.execute<{ phase: RunPhase; ms: number }>(sql`
+    with entered as (select id, phase, at from ${runEvents} where run_id = ${runId} and phase is not null)
+    select phase, round(extract(epoch from sum(coalesce(next, finished, at) - at)) * 1000)::float8 as ms
+    from (
+      select phase, at, lead(at) over (order by id) as next, (select finished_at from ${runs} where id = ${runId}) as finished
+      from entered where id >= (select coalesce(max(id), 0) from entered where phase = 'queued')
+    ) span group by phase`);
+  return Object.fromEntries(rows.map(({ phase, ms }) => [phase, ms]));
 }
 
 /** Newest first. */
