@@ -102,6 +102,26 @@ test('the tree, the diagram and the YAML edit one mapping, with one undo and one
   await expectJson('Document').toEqual({ id: 1, title: 'Tides' });
 });
 
+test('a new field that is given another column takes its name, and so does its tie-breaker', async ({
+  page,
+  addPipeline,
+}) => {
+  const { button, checkbox, field, group, tab, pick } = editorOn(page);
+  const { id } = await addPipeline({ ...WANTED, indexes: [{ ...BOOKS, search: { rankBy: [{ field: 'id' }] } }] });
+  await page.goto(`/pipelines/${id}/edit`);
+  await checkbox('price', group('Columns')).check();
+  await tab('Search').click();
+  await button('Add a tie-breaker').click();
+  const second = page.getByRole('combobox', { name: 'Tie-breaker 2' });
+  await pick(second, 'price');
+  await tab('Fields').click();
+  await field('price').click();
+  await pick('Column', 'lat');
+  await expect(field('lat')).toBeVisible();
+  await tab('Search').click();
+  await expect(second).toHaveText('lat');
+});
+
 test('a save conflict is merged, a version restored, and the pipeline renamed, duplicated and deleted', async ({
   page,
   api,
@@ -209,6 +229,9 @@ test('a changed table, a wrong password and a dead engine are named, and editing
   await expect(region('Tables')).toContainText('password');
   await expect(preview).toContainText(new RegExp(`could not be read.*${new URL(proxy.url).host}`));
   await field('id').click();
+  await inspector.getByRole('combobox', { name: 'Column' }).click();
+  await expect(page.getByRole('dialog', { name: 'Column choices' })).toContainText(/could not be read.*password/);
+  await page.keyboard.press('Escape');
   await inspector.getByRole('checkbox', { name: 'Sortable' }).check();
   await expectJson('Mapping').toMatchObject({
     settings: { searchableAttributes: ['title', 'subtitle'], sortableAttributes: ['id'] },

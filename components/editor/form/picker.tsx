@@ -4,6 +4,7 @@ import { useState, type ReactElement, type ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
 import { useFieldControl } from '@/components/ui/form-field';
 import { Popover } from '@/components/ui/popover';
+import { toReport } from '@/lib/model/errors';
 import { formatCount } from '@/lib/model/format';
 import { matching } from './matching';
 
@@ -20,6 +21,8 @@ interface PickerProps {
   label: string;
   value?: string;
   options: PickerOption[];
+  /** Why the options could not be read. */
+  error?: Error | null;
   onChange(value: string): void;
   /** Takes a name that is not in the list, so that editing goes on when the catalog cannot be read. */
   onType?(text: string): void;
@@ -63,7 +66,7 @@ export function Picker(props: PickerProps): ReactNode {
 }
 
 function Choices(props: PickerProps & { onDone(): void }): ReactNode {
-  const { label, value, options, onChange, onType, onClear, placeholder, onDone } = props;
+  const { label, value, options, error, onChange, onType, onClear, placeholder, onDone } = props;
   const [search, setSearch] = useState('');
   const found = matching(options, search, (option) => option.label ?? option.value);
   const typed = search.trim();
@@ -105,7 +108,12 @@ function Choices(props: PickerProps & { onDone(): void }): ReactNode {
           ? item('typed', <span className="truncate">Use “{typed}”</span>, () => onType(typed))
           : null}
       </Command.List>
-      {(found.length > MAX_SHOWN || found.length === 0) && (
+      {error && (
+        <p role="alert" className="border-t px-3 py-2 text-xs text-danger">
+          The list could not be read: {toReport(error).message}
+        </p>
+      )}
+      {(found.length > MAX_SHOWN || (found.length === 0 && !(error && typed))) && (
         <p className="border-t px-3 py-2 text-xs text-muted">
           {found.length === 0
             ? typed || !onType

@@ -155,7 +155,8 @@ interface ColumnSettingProps extends SettingProps {
 
 export function ColumnSetting({ path, table, value, unset, onPick, ...labelled }: ColumnSettingProps): ReactNode {
   const setting = useSetting<string>(path);
-  const columns = useTable(table).data?.columns;
+  const { data, error } = useTable(table);
+  const columns = data?.columns;
   const pick = (name: string): void =>
     onPick
       ? onPick(
@@ -169,6 +170,7 @@ export function ColumnSetting({ path, table, value, unset, onPick, ...labelled }
         label={labelled.label}
         value={value ?? setting.value}
         options={columnOptions(columns)}
+        error={error}
         placeholder={unset}
         className={setting.className}
         onChange={pick}
@@ -188,7 +190,8 @@ interface TablePickerProps {
 }
 
 export function TablePicker({ value, onChange, ...props }: TablePickerProps): ReactNode {
-  const tables = useTables();
+  const { data, error } = useTables();
+  const tables = data?.items ?? [];
   const listed = value && !tables.some((table) => tableId(table) === tableId(value)) ? [value, ...tables] : tables;
   const options = listed.map((table) => ({ value: tableId(table), label: shortName(table) }));
   return (
@@ -196,6 +199,7 @@ export function TablePicker({ value, onChange, ...props }: TablePickerProps): Re
       {...props}
       value={value && tableId(value)}
       options={options}
+      error={error}
       onChange={(id) => {
         const [schema = '', table = ''] = JSON.parse(id) as string[];
         onChange({ schema, table });

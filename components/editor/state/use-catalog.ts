@@ -20,10 +20,9 @@ export function useSourceId(): string | undefined {
   return readOnly ? undefined : connections.find(({ name }) => name === pipeline.source)?.id;
 }
 
-export function useTables(): TableSummary[] {
+export function useTables(): UseQueryResult<{ items: TableSummary[] }> {
   const id = useSourceId();
-  const tables = useApiQuery(listTables, { params: { id: id ?? '' } }, { enabled: id !== undefined, staleTime });
-  return tables.data?.items ?? [];
+  return useApiQuery(listTables, { params: { id: id ?? '' } }, { enabled: id !== undefined, staleTime });
 }
 
 export function tableQuery(id: string | undefined, name: TableName): UseQueryOptions<TableDetails> {
