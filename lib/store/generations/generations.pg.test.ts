@@ -129,6 +129,23 @@ test('nor does one that freezes halfway through a statement, though a session of
   expect(await released).toMatchObject([{ status: 'queued' }]);
 });
 
+test('a session that still sends statements is left alone, however old its transaction', async () => {
+  const { db, lease } = await takenOver();
+  const session = new pg.Client({ connectionString: store.url, application_name: 'indexloom worker' });
+  await session.on('error', () => undefined).connect();
+  await session.query(`begin; select from indexloom.runs where id = ${lease.id} for share`);
+  const released = releaseRuns(db, [lease.workerId], 'It went silent.');
+  const waiting = `select from pg_stat_activity where ${session.processID} = any(pg_blocking_pids(pid))`;
+  await expect.poll(async () => (await store.pool.query(waiting)).rowCount).toBe(1);
+  // The clock stands still in a transaction: the session began before it, and speaks after it.
+  await db.transaction(async (tx) => {
+    await session.query('select');
+    await endSilentSessions(tx, 0);
+  });
+  await expect(session.query('commit').finally(() => session.end())).resolves.toMatchObject({ command: 'COMMIT' });
+  expect(await released).toMatchObject([{ status: 'queued' }]);
+});
+
 test("a dead worker's writes are expected by whichever run comes next; those of one that shut down are not", async () => {
   for (const dies of [true, false]) {
     const { db, lease, begin } = await takenOver('incremental');

@@ -47,14 +47,14 @@ async function removeWorkers(tx: Db, which: SQL, reason: string): Promise<Run[]>
 }
 
 /**
- * Ends the sessions of Indexloom that hold others up, and wait for their own process in a transaction older than a lease.
+ * Ends the sessions of Indexloom that hold others up in a transaction, and have had no statement for a lease.
  * Postgres ends an idle one by itself, but not one that has been sent half a statement.
  */
 export async function endSilentSessions(db: Db, leaseMs: number): Promise<void> {
   await db.execute(sql`
     select pg_terminate_backend(pid) from pg_stat_activity
     where usename = current_user and application_name like 'indexloom %' and wait_event_type = 'Client'
-      and xact_start < ${fromNow(-leaseMs)}
+      and xact_start is not null and state_change < ${fromNow(-leaseMs)}
       and pid in (select unnest(pg_blocking_pids(pid)) from pg_stat_activity where datname = current_database())`);
 }
 
