@@ -7,11 +7,12 @@ import {
   amendGeneration,
   currentGeneration,
   generationsOfIndex,
+  ofIndex,
   transition,
   type Generation,
 } from '@/lib/store/generations/generations';
 import { markIndexWritten } from '@/lib/store/generations/index-owners';
-import { withdrawRequestedRebuild } from '@/lib/store/generations/marks';
+import { markForPass, withdrawRequestedRebuild } from '@/lib/store/generations/marks';
 import { loadProgress } from '@/lib/store/generations/ranges';
 import { forgetDropped, recordRelease } from '@/lib/store/generations/releases';
 import { whileHeld } from '@/lib/store/runs/lifecycle';
@@ -131,7 +132,10 @@ export async function putInPlace(
   hooks: LoadHooks,
   { isRelease }: { isRelease: boolean },
 ): Promise<void> {
-  for (const { channel } of set) await retireIndex(job, channel.lane, hooks);
+  for (const { channel } of set) {
+    await retireIndex(job, channel.lane, hooks);
+    await swapBack(job, channel.lane, hooks);
+  }
   for (const { channel, stale } of set)
     if (!stale && (await deliverBacklog(job, channel))) await refreshAndCount(job, channel);
   job.brake.stopping.throwIfAborted();
@@ -196,4 +200,23 @@ async function carryOut(job: Job, lane: Lane, generation: Generation): Promise<v
   });
   await job.log('info', message);
   await testServing(job, lane, generation);
+}
+
+/** Where a swap exchanges names, a request for it that lands a second time puts the previous index back. */
+export async function isDisplaced(job: Job, lane: Lane, { swap }: Generation): Promise<boolean> {
+  if (!swap?.keepMs || !swap.mark) return false;
+  const isAt = async (name: string): Promise<boolean> => (await inspectIndex(job, lane, name))?.mark === swap.mark;
+  return !(await isAt(swap.name)) && isAt(swap.incoming);
+}
+
+/** Puts the current generation back, and gives true, if it is displaced. Each index may have the other's writes. */
+export async function swapBack(job: Job, lane: Lane, hooks: LoadHooks): Promise<boolean> {
+  const current = await currentGeneration(job.db, lane);
+  if (!current || !(await isDisplaced(job, lane, current))) return false;
+  // A read-back trusts a write that is confirmed after it began, though it may have gone to the other index.
+  await retireIndex(job, lane, hooks);
+  // Before the swap, since afterwards nothing shows that it was needed.
+  await markForPass(job.db, ofIndex(lane), 'It had changed places with the previous index.', { distrust: true });
+  await callEngine(job, lane, () => lane.writer.activate(current.swap!));
+  return true;
 }

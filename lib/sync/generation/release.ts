@@ -1,5 +1,5 @@
 // All that can be done for an index's version short of loading it: a promotion, a rollback, another look at a held
-// release, or a change in place.
+// release, a change in place, or a swap that must be made again.
 import { isKeyless } from '@/lib/model/engines/key-rule';
 import { IndexloomError, isFinal } from '@/lib/model/errors';
 import { publicWords } from '@/lib/model/monitoring/run-error';
@@ -26,7 +26,7 @@ import { adopt } from './adopt';
 import { bindPlan } from './bind';
 import { allowsLoss } from './gates';
 import { currentOf, nextStep, standsBy } from './lifecycle';
-import { finishInterrupted, publishGenerations, putInPlace } from './publish';
+import { finishInterrupted, publishGenerations, putInPlace, swapBack } from './publish';
 import type { LoadHooks } from './rebuild';
 import { assertLoadSparesOthers, setOf } from './references';
 
@@ -34,6 +34,7 @@ import { assertLoadSparesOthers, setOf } from './references';
 export async function stepRelease(job: Job, lane: Lane, hooks: LoadHooks = {}): Promise<boolean> {
   const generations = await finishInterrupted(job, lane);
   const current = currentOf(generations);
+  if (await swapBack(job, lane, hooks)) return true;
   const requested = generations.find((one) => standsBy(one) && one.request);
   if (requested) {
     await serveAsRequested(job, lane, requested, hooks);

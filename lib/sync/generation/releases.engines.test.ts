@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { STORING_ENGINES } from '@/lib/destinations/testing/engines';
+import { holdReply, holdRequest } from '@/lib/destinations/testing/faults';
 import { searchIndex } from '@/lib/services/inspection/search-index';
 import { listTimeline } from '@/lib/services/monitoring/history';
 import { previewChanges } from '@/lib/services/releases/changes';
@@ -12,6 +13,7 @@ import { expectIndexed } from '../testing/books';
 import { eventually } from '../testing/eventually';
 import { ALL_FILMS, FILMS, FILMS_SQL, filmsScene, LOUD, LOUD_FILMS, RATING, TITLE } from '../testing/films';
 import { ID } from '../testing/items';
+import { engineProxy } from '../testing/proxy';
 import { useRig } from '../testing/rig';
 import { dropAbandoned } from './drop';
 
@@ -276,18 +278,68 @@ describe.concurrent('a release', () => {
       { name: 'index', message: expect.stringContaining('documents are stale') },
     ]);
   });
+});
 
-  test('whose swap lands a second time, long after, is put right', async () => {
-    const scene = await filmsScene(rig, { engine: 'meilisearch' });
+describe.concurrent('a swap that lands a second time, long after, is put right', () => {
+  const swapAgain = async ({ engine, name }) =>
+    engine.call('POST', '/swap-indexes', [{ indexes: await engine.indexes(name) }]);
+
+  test('by live sync, though a write to the wrong index is confirmed only later', async () => {
+    const proxy = await engineProxy(rig, 'meilisearch');
+    const scene = await filmsScene(rig, { engine: 'meilisearch', engineUrl: proxy.url });
     const run = await scene.live();
     await scene.apply(run, { indexes: [LOUD] });
     await eventually(scene.states).toEqual(['current 2', 'previous 1']);
-    const indexes = await scene.engine.indexes(scene.name);
-    await scene.engine.call('POST', '/swap-indexes', [{ indexes }]);
+    await scene.following(run);
+    const [{ stagingName }] = await scene.generations();
+    const titleIn = async (index) => (await scene.engine.documents(index)).find(({ id }) => id === 9).title;
+
+    // 1. The indexes change places before the patrol's look. 2. Each takes the other's write, and one reply is slow.
+    const look = proxy.hold(holdRequest, new RegExp(`^GET /indexes/${scene.index()}$`));
+    await look.reached();
+    await swapAgain(scene);
+    const reply = proxy.hold(holdReply, new RegExp(`^POST /indexes/${stagingName}/documents\\?`));
     await scene.query("update films set title = 'Between' where id = 9");
+    await eventually(() => Promise.all([scene.index(), stagingName].map(titleIn))).toEqual(['BETWEEN', 'Between']);
+    // 3. The patrol sees it, and has time to act too early. 4. The reply comes.
+    await look.release();
+    await sleep(5000);
+    await reply.release();
+
     await expectIndexed(scene, LOUD_FILMS);
     await scene.following(run);
     await scene.rollBack();
     await expectIndexed(scene, ALL_FILMS);
+  });
+
+  test('by the next batch run, and before a rollback', async () => {
+    const scene = await filmsScene(rig, { engine: 'meilisearch' });
+    await scene.run();
+    await scene.save({ indexes: [LOUD] });
+    await scene.run();
+    await swapAgain(scene);
+    await expectIndexed(scene, ALL_FILMS);
+    expect(await scene.run('incremental')).toMatchObject({ status: 'succeeded' });
+    await expectIndexed(scene, LOUD_FILMS);
+
+    await swapAgain(scene);
+    await expectIndexed(scene, ALL_FILMS);
+    expect(await scene.finished(await scene.rollBack())).toMatchObject({ status: 'succeeded' });
+    await expectIndexed(scene, ALL_FILMS);
+    expect(await scene.states()).toEqual(['current 1', 'previous 2']);
+  });
+
+  test('before the next release keeps the index for a rollback', async () => {
+    const scene = await filmsScene(rig, { engine: 'meilisearch' });
+    await scene.run();
+    await scene.save({ indexes: [LOUD] });
+    await scene.run();
+    await swapAgain(scene);
+    await expectIndexed(scene, ALL_FILMS);
+    await scene.save({ indexes: [{ ...FILMS, fields: [ID, TITLE] }] });
+    await scene.run();
+    await expectIndexed(scene, 'select id, title from films order by id');
+    await scene.finished(await scene.rollBack());
+    await expectIndexed(scene, LOUD_FILMS);
   });
 });

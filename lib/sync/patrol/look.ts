@@ -3,7 +3,7 @@ import { clamp, differenceBy, differenceWith, isEqual, pick } from 'es-toolkit';
 import { pause } from '@/lib/destinations/with-retries';
 import type { ExistingIndex } from '@/lib/model/engines/definition';
 import type { SettingDrift } from '@/lib/model/runs/patrol';
-import { amendGeneration, isGeneration, ofIndex, type Generation } from '@/lib/store/generations/generations';
+import { amendGeneration, isGeneration, type Generation } from '@/lib/store/generations/generations';
 import { countLedger, type LedgerCounts } from '@/lib/store/generations/ledger';
 import { markForPass, markForRebuild, readPatrolState } from '@/lib/store/generations/marks';
 import { isShared } from '../deliver/channel';
@@ -110,15 +110,4 @@ export async function compareCounts(
   if (excess > 0 && isShared(lane))
     await amendGeneration(job.db, job.run, generation.id, { strangers: state.strangers + excess });
   else await markForPass(job.db, isGeneration(generation.id), COUNT_DIFFERS, { distrust: true });
-}
-
-/**
- * Where a swap exchanges names, a request for it that lands late puts the previous index back. Its documents would
- * then be written by the wrong mapping, so the swap is made again and both are read back.
- */
-export async function reassertSwap(job: Job, lane: Lane, { swap }: Generation, existing: ExistingIndex): Promise<void> {
-  if (!swap?.keepMs || !swap.mark || existing.mark === swap.mark) return;
-  if ((await inspectIndex(job, lane, swap.incoming))?.mark !== swap.mark) return;
-  await callEngine(job, lane, () => lane.writer.activate(swap));
-  await markForPass(job.db, ofIndex(lane), 'It had changed places with the previous index.', { distrust: true });
 }

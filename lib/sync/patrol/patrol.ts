@@ -15,6 +15,7 @@ import {
 import { whileHeld } from '@/lib/store/runs/lifecycle';
 import { awaitCapture } from '../deliver/beside-live';
 import { openChannel } from '../deliver/channel';
+import { isDisplaced } from '../generation/publish';
 import { reviewGeneration } from '../generation/review';
 import { testServing } from '../generation/search-tests';
 import { awaitLog, recordUnfollowed } from '../modes/live/capture';
@@ -23,7 +24,7 @@ import { inspectIndex } from '../run/call-engine';
 import { together, type Job } from '../run/job';
 import type { Lane } from '../run/lane';
 import { followClocks } from './clocks';
-import { compareCounts, reassertSwap, recordLook } from './look';
+import { compareCounts, recordLook } from './look';
 import type { Walk } from './pass';
 import { checkDoubts, dutyOf, walkFor } from './read-back';
 
@@ -37,7 +38,7 @@ class Relieved extends Error {}
 /** Ends a walk that keeps to the budget, when an urgent one is owed. */
 class Overtaken extends Error {}
 
-/** Returns when the generation is owed a rebuild, or the catalog has changed under it. */
+/** Returns when the generation is owed a rebuild, has been displaced, or the catalog has changed under it. */
 export async function patrol(job: Job, live: Live, lane: Lane, generation: Generation): Promise<void> {
   const { db, run, timings } = job;
   const { id } = generation;
@@ -88,7 +89,7 @@ export async function patrol(job: Job, live: Live, lane: Lane, generation: Gener
     if (!isOn) return;
     if (Date.now() >= countAt) {
       const startedAt = Date.now();
-      await reassertSwap(inner, lane, generation, existing);
+      if (await isDisplaced(inner, lane, generation)) throw new Relieved();
       await recordLook(inner, lane, generation, existing);
       await compareCounts(inner, lane, generation, existing);
       await testServing(inner, lane, generation);
