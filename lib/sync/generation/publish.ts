@@ -1,4 +1,5 @@
 import { RELEASE_DEFAULTS } from '@/lib/model/definition/search';
+import type { ExistingIndex } from '@/lib/model/engines/definition';
 import { workFor } from '@/lib/model/engines/work';
 import { toReport, unlessFinal } from '@/lib/model/errors';
 import type { Hold, Verdict } from '@/lib/model/runs/release';
@@ -132,9 +133,9 @@ export async function putInPlace(
   hooks: LoadHooks,
   { isRelease }: { isRelease: boolean },
 ): Promise<void> {
-  for (const { channel } of set) {
-    await retireIndex(job, channel.lane, hooks);
-    await swapBack(job, channel.lane, hooks);
+  for (const { lane } of set.map(({ channel }) => channel)) {
+    await retireIndex(job, lane, hooks);
+    await swapBack(job, lane, await currentGeneration(job.db, lane), hooks);
   }
   for (const { channel, stale } of set)
     if (!stale && (await deliverBacklog(job, channel))) await refreshAndCount(job, channel);
@@ -202,16 +203,28 @@ async function carryOut(job: Job, lane: Lane, generation: Generation): Promise<v
   await testServing(job, lane, generation);
 }
 
-/** Where a swap exchanges names, a request for it that lands a second time puts the previous index back. */
-export async function isDisplaced(job: Job, lane: Lane, { swap }: Generation): Promise<boolean> {
+/**
+ * Where a swap exchanges names, a request for it that lands a second time puts the previous index back. `existing` is
+ * the lane's index, from a caller that has just inspected it.
+ */
+export async function isDisplaced(
+  job: Job,
+  lane: Lane,
+  { swap }: Generation,
+  existing?: ExistingIndex,
+): Promise<boolean> {
   if (!swap?.keepMs || !swap.mark) return false;
-  const isAt = async (name: string): Promise<boolean> => (await inspectIndex(job, lane, name))?.mark === swap.mark;
-  return !(await isAt(swap.name)) && isAt(swap.incoming);
+  if ((existing ?? (await inspectIndex(job, lane)))?.mark === swap.mark) return false;
+  return (await inspectIndex(job, lane, swap.incoming))?.mark === swap.mark;
 }
 
 /** Puts the current generation back, and gives true, if it is displaced. Each index may have the other's writes. */
-export async function swapBack(job: Job, lane: Lane, hooks: LoadHooks): Promise<boolean> {
-  const current = await currentGeneration(job.db, lane);
+export async function swapBack(
+  job: Job,
+  lane: Lane,
+  current: Generation | undefined,
+  hooks: LoadHooks,
+): Promise<boolean> {
   if (!current || !(await isDisplaced(job, lane, current))) return false;
   // A read-back trusts a write that is confirmed after it began, though it may have gone to the other index.
   await retireIndex(job, lane, hooks);

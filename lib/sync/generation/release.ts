@@ -34,7 +34,7 @@ import { assertLoadSparesOthers, setOf } from './references';
 export async function stepRelease(job: Job, lane: Lane, hooks: LoadHooks = {}): Promise<boolean> {
   const generations = await finishInterrupted(job, lane);
   const current = currentOf(generations);
-  if (await swapBack(job, lane, hooks)) return true;
+  if (await swapBack(job, lane, current, hooks)) return true;
   const requested = generations.find((one) => standsBy(one) && one.request);
   if (requested) {
     await serveAsRequested(job, lane, requested, hooks);

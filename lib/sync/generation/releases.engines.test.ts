@@ -284,6 +284,16 @@ describe.concurrent('a swap that lands a second time, long after, is put right',
   const swapAgain = async ({ engine, name }) =>
     engine.call('POST', '/swap-indexes', [{ indexes: await engine.indexes(name) }]);
 
+  async function displacedRelease() {
+    const scene = await filmsScene(rig, { engine: 'meilisearch' });
+    await scene.run();
+    await scene.save({ indexes: [LOUD] });
+    await scene.run();
+    await swapAgain(scene);
+    await expectIndexed(scene, ALL_FILMS);
+    return scene;
+  }
+
   test('by live sync, though a write to the wrong index is confirmed only later', async () => {
     const proxy = await engineProxy(rig, 'meilisearch');
     const scene = await filmsScene(rig, { engine: 'meilisearch', engineUrl: proxy.url });
@@ -313,12 +323,7 @@ describe.concurrent('a swap that lands a second time, long after, is put right',
   });
 
   test('by the next batch run, and before a rollback', async () => {
-    const scene = await filmsScene(rig, { engine: 'meilisearch' });
-    await scene.run();
-    await scene.save({ indexes: [LOUD] });
-    await scene.run();
-    await swapAgain(scene);
-    await expectIndexed(scene, ALL_FILMS);
+    const scene = await displacedRelease();
     expect(await scene.run('incremental')).toMatchObject({ status: 'succeeded' });
     await expectIndexed(scene, LOUD_FILMS);
 
@@ -330,12 +335,7 @@ describe.concurrent('a swap that lands a second time, long after, is put right',
   });
 
   test('before the next release keeps the index for a rollback', async () => {
-    const scene = await filmsScene(rig, { engine: 'meilisearch' });
-    await scene.run();
-    await scene.save({ indexes: [LOUD] });
-    await scene.run();
-    await swapAgain(scene);
-    await expectIndexed(scene, ALL_FILMS);
+    const scene = await displacedRelease();
     await scene.save({ indexes: [{ ...FILMS, fields: [ID, TITLE] }] });
     await scene.run();
     await expectIndexed(scene, 'select id, title from films order by id');

@@ -89,7 +89,7 @@ export async function patrol(job: Job, live: Live, lane: Lane, generation: Gener
     if (!isOn) return;
     if (Date.now() >= countAt) {
       const startedAt = Date.now();
-      if (await isDisplaced(inner, lane, generation)) throw new Relieved();
+      if (await isDisplaced(inner, lane, generation, existing)) throw new Relieved();
       await recordLook(inner, lane, generation, existing);
       await compareCounts(inner, lane, generation, existing);
       await testServing(inner, lane, generation);
